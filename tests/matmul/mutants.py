@@ -16,6 +16,8 @@ FULL, FREE = (f"barrier(CLK_LOCAL_MEM_FENCE); // the tiles are {state}" for stat
 INT, DOUBLE = {"float": "int"}, {"float": "double"}
 HALF = {"kernel void": "float cut(float x) { ushort h; vstore_half(x, 0, (half *)&h); "
                        "return vload_half(0, (half *)&h); }\nkernel void"}
+# Oclgrind cannot run what its optimizer makes of this.
+FLAT = {"get_global_id(1)": "(int)get_group_id(0) / N", "col = get_global_id(0)": "col = (int)get_group_id(0) % N"}
 ALWAYS = "Wrong at every shape tried."
 
 # `smallest` is None where the search cannot be sure to find the very least shape.
@@ -74,6 +76,9 @@ FAULTS = {
                      "Right only when M and N are multiples of 4.", "1x1x1"),
     "rounded_down": Fault(Base("guarded.cl", [*ARGS, "--global", "N/8*8,M", "--local", "8,1"]), {},
                           "edge-not-covered", "Right only when N is a multiple of 8.", "1x1x1"),
+    "shared_sum": Fault(Base("guarded.cl", [*ARGS, "--global", "N,M,2", "--local", "1,1,2", "--zeroed"]),
+                        {LOOP: "for (int k = get_global_id(2); k < K; k += 2)", "] = sum": "] += sum"},
+                        "global-race", None, None),
     "no_first_barrier": Fault(TILES, {FULL: ""}, "missing-barrier", None, None),
     "no_second_barrier": Fault(TILES, {FREE: ""}, "missing-barrier", "Right only when K is at most 8.", "1x9x1"),
     "wrong_fence": Fault(TILES, {"CLK_LOCAL": "CLK_GLOBAL"}, "missing-barrier", ALWAYS, "1x1x1"),
@@ -114,4 +119,14 @@ CORRECT = {
                                                  "barrier(CLK_LOCAL_MEM_FENCE);\nfloat sum",
                                     "if (row >= M || col >= N)\n        return;": ""}),
     "panels": Variant(PANEL, {}),
+    "typedefs": Variant(Base("guarded.cl", ["--args", "A,B,C,M,K,N,1,0", *GRID[2:], "--build-options", "-DWIDE"]),
+                        {"float": "real", "int N)": "side N, real alpha, real beta)",
+                         "= sum;": "= alpha * sum + beta * C[row * N + col];",
+                         "kernel void": "#ifdef WIDE\ntypedef double real;\n#else\ntypedef float real;\n#endif\n"
+                                        "typedef long side;\nkernel void"}),
+    "one_dimension": Variant(Base("guarded.cl", [*ARGS, "--global", "M*N", "--local", "1"]), FLAT),
+    "atomic_sum": Variant(Base("guarded.cl", [*ARGS, "--global", "N,M,2", "--zeroed"]),
+                          {LOOP: "for (int k = get_global_id(2); k < K; k += 2)",
+                           STORE: "volatile global int *c = (global int *)&C[row * N + col];\nint old;\n"
+                                  "do old = *c; while (atomic_cmpxchg(c, old, as_int(as_float(old) + sum)) != old);"}),
 }

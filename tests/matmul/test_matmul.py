@@ -5,7 +5,7 @@ import shlex
 import unittest
 
 from matmul_support import KERNELS, MatmulCase, cause_ids, shape_text
-from mutants import GRID, PANEL
+from mutants import ARGS, FLAT, GRID, PANEL
 from support import BUILD, CLDIAG, ROOT, VENDORS, run
 
 OCLGRIND = "/usr/lib/oclgrind/liboclgrind-rt-icd.so"
@@ -63,6 +63,11 @@ class Verdicts(MatmulCase):
             entry = self.check("--kernel", source, "--build-options", options, "--args", "A,B,C,M,K,N", "--global",
                                "ceildiv(N,64)*128,ceildiv(M,128)", "--shape", shape, env=self.oclgrind())
             self.assertEqual((entry["verdict"], entry["shapes_under_oclgrind"]), ("pass", 1), entry)
+
+    def test_what_oclgrind_cannot_run_is_not_the_kernels_fault(self):
+        entry = self.check("--kernel", self.mutant("guarded.cl", FLAT), *ARGS, "--global", "M*N", "--local", "1",
+                           "--shape", "3x4x5", env=self.oclgrind())
+        self.assertEqual((entry["verdict"], entry["shapes_under_oclgrind"]), ("pass", 1), entry)
 
     def test_says_what_it_cannot_see_without_oclgrind(self):
         entry = self.check(*flags_of("mm_h.cl"), "--shape", "1x17x1", "--no-timing", env={**self.pocl(), "PATH": "/nowhere"})
@@ -136,7 +141,17 @@ class Flags(MatmulCase):
     def test_bad_input_names_its_cause(self):
         broken = self.write("broken.cl", "\nkernel void f(global float *c) { c[0] = missing; }")
         two = self.write("two.cl", "kernel void f(int a) {}\nkernel void g(int a) {}")
+        odd = self.write("odd.cl", """typedef struct { int m, k, n; } Sizes;
+            #define BUFFERS global float *a, global float *b, global float *c
+            kernel void packed(BUFFERS, Sizes sizes) {}
+            kernel void vector(BUFFERS, int4 sizes) {}
+            kernel void image(read_only image2d_t a, global float *b, global float *c, int n) {}""")
+        one_size = ["--args", "A,B,C,N", "--global", "N,M"]
         for flags, message in [
+            (["--kernel", f"{odd}:packed", *one_size], r"\Acldiag.*'Sizes sizes' is more than one number"),
+            (["--kernel", f"{odd}:vector", *one_size], "'int4 sizes' is more than one number"),
+            (["--kernel", f"{odd}:image", *one_size], "'image2d_t a' is an image"),
+            (["--kernel", KERNELS / "mm_g.cl", "--shape", "3x4x5"], "only a square --shape"),
             ([*GUARDED, "--args", "A,B,C,M", "--global", "N"], r"4 items.*6 parameters\n  kernel void guarded\(global const"),
             ([*GUARDED, "--args", "A,B,M,C,K,N", "--global", "N"], r"item 3 .*'global float \*C' takes a buffer"),
             ([*GUARDED, "--args", "C,B,A,M,K,N", "--global", "N"], "read-only"),

@@ -89,7 +89,8 @@ Cause cause_local_race(const Case *facts)
         return (Cause){"missing-barrier",
                        SAY("%s, which a barrier with CLK_GLOBAL_MEM_FENCE does not order.", race),
                        "Pass CLK_LOCAL_MEM_FENCE to the barriers."};
-    if (limit && (limit->x == DIM_K || facts->recipe->square))
+    bool is_one_tile = limit && limit->a >= 4 && (limit->x == DIM_K || facts->recipe->square);
+    if (is_one_tile)
         return (Cause){
             "missing-barrier",
             SAY("%s, where the next tile is loaded while the current one is still being read.", race),

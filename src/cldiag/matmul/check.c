@@ -12,11 +12,7 @@ static const double SHAPE_BUDGET = 20, LARGEST_BUDGET = 1.5, BUILTIN_SHAPE_BUDGE
 // For all the shapes that are left once one has failed.
 static const double AFTER_FAILURE_BUDGET = 1;
 
-enum {
-
-    MAX_WORK_AFTER_FAILURE = 1 << 22,
-    MAX_INSPECTED_WORK = 1 << 18
-};
+enum { MAX_WORK_AFTER_FAILURE = 1 << 22, MAX_INSPECTED_WORK = 1 << 18 };
 
 #define GAP(...) LIST_PUSH(arena, &check->gaps, arena_printf(arena, __VA_ARGS__))
 
@@ -74,7 +70,6 @@ static void sweep_device(Check *check, Survey *survey)
     } else if (device_is_simulator(check->device)) {
         survey_sweep_simulator(survey);
     } else {
-
         unsigned too_slow = sweep(survey, plan_small(recipe));
         too_slow += sweep(survey, plan_large(recipe));
         allow_one_shape(survey, LARGEST_BUDGET);

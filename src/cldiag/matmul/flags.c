@@ -77,8 +77,7 @@ static bool read_launch(char *const *words, Launch *launch)
             complain("--args, --global, --local and --loop take at most %d characters", LAUNCH_TEXT - 1);
             return false;
         }
-    Dispatch dispatch;
-    g_autofree char *error = launch_inspect(launch, &dispatch);
+    g_autofree char *error = launch_mistake(launch);
     if (error)
         complain("%s", error);
     return !error;
@@ -111,7 +110,7 @@ static bool read_shapes(char *const *words, Recipe *recipe)
     if (!shape_parse(words[ONLY_SHAPE], &recipe->only_shape))
         return refuse("--shape", "MxKxN, with sides from 1 to 2^24 and at most 2^28 elements in a matrix",
                       words[ONLY_SHAPE]);
-    if (shape_compare(recipe_admit(recipe, recipe->only_shape), recipe->only_shape) != 0)
+    if (!recipe_allows(recipe, recipe->only_shape))
         return refuse("--shape", "a shape that --square and --multiple allow", words[ONLY_SHAPE]);
     return true;
 }

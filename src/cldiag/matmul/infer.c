@@ -12,8 +12,8 @@ static const struct {
     const char *pattern, *by_rows, *by_columns;
 } meanings[] = {
     {"m|mdim|(n|num)?([ac]?(rows?|height)|(rows?|height|h)[ac])", "M", "M"},
-    {"k|kdim|inner|depth|common|(n|num)?(a(cols?|columns|width)|(cols?|columns|width|w)a|b(rows?|height)|("
-     "rows?|height|h)b)",
+    {"k|kdim|inner|depth|common|"
+     "(n|num)?(a(cols?|columns|width)|(cols?|columns|width|w)a|b(rows?|height)|(rows?|height|h)b)",
      "K", "K"},
     {"n|ndim|(n|num)?([bc]?(cols?|columns|width)|(cols?|columns|width|w)[bc])", "N", "N"},
     {"lda", "K", "M"},
@@ -127,9 +127,7 @@ static void try_guess(Guesser *guesser, const Recipe *guess, bool is_plain)
 
 static void try_global(Guesser *guesser, Recipe guess, const char *const sizes[2], bool is_plain)
 {
-    Dispatch dispatch;
-    g_free(launch_inspect(&guess.launch, &dispatch));
-    const Range local = dispatch.local;
+    const Range local = launch_outline(&guess.launch).local;
     if (local.count && local.count != (sizes[1] ? 2 : 1))
         return;
     g_autoptr(GString) global = g_string_new(NULL);
@@ -166,9 +164,7 @@ static void set_required_group(Recipe *recipe, const KernelSignature *signature,
 static void try_launches(Guesser *guesser, Recipe guess, bool is_plain)
 {
     const KernelSignature *signature = &guesser->runner->signature;
-    Dispatch dispatch;
-    g_free(launch_inspect(&guess.launch, &dispatch));
-    infer_square(&guess, dispatch.dims_used);
+    infer_square(&guess, launch_outline(&guess.launch).dims_used);
     if (*guess.launch.global) {
         try_guess(guesser, &guess, is_plain);
     } else if (*guess.launch.local ||
@@ -263,8 +259,7 @@ Inference infer_flags(Arena *arena, Runner *runner)
     const Recipe given = runner->recipe;
     const KernelSignature *signature = &runner->signature;
     Recipe *recipe = &runner->recipe;
-    Dispatch dispatch;
-    g_free(launch_inspect(&recipe->launch, &dispatch));
+    Dispatch dispatch = launch_outline(&recipe->launch);
     infer_element(recipe, signature, &dispatch);
     if (signature->required_group[0] && dispatch.global.count && !dispatch.local.count)
         set_required_group(recipe, signature, dispatch.global.count);
@@ -273,9 +268,11 @@ Inference infer_flags(Arena *arena, Runner *runner)
         *given.launch.args ? signature_mismatch(arena, signature, &dispatch, recipe->element) : NULL;
     if (!error && (!*given.launch.args || !*given.launch.global))
         error = guess_launch(&(Guesser){arena, runner, *recipe, *recipe});
-    g_free(launch_inspect(&recipe->launch, &dispatch));
+    dispatch = launch_outline(&recipe->launch);
     if (!error)
         error = signature_mismatch(arena, signature, &dispatch, recipe->element);
+    if (!error && given.only_shape.m && !recipe_allows(recipe, given.only_shape))
+        error = "the kernel takes one size, and so only a square --shape";
     if (error)
         return (Inference){"", arena_printf(arena, "%s\n  %s", error, signature_text(arena, signature))};
     if (!given.only_shape.m)

@@ -130,9 +130,18 @@ char *launch_resolve(const Launch *launch, Shape shape, int64_t index, Dispatch 
     return scanner.error;
 }
 
-char *launch_inspect(const Launch *launch, Dispatch *dispatch)
+static const Shape USUAL_SHAPE = {{1024, 1024, 1024}};
+
+char *launch_mistake(const Launch *launch)
 {
-    return launch_resolve(launch, SHAPE(1024, 1024, 1024), 0, dispatch);
+    return launch_resolve(launch, USUAL_SHAPE, 0, &(Dispatch){0});
+}
+
+Dispatch launch_outline(const Launch *launch)
+{
+    Dispatch dispatch;
+    g_free(launch_resolve(launch, USUAL_SHAPE, 0, &dispatch));
+    return dispatch;
 }
 
 size_t range_items(Range range)

@@ -33,7 +33,9 @@ typedef struct {
 
 // Evaluates the flags for launch number `index`. Gives NULL, or a new message that names the flag at fault.
 char *launch_resolve(const Launch *launch, Shape shape, int64_t index, Dispatch *dispatch);
-// The same for a shape on which only a mistake in the flags can make it fail.
-char *launch_inspect(const Launch *launch, Dispatch *dispatch);
+// NULL, or a new message on a mistake that no shape could make good.
+char *launch_mistake(const Launch *launch);
+// What flags with no such mistake come to on a usual shape.
+Dispatch launch_outline(const Launch *launch);
 
 size_t range_items(Range range);

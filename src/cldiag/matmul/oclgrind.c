@@ -53,41 +53,65 @@ bool oclgrind_device(const Device *like, Device *simulator)
     return false;
 }
 
-GStrv oclgrind_environment(const Device *simulator, int log, bool glance)
+GStrv oclgrind_environment(const Device *simulator, int log, Scrutiny scrutiny, bool unoptimized)
 {
-    g_autofree char *words =
-        g_strdup_printf("%s OCLGRIND_MAX_ERRORS 200 OCLGRIND_LOG "
-                        "/proc/self/fd/%d "
-                        "OCLGRIND_LOCAL_MEM_SIZE %u OCLGRIND_CONSTANT_MEM_SIZE %u OCLGRIND_MAX_WGSIZE %zu",
-                        glance ? "OCLGRIND_QUICK 1" : "OCLGRIND_DATA_RACES 1 OCLGRIND_UNINITIALIZED 1", log,
-                        (unsigned)MIN(simulator->local_memory, G_MAXINT),
-                        (unsigned)MIN(simulator->constant_memory, G_MAXINT), simulator->max_work_group);
-    return g_strsplit(words, " ", -1);
+    static const char *const checks[] = {
+        [SCRUTINY_NONE] = "",
+        [SCRUTINY_BOUNDS] = " OCLGRIND_QUICK=1",
+        [SCRUTINY_ALL] = " OCLGRIND_DATA_RACES=1 OCLGRIND_UNINITIALIZED=1",
+    };
+    g_autofree char *settings =
+        g_strdup_printf("OCLGRIND_LOG=/proc/self/fd/%d OCLGRIND_MAX_ERRORS=200 OCLGRIND_MAX_WGSIZE=%zu "
+                        "OCLGRIND_LOCAL_MEM_SIZE=%u OCLGRIND_CONSTANT_MEM_SIZE=%u%s%s",
+                        log, simulator->max_work_group, (unsigned)MIN(simulator->local_memory, G_MAXINT),
+                        (unsigned)MIN(simulator->constant_memory, G_MAXINT), checks[scrutiny],
+                        unoptimized ? " OCLGRIND_BUILD_OPTIONS=-cl-opt-disable" : "");
+    return g_strsplit(settings, " ", -1);
 }
 
-static Flaw find_flaw(const char *line)
+bool oclgrind_gave_up(const char *log)
 {
+    return strstr(log, "OCLGRIND FATAL ERROR");
+}
+
+// A compare-and-swap loop, the usual way to add floats atomically, reads the word plainly before it swaps.
+// The swap fails if that was stale.
+static bool is_harmless_race(const char *report)
+{
+    return g_str_has_prefix(report, "Read-write data race") && strstr(report, " = load ") &&
+           g_regex_match_simple(" call .*@\\w+(cmpxchg|compare_exchange)", report, 0, 0);
+}
+
+// FLAW_COUNT for none.
+static Flaw flaw_in(const char *report)
+{
+    g_autofree char *headline = g_strndup(report, strcspn(report, "\n"));
     Flaw flaw = 0;
-    while (flaw < FLAW_COUNT && !g_pattern_match_simple(flaws[flaw].pattern, line))
+    while (flaw < FLAW_COUNT && !g_pattern_match_simple(flaws[flaw].pattern, headline))
         flaw++;
-    return flaw;
+    return is_harmless_race(report) ? FLAW_COUNT : flaw;
 }
 
-// A report is a line at the margin, and then indented lines, some of which give a place in the source.
+static void read_places(const char *report, int lines[2])
+{
+    static const char PLACE[] = "\n\tAt line ";
+    for (const char *place = report; (place = strstr(place, PLACE));) {
+        place += strlen(PLACE);
+        lines[lines[0] != 0] = (int)strtol(place, NULL, 10);
+    }
+}
+
+// Empty lines part the reports. Each has a headline, and then indented lines.
 Inspection oclgrind_read_log(const char *log)
 {
-    static const char PLACE[] = "\tAt line ";
     Inspection inspection = {0};
-    int *places = NULL;
-    g_auto(GStrv) lines = g_strsplit(log, "\n", -1);
-    for (char **line = lines; *line; line++) {
-        if (places && g_str_has_prefix(*line, PLACE))
-            places[places[0] != 0] = (int)strtol(*line + strlen(PLACE), NULL, 10);
-        if (!g_ascii_isalpha(**line))
+    g_auto(GStrv) reports = g_strsplit(log, "\n\n", -1);
+    for (char **report = reports; *report; report++) {
+        Flaw flaw = flaw_in(g_strchug(*report));
+        if (flaw == FLAW_COUNT || inspection.flaws & 1U << flaw)
             continue;
-        Flaw flaw = find_flaw(*line);
-        places = flaw < FLAW_COUNT && !(inspection.flaws & 1U << flaw) ? inspection.lines[flaw] : NULL;
-        inspection.flaws |= places ? 1U << flaw : 0;
+        inspection.flaws |= 1U << flaw;
+        read_places(*report, inspection.lines[flaw]);
     }
     // What a stray read gives counts as uninitialized too.
     if (inspection.flaws != 1U << FLAW_UNINITIALIZED)

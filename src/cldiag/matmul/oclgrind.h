@@ -21,12 +21,16 @@ typedef struct {
     int lines[FLAW_COUNT][2]; // of its first report; 0 where there is none
 } Inspection;
 
+// The checks beyond bounds need much memory for each byte of a buffer.
+typedef enum { SCRUTINY_NONE, SCRUTINY_BOUNDS, SCRUTINY_ALL } Scrutiny;
+
 // A stand-in for the device, with the same limits. False where Oclgrind is not installed.
 bool oclgrind_device(const Device *like, Device *simulator);
-// Names and values in turn, which switch its checks on and send their reports to a file descriptor.
-// For a glance it checks bounds alone, as the other checks need much memory for each byte of a buffer.
-GStrv oclgrind_environment(const Device *simulator, int log, bool glance);
+// Settings, as "NAME=VALUE", which switch its checks on and send their reports to the descriptor `log`.
+GStrv oclgrind_environment(const Device *simulator, int log, Scrutiny scrutiny, bool unoptimized);
 Inspection oclgrind_read_log(const char *log);
+// Whether it met something that it cannot simulate.
+bool oclgrind_gave_up(const char *log);
 // "a data race in local memory".
 const char *flaw_text(Flaw flaw);
 

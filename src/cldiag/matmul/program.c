@@ -19,13 +19,19 @@ static char *source_options(const Session *session, const Recipe *recipe)
     return g_string_free(options, false);
 }
 
-static cl_program build_source(const Session *session, const Recipe *recipe)
+cl_program program_build_with(const Session *session, const Recipe *recipe, const char *more, char **log)
 {
     // The compiler's messages then name the user's file, and not a temporary one.
     g_autofree char *name = g_strescape(recipe->path ? recipe->path : recipe->builtin, NULL);
-    g_autofree char *source = g_strdup_printf("#line 1 \"%s\"\n%s", name, recipe->source);
-    g_autofree char *options = source_options(session, recipe), *log = NULL;
-    cl_program program = session_build(session, source, options, &log);
+    g_autofree char *source = g_strdup_printf("#line 1 \"%s\"\n%s\n%s", name, recipe->source, more);
+    g_autofree char *options = source_options(session, recipe);
+    return session_build(session, source, options, log);
+}
+
+static cl_program build_source(const Session *session, const Recipe *recipe)
+{
+    g_autofree char *log = NULL;
+    cl_program program = program_build_with(session, recipe, "", &log);
     if (!program)
         child_fail(session->child, "the kernel does not build:\n%s", log);
     return program;

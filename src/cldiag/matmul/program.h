@@ -6,3 +6,5 @@
 
 // A device that takes the binary runs that, and any other the source. Fails the job where neither works.
 cl_kernel program_make_kernel(const Session *session, const Recipe *recipe, bool *from_binary);
+// Builds the recipe's source with more text after it, as session_build does.
+cl_program program_build_with(const Session *session, const Recipe *recipe, const char *more, char **log);

@@ -12,6 +12,11 @@ Shape recipe_admit(const Recipe *recipe, Shape shape)
     return shape;
 }
 
+bool recipe_allows(const Recipe *recipe, Shape shape)
+{
+    return shape_compare(recipe_admit(recipe, shape), shape) == 0;
+}
+
 const char *shell_word(Arena *arena, const char *text)
 {
     bool plain = !text[strspn(text, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_-+=.,:/")];

@@ -29,6 +29,7 @@ typedef struct {
 
 // The least shape that the recipe allows and that is no smaller. A square takes the longest side.
 Shape recipe_admit(const Recipe *recipe, Shape shape);
+bool recipe_allows(const Recipe *recipe, Shape shape);
 // The command that runs this recipe on one shape and device.
 const char *recipe_command(Arena *arena, const Recipe *recipe, Shape shape, unsigned device);
 // As a shell reads it: quoted only where it has to be.

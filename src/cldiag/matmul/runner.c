@@ -70,13 +70,16 @@ static Mailbox *provide_worker(Runner *runner, size_t size, char **why)
 
 static GStrv choose_environment(const Runner *runner)
 {
-    if (runner->purpose == PURPOSE_INSPECT)
-        return oclgrind_environment(&runner->device, runner->log, runner->glancing);
+    if (device_is_simulator(&runner->device)) {
+        Scrutiny scrutiny = runner->glancing ? SCRUTINY_BOUNDS : SCRUTINY_ALL;
+        return oclgrind_environment(&runner->device, runner->log,
+                                    runner->purpose == PURPOSE_INSPECT ? scrutiny : SCRUTINY_NONE,
+                                    runner->is_unoptimized);
+    }
     // PoCL compiles anew for each local size, unless it is told to make one version for all.
-    Dispatch dispatch;
-    g_free(launch_inspect(&runner->recipe.launch, &dispatch));
-    bool varies = runner->purpose == PURPOSE_CHECK && (!dispatch.local.count || dispatch.dims_in_local);
-    return varies ? g_strsplit("POCL_WORK_GROUP_SPECIALIZATION 0", " ", -1) : NULL;
+    Dispatch outline = launch_outline(&runner->recipe.launch);
+    bool varies = runner->purpose == PURPOSE_CHECK && (!outline.local.count || outline.dims_in_local);
+    return varies ? g_strdupv((char *[]){"POCL_WORK_GROUP_SPECIALIZATION=0", NULL}) : NULL;
 }
 
 Runner *runner_open(const Device *device, const Recipe *recipe, Purpose purpose, int timeout, char **why)
@@ -84,7 +87,6 @@ Runner *runner_open(const Device *device, const Recipe *recipe, Purpose purpose,
     g_autoptr(Runner) runner = g_new(Runner, 1);
     *runner = (Runner){*device, *recipe, purpose, .timeout = timeout, .patience = 1};
     runner->log = memfd_create("oclgrind-log", MFD_CLOEXEC);
-
     runner->setup = (WorkerSetup){&runner->device, &runner->recipe, choose_environment(runner),
                                   device_is_simulator(device)};
     const Mailbox *mailbox = provide_worker(runner, 1, why);
@@ -92,6 +94,7 @@ Runner *runner_open(const Device *device, const Recipe *recipe, Purpose purpose,
         return NULL;
     runner->setup.silent = true; // the compiler has had its say
     runner->signature = mailbox->signature;
+    runner->setup.signature = &runner->signature;
     runner->from_binary = mailbox->from_binary;
     return g_steal_pointer(&runner);
 }
@@ -179,8 +182,8 @@ static const char *exceeded_limit(const Runner *runner, const Dispatch *dispatch
 static double allowance(const Runner *runner, Shape shape)
 {
     double least = runner->device.type & CL_DEVICE_TYPE_CPU ? CPU_ALLOWANCE : OTHER_ALLOWANCE;
-    least /=
-        runner->has_hung ? SECOND_CHANCE : 1; // the verdict is in, and only its condition is left to find
+    if (runner->has_hung) // the verdict is in, and only its condition is left to find
+        least /= SECOND_CHANCE;
     return least + MAX(SLOWDOWN * runner_predict(runner, shape), SLOWEST_PRODUCT * padded_work(shape));
 }
 
@@ -224,7 +227,6 @@ static Outcome execute(Runner *runner, Trial trial, const ImageLayout *layout, d
     const Reply *reply = &mailbox->reply;
     runner->busy += reply->busy;
     runner->spent += MIN(reply->busy, allowed) + TRIAL_COST + ELEMENT_COST * (double)layout->size / 4;
-
     if (reply->ending == ENDING_CRASHED || reply->ending == ENDING_HUNG)
         discard_worker(runner);
     if (reply->ending == ENDING_FINISHED && !runner->glancing &&
@@ -259,22 +261,44 @@ static void judge_result(Runner *runner, Trial trial, const ImageLayout *layout,
     outcome->result = failed ? RESULT_FAIL : RESULT_PASS;
 }
 
-// Only a report makes a shape fail: a wrong result or a crash may be the simulator's own.
-static Outcome judge_log(Runner *runner, const Outcome *run)
+// What Oclgrind has reported since the last call.
+static char *take_log(Runner *runner)
 {
     g_autoptr(GMappedFile) file = g_mapped_file_new_from_fd(runner->log, false, NULL);
     size_t size = file ? g_mapped_file_get_length(file) : 0;
-    g_autofree char *log = g_strndup(size ? g_mapped_file_get_contents(file) : "", size);
-    if (size)
-        discard_worker(runner); // it counts its reports, and falls silent after so many
-    bool ran = ftruncate(runner->log, 0) == 0 && !strstr(log, "FATAL ERROR") &&
-               (run->ending == ENDING_FINISHED || runner->glancing);
+    if (!size)
+        return g_strdup("");
+    char *log = g_strndup(g_mapped_file_get_contents(file), size);
+    close(runner->log);
+    runner->log = memfd_create("oclgrind-log", MFD_CLOEXEC);
+    runner_restart(runner); // Oclgrind counts its reports, and falls silent after so many
+    return log;
+}
+
+// Only a report makes a shape fail: a wrong result or a crash may be the simulator's own.
+static Outcome judge_inspection(const Runner *runner, const Outcome *run, const char *log)
+{
     Inspection inspection = oclgrind_read_log(log);
+    bool ran = !oclgrind_gave_up(log) && (run->ending == ENDING_FINISHED || runner->glancing);
     return (Outcome){inspection.flaws ? RESULT_FAIL
                      : ran            ? RESULT_PASS
                                       : RESULT_SKIP,
                      .inspection = inspection,
-                     .simulated_right = !size && !runner->glancing && run->result == RESULT_PASS};
+                     .simulated_right = !*log && !runner->glancing && run->result == RESULT_PASS};
+}
+
+// Oclgrind lacks some instructions that its own optimizer makes, as of x / n beside x % n.
+static Outcome judge_simulation(Runner *runner, Trial trial, const Outcome *run)
+{
+    g_autofree char *log = take_log(runner);
+    if (oclgrind_gave_up(log) && !runner->is_unoptimized) {
+        runner->is_unoptimized = true;
+        runner_restart(runner);
+        return runner_try(runner, trial);
+    }
+    if (runner->purpose == PURPOSE_INSPECT)
+        return judge_inspection(runner, run, log);
+    return oclgrind_gave_up(log) ? ended(ENDING_SKIPPED, "Oclgrind cannot run the kernel") : *run;
 }
 
 Outcome runner_try(Runner *runner, Trial trial)
@@ -296,8 +320,8 @@ Outcome runner_try(Runner *runner, Trial trial)
     Outcome outcome = execute_patiently(runner, trial, &layout);
     if (outcome.ending == ENDING_FINISHED && !runner->glancing)
         judge_result(runner, trial, &layout, random, &outcome);
-    if (runner->purpose == PURPOSE_INSPECT)
-        outcome = judge_log(runner, &outcome);
+    if (device_is_simulator(&runner->device))
+        outcome = judge_simulation(runner, trial, &outcome);
     runner->has_failed |= outcome.result == RESULT_FAIL;
     return outcome;
 }

@@ -41,18 +41,19 @@ typedef struct {
 
     Problem problem; // of the last trial
     double spent;    // an estimate of the seconds that the trials would have taken on an idle machine
+    double busy;     // the kernel's own share of that
 
-    double busy; // the kernel's own share of that
-
-    int timeout, log;
-
+    // The rest is the runner's own.
+    int timeout;
     WorkerSetup setup;
     Job job;
     Listener *worker; // NULL until the next trial, after a crash or a hang
     size_t capacity;  // of the mailbox's image
     double largest_work, largest_busy;
     double patience; // how many times the usual allowance a launch gets
-    bool has_failed, has_hung, glancing;
+    bool has_failed, has_hung;
+    int log; // the descriptor of Oclgrind's reports
+    bool glancing, is_unoptimized;
 } Runner;
 
 // Builds the kernel. Gives NULL where that fails, and then *why is a new string.

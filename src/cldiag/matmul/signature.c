@@ -3,50 +3,40 @@
 
 #include <string.h>
 
-typedef struct {
-    const char *name;
-    size_t size;
-    bool floating;
-    Element element;
-} Scalar;
-
-// Unsigned products have the same bits as signed ones, so a matrix of uint passes as one of int.
-static const Scalar scalars[] = {
-    {"float", 4, true, ELEMENT_FLOAT},  {"double", 8, true, ELEMENT_DOUBLE},
-    {"half", 2, true, ELEMENT_COUNT},   {"int", 4, false, ELEMENT_INT},
-    {"uint", 4, false, ELEMENT_INT},    {"long", 8, false, ELEMENT_COUNT},
-    {"ulong", 8, false, ELEMENT_COUNT}, {"short", 2, false, ELEMENT_COUNT},
-    {"char", 1, false, ELEMENT_COUNT},  {"ushort", 2, false, ELEMENT_COUNT},
-    {"uchar", 1, false, ELEMENT_COUNT},
+static const struct {
+    const char *pattern;
+    NumberType type;
+} builtin_types[] = {
+    {"half", {KIND_FLOATING, 2}}, {"float", {KIND_FLOATING, 4}},       {"double", {KIND_FLOATING, 8}},
+    {"u?char", {KIND_WHOLE, 1}},  {"u?short", {KIND_WHOLE, 2}},        {"u?int", {KIND_WHOLE, 4}},
+    {"u?long", {KIND_WHOLE, 8}},  {"image[123]d\\w*_t", {KIND_IMAGE}},
 };
-static const Scalar unknown_scalar = {"", 0, false, ELEMENT_COUNT};
 
-// The scalar behind a pointer or a vector.
-static const Scalar *scalar_of(const Parameter *parameter)
+static NumberType type_named(const char *name)
 {
-    for (size_t i = 0; i < G_N_ELEMENTS(scalars); i++) {
-        if (!g_str_has_prefix(parameter->type, scalars[i].name))
-            continue;
-        const char *rest = parameter->type + strlen(scalars[i].name);
-        if (!rest[strspn(rest, G_CSET_DIGITS " *")])
-            return &scalars[i];
+    for (size_t i = 0; i < G_N_ELEMENTS(builtin_types); i++) {
+        g_autofree char *pattern = g_strdup_printf("^%s(2|3|4|8|16)?[ *]*$", builtin_types[i].pattern);
+        NumberType type = builtin_types[i].type;
+        type.is_vector = type.size && strpbrk(name, G_CSET_DIGITS);
+        if (g_regex_match_simple(pattern, name, 0, 0))
+            return type;
     }
-    return &unknown_scalar;
-}
-
-size_t parameter_size(const Parameter *parameter)
-{
-    return scalar_of(parameter)->size;
+    return (NumberType){KIND_UNKNOWN};
 }
 
 bool parameter_is_floating(const Parameter *parameter)
 {
-    return scalar_of(parameter)->floating;
+    return parameter->number.kind == KIND_FLOATING;
 }
 
+// Unsigned products have the same bits as signed ones, so a matrix of uint passes as one of int.
 Element parameter_element(const Parameter *parameter)
 {
-    return scalar_of(parameter)->element;
+    for (Element element = 0; element < ELEMENT_COUNT; element++)
+        if (parameter->number.size == element_size(element) &&
+            parameter_is_floating(parameter) == (element != ELEMENT_INT))
+            return element;
+    return ELEMENT_COUNT;
 }
 
 bool parameter_is_buffer(const Parameter *parameter)
@@ -63,22 +53,21 @@ static bool read_parameter(cl_kernel kernel, cl_uint index, Parameter *parameter
     clGetKernelArgInfo(kernel, index, CL_KERNEL_ARG_TYPE_NAME, NAME_TEXT, parameter->type, NULL);
     clGetKernelArgInfo(kernel, index, CL_KERNEL_ARG_ADDRESS_QUALIFIER, sizeof parameter->space,
                        &parameter->space, NULL);
+    parameter->number = type_named(parameter->type);
     parameter->is_const =
         qualifiers & CL_KERNEL_ARG_TYPE_CONST || parameter->space == CL_KERNEL_ARG_ADDRESS_CONSTANT;
     return *parameter->type && parameter->space;
 }
 
-void signature_read(cl_kernel kernel, cl_device_id device, KernelSignature *signature)
+void signature_read(const Session *session, cl_kernel kernel, KernelSignature *signature)
 {
     clGetKernelInfo(kernel, CL_KERNEL_FUNCTION_NAME, NAME_TEXT, signature->name, NULL);
     clGetKernelInfo(kernel, CL_KERNEL_NUM_ARGS, sizeof signature->count, &signature->count, NULL);
-    clGetKernelWorkGroupInfo(kernel, device, CL_KERNEL_COMPILE_WORK_GROUP_SIZE,
+    clGetKernelWorkGroupInfo(kernel, session->id, CL_KERNEL_COMPILE_WORK_GROUP_SIZE,
                              sizeof signature->required_group, signature->required_group, NULL);
-    clGetKernelWorkGroupInfo(kernel, device, CL_KERNEL_WORK_GROUP_SIZE, sizeof signature->max_group,
-                             &signature->max_group, NULL);
-    clGetKernelWorkGroupInfo(kernel, device, CL_KERNEL_LOCAL_MEM_SIZE, sizeof signature->local_bytes,
+    clGetKernelWorkGroupInfo(kernel, session->id, CL_KERNEL_LOCAL_MEM_SIZE, sizeof signature->local_bytes,
                              &signature->local_bytes, NULL);
-    signature->has_parameters &= signature->count <= MAX_ARGUMENTS;
+    signature->has_parameters = session->device->version >= 120 && signature->count <= MAX_ARGUMENTS;
     for (cl_uint i = 0; signature->has_parameters && i < signature->count; i++)
         signature->has_parameters = read_parameter(kernel, i, &signature->parameters[i]);
 }
@@ -91,7 +80,8 @@ bool signature_has_local_arrays(const KernelSignature *signature)
 
 static const char *parameter_text(Arena *arena, const Parameter *parameter)
 {
-    const char *space = parameter->space == CL_KERNEL_ARG_ADDRESS_LOCAL      ? "local "
+    const char *space = parameter->number.kind == KIND_IMAGE                 ? ""
+                        : parameter->space == CL_KERNEL_ARG_ADDRESS_LOCAL    ? "local "
                         : parameter->space == CL_KERNEL_ARG_ADDRESS_CONSTANT ? "constant "
                         : parameter->space != CL_KERNEL_ARG_ADDRESS_GLOBAL   ? ""
                         : parameter->is_const                                ? "global const "
@@ -118,6 +108,12 @@ static const char *needs(Arena *arena, const Parameter *parameter, Argument argu
 {
     if (parameter->space == CL_KERNEL_ARG_ADDRESS_LOCAL)
         return argument.kind == ARGUMENT_LOCAL ? NULL : "takes local(BYTES)";
+    const NumberType number = parameter->number;
+    if (number.kind == KIND_IMAGE)
+        return "is an image, and cldiag passes matrices only as buffers";
+    bool is_number = !parameter_is_buffer(parameter) || argument.kind == ARGUMENT_BOXED;
+    if (is_number && (number.kind == KIND_OTHER || number.is_vector))
+        return "is more than one number, which --args cannot give; check a kernel that wraps this one";
     if (!parameter_is_buffer(parameter))
         return argument.kind == ARGUMENT_VALUE ? NULL : "takes a number";
     if (argument.kind == ARGUMENT_BOXED)
@@ -126,7 +122,7 @@ static const char *needs(Arena *arena, const Parameter *parameter, Argument argu
         return "takes a buffer: A, B, C or &EXPRESSION";
     if (argument.matrix == MATRIX_C && parameter->is_const)
         return "is read-only, and cannot take C";
-    if (parameter_size(parameter) && parameter_element(parameter) != element)
+    if (number.size && parameter_element(parameter) != element)
         return arena_printf(arena, "cannot take a matrix of %s (--type is float, double or int)",
                             element_name(element));
     return NULL;

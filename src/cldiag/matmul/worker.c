@@ -2,10 +2,12 @@
 #include "cldiag/matmul/worker.h"
 
 #include "cldiag/matmul/program.h"
+#include "cldiag/matmul/typedefs.h"
 
 #include <fcntl.h>
 #include <math.h>
 #include <signal.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/time.h>
@@ -19,6 +21,7 @@ static const double TIMING_SECONDS = 0.04;
 typedef struct {
     Session session;
     cl_kernel kernel;
+    const KernelSignature *signature;
     Mailbox *mailbox;
     const Request *request;
     Reply *reply;
@@ -138,8 +141,8 @@ static Number encode(int64_t value, size_t size, bool floating)
 // Where the type is not known, the driver tells which size is right.
 static cl_int set_value(const Worker *worker, cl_uint index, int64_t value)
 {
-    const Parameter *parameter = &worker->mailbox->signature.parameters[index];
-    const size_t sizes[] = {parameter_size(parameter), 4, 8, 2, 1};
+    const Parameter *parameter = &worker->signature->parameters[index];
+    const size_t sizes[] = {parameter->number.size, 4, 8, 2, 1};
     cl_int status = CL_INVALID_ARG_SIZE;
     for (size_t i = !sizes[0]; i < G_N_ELEMENTS(sizes) && status == CL_INVALID_ARG_SIZE; i++) {
         Number number = encode(value, sizes[i], parameter_is_floating(parameter));
@@ -150,8 +153,8 @@ static cl_int set_value(const Worker *worker, cl_uint index, int64_t value)
 
 static cl_mem make_box(Worker *worker, cl_uint index, int64_t value)
 {
-    const Parameter *parameter = &worker->mailbox->signature.parameters[index];
-    size_t size = parameter_size(parameter) ? parameter_size(parameter) : sizeof(cl_int);
+    const Parameter *parameter = &worker->signature->parameters[index];
+    size_t size = parameter->number.size ? parameter->number.size : sizeof(cl_int);
     Number number = encode(value, size, parameter_is_floating(parameter));
     cl_int status;
     cl_mem box = clCreateBuffer(worker->session.context, CL_MEM_COPY_HOST_PTR, size, &number, &status);
@@ -316,16 +319,34 @@ static void run_timed(Worker *worker)
     memcpy(worker->mailbox->image + region.start, result, region.size);
 }
 
+static void silence(int descriptor)
+{
+    int nowhere = open("/dev/null", O_WRONLY);
+    dup2(nowhere, descriptor);
+    close(nowhere);
+}
+
 static void prepare_process(const WorkerSetup *setup)
 {
-    for (char **pair = setup->environment; pair && *pair; pair += 2)
-        g_setenv(pair[0], pair[1], true);
-    int nowhere = open("/dev/null", O_WRONLY);
-    if (nowhere < 0)
-        return;
-    dup2(nowhere, STDOUT_FILENO); // a kernel's printf, from thousands of launches
+    for (char **setting = setup->environment; setting && *setting; setting++)
+        putenv(*setting);
+    silence(STDOUT_FILENO); // a kernel's printf, from thousands of launches
     if (setup->silent)
-        dup2(nowhere, STDERR_FILENO);
+        silence(STDERR_FILENO);
+}
+
+static const KernelSignature *learn_signature(const Worker *worker, const Recipe *recipe)
+{
+    KernelSignature *signature = &worker->mailbox->signature;
+    signature_read(&worker->session, worker->kernel, signature);
+    if (worker->mailbox->from_binary)
+        return signature;
+    int messages = dup(STDERR_FILENO);
+    silence(STDERR_FILENO); // what the compiler says now is not about the user's code
+    typedefs_resolve(&worker->session, recipe, signature);
+    dup2(messages, STDERR_FILENO);
+    close(messages);
+    return signature;
 }
 
 void worker_run(Child *child, void *data)
@@ -336,9 +357,7 @@ void worker_run(Child *child, void *data)
     Worker worker = {session_open(child, setup->device, &(SessionSetup){CL_QUEUE_PROFILING_ENABLE}),
                      .mailbox = mailbox, .request = &mailbox->request, .reply = &mailbox->reply};
     worker.kernel = program_make_kernel(&worker.session, setup->recipe, &mailbox->from_binary);
-
-    mailbox->signature = (KernelSignature){.has_parameters = setup->device->version >= 120};
-    signature_read(worker.kernel, worker.session.id, &mailbox->signature);
+    worker.signature = setup->signature ? setup->signature : learn_signature(&worker, setup->recipe);
 
     signal(SIGSEGV, SIG_DFL); // a crash is the kernel's, and needs no report from a compiler's handler
     child_step(child, "running the kernel");

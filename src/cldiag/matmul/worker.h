@@ -52,9 +52,10 @@ typedef struct {
 typedef struct {
     const Device *device;
     const Recipe *recipe;
-    GStrv environment; // names and values in turn, set before the driver loads; may be NULL
+    GStrv environment; // "NAME=VALUE", set before the driver loads; may be NULL
     bool silent;       // drops what the driver prints
     Mailbox *mailbox;
+    const KernelSignature *signature; // NULL has the worker put it in the mailbox
 } WorkerSetup;
 
 // A Job's function, whose data is a WorkerSetup. It pauses after the build, and after each request.
