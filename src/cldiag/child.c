@@ -170,8 +170,10 @@ Listener *child_start(const Job *job)
     fflush(NULL);
     pid_t parent = getpid();
     pid_t pid = socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) == 0 ? fork() : -1;
-    if (pid == 0)
+    if (pid == 0) {
+        close(ends[0]);
         be_child(job, parent, ends[1]);
+    }
 
     Listener *listener = g_new(Listener, 1);
     *listener = (Listener){job, ends[0], pid};

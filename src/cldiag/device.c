@@ -1,11 +1,11 @@
 // Lists the devices in a child process, and selects among them.
 #include "cldiag/device.h"
 
+#include "api/version.h"
+
 #include <glob.h>
 
 enum { MAX_PLATFORMS = 64, MAX_DEVICES = 256 };
-
-static const char VENDORS[] = "/etc/OpenCL/vendors";
 
 typedef struct {
     GArray *devices;
@@ -19,7 +19,6 @@ static const struct {
     size_t offset, size;
 } properties[] = {
     PROPERTY(CL_DEVICE_NAME, name),
-    PROPERTY(CL_DEVICE_VENDOR, vendor),
     PROPERTY(CL_DRIVER_VERSION, driver_version),
     PROPERTY(CL_DEVICE_TYPE, type),
     PROPERTY(CL_DEVICE_GLOBAL_MEM_SIZE, memory),
@@ -31,7 +30,6 @@ static const struct {
     PROPERTY(CL_DEVICE_PREFERRED_VECTOR_WIDTH_DOUBLE, double_width),
     PROPERTY(CL_DEVICE_MAX_WORK_GROUP_SIZE, max_work_group),
     PROPERTY(CL_DEVICE_MAX_COMPUTE_UNITS, compute_units),
-    PROPERTY(CL_DEVICE_MAX_CLOCK_FREQUENCY, clock_mhz),
 };
 
 static const struct {
@@ -72,14 +70,6 @@ static cl_uint get_devices(cl_platform_id platform, cl_device_id devices[MAX_DEV
     return status == CL_SUCCESS ? MIN(count, MAX_DEVICES) : 0;
 }
 
-// 120 for "OpenCL 1.2 anything".
-static int parse_version(const char *text)
-{
-    return g_pattern_match_simple("OpenCL ?.?*", text)
-               ? g_ascii_digit_value(text[7]) * 100 + g_ascii_digit_value(text[9]) * 10
-               : 100;
-}
-
 static void describe(Device *device, cl_platform_id platform, cl_device_id id)
 {
     for (size_t i = 0; i < G_N_ELEMENTS(properties); i++)
@@ -91,7 +81,8 @@ static void describe(Device *device, cl_platform_id platform, cl_device_id id)
     char of_platform[1024] = "", of_device[1024] = "";
     clGetPlatformInfo(platform, CL_PLATFORM_VERSION, sizeof of_platform, of_platform, NULL);
     clGetDeviceInfo(id, CL_DEVICE_VERSION, sizeof of_device, of_device, NULL);
-    device->version = MIN(parse_version(of_platform), parse_version(of_device));
+    unsigned version = MIN(version_parse(of_platform), version_parse(of_device));
+    device->version = version ? (int)version : 100;
 }
 
 // Each loader knows one of these ways to name a single driver.
@@ -145,13 +136,21 @@ static bool list_driver(GArray *devices, const char *library, int timeout)
     return false;
 }
 
+static const char *vendors_folder(void)
+{
+    const char *const choices[] = {g_getenv("OCL_ICD_VENDORS"), g_getenv("OPENCL_VENDOR_PATH")};
+    for (size_t i = 0; i < G_N_ELEMENTS(choices); i++)
+        if (choices[i] && *choices[i])
+            return choices[i];
+    return "/etc/OpenCL/vendors";
+}
+
 // The loader opens every driver at once, so one that dies takes all with it. Then each gets its own turn.
 static void list_devices(GArray *devices, int timeout)
 {
     if (list_driver(devices, "", timeout))
         return;
-    const char *vendors = g_getenv("OCL_ICD_VENDORS");
-    g_autofree char *pattern = g_build_filename(vendors && *vendors ? vendors : VENDORS, "*.icd", NULL);
+    g_autofree char *pattern = g_build_filename(vendors_folder(), "*.icd", NULL);
     glob_t files;
     if (glob(pattern, 0, NULL, &files) == 0)
         g_array_set_size(devices, 0);

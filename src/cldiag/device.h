@@ -12,12 +12,12 @@ enum { DEVICE_TEXT = 256 };
 typedef struct {
     unsigned index; // the number that --list-devices shows and --device takes
     unsigned platform_index, device_index;
-    char name[DEVICE_TEXT], platform[DEVICE_TEXT], vendor[DEVICE_TEXT], driver_version[DEVICE_TEXT];
+    char name[DEVICE_TEXT], platform[DEVICE_TEXT], driver_version[DEVICE_TEXT];
     int version; // the lower of the platform's and the device's: 120 for OpenCL 1.2
     cl_device_type type;
     cl_ulong memory, max_allocation, local_memory, constant_memory; // in bytes
     size_t max_work_group;
-    cl_uint compute_units, clock_mhz;
+    cl_uint compute_units;
     cl_uint origin_bits;               // what the origin of a sub-buffer must be a multiple of
     cl_uint float_width, double_width; // the elements in a native vector; 0 without double
     char library[4 * DEVICE_TEXT];     // set where its driver has to be loaded alone

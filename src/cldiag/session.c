@@ -24,10 +24,11 @@ Session session_open(Child *child, const Device *device, const SessionSetup *set
     SessionSetup wanted = setup ? *setup : (SessionSetup){0};
     Session session = {child, device};
     child_step(child, "opening the device");
-    session.id = device_find(child, device, &session.platform);
+    cl_platform_id platform;
+    session.id = device_find(child, device, &platform);
 
     bool extended = wanted.extension && session_has_extension(&session, wanted.extension);
-    cl_context_properties properties[] = {CL_CONTEXT_PLATFORM, (cl_context_properties)session.platform,
+    cl_context_properties properties[] = {CL_CONTEXT_PLATFORM, (cl_context_properties)platform,
                                           extended ? wanted.property : 0, wanted.value, 0};
     cl_int status;
     session.context = clCreateContext(properties, 1, &session.id, wanted.notify, wanted.notify_data, &status);

@@ -10,7 +10,6 @@ extern const EmbeddedFile embedded_kernels[];
 typedef struct {
     Child *child;
     const Device *device;
-    cl_platform_id platform;
     cl_device_id id;
     cl_context context;
     cl_command_queue queue; // in order

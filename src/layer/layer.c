@@ -156,8 +156,7 @@ EXPORTED cl_int clInitLayer(cl_uint num_entries, const cl_icd_dispatch *target_d
     const char *folder = secure_getenv(LOG_FOLDER_VARIABLE);
     if (!folder || !target_dispatch || !num_entries_ret || !layer_dispatch_ret)
         return CL_INVALID_VALUE;
-    // A loader may be unloaded and loaded again. Two at once have different tables, and there is room for
-    // one.
+    // A loader may be unloaded and loaded again. Two at once have two tables, and only one fits here.
     if (driver && driver != target_dispatch && dladdr(driver, &(Dl_info){0})) {
         log_give_up();
         return CL_INVALID_VALUE;

@@ -1,22 +1,17 @@
 // A fact's name says which kind of object it is about.
 #include "replay/facts.h"
 
+#include "api/version.h"
 #include "model/device.h"
 #include "model/kernel.h"
 
 #include <CL/cl.h>
 #include <inttypes.h>
-#include <string.h>
 
-// 120 for "OpenCL 1.2 and whatever follows"; 0 for any other form.
 static unsigned version_in(Slice slice)
 {
     g_autofree char *text = g_strndup(slice.text, slice.length);
-    if (!g_pattern_match_simple("OpenCL ?.?*", text))
-        return 0;
-    const char *digits = text + strlen("OpenCL ");
-    int major = g_ascii_digit_value(digits[0]), minor = g_ascii_digit_value(digits[2]);
-    return major < 0 || minor < 0 ? 0 : major * 100 + minor * 10;
+    return version_parse(text);
 }
 
 static uint64_t *number_field(Device *device, uint64_t name)

@@ -20,7 +20,7 @@ enum { CPU_ROWS = 6, CPU_BAND = 192, CPU_PANEL_BYTES = 1 << 15 };
 
 static Recipe make(Arena *arena, const char *name, const char *file, const char *kernel, Element element)
 {
-    Recipe recipe = {
+    return (Recipe){
         .builtin = name,
         .name = kernel,
         .source = arena_printf(arena, "%s%s", embedded_text(embedded_kernels, "matmul_common.cl"),
@@ -31,7 +31,6 @@ static Recipe make(Arena *arena, const char *name, const char *file, const char 
         .multiple = SHAPE(1, 1, 1),
         .seed = DEFAULT_SEED,
     };
-    return recipe;
 }
 
 static bool suits_gpu_kernel(const Device *device)

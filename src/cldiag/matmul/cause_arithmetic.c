@@ -115,8 +115,7 @@ Cause cause_mixed_dimensions(const Case *facts)
                                "bound for one uses the count of the other%s.",
                                x, y, effect),
                            SAY("Wrap or bound each block counter with its own dimension's count, "
-                               "ceildiv(%c,%d) or ceildiv(%c,%d), "
-                               "and check the order of the global sizes.",
+                               "ceildiv(%c,%d) or ceildiv(%c,%d), and check the order of the global sizes.",
                                x, atom->a, y, atom->b)};
         return (Cause){"dimensions-mixed",
                        SAY("%c is used where %c is meant, or the reverse%s.", x, y, effect),

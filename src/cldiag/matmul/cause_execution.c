@@ -129,8 +129,8 @@ Cause cause_out_of_bounds(const Case *facts)
     if (tile)
         return (Cause){
             "no-edge-guard",
-            SAY("An edge guard is missing: the kernel works in whole blocks of %d, and in a partial block it "
-                "%s.",
+            SAY("An edge guard is missing: the kernel works in whole blocks of %d, "
+                "and in a partial block it %s.",
                 tile->a, strays),
             "Load zeros where row >= M, k >= K or col >= N, and store only where row < M and col < N. "
             "Or pad the matrices, and say so with --multiple."};

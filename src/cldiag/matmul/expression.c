@@ -2,8 +2,10 @@
 // function returns at once.
 #include "cldiag/matmul/expression.h"
 
-#include "cldiag/matmul/shape.h"
+#include "cldiag/numbers.h"
 
+#include <glib.h>
+#include <stdbool.h>
 #include <string.h>
 
 enum { MAX_NESTING = 100 };

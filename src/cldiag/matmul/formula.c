@@ -103,7 +103,6 @@ static int list_steppings(Storage storage, Matrix matrix, Stepping steppings[MAX
         int own =
             shape.size[storage.column_major != transposed ? matrix_rows(matrix) : matrix_columns(matrix)];
         steppings[count++] = (Stepping){transposed};
-
         for (int tile = 4; tile <= 64 && !transposed; tile *= 2)
             if (own % tile)
                 steppings[count++] = (Stepping){transposed, (int)round_up(own, tile), true};

@@ -1,7 +1,6 @@
 // Lays out, fills and reads back the memory that a kernel works on.
 #include "cldiag/matmul/image.h"
 
-#include <math.h>
 #include <string.h>
 
 // In elements. A zone is a whole number of steps, which suits any device's alignment of sub-buffers.
@@ -98,13 +97,22 @@ ImageLayout image_layout(Shape shape, Element element, bool guarded)
     return layout;
 }
 
-// Runs the statement for each element: `place` counts by rows, and `index` is where it lies in memory.
-#define EACH_ELEMENT(problem, matrix, column_major)                               \
-    for (size_t rows = (problem)->shape.size[matrix_rows(matrix)],                \
-                columns = (problem)->shape.size[matrix_columns(matrix)], row = 0; \
-         row < rows; row++)                                                       \
-        for (size_t place = row * columns, index = (column_major) ? row : place;  \
-             place < (row + 1) * columns; place++, index += (column_major) ? rows : 1)
+// Where an element lies in memory. `place` counts by rows.
+static size_t index_of(const Problem *problem, Matrix matrix, Filling filling, size_t place)
+{
+    if (!filling.column_major)
+        return place;
+    size_t rows = problem->shape.size[matrix_rows(matrix)];
+    size_t columns = problem->shape.size[matrix_columns(matrix)];
+    return place % columns * rows + place / columns;
+}
+
+static void write_input(char *cells, const Problem *problem, Matrix matrix, Filling filling)
+{
+    for (size_t place = 0, count = shape_elements(problem->shape, matrix); place < count; place++)
+        store(problem->element, cells, index_of(problem, matrix, filling, place),
+              encode(problem->element, problem->values[matrix][place]));
+}
 
 void image_pack(char *image, const ImageLayout *layout, const Problem *problem, Filling filling)
 {
@@ -114,20 +122,20 @@ void image_pack(char *image, const ImageLayout *layout, const Problem *problem, 
         char *cells = image + region.start + region.guard;
         fill(element, cells - region.guard, region.guard, guard_cell(element, filling, matrix));
         fill(element, cells + region.size, region.guard, guard_cell(element, filling, matrix));
-        if (matrix == MATRIX_C) {
+        if (matrix == MATRIX_C)
             fill(element, cells, region.size, start_of_c(element, filling));
-            continue;
-        }
-        EACH_ELEMENT(problem, matrix, filling.column_major)
-        store(element, cells, index, encode(element, problem->values[matrix][place]));
+        else
+            write_input(cells, problem, matrix, filling);
     }
 }
 
-static bool is_unchanged(const char *cells, const Problem *problem, Matrix matrix, bool column_major)
+static bool is_unchanged(const char *cells, const Problem *problem, Matrix matrix, Filling filling)
 {
-    EACH_ELEMENT(problem, matrix, column_major)
-    if (decode(problem->element, load(problem->element, cells, index)) != problem->values[matrix][place])
-        return false;
+    for (size_t place = 0, count = shape_elements(problem->shape, matrix); place < count; place++) {
+        Cell cell = load(problem->element, cells, index_of(problem, matrix, filling, place));
+        if (decode(problem->element, cell) != problem->values[matrix][place])
+            return false;
+    }
     return true;
 }
 
@@ -135,9 +143,8 @@ static void read_result(const char *cells, Problem *problem, Filling filling)
 {
     const Element element = problem->element;
     const Cell start = start_of_c(element, filling);
-    EACH_ELEMENT(problem, MATRIX_C, filling.column_major)
-    {
-        Cell cell = load(element, cells, index);
+    for (size_t place = 0, count = shape_elements(problem->shape, MATRIX_C); place < count; place++) {
+        Cell cell = load(element, cells, index_of(problem, MATRIX_C, filling, place));
         problem->values[MATRIX_C][place] = decode(element, cell);
         problem->marks[place] = !filling.zero_c && same(element, cell, start) ? MARK_UNWRITTEN : MARK_RIGHT;
     }
@@ -155,7 +162,7 @@ Damage image_unpack(const char *image, const ImageLayout *layout, Problem *probl
         if (matrix == MATRIX_C)
             read_result(cells, problem, filling);
         else
-            damage.changed[matrix] = !is_unchanged(cells, problem, matrix, filling.column_major);
+            damage.changed[matrix] = !is_unchanged(cells, problem, matrix, filling);
     }
     return damage;
 }

@@ -142,8 +142,7 @@ static void try_global(Guesser *guesser, Recipe guess, const char *const sizes[2
     try_guess(guesser, &guess, is_plain);
 }
 
-// The launches with fewer work-items come first: one with too many can be right as well, by doing it all
-// again.
+// Fewer work-items come first: a launch with too many can be right as well, by doing it all again.
 static void try_globals(Guesser *guesser, const Recipe *guess, bool is_plain)
 {
     static const char *const globals[][2] = {{"1"}, {"M"}, {"N"}, {"N", "M"}, {"M", "N"}, {"M*N"}};

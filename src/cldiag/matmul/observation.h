@@ -9,7 +9,7 @@ typedef LIST(const char *) Lines;
 const char *observe_sample(Arena *arena, const Sample *sample);
 Lines observe_evidence(Arena *arena, const Evidence *evidence, const Recipe *recipe);
 
-// "terms 32 to 36 of 37 are missing".
+// "the terms k = 32 to 36 are missing".
 const char *observe_terms(Arena *arena, const Evidence *evidence);
 // "B is indexed with a pitch of K instead of N".
 const char *observe_layout(Arena *arena, const Evidence *evidence, bool column_major);

@@ -1,9 +1,8 @@
 // The shape of a product, C[M x N] = A[M x K] * B[K x N], and the types of its elements.
 #pragma once
 
+#include "cldiag/numbers.h"
 #include "report/units.h"
-
-#include <stdint.h>
 
 typedef enum { DIM_M, DIM_K, DIM_N, DIM_COUNT } Dim;
 typedef enum { MATRIX_A, MATRIX_B, MATRIX_C, MATRIX_COUNT } Matrix;
@@ -38,13 +37,3 @@ bool shape_in_limits(Shape shape);
 Quantity shape_text(Shape shape);
 // Reads "MxKxN", or one number for all three.
 bool shape_parse(const char *text, Shape *shape);
-
-static inline int64_t ceil_div(int64_t x, int64_t step)
-{
-    return x / step + (x % step > 0);
-}
-
-static inline int64_t round_up(int64_t x, int64_t step)
-{
-    return ceil_div(x, step) * step;
-}

@@ -208,24 +208,8 @@ static void study_group(Speed *speed, const Survey *survey, Runner *timer, const
     advise_on_group(survey->arena, speed, timing, &dispatch);
 }
 
-Speed speed_measure(Survey *survey)
+static void advise_on_size(Arena *arena, Speed *speed)
 {
-    Speed result = {0}, *speed = &result;
-    Arena *arena = survey->arena;
-    const Recipe *recipe = &survey->runner->recipe;
-    g_autoptr(Runner) timer = open_timer(survey->runner, recipe);
-    if (!timer)
-        return result;
-    climb(speed, survey, timer);
-    if (recipe->only_shape.m)
-        add_timing(speed, survey, timer, recipe->only_shape);
-    if (survey->smallest_failing || !speed->timings.count)
-        return (Speed){0};
-
-    const Timing *last = &speed->timings.items[speed->timings.count - 1];
-    if (!recipe->builtin)
-        time_tuned(speed, survey);
-    advise_on_split(arena, speed, last);
     if (speed->wins_from)
         ADVISE("The device beats the CPU loop from a size of about %d. A smaller problem does not repay its "
                "transfers and launch.",
@@ -233,9 +217,29 @@ Speed speed_measure(Survey *survey)
     else
         ADVISE("The device loses to the CPU loop even at the largest size compared, and the small problems "
                "do not repay their transfers and launch.");
-    bool last_is_slow =
-        !recipe->only_shape.m && speed->timings.count > 1 && last->times.kernel > 4 * LAST_KERNEL_SECONDS;
+}
+
+Speed speed_measure(Survey *survey)
+{
+    Speed speed = {0};
+    const Recipe *recipe = &survey->runner->recipe;
+    g_autoptr(Runner) timer = open_timer(survey->runner, recipe);
+    if (!timer)
+        return speed;
+    climb(&speed, survey, timer);
+    if (recipe->only_shape.m)
+        add_timing(&speed, survey, timer, recipe->only_shape);
+    if (survey->smallest_failing || !speed.timings.count)
+        return (Speed){0};
+
+    const Timing *last = &speed.timings.items[speed.timings.count - 1];
     if (!recipe->builtin)
-        study_group(speed, survey, timer, last_is_slow ? last - 1 : last);
-    return result;
+        time_tuned(&speed, survey);
+    advise_on_split(survey->arena, &speed, last);
+    advise_on_size(survey->arena, &speed);
+    bool last_is_slow =
+        !recipe->only_shape.m && speed.timings.count > 1 && last->times.kernel > 4 * LAST_KERNEL_SECONDS;
+    if (!recipe->builtin)
+        study_group(&speed, survey, timer, last_is_slow ? last - 1 : last);
+    return speed;
 }

@@ -11,7 +11,6 @@
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/time.h>
-#include <time.h>
 #include <unistd.h>
 
 enum { FENCE_BYTES = 1 << 28, LEAST_CAPACITY = 1 << 21, MAX_TIMED_RUNS = 30 };
@@ -33,16 +32,9 @@ typedef struct {
     double wall, processor;
 } Instant;
 
-static double read_clock(clockid_t clock)
-{
-    struct timespec time;
-    clock_gettime(clock, &time);
-    return (double)time.tv_sec + (double)time.tv_nsec * 1e-9;
-}
-
 static Instant now(void)
 {
-    return (Instant){read_clock(CLOCK_MONOTONIC), read_clock(CLOCK_PROCESS_CPUTIME_ID)};
+    return (Instant){clock_seconds(CLOCK_MONOTONIC), clock_seconds(CLOCK_PROCESS_CPUTIME_ID)};
 }
 
 static bool is_cpu(const Worker *worker)

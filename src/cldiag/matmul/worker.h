@@ -43,7 +43,6 @@ typedef struct {
 typedef struct {
     KernelSignature signature;
     bool from_binary;
-
     Request request;
     Reply reply;
     _Alignas(64) char image[];

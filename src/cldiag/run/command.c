@@ -225,8 +225,7 @@ static ExitStatus record_and_check(Run *run, const char *executable)
                                                run->trace);
     if (!is_whole)
         return complain("the recording stopped early: %s is full (TMPDIR chooses another place), or the "
-                        "program limits its files, "
-                        "or it has two OpenCL loaders",
+                        "program limits its files, or it has two OpenCL loaders",
                         g_get_tmp_dir());
     return status;
 }

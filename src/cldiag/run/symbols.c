@@ -1,5 +1,4 @@
-// Reads symbols and debug information with libdw. Each module is opened once, and each address looked up
-// once.
+// Reads symbols and debug information with libdw. Each module and each address is looked up once.
 #include "cldiag/run/symbols.h"
 
 #include "base/arena.h"

@@ -14,6 +14,6 @@ Symbols *symbols_new(void);
 void symbols_free(Symbols *symbols);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Symbols, symbols_free)
 
-// Leaves out the loader, other layers, the C++ bindings and the standard library, unless nothing else is
+// Leaves out the loader, the C++ bindings and the standard library, unless nothing else is
 // there. `count` is at least 1. The texts last as long as `symbols`.
 void symbols_resolve(Symbols *symbols, const ReturnAddress *addresses, size_t count, TraceStack *stack);

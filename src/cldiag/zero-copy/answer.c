@@ -3,8 +3,6 @@
 
 #include "cldiag/zero-copy/verdict.h"
 
-#include <unistd.h>
-
 // In seconds. With no copy in it, the time of a round trip is mostly that of waking threads.
 static const double JITTER = 10e-6, SCHEDULER_JITTER = 200e-6;
 
@@ -26,7 +24,7 @@ static bool rule_holds(const Survey *survey, SharingRule rule)
 // Starts from whole pages, and loosens each half for as long as no row contradicts it.
 SharingRule sharing_rule(const Survey *survey)
 {
-    SharingRule rule = {getpagesize(), getpagesize()};
+    SharingRule rule = {page_size(), page_size()};
     if (survey->failure || !rule_holds(survey, rule))
         return (SharingRule){0};
     while (rule.alignment > sizeof(cl_uint) &&
@@ -68,7 +66,7 @@ static bool is_usable(const Trial *trial)
 {
     if (!trial || *trial->failure || trial->data == DATA_WRONG)
         return false;
-    g_autofree char *code = recipe(trial);
+    g_autofree char *code = sample_code(trial->strategy);
     return code != NULL;
 }
 

@@ -19,5 +19,5 @@ const Trial *survey_choice(const Survey *survey);
 // Whether the device gave wrong data anywhere.
 bool survey_corrupts(const Survey *survey);
 
-// A few lines of C that use the trial's strategy, or NULL for one that is never worth choosing.
-char *recipe(const Trial *trial);
+// sample_code.c. A few lines of C that use the strategy, or NULL for one that is never worth choosing.
+char *sample_code(const Strategy *strategy);

@@ -43,7 +43,7 @@ static void add_trial(cJSON *row, const Survey *survey, unsigned index)
     json_add_text(row, "error", *trial->failure ? trial->failure : NULL);
     add_evidence(cJSON_AddArrayToObject(row, "evidence"), trial);
     add_hints(cJSON_AddArrayToObject(row, "hints"), survey, index);
-    g_autofree char *code = trial->headline ? recipe(trial) : NULL;
+    g_autofree char *code = trial->headline ? sample_code(trial->strategy) : NULL;
     json_add_text(row, "code", code);
 }
 

@@ -114,8 +114,7 @@ static Evidence observe(Buffer *buffer, Samples samples, cl_uint key)
         return evidence(VERDICT_UNKNOWN, "the host cannot reach this memory while it is unmapped");
 
     cl_uint to_host = count_matches(values, samples, key, change);
-    // A borrowed pointer may by now belong to something else. Write only where it has proved to be the
-    // buffer.
+    // A borrowed pointer may by now be something else's. Write only where it has proved to be the buffer.
     if (buffer->strategy->borrowed && to_host < samples.count)
         return evidence(to_host ? VERDICT_UNKNOWN : VERDICT_COPY,
                         "the host saw %u of %u device writes with no map", to_host, samples.count);

@@ -10,7 +10,7 @@ static const char diagnostics[] = "cl_intel_driver_diagnostics";
 static void CL_CALLBACK on_hint(const char *text, const void *info, size_t info_size, void *arrivals)
 {
     Hint *hint = g_new0(Hint, 1);
-    if (info && info_size == sizeof hint->level)
+    if (info && info_size >= sizeof hint->level) // 32 bits in the driver, 64 in the specification
         memcpy(&hint->level, info, sizeof hint->level);
     g_strlcpy(hint->text, text ? text : "", sizeof hint->text);
     hint->meaning = hint_meaning(g_strstrip(hint->text));
@@ -121,11 +121,4 @@ bool probe_offers(const Probe *probe, const Strategy *strategy)
     default:
         return true;
     }
-}
-
-size_t probe_origin_alignment(const Probe *probe)
-{
-    cl_uint bits = 0;
-    clGetDeviceInfo(probe->session.id, CL_DEVICE_MEM_BASE_ADDR_ALIGN, sizeof bits, &bits, NULL);
-    return bits / 8;
 }

@@ -1,10 +1,9 @@
 // The child's side of a survey: an open device with the test kernel, and buffers under test on it.
 #pragma once
 
+#include "cldiag/numbers.h"
 #include "cldiag/session.h"
 #include "cldiag/zero-copy/survey.h"
-
-#include <unistd.h>
 
 enum { SAMPLES = 64 }; // the words of a buffer that the test kernel touches
 
@@ -47,16 +46,6 @@ static inline size_t sample_index(Samples samples, cl_uint sample)
     return samples.last - sample * samples.stride;
 }
 
-static inline size_t page_size(void)
-{
-    return getpagesize();
-}
-
-static inline size_t round_up(size_t size, size_t multiple)
-{
-    return (size + multiple - 1) / multiple * multiple;
-}
-
 // The largest power of two, up to the page size, that divides the address.
 static inline size_t alignment_of(const void *pointer)
 {
@@ -68,8 +57,6 @@ static inline size_t alignment_of(const void *pointer)
 Probe probe_open(Child *child, const Device *device, size_t size);
 cl_uint probe_next_key(Probe *probe);
 bool probe_offers(const Probe *probe, const Strategy *strategy);
-// The alignment in bytes that the device reports for the origin of a sub-buffer.
-size_t probe_origin_alignment(const Probe *probe);
 
 // buffer.c. Set the fields up to `hints` and open it: the host then has the data.
 void buffer_open(Buffer *buffer);

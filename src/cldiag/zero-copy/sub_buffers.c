@@ -50,7 +50,7 @@ SubBuffers test_sub_buffers(Probe *probe)
     if (!result.exist)
         return result;
     child_step(probe->session.child, "testing sub-buffers");
-    result.reported = probe_origin_alignment(probe);
+    result.reported = probe->session.device->origin_bits / 8;
 
     Buffer parent = {probe, &strategies[STRATEGY_READ_WRITE], page_size(), 2 * LARGEST_ORIGIN};
     buffer_open(&parent);

@@ -5,6 +5,8 @@
 #include "cldiag/device.h"
 #include "cldiag/zero-copy/strategy.h"
 
+#include <unistd.h>
+
 typedef enum { EVIDENCE_HINT, EVIDENCE_KERNEL, EVIDENCE_TIMING, EVIDENCE_DEFINITION } EvidenceKind;
 typedef enum { DATA_UNCHECKED, DATA_RIGHT, DATA_WRONG } DataCheck;
 
@@ -60,6 +62,11 @@ typedef struct {
 // Probes the device in a process of its own.
 Survey survey_device(const Device *device, size_t size, int timeout);
 void survey_clear(Survey *survey);
+
+static inline size_t page_size(void)
+{
+    return getpagesize();
+}
 
 static inline const Trial *survey_trial(const Survey *survey, unsigned index)
 {

@@ -20,8 +20,8 @@ static void print_rule(Results *out, const Survey *survey)
     const Trial *aligned = survey_headline(survey, &strategies[STRATEGY_USE_HOST_PTR]);
     if (rule.alignment == sizeof(cl_uint) && rule.size_multiple == sizeof(cl_uint))
         results_print(out,
-                      "  CL_MEM_USE_HOST_PTR shares memory at any alignment and size (measured down to 4 "
-                      "bytes).\n");
+                      "  CL_MEM_USE_HOST_PTR shares memory at any alignment and size "
+                      "(measured down to 4 bytes).\n");
     else if (rule.alignment)
         results_print(
             out,
@@ -162,7 +162,7 @@ static void print_choice(Results *out, const Survey *survey, const Trial *choice
         results_print(
             out, "  The device reports memory of its own, where data that kernels reread may do better.\n");
     results_print(out, "\n");
-    g_autofree char *code = recipe(choice);
+    g_autofree char *code = sample_code(choice->strategy);
     g_auto(GStrv) lines = g_strsplit(g_strchomp(code), "\n", -1);
     for (char **line = lines; *line; line++)
         results_print(out, "    %s\n", *line);

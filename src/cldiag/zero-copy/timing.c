@@ -2,16 +2,7 @@
 #include "cldiag/zero-copy/probe.h"
 #include "cldiag/zero-copy/verdict.h"
 
-#include <time.h>
-
 enum { SMALL_SIZE = 64 << 10, LARGE_SIZE = 8 << 20 };
-
-static double now(void)
-{
-    struct timespec time;
-    clock_gettime(CLOCK_MONOTONIC, &time);
-    return time.tv_sec + time.tv_nsec * 1e-9;
-}
 
 // The host touches the samples too, so that a driver which moves pages on demand has to move them.
 static double round_trip(Buffer *buffer)
@@ -19,13 +10,13 @@ static double round_trip(Buffer *buffer)
     Samples samples = samples_of(buffer->size);
     if (buffer->size > 2 * LARGE_SIZE) // rounds of gigabytes are slow, and not hung
         child_alive(buffer->probe->session.child);
-    double start = now();
+    double start = clock_seconds(CLOCK_MONOTONIC);
     buffer_to_device(buffer);
     buffer_launch(buffer, 1);
     buffer_to_host(buffer);
     for (cl_uint i = 0; i < samples.count && buffer->on_host; i++)
         buffer->host[sample_index(samples, i)]++;
-    return now() - start;
+    return clock_seconds(CLOCK_MONOTONIC) - start;
 }
 
 // A warm buffer like `model`, down to the remainder of its size, on which a driver's choice may depend.

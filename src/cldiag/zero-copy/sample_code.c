@@ -1,8 +1,6 @@
 // The C that cldiag prints for a strategy. It expects `context`, `queue` and `size`, and <stdlib.h>.
 #include "cldiag/zero-copy/answer.h"
 
-#include <unistd.h>
-
 #define CHECK "if (status != CL_SUCCESS) abort();\n"
 
 #define CREATE(name, flags, size, host) \
@@ -23,13 +21,12 @@
     MAP("void *data", "buffer", "CL_MAP_WRITE") \
     FILL UNMAP("buffer") LAUNCH MAP("data", "buffer", "CL_MAP_READ") USE UNMAP("buffer")
 
-#define BY_TRANSFER                                                                        \
-    FILL "status = clEnqueueWriteBuffer(queue, buffer, CL_FALSE, 0, size, data, 0, NULL, " \
-         "NULL);\n" CHECK LAUNCH                                                           \
-         "status = clEnqueueReadBuffer(queue, buffer, CL_TRUE, 0, size, data, 0, NULL, NULL);\n" CHECK USE
+#define WRITE "status = clEnqueueWriteBuffer(queue, buffer, CL_FALSE, 0, size, data, 0, NULL, NULL);\n" CHECK
+#define READ "status = clEnqueueReadBuffer(queue, buffer, CL_TRUE, 0, size, data, 0, NULL, NULL);\n" CHECK
+#define BY_TRANSFER FILL WRITE LAUNCH READ USE
 
 // clang-format off
-static const char *const recipes[STRATEGY_COUNT] = {
+static const char *const samples[STRATEGY_COUNT] = {
     [STRATEGY_ALLOC_HOST_PTR] =
         "cl_int status;\n"
         CREATE("buffer", "CL_MEM_ALLOC_HOST_PTR", "size", "NULL")
@@ -72,12 +69,12 @@ static const char *const recipes[STRATEGY_COUNT] = {
 };
 // clang-format on
 
-char *recipe(const Trial *trial)
+char *sample_code(const Strategy *strategy)
 {
-    const char *text = recipes[trial->strategy - strategies];
+    const char *text = samples[strategy - strategies];
     if (!text)
         return NULL;
-    g_autofree char *page = g_strdup_printf("%d", getpagesize());
+    g_autofree char *page = g_strdup_printf("%zu", page_size());
     GString *code = g_string_new(text);
     g_string_replace(code, "PAGE", page, 0);
     return g_string_free(code, false);
