@@ -26,24 +26,28 @@ Altered *altered_new(const Word *properties)
 }
 
 // The index of the key, or else of the closing zero.
-static size_t find_key(const Altered *altered, Word key)
+static size_t find_key(const Word *list, Word key)
 {
     size_t index = 0;
-    while (altered->properties[index] && altered->properties[index] != key)
+    while (list[index] && list[index] != key)
         index += 2;
     return index;
 }
 
 Word altered_property(const Altered *altered, Word key)
 {
-    return altered->properties[find_key(altered, key) + 1];
+    return altered->properties[find_key(altered->properties, key) + 1];
 }
 
-void altered_extend(const Altered *altered, Word key, Word bits, Word list[ALTERED_MAX_PROPERTIES + 2])
+void altered_copy_list(const Altered *altered, Word list[ALTERED_LIST_SIZE])
 {
+    memset(list, 0, ALTERED_LIST_SIZE * sizeof *list);
     memcpy(list, altered->properties, sizeof altered->properties);
-    list[ALTERED_MAX_PROPERTIES] = list[ALTERED_MAX_PROPERTIES + 1] = 0;
-    size_t index = find_key(altered, key);
+}
+
+void list_add_bits(Word list[ALTERED_LIST_SIZE], Word key, Word bits)
+{
+    size_t index = find_key(list, key);
     list[index] = key;
     list[index + 1] |= bits;
 }

@@ -3,7 +3,7 @@
 
 #include "layer/layer.h"
 
-enum { ALTERED_MAX_PROPERTIES = 32 };
+enum { ALTERED_MAX_PROPERTIES = 32, ALTERED_LIST_SIZE = ALTERED_MAX_PROPERTIES + 4 };
 
 typedef struct {
     Word handle;
@@ -19,8 +19,9 @@ typedef struct {
 Altered *altered_new(const Word *properties);
 // The value that the program gave for `key`, or 0.
 Word altered_property(const Altered *altered, Word key);
-// The program's list, with `bits` added to the value of `key`.
-void altered_extend(const Altered *altered, Word key, Word bits, Word list[ALTERED_MAX_PROPERTIES + 2]);
+// The program's list, with room for two more keys.
+void altered_copy_list(const Altered *altered, Word list[ALTERED_LIST_SIZE]);
+void list_add_bits(Word list[ALTERED_LIST_SIZE], Word key, Word bits);
 
 // An object has been made at this address. Takes `altered`, which is NULL for one made as it was asked for.
 void altered_remember(Word handle, Altered *altered);

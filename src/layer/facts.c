@@ -97,18 +97,30 @@ static void describe_listed(Intercepted *call, ApiRole role)
     }
 }
 
-static void log_build_log(cl_program program)
+// False where this device has not failed, or has nothing to say.
+static bool log_build_log_of(cl_program program, cl_device_id device)
 {
-    cl_device_id devices[FACTS_MAX_DEVICES];
+    cl_build_status status = CL_BUILD_ERROR;
     size_t size = 0;
-    if (driver->clGetProgramInfo(program, CL_PROGRAM_DEVICES, sizeof devices, devices, NULL) != CL_SUCCESS ||
-        driver->clGetProgramBuildInfo(program, devices[0], CL_PROGRAM_BUILD_LOG, 0, NULL, &size) != 0)
-        return;
+    driver->clGetProgramBuildInfo(program, device, CL_PROGRAM_BUILD_STATUS, sizeof status, &status, NULL);
+    driver->clGetProgramBuildInfo(program, device, CL_PROGRAM_BUILD_LOG, 0, NULL, &size);
+    if (status != CL_BUILD_ERROR || size <= 1)
+        return false;
     char *text = calloc(size + 1, 1);
-    if (text &&
-        driver->clGetProgramBuildInfo(program, devices[0], CL_PROGRAM_BUILD_LOG, size, text, NULL) == 0)
+    if (text && driver->clGetProgramBuildInfo(program, device, CL_PROGRAM_BUILD_LOG, size, text, NULL) == 0)
         log_fact(program, CL_PROGRAM_BUILD_LOG, 0, text);
     free(text);
+    return true;
+}
+
+// The program may have been built for only some of its devices, or have failed on only one.
+static void log_build_log(cl_program program)
+{
+    cl_device_id devices[FACTS_MAX_DEVICES] = {0};
+    driver->clGetProgramInfo(program, CL_PROGRAM_DEVICES, sizeof devices, devices, NULL);
+    for (size_t i = 0; i < COUNT_OF(devices) && devices[i]; i++)
+        if (log_build_log_of(program, devices[i]))
+            return;
 }
 
 // A kernel's own limit may lie below its device's.

@@ -35,7 +35,8 @@ static void log_hint(unsigned level, const char *text)
     log_unlock();
 }
 
-// A hint carries its level; any other message is one of the errors that callbacks exist for.
+// Intel's driver passes a hint's level as the private data, which the extension does not promise. Any other
+// message is one of the errors that callbacks exist for.
 static void CL_CALLBACK on_message(const char *text, const void *info, size_t size, void *data)
 {
     if (current_call == HINTS_OF_THE_LAYER)
@@ -51,29 +52,33 @@ static void CL_CALLBACK on_message(const char *text, const void *info, size_t si
         context->callback(text, info, size, context->user_data);
 }
 
-static bool has_hints(cl_context context)
+static bool has_hints(cl_device_id device)
 {
-    cl_device_id devices[FACTS_MAX_DEVICES];
     size_t size = 0;
-    if (facts_devices_of(context, devices) == 0 ||
-        driver->clGetDeviceInfo(devices[0], CL_DEVICE_EXTENSIONS, 0, NULL, &size) != CL_SUCCESS)
+    if (driver->clGetDeviceInfo(device, CL_DEVICE_EXTENSIONS, 0, NULL, &size) != CL_SUCCESS)
         return false;
     char *extensions = calloc(size + 1, 1);
-    bool found = extensions &&
-                 driver->clGetDeviceInfo(devices[0], CL_DEVICE_EXTENSIONS, size, extensions, NULL) == 0 &&
-                 strstr(extensions, "cl_intel_driver_diagnostics");
+    bool found =
+        extensions &&
+        driver->clGetDeviceInfo(device, CL_DEVICE_EXTENSIONS, size, extensions, NULL) == CL_SUCCESS &&
+        strstr(extensions, "cl_intel_driver_diagnostics");
     free(extensions);
     return found;
 }
 
 // Makes a twin of the program's context that has the hints, and gives the program that one.
-static Altered *replace_context(Intercepted *call)
+static Altered *replace_context(Intercepted *call, cl_device_id device)
 {
     Altered *altered = altered_new((const Word *)*argument(call, ROLE_PROPERTIES));
     if (!altered)
         return NULL;
-    Word properties[ALTERED_MAX_PROPERTIES + 2];
-    altered_extend(altered, CL_CONTEXT_SHOW_DIAGNOSTICS_INTEL, ALL_LEVELS, properties);
+    Word properties[ALTERED_LIST_SIZE], platform = 0;
+    altered_copy_list(altered, properties);
+    list_add_bits(properties, CL_CONTEXT_SHOW_DIAGNOSTICS_INTEL, ALL_LEVELS);
+    // For clCreateContextFromType, a loader chooses the platform itself only where there is no list at all.
+    driver->clGetDeviceInfo(device, CL_DEVICE_PLATFORM, sizeof platform, &platform, NULL);
+    if (!altered_property(altered, CL_CONTEXT_PLATFORM))
+        list_add_bits(properties, CL_CONTEXT_PLATFORM, platform);
     cl_int status = CL_SUCCESS;
     Intercepted twin = *call;
     *argument(&twin, ROLE_PROPERTIES) = (Word)properties;
@@ -100,7 +105,9 @@ void hints_create_context(Intercepted *call)
     forward(call);
     if (call->status != CL_SUCCESS || !call->result)
         return;
-    Altered *altered = has_hints((cl_context)call->result) ? replace_context(call) : NULL;
+    cl_device_id devices[FACTS_MAX_DEVICES];
+    bool can_hint = facts_devices_of((cl_context)call->result, devices) && has_hints(devices[0]);
+    Altered *altered = can_hint ? replace_context(call, devices[0]) : NULL;
     altered_remember(call->result, altered);
 }
 

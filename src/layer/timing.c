@@ -42,7 +42,7 @@ void timing_enable(bool enabled)
 }
 
 // Adds profiling to the arguments, with `list` as room. NULL where the queue must stay as it was asked for.
-static Altered *add_profiling(Intercepted *call, Word list[ALTERED_MAX_PROPERTIES + 2])
+static Altered *add_profiling(Intercepted *call, Word list[ALTERED_LIST_SIZE])
 {
     bool has_list = call->function->id == API_clCreateCommandQueueWithProperties;
     Word *given = argument(call, has_list ? ROLE_PROPERTIES : ROLE_QUEUE_FLAGS);
@@ -54,7 +54,8 @@ static Altered *add_profiling(Intercepted *call, Word list[ALTERED_MAX_PROPERTIE
         free(altered);
         return NULL;
     }
-    altered_extend(altered, CL_QUEUE_PROPERTIES, CL_QUEUE_PROFILING_ENABLE, list);
+    altered_copy_list(altered, list);
+    list_add_bits(list, CL_QUEUE_PROPERTIES, CL_QUEUE_PROFILING_ENABLE);
     *given = has_list ? (Word)list : flags | CL_QUEUE_PROFILING_ENABLE;
     return altered;
 }
@@ -65,7 +66,7 @@ static void create_queue(Intercepted *call)
     forward(call);
     if (call->status != CL_SUCCESS || !call->result)
         return;
-    Word list[ALTERED_MAX_PROPERTIES + 2];
+    Word list[ALTERED_LIST_SIZE];
     cl_int status = CL_INVALID_VALUE;
     Intercepted twin = *call;
     *argument(&twin, ROLE_STATUS_OUT) = (Word)&status;

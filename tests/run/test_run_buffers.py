@@ -47,6 +47,15 @@ class Buffers(RunTestCase):
         self.assertEqual(bad, {(line_of(SOURCE, text), call, count) for text, call, count in calls})
         self.assertFalse([hint for hint in report["run"]["hints"] if "Profiling" in hint["text"]])
 
+    def test_a_context_that_is_made_from_a_type_alone_has_hints_too(self):
+        program = self.compile(self.write("main.c", """#include <CL/cl.h>
+            int main(void) {
+                cl_context context = clCreateContextFromType(NULL, CL_DEVICE_TYPE_GPU, NULL, NULL, NULL);
+                clCreateBuffer(context, CL_MEM_ALLOC_HOST_PTR, 4096, NULL, NULL);
+            }"""))
+        hints = self.watch(program, env=self.intel("tgllp")).report["run"]["hints"]
+        self.assertIn("clCreateBuffer", [hint["call"] for hint in hints])
+
     def test_a_discrete_gpu_copies_whatever_it_promised(self):
         self.assertEqual(self.verdicts(self.watch(self.program, env=self.intel("dg1")).report), ["copy"] * 4)
 

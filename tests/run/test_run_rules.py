@@ -53,6 +53,29 @@ class Rules(RunTestCase):
         [error] = self.watch(self.scenarios("rules.c"), "broken_source").report["diagnostics"]
         self.assertRegex(error["notes"][-1]["message"], r"(?s)build log says:.*WIDTH")
 
+    def test_the_log_is_that_of_the_device_that_failed(self):
+        program = self.compile(self.write("main.c", """#include <CL/cl.h>
+            int main(void) {
+                cl_device_id devices[2];
+                cl_platform_id platform;
+                clGetPlatformIDs(1, &platform, NULL);
+                clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, 2, devices, NULL);
+                cl_context context = clCreateContext(NULL, 2, devices, NULL, NULL, NULL);
+                const char *source = "kernel void k(void) { missing; }";
+                clBuildProgram(clCreateProgramWithSource(context, 1, &source, NULL, NULL), 1, &devices[1], "", NULL, NULL);
+            }"""))
+        [error] = self.watch(program, env={**self.pocl(), "POCL_DEVICES": "pthread pthread"}).report["diagnostics"]
+        self.assertRegex(error["notes"][-1]["message"], r"(?s)build log says:.*missing")
+
+    def test_a_function_that_bypasses_the_layer_is_owned_up_to(self):
+        program = self.compile(self.write("main.c", """#include <CL/cl.h>
+            int main(void) {
+                cl_platform_id platform;
+                clGetPlatformIDs(1, &platform, NULL);
+                return !clGetExtensionFunctionAddressForPlatform(platform, "clEnqueueCommandBufferKHR");
+            }"""))
+        self.assertIn("calls to clEnqueueCommandBufferKHR bypass the layer", json.dumps(self.watch(program).report["coverage"]))
+
     def test_a_call_newer_than_the_platform_is_named_though_the_program_dies_in_it(self):
         source = PROGRAMS / "sub-buffer.c"
         result = self.watch(self.compile(source), env=self.old_driver())
