@@ -30,10 +30,10 @@ static ExitStatus print_help(void)
     return EXIT_CLEAN;
 }
 
-// The position of a flag among cldiag's own arguments, which end at "--", or 0.
+// The position of a flag, or 0. What follows "--" or "--run" may be another program's.
 static int find_flag(char **argv, const char *flag)
 {
-    for (int i = 1; argv[i] && strcmp(argv[i], "--") != 0; i++)
+    for (int i = 1; argv[i] && strcmp(argv[i], "--") != 0 && strcmp(argv[i - 1], "--run") != 0; i++)
         if (strcmp(argv[i], flag) == 0)
             return i;
     return 0;

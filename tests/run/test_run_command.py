@@ -23,6 +23,10 @@ class Program(RunTestCase):
         self.assertEqual((result.returncode, result.stdout), (0, "in\n"))
         self.assertRegex(result.stderr, r"\A--help a b\nsh made no OpenCL calls\.\n")
 
+    def test_it_keeps_the_arguments_that_cldiag_has_too(self):
+        result = run(CLDIAG, "--run", "sh", "-c", 'echo "$@"', "sh", "--version", "--matmul")
+        self.assertEqual((result.returncode, result.stdout), (0, "--version --matmul\n"))
+
     def test_it_keeps_the_signals_that_were_ignored(self):
         show = "grep -E 'Sig(Ign|Blk)' /proc/self/status"
         self.assertEqual(run("sh", "-c", f"trap '' HUP INT; \"$0\" --run {show}", CLDIAG).stdout,

@@ -85,6 +85,10 @@ class Devices(TestCase):
     def test_a_crash_while_listing_costs_one_driver(self):
         self.check_costs_one_device("libold-driver.so", "crashed .* while listing", OLD_DRIVER_CRASH="clGetDeviceIDs")
 
+    def test_so_it_does_in_the_folder_that_ocl_icd_has_another_name_for(self):
+        self.check_costs_one_device("libold-driver.so", "while listing", OLD_DRIVER_CRASH="clGetDeviceIDs",
+                                    OCL_ICD_VENDORS="", OPENCL_VENDOR_PATH=self.both["OCL_ICD_VENDORS"])
+
     def test_a_hang_ends_and_is_named(self):
         result = run(CLDIAG, "--zero-copy", "--timeout", "3",
                      env={**self.old_driver(), "OLD_DRIVER_HANG": "clCreateContext"})

@@ -10,9 +10,9 @@
 #include <string.h>
 #include <sys/stat.h>
 
-#define CURE \
+#define CURE                                                                                  \
     "a shared loader that has layers: ocl-icd 2.3.0 or later (Debian's ocl-icd-libopencl1), " \
-    "or Khronos's of 2021 or later.\n" \
+    "or Khronos's of 2021 or later.\n"                                                        \
     "LD_LIBRARY_PATH chooses among loaders, and OCL_ICD_VENDORS names a driver to ocl-icd"
 
 typedef enum { PROVIDES_NOTHING, PROVIDES_LAYERS, PROVIDES_NO_LAYERS } Provision;
@@ -67,10 +67,9 @@ static char *cause_in_program(const char *program, bool was_witnessed)
         return g_strdup_printf("%s has OpenCL linked in statically.\nLink it with -lOpenCL to " CURE ".",
                                program);
     if (stat(program, &status) == 0 && status.st_mode & (S_ISUID | S_ISGID))
-        return g_strdup_printf(
-            "%s is set-user-ID or set-group-ID, and so loads no layer.\n"
-            "Run a copy without that mode.",
-            program);
+        return g_strdup_printf("%s is set-user-ID or set-group-ID, and so loads no layer.\n"
+                               "Run a copy without that mode.",
+                               program);
     if (!was_witnessed)
         return g_strdup_printf("%s is linked statically, or for another processor than cldiag.\nLink it with "
                                "-lOpenCL to " CURE ".",

@@ -45,7 +45,8 @@ static void create_wrapped(Buffer *buffer)
 
 static void create_sub_buffer(Buffer *buffer)
 {
-    cl_buffer_region region = {MAX(page_size(), buffer->probe->session.device->origin_bits / 8), buffer->size};
+    cl_buffer_region region = {MAX(page_size(), buffer->probe->session.device->origin_bits / 8),
+                               buffer->size};
     size_t whole = round_up(region.origin + region.size, page_size());
     buffer->backing = create(buffer, CL_MEM_USE_HOST_PTR, whole, allocate(buffer, region.origin));
     if (!buffer->backing)

@@ -19,9 +19,8 @@ static void print_rule(Results *out, const Survey *survey)
     SharingRule rule = sharing_rule(survey);
     const Trial *aligned = survey_headline(survey, &strategies[STRATEGY_USE_HOST_PTR]);
     if (rule.alignment == sizeof(cl_uint) && rule.size_multiple == sizeof(cl_uint))
-        results_print(out,
-                      "  CL_MEM_USE_HOST_PTR shares memory at any alignment and size "
-                      "(measured down to 4 bytes).\n");
+        results_print(out, "  CL_MEM_USE_HOST_PTR shares memory at any alignment and size "
+                           "(measured down to 4 bytes).\n");
     else if (rule.alignment)
         results_print(
             out,
