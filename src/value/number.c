@@ -1,3 +1,4 @@
+// Sums are kept in one order and shared, so two formulas are equal where their pointers are.
 #include "value/number.h"
 
 #include <string.h>
@@ -17,7 +18,7 @@ typedef struct {
     Term terms[NUMBER_MAX_TERMS];
 } Builder;
 
-static const Sum unknown_sum;
+const Sum number_unknown_sum;
 
 static guint hash_sum(const void *key)
 {
@@ -66,16 +67,6 @@ void number_pool_free(NumberPool *pool)
     g_free(pool);
 }
 
-Number number_unknown(void)
-{
-    return (Number){0, &unknown_sum};
-}
-
-bool number_is_unknown(Number number)
-{
-    return number.sum == &unknown_sum;
-}
-
 static int compare_factors(const Term *a, const Term *b)
 {
     for (int f = 0; f < NUMBER_MAX_FACTORS; f++) {
@@ -108,12 +99,19 @@ static void add_term(Builder *builder, Term term)
     }
 }
 
+static bool is_lone_atom(const Term *term)
+{
+    return term->coefficient == 1 && !term->factors[1];
+}
+
 static Number finish(const Builder *builder)
 {
     if (builder->is_lost)
         return number_unknown();
     if (builder->count == 0)
         return number_of(builder->constant);
+    if (builder->count == 1 && is_lone_atom(&builder->terms[0]))
+        return (Number){builder->constant, builder->terms[0].factors[0]->alone};
 
     union {
         Sum sum;
@@ -149,16 +147,28 @@ static Term term_at(Number number, uint32_t index)
     return number.sum && index < number.sum->count ? number.sum->terms[index] : (Term){number.constant};
 }
 
-static Number number_of_atom(NumberPool *pool, const Atom *atom)
+static Number number_of_atom(const Atom *atom)
 {
-    Builder builder = {pool, .count = 1, .terms = {{1, {atom}}}};
-    return finish(&builder);
+    return (Number){0, atom->alone};
+}
+
+// Most atoms are never part of a longer sum, so their own stays out of the pool's set.
+static Atom *atom_new(NumberPool *pool, Atom description)
+{
+    Atom *atom = arena_alloc(&pool->arena, sizeof(Atom) + sizeof(Sum) + sizeof(Term));
+    Sum *alone = (Sum *)(atom + 1);
+    *atom = description;
+    atom->id = ++pool->atom_count;
+    atom->alone = alone;
+    alone->pool = pool;
+    alone->count = 1;
+    alone->terms[0] = (Term){1, {atom}};
+    return atom;
 }
 
 Number number_symbol(NumberPool *pool, const char *name, const void *tag)
 {
-    Atom atom = {ATOM_SYMBOL, ++pool->atom_count, name, tag};
-    return number_of_atom(pool, arena_copy(&pool->arena, &atom, sizeof atom));
+    return number_of_atom(atom_new(pool, (Atom){ATOM_SYMBOL, .name = name, .tag = tag}));
 }
 
 const Atom *number_atom(Number number)
@@ -166,12 +176,7 @@ const Atom *number_atom(Number number)
     if (!number.sum || number.constant != 0 || number.sum->count != 1)
         return NULL;
     const Term *term = &number.sum->terms[0];
-    return term->coefficient == 1 && !term->factors[1] ? term->factors[0] : NULL;
-}
-
-bool number_equal(Number a, Number b)
-{
-    return a.sum == b.sum && a.constant == b.constant && !number_is_unknown(a);
+    return is_lone_atom(term) ? term->factors[0] : NULL;
 }
 
 Number number_add(Number a, Number b)
@@ -277,11 +282,10 @@ static Number division(AtomKind kind, Number a, Number b)
     Atom key = {kind, .left = a, .right = b};
     Atom *atom = g_hash_table_lookup(pool->atoms, &key);
     if (!atom) {
-        key.id = ++pool->atom_count;
-        atom = arena_copy(&pool->arena, &key, sizeof key);
+        atom = atom_new(pool, key);
         g_hash_table_add(pool->atoms, atom);
     }
-    return number_of_atom(pool, atom);
+    return number_of_atom(atom);
 }
 
 Number number_div(Number a, Number b)
@@ -329,8 +333,7 @@ static Number without_remainders(Number number)
         if (atom->kind != ATOM_REMAINDER || term->factors[1])
             continue;
         Number whole = number_mul(number_div(atom->left, atom->right), atom->right);
-        Number change = number_sub(without_remainders(number_sub(atom->left, whole)),
-                                   number_of_atom(number.sum->pool, atom));
+        Number change = number_sub(without_remainders(number_sub(atom->left, whole)), number_of_atom(atom));
         result = number_add(result, number_mul(change, number_of(term->coefficient)));
     }
     return result;

@@ -26,6 +26,7 @@ struct Atom {
     const void *tag;     // what a symbol stands for, to whoever made it
     const void *meaning; // the evaluator's, for a symbol that stands for a comparison
     Number left, right;  // of a quotient or remainder
+    const Sum *alone;    // the sum that is this atom and nothing else
 };
 
 enum { NUMBER_MAX_FACTORS = 4, NUMBER_MAX_TERMS = 12 }; // past these a number is unknown
@@ -49,8 +50,24 @@ static inline Number number_of(int64_t constant)
     return (Number){constant};
 }
 
+extern const Sum number_unknown_sum;
+
 // Equal to nothing, not even itself; whatever is computed from it is unknown too.
-Number number_unknown(void);
+static inline Number number_unknown(void)
+{
+    return (Number){0, &number_unknown_sum};
+}
+
+static inline bool number_is_unknown(Number number)
+{
+    return number.sum == &number_unknown_sum;
+}
+
+static inline bool number_equal(Number a, Number b)
+{
+    return a.sum == b.sum && a.constant == b.constant && !number_is_unknown(a);
+}
+
 Number number_symbol(NumberPool *pool, const char *name, const void *tag);
 
 Number number_add(Number a, Number b);
@@ -71,10 +88,8 @@ static inline bool number_is(Number number, int64_t constant)
     return !number.sum && number.constant == constant;
 }
 
-bool number_is_unknown(Number number);
 // The atom, where the number is one atom and nothing else.
 const Atom *number_atom(Number number);
-bool number_equal(Number a, Number b);
 // Whether a > b, given that every symbol is at least 1, as a size or a count is.
 bool number_exceeds(Number a, Number b);
 bool number_multiple_of(Number a, Number step);

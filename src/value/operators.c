@@ -1,3 +1,4 @@
+// Shifts are products and quotients by a power of two.
 #include "value/operators.h"
 
 enum { WIDEST_SHIFT = 62 };

@@ -1,3 +1,4 @@
+// Texts are arrays of pieces, which a join copies.
 #include "value/text.h"
 
 #include <string.h>
