@@ -1,3 +1,4 @@
+// Loads the arrays, strings and structs that a call points to, so that the model reads no memory.
 #include "analysis/api_arguments.h"
 
 #include "analysis/api_call.h"
@@ -24,7 +25,7 @@ static uint32_t readable_count(Value pointer, Number wanted, uint64_t item_size)
 
 static Value item_at(Machine *m, Value pointer, size_t offset, const IrType *type)
 {
-    Value item = load(m, pointer_plus(pointer, number_of((int64_t)offset)), type, NULL);
+    Value item = load(m, pointer_at(pointer, offset), type, NULL);
     return type->handle ? as_handle(m, item, type->handle) : item;
 }
 
@@ -57,11 +58,8 @@ static void read_image_description(Machine *m, Argument *argument)
         offsetof(cl_image_desc, image_slice_pitch), offsetof(cl_image_desc, buffer),
     };
     // The levels of a mipmap give origins and sizes another meaning, which the model does not know.
-    const Cell *levels =
-        value_block(argument->value)
-            ? cell_at(pointer_plus(argument->value, number_of(offsetof(cl_image_desc, num_mip_levels))))
-            : NULL;
-    bool has_levels = levels && levels->value.kind == VALUE_INT && !value_is_null(levels->value);
+    Value levels = peek(pointer_at(argument->value, offsetof(cl_image_desc, num_mip_levels)));
+    bool has_levels = levels.kind == VALUE_INT && !value_is_null(levels);
     argument->item_count = argument->value.kind == VALUE_POINTER && !has_levels ? DESC_ITEM_COUNT : 0;
     argument->items = ARENA_ARRAY(&m->arena, Value, argument->item_count);
     for (uint32_t i = 0; i < argument->item_count; i++)

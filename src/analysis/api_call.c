@@ -1,15 +1,18 @@
+// One OpenCL call: its arguments go to the model, and what the model made of them comes back into memory.
 #include "analysis/api_call.h"
 
 #include "analysis/api_arguments.h"
-#include "analysis/arithmetic.h"
+#include "analysis/assignment.h"
+#include "analysis/condition.h"
 #include "analysis/escape.h"
-#include "analysis/expression.h"
 #include "analysis/holders.h"
 #include "analysis/memory.h"
+#include "analysis/status.h"
 #include "analysis/unfollowed.h"
 
 #include <CL/cl.h>
 
+// Mixed into a place, these give a call a vote apart from that of the other paths through it.
 enum { UNMATCHED_SALT = 2, UNSET_SALT };
 
 const IrType *handle_type(HandleKind kind)
@@ -25,6 +28,12 @@ const IrType *handle_type(HandleKind kind)
     return &types[kind];
 }
 
+static void name_after_variable(Machine *m, Value value, Value out)
+{
+    if (out.kind == VALUE_POINTER && out.block->var && is_scalar(out.block->var->type))
+        name_value(m, value, out.block->name);
+}
+
 static void store_handles(Machine *m, const Call *call, const Argument *out, ApiRole role, Status *status)
 {
     const IrType *type = handle_type(api_roles[role].handle);
@@ -34,9 +43,7 @@ static void store_handles(Machine *m, const Call *call, const Argument *out, Api
         Value handle = out->items[i];
         if (handle.kind == VALUE_HANDLE && !handle.object->holders)
             track_new_object(m, handle.object, status);
-        if (out->value.kind == VALUE_POINTER && out->value.block->var &&
-            is_scalar(out->value.block->var->type))
-            name_value(m, handle, out->value.block->name);
+        name_after_variable(m, handle, out->value);
         handle.origin = call->site->node;
         store(m, pointer_plus(out->value, number_of((int64_t)i * POINTER_SIZE)), type, handle,
               call->site->node);
@@ -45,8 +52,7 @@ static void store_handles(Machine *m, const Call *call, const Argument *out, Api
 
 static void store_number(Machine *m, Value pointer, const IrType *type, Value value)
 {
-    if (pointer.kind == VALUE_POINTER && pointer.block->var && is_scalar(pointer.block->var->type))
-        name_value(m, value, pointer.block->name);
+    name_after_variable(m, value, pointer);
     store(m, pointer, type, value, NULL);
 }
 
@@ -109,6 +115,19 @@ static void share_with_device(Machine *m, Value pointer)
     pointer.block->contents->is_volatile |= !type || type->kind != TYPE_RECORD || type == pointer.pointee;
 }
 
+static void store_outputs(Machine *m, const Call *call, Status *status)
+{
+    // To wait for the event of a failed call is to miss the status, which has a rule of its own.
+    if (call->status != 0) {
+        fill_memory(m, call_value(call, ROLE_EVENT_OUT), number_of(POINTER_SIZE), FILL_UNKNOWN, NULL);
+        return;
+    }
+    for (int index = 0; call->function->roles[index]; index++)
+        store_output(m, call, index, status);
+    if (call_bits(call, ROLE_MEM_FLAGS) & CL_MEM_USE_HOST_PTR)
+        share_with_device(m, call_value(call, ROLE_HOST_PTR));
+}
+
 static Value result_of(Machine *m, const Call *call, Status *status)
 {
     Value result = call->result;
@@ -153,7 +172,7 @@ static void note_reach(Machine *m, const Call *call, Site *site)
         site->place = hash_mix(site->place, UNMATCHED_SALT);
 }
 
-Value perform(Machine *m, const ApiRequest *request)
+Value perform_request(Machine *m, const ApiRequest *request)
 {
     const ApiFunction *function = request->function;
     if (m->has_failed && !cleans_up(function) && is_running(m))
@@ -169,22 +188,13 @@ Value perform(Machine *m, const ApiRequest *request)
     // Clean-up has to suit each failure, so one that leaves a handle unset is not outvoted by later ones.
     if (m->has_failed && call.arguments[0].value.kind == VALUE_UNSET)
         site->place = hash_mix(site->place, UNSET_SALT);
-    Status *status = m->statuses =
-        arena_copy(&m->arena, &(Status){site->node, site->place, m->made.count, .previous = m->statuses},
-                   sizeof *status);
+    Status *status = status_new(m, site);
     call.status = explorer_fails_at(m->world->explorer, site->place) ? -1 : 0;
     emit(m, &(Step){STEP_CALL, site, .call = &call});
     m->has_failed |= call.status != 0;
     m->steps_left -= API_MAX_PARAMS;
 
-    for (int index = 0; call.status == 0 && function->roles[index]; index++)
-        store_output(m, &call, index, status);
-    // A program that waits for the event of a failed call has not checked the status, which is another
-    // rule's.
-    if (call.status != 0)
-        fill_memory(m, call_value(&call, ROLE_EVENT_OUT), number_of(POINTER_SIZE), FILL_UNKNOWN, NULL);
-    if (call.status == 0 && call_bits(&call, ROLE_MEM_FLAGS) & CL_MEM_USE_HOST_PTR)
-        share_with_device(m, call_value(&call, ROLE_HOST_PTR));
+    store_outputs(m, &call, status);
     if (function->result == RESULT_STATUS)
         return status_value(m, &call, status);
     store(m, call_value(&call, ROLE_STATUS_OUT), &status_type, status_value(m, &call, status), NULL);
@@ -200,11 +210,12 @@ Value call_api(Machine *m, const ApiFunction *function, const Invocation *call)
     ApiRequest request = {function, call->node};
     for (uint32_t i = 0; i < call->count; i++)
         request.arguments[i] = call->arguments[i];
-    return is_running(m) ? perform(m, &request) : unknown_value();
+    return is_running(m) ? perform_request(m, &request) : unknown_value();
 }
 
 void count_reference(Machine *m, const ApiFunction *function, Object *object, const IrNode *at)
 {
     if (function)
-        perform(m, &(ApiRequest){function, at, {{value_of_object(object)}}, .through_bindings = true});
+        perform_request(m,
+                        &(ApiRequest){function, at, {{value_of_object(object)}}, .through_bindings = true});
 }

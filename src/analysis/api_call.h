@@ -1,5 +1,4 @@
-// Turns a call in the source into a Call for the model, by the roles in the API table, and stores its
-// results.
+// Turns a call in the source into a Call for the model, by the API's roles, and stores its results.
 #pragma once
 
 #include "analysis/builtin.h"
@@ -12,7 +11,8 @@ typedef struct {
     uint32_t ordinal; // among the like calls that one call of the bindings makes
 } ApiRequest;
 
-Value perform(Machine *m, const ApiRequest *request);
+// Gives the call's result.
+Value perform_request(Machine *m, const ApiRequest *request);
 Value call_api(Machine *m, const ApiFunction *function, const Invocation *call);
 // A C++ wrapper's retain or release.
 void count_reference(Machine *m, const ApiFunction *function, Object *object, const IrNode *at);

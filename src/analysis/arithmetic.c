@@ -1,8 +1,11 @@
+// Operators and casts on numbers, pointers and handles. What no handle can bear is told to the model.
 #include "analysis/arithmetic.h"
 
 #include "analysis/escape.h"
 #include "analysis/holders.h"
 #include "analysis/memory.h"
+#include "analysis/opaque.h"
+#include "analysis/status.h"
 #include "value/operators.h"
 
 Number number_of_value(Machine *m, Value value)
@@ -44,14 +47,18 @@ Value as_condition(Machine *m, Value value)
         return value_of_int(1);
     if (value.kind == VALUE_POINTER && value.block->kind == BLOCK_UNKNOWN && number_is(value.number, 0))
         return value_of_number(presence(m, &value.block->contents->presence));
-    return value.kind == VALUE_POINTER || value.kind == VALUE_FUNCTION ? value_of_int(1)
-                                                                       : value_of_number(fresh_number(m));
+    return value.kind == VALUE_POINTER || value.kind == VALUE_FUNCTION ? value_of_int(1) : fresh_integer(m);
 }
 
 Value negate_condition(Machine *m, Value condition)
 {
     condition.number = logical_not(m, condition.number);
     return condition;
+}
+
+Value as_boolean(Machine *m, Value value)
+{
+    return negate_condition(m, negate_condition(m, as_condition(m, value)));
 }
 
 Value as_handle(Machine *m, Value value, HandleKind kind)
@@ -123,7 +130,7 @@ static Value subtract_addresses(Machine *m, const IrNode *node, Value left, Valu
 {
     const IrType *type = node->children[0]->type;
     if (left.kind != VALUE_POINTER || right.kind != VALUE_POINTER || left.block != right.block)
-        return value_of_number(fresh_number(m));
+        return fresh_integer(m);
     uint64_t size = is_address(type) && type->target ? MAX(type->target->size, 1) : 1;
     return value_of_number(number_div(number_sub(left.number, right.number), number_of((int64_t)size)));
 }
@@ -143,29 +150,17 @@ static Value compare_references(Machine *m, IrOp op, Value left, Value right)
 {
     bool tests_equality = op == OP_EQ || op == OP_NE;
     if (tests_equality && (value_is_null(left) || value_is_null(right))) {
-        Value present = as_condition(m, value_is_null(left) ? right : left);
-        return op == OP_EQ ? negate_condition(m, present) : negate_condition(m, negate_condition(m, present));
+        Value is_null = negate_condition(m, as_condition(m, value_is_null(left) ? right : left));
+        return op == OP_EQ ? is_null : negate_condition(m, is_null);
     }
     if (left.kind != right.kind)
-        return value_of_number(fresh_number(m));
+        return fresh_integer(m);
     if (left.block == right.block)
         return value_of_number(number_compare(m, op, left.number, right.number));
     bool may_be_same_device = left.kind == VALUE_HANDLE && left.object->kind <= HANDLE_DEVICE;
     if (tests_equality && is_surely_apart(left) && is_surely_apart(right) && !may_be_same_device)
         return value_of_int(op == OP_NE);
-    return value_of_number(fresh_number(m));
-}
-
-static void note_status_test(Value status, Value other)
-{
-    if (!status.status || status.origin != status.status->call || other.number.sum)
-        return;
-    Status *tested = status.status;
-    bool is_second_error = tested->expected_error && tested->expected_error != other.number.constant;
-    if (other.number.constant < 0 && !is_second_error)
-        tested->expected_error = other.number.constant;
-    else
-        tested->is_tested_for_success = true;
+    return fresh_integer(m);
 }
 
 static Value compare(Machine *m, const IrNode *node, IrOp op, Value left, Value right)
@@ -173,7 +168,7 @@ static Value compare(Machine *m, const IrNode *node, IrOp op, Value left, Value 
     if (is_reference(left) || is_reference(right))
         return compare_references(m, op, left, right);
     if (left.kind != VALUE_INT || right.kind != VALUE_INT)
-        return value_of_number(fresh_number(m));
+        return fresh_integer(m);
     if ((op == OP_EQ || op == OP_NE) && left.measure && left.number.sum && value_is_null(right))
         return value_of_int(op == OP_NE); // as in as_condition
     note_status_test(left, right);
@@ -267,7 +262,7 @@ Value apply_unary(Machine *m, const IrNode *node, Value operand)
 Value convert(Machine *m, Value value, const IrType *type)
 {
     if (type->kind == TYPE_BOOL && value.kind != VALUE_UNSET)
-        return negate_condition(m, negate_condition(m, as_condition(m, value)));
+        return as_boolean(m, value);
     if (value.kind == VALUE_INT && type->kind == TYPE_INT && !value.number.sum && type->size &&
         type->size < 8) {
         uint64_t sign = UINT64_C(1) << (8 * type->size - 1),

@@ -17,6 +17,8 @@ Number number_of_value(Machine *m, Value value);
 // An integer that is 0 where the value is null, with the status that it tells of.
 Value as_condition(Machine *m, Value value);
 Value negate_condition(Machine *m, Value condition);
+// The same, but 1 where it is not 0.
+Value as_boolean(Machine *m, Value value);
 // What we took for an unknown pointer or number turns out to be a handle.
 Value as_handle(Machine *m, Value value, HandleKind kind);
 void report_misuse(Machine *m, const IrNode *node, HandleMisuse misuse);

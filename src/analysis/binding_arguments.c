@@ -1,10 +1,9 @@
-// Maps the parameters of the C++ bindings to the roles of the C API, by their names, which all versions
-// share.
+// Maps the C++ bindings' parameters to the C API's roles, by their names, which all versions share.
 #include "analysis/bindings.h"
 
-#include "analysis/arithmetic.h"
-#include "analysis/containers.h"
 #include "analysis/memory.h"
+#include "analysis/std_containers.h"
+#include "analysis/std_strings.h"
 #include "analysis/texts.h"
 
 #include <string.h>
@@ -129,15 +128,14 @@ ApiRequest binding_request(Machine *m, ApiId id, const Invocation *call)
 void give_handles(Machine *m, ApiRequest *request, ApiRole role, Value source, const IrType *type,
                   const IrNode *node)
 {
-    type = type->kind == TYPE_POINTER ? type->target : type;
+    type = past_pointer(type);
     if (value_is_null(source))
         return;
     Number count = number_of(1);
     Value list = type->handle ? source : elements_of(m, source, type, &count);
     list.is_wrapped = true;
     give(request, api_roles[role].count, value_of_number(count), NULL);
-    // The bindings pass null for an empty vector; for one of unknown size, the count must not disagree with
-    // it.
+    // The bindings pass null for an empty vector.
     give(request, role, number_is(count, 0) ? value_of_int(0) : list, node);
 }
 
@@ -172,11 +170,15 @@ static void give_argument(Machine *m, ApiRequest *request, ApiRole role, const I
 
 static ApiRole role_of(const ApiRequest *request, const char *name)
 {
-    for (size_t i = 0; name && i < G_N_ELEMENTS(parameters); i++)
-        for (const uint8_t *role = parameters[i].roles; strcmp(parameters[i].name, name) == 0 && *role;
-             role++)
-            if (api_param_index(request->function, *role) >= 0)
-                return *role;
+    size_t row = 0;
+    while (row < G_N_ELEMENTS(parameters) &&
+           (parameters[row].name[0] != name[0] || strcmp(parameters[row].name, name) != 0))
+        row++;
+    if (row == G_N_ELEMENTS(parameters))
+        return ROLE_NONE;
+    for (const uint8_t *role = parameters[row].roles; *role; role++)
+        if (api_param_index(request->function, *role) >= 0)
+            return *role;
     return ROLE_NONE;
 }
 

@@ -1,9 +1,7 @@
 // The bindings that set a kernel's arguments and launch it.
 #include "analysis/bindings.h"
 
-#include "analysis/arithmetic.h"
-#include "analysis/expression.h"
-#include "analysis/lifetime.h"
+#include "analysis/initialize.h"
 #include "analysis/memory.h"
 
 #include <string.h>
@@ -21,11 +19,6 @@ static const struct {
     const char *name;
     ApiRole role;
 } ranges[] = {{"offset", ROLE_GLOBAL_OFFSET}, {"global", ROLE_GLOBAL_SIZE}, {"local", ROLE_LOCAL_SIZE}};
-
-static Value at(Value object, size_t offset)
-{
-    return pointer_plus(object, number_of((int64_t)offset));
-}
 
 static bool is_functor(const IrFunction *function)
 {
@@ -49,14 +42,14 @@ static void make_range(Machine *m, const Invocation *call)
         return;
     }
     for (uint32_t i = 0; i < 3; i++)
-        store(m, at(range, i * POINTER_SIZE), &word_type,
+        store(m, pointer_at(range, i * POINTER_SIZE), &word_type,
               i + 1 < call->count ? argument(m, call, i + 1) : value_of_int(call->count > 1), NULL);
-    store(m, at(range, RANGE_DIMENSIONS), &word_type, value_of_int(call->count - 1), NULL);
+    store(m, pointer_at(range, RANGE_DIMENSIONS), &word_type, value_of_int(call->count - 1), NULL);
 }
 
 void give_range(Machine *m, ApiRequest *request, ApiRole role, Value range, const IrNode *node)
 {
-    Value dimensions = load(m, at(range, RANGE_DIMENSIONS), &word_type, NULL);
+    Value dimensions = load(m, pointer_at(range, RANGE_DIMENSIONS), &word_type, NULL);
     if (role == ROLE_GLOBAL_SIZE)
         give(request, ROLE_WORK_DIM, dimensions, NULL);
     range.pointee = &word_type;
@@ -85,16 +78,17 @@ static void make_launch_arguments(Machine *m, const Invocation *call)
     const ApiFunction *function = request.function;
     fill_memory(m, launch, number_of(LAUNCH_RANGES + G_N_ELEMENTS(ranges) * RANGE_SIZE), FILL_ZERO,
                 call->node);
-    store(m, at(launch, LAUNCH_QUEUE), handle_type(HANDLE_QUEUE), request.arguments[0].value, call->node);
-    store(m, at(launch, LAUNCH_EVENTS), &address_type,
+    store(m, pointer_at(launch, LAUNCH_QUEUE), handle_type(HANDLE_QUEUE), request.arguments[0].value,
+          call->node);
+    store(m, pointer_at(launch, LAUNCH_EVENTS), &address_type,
           request.arguments[api_param_index(function, ROLE_WAIT_LIST)].value, NULL);
-    store(m, at(launch, LAUNCH_EVENT_COUNT), &word_type,
+    store(m, pointer_at(launch, LAUNCH_EVENT_COUNT), &word_type,
           request.arguments[api_param_index(function, ROLE_WAIT_COUNT)].value, NULL);
     for (size_t i = 0; i < G_N_ELEMENTS(ranges); i++) {
         uint32_t index = parameter_named(call, ranges[i].name);
         if (index < call->count)
-            copy_memory(m, at(launch, LAUNCH_RANGES + i * RANGE_SIZE), object_argument(m, call, index),
-                        number_of(RANGE_SIZE), call->node);
+            copy_memory(m, pointer_at(launch, LAUNCH_RANGES + i * RANGE_SIZE),
+                        object_argument(m, call, index), number_of(RANGE_SIZE), call->node);
     }
 }
 
@@ -133,7 +127,7 @@ static Value set_typed_argument(Machine *m, const Invocation *call, uint32_t giv
         store(m, copy, type, value, call->node);
         value = copy;
     }
-    value = at(value, 0);
+    value = as_pointer(value);
     value.pointee = type;
 
     bool is_svm = type->kind == TYPE_POINTER || (type->is_library && g_str_has_prefix(type->name, "std::") &&
@@ -152,7 +146,7 @@ static Value set_typed_argument(Machine *m, const Invocation *call, uint32_t giv
         give(&request, ROLE_ARG_SIZE, type->size ? value_of_int((int64_t)type->size) : unknown_value(), NULL);
         give(&request, ROLE_ARG_VALUE, value, node);
     }
-    return perform(m, &request);
+    return perform_request(m, &request);
 }
 
 static Value set_argument(Machine *m, const Invocation *call)
@@ -164,7 +158,7 @@ static Value set_argument(Machine *m, const Invocation *call)
     for (uint32_t i = 0; i < MIN(call->count, 4); i++)
         request.arguments[i] = call->arguments[i];
     request.arguments[0].value = kernel;
-    return perform(m, &request);
+    return perform_request(m, &request);
 }
 
 static Value call_functor(Machine *m, const Invocation *call)
@@ -180,14 +174,15 @@ static Value call_functor(Machine *m, const Invocation *call)
     Value event = temporary(m, call->node->type);
     event.is_wrapped = true;
     give(&request, ROLE_KERNEL, kernel, call->arguments[0].node);
-    give(&request, ROLE_QUEUE, load(m, at(launch, LAUNCH_QUEUE), handle_type(HANDLE_QUEUE), NULL), NULL);
-    give(&request, ROLE_WAIT_LIST, load(m, at(launch, LAUNCH_EVENTS), &address_type, NULL), NULL);
-    give(&request, ROLE_WAIT_COUNT, load(m, at(launch, LAUNCH_EVENT_COUNT), &word_type, NULL), NULL);
+    give(&request, ROLE_QUEUE, load(m, pointer_at(launch, LAUNCH_QUEUE), handle_type(HANDLE_QUEUE), NULL),
+         NULL);
+    give(&request, ROLE_WAIT_LIST, load(m, pointer_at(launch, LAUNCH_EVENTS), &address_type, NULL), NULL);
+    give(&request, ROLE_WAIT_COUNT, load(m, pointer_at(launch, LAUNCH_EVENT_COUNT), &word_type, NULL), NULL);
     give(&request, ROLE_EVENT_OUT, event, NULL);
     for (size_t i = 0; i < G_N_ELEMENTS(ranges); i++)
-        give_range(m, &request, ranges[i].role, at(launch, LAUNCH_RANGES + i * RANGE_SIZE),
+        give_range(m, &request, ranges[i].role, pointer_at(launch, LAUNCH_RANGES + i * RANGE_SIZE),
                    range_node(call->written[1], ranges[i].name));
-    perform(m, &request);
+    perform_request(m, &request);
     return unwrap(m, event, HANDLE_EVENT);
 }
 

@@ -1,9 +1,11 @@
+// Sends each call of the C++ bindings to the C function behind it.
 #include "analysis/bindings.h"
 
 #include "analysis/arithmetic.h"
-#include "analysis/containers.h"
 #include "analysis/escape.h"
 #include "analysis/memory.h"
+#include "analysis/std_containers.h"
+#include "analysis/std_strings.h"
 #include "analysis/texts.h"
 #include "analysis/unfollowed.h"
 
@@ -60,7 +62,7 @@ static const ApiFunction *function_of(const Invocation *call)
         if (is_named(call, methods[i].name) &&
             (!methods[i].parameter || has_parameter(call, methods[i].parameter)))
             return &api_functions[methods[i].id];
-    const char *name = short_name(call->callee);
+    const char *name = call->name;
     g_autofree char *c_name = g_str_has_prefix(name, "enqueue") ? g_strconcat("clE", name + 1, NULL) : NULL;
     return c_name ? api_find(c_name) : NULL;
 }
@@ -68,8 +70,7 @@ static const ApiFunction *function_of(const Invocation *call)
 // The kind of handle that a method's object holds.
 static HandleKind object_kind(const Invocation *call)
 {
-    const IrType *type = argument_type(call, 0);
-    type = type->kind == TYPE_POINTER ? type->target : type;
+    const IrType *type = object_type(call);
     bool is_functor =
         is_class(type, "cl::KernelFunctor") || g_str_has_suffix(type->name ? type->name : "", "make_kernel");
     return call->callee->kind == FUNCTION_PLAIN ? HANDLE_NONE : is_functor ? HANDLE_KERNEL : type->handle;
@@ -78,7 +79,7 @@ static HandleKind object_kind(const Invocation *call)
 // Makes the call, and wraps the object that it gives.
 static Value complete(Machine *m, const Invocation *call, const ApiRequest *request)
 {
-    Value result = perform(m, request);
+    Value result = perform_request(m, request);
     HandleKind kind = api_result_handle(request->function);
     if (!kind)
         return result;
@@ -112,14 +113,13 @@ static Value call_mapped(Machine *m, const Invocation *call, const ApiFunction *
     return fresh_result(m, call);
 }
 
+// The bytes between a call's two iterators. `begin` is unknown too where those are.
 static Value range_size(Machine *m, const Invocation *call, Value *begin)
 {
-    Value end = named_argument(m, call, "endIterator");
-    *begin = named_argument(m, call, "startIterator");
-    if (begin->kind == VALUE_POINTER && end.kind == VALUE_POINTER && begin->block == end.block)
-        return value_of_number(number_sub(end.number, begin->number));
-    *begin = unknown_value();
-    return unknown_value();
+    Value end = named_argument(m, call, "endIterator"), start = named_argument(m, call, "startIterator");
+    Number size = bytes_between(start, end);
+    *begin = number_is_unknown(size) ? unknown_value() : start;
+    return number_is_unknown(size) ? unknown_value() : value_of_number(size);
 }
 
 static Value make_buffer_of_range(Machine *m, const Invocation *call)
@@ -154,7 +154,7 @@ static Value copy_range(Machine *m, const Invocation *call)
     give(&request, ROLE_SIZE, size, NULL);
     give(&request, reads ? ROLE_DST_HOST : ROLE_SRC_HOST, begin,
          call->arguments[parameter_named(call, "startIterator")].node);
-    return perform(m, &request);
+    return perform_request(m, &request);
 }
 
 // One string, or a vector of strings or of pairs of a pointer and a length.
@@ -186,7 +186,7 @@ static Value make_program(Machine *m, const Invocation *call)
     if (has_parameter(call, "build") && !value_is_null(named_argument(m, call, "build"))) {
         request = binding_request(m, API_clBuildProgram, call);
         give(&request, ROLE_PROGRAM, program, NULL);
-        perform(m, &request);
+        perform_request(m, &request);
     }
     return program;
 }
@@ -230,8 +230,8 @@ static Value make_image_format(Machine *m, const Invocation *call)
         copy_memory(m, passed(call, 0), object_argument(m, call, 1), number_of(sizeof(cl_image_format)),
                     call->node);
     for (uint32_t i = 1; call->count == 3 && i < 3; i++)
-        store(m, pointer_plus(passed(call, 0), number_of((i - 1) * sizeof(cl_uint))), &status_type,
-              argument(m, call, i), NULL);
+        store(m, pointer_at(passed(call, 0), (i - 1) * sizeof(cl_uint)), &status_type, argument(m, call, i),
+              NULL);
     return unknown_value();
 }
 
@@ -273,15 +273,15 @@ static void ask(Machine *m, const Invocation *call, HandleKind kind)
         give(&request, ROLE_INFO_SIZE, value_of_int((int64_t)type->size), NULL);
         give(&request, ROLE_INFO_VALUE, answer, call->arguments[parameter_named(call, "param")].node);
     }
-    perform(m, &request);
+    perform_request(m, &request);
 }
 
 // Queries only fill in what they are given. Anything else may do as it likes with its arguments.
 static Value call_other(Machine *m, const Invocation *call, HandleKind kind)
 {
-    const char *name = short_name(call->callee);
+    const char *name = call->name;
     bool only_asks =
-        g_str_has_prefix(name, "get") || g_str_has_prefix(name, "operator") || !g_strcmp0(name, "Error");
+        g_str_has_prefix(name, "get") || g_str_has_prefix(name, "operator") || is_named(call, "Error");
     bool constructs = call->callee->kind == FUNCTION_CONSTRUCTOR;
     lose_arguments(m, call, only_asks && call->callee->kind != FUNCTION_PLAIN,
                    only_asks ? SIGHT_MAY_CHANGE : SIGHT_ANYTHING);

@@ -1,15 +1,12 @@
+// Weighs the sides of a branch by their traits, and asks the explorer where one needs a path of its own.
 #include "analysis/branch.h"
 
 #include "analysis/arithmetic.h"
 #include "analysis/expression.h"
 #include "analysis/memory.h"
+#include "analysis/status.h"
 
 enum { LONGEST_CHOICE = 8 };
-
-static uint32_t flags_of(const Machine *m, const IrNode *node)
-{
-    return node_traits(m->world->survey, node).flags;
-}
 
 static uint32_t side_flags(const Machine *m, const Branch *branch, const IrNode *side)
 {
@@ -208,12 +205,10 @@ bool choose_case(Machine *m, const IrNode *node, Value value, const IrNode **cho
 // What tells one entry of a table from another; NULL for an entry that is neither a kernel nor a name.
 static const void *entry_identity(Value table, uint32_t index)
 {
-    const Cell *cell = cell_at(pointer_plus(table, number_of((int64_t)index * POINTER_SIZE)));
-    if (cell && cell->value.kind == VALUE_HANDLE)
-        return model_identity(cell->value.object);
-    return cell && cell->value.kind == VALUE_POINTER && cell->value.block->kind == BLOCK_LITERAL
-               ? cell->value.block
-               : NULL;
+    Value entry = peek(pointer_at(table, (uint64_t)index * POINTER_SIZE));
+    if (entry.kind == VALUE_HANDLE)
+        return model_identity(entry.object);
+    return entry.kind == VALUE_POINTER && entry.block->kind == BLOCK_LITERAL ? entry.block : NULL;
 }
 
 Number choose_index(Machine *m, const IrNode *node, Value table, Number index)

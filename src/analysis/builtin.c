@@ -1,3 +1,4 @@
+// Finds the row of a library function, and reads its arguments.
 #include "analysis/builtin.h"
 
 #include "analysis/arithmetic.h"
@@ -56,14 +57,10 @@ Builtin find_builtin(World *world, const IrFunction *function)
 
 const char *short_name(const IrFunction *function)
 {
-    const char *operator= strstr(function->name, "::operator");
-    const char *colons = operator? operator: g_strrstr(function->name, "::");
-    return colons ? colons + 2 : function->name;
-}
-
-bool is_named(const Invocation *call, const char *name)
-{
-    return strcmp(short_name(call->callee), name) == 0;
+    // A conversion's own name may hold colons: `operator cl::Buffer`.
+    const char *conversion = strstr(function->name, "::operator ");
+    const char *colon = conversion ? conversion + 1 : strrchr(function->name, ':');
+    return colon ? colon + 1 : function->name;
 }
 
 const IrType *parameter_type(const Invocation *call, uint32_t index)
@@ -81,6 +78,11 @@ const IrType *argument_type(const Invocation *call, uint32_t index)
     if (index >= call->count)
         return address_type.target;
     return call->written[index] ? call->written[index]->type : call->node->type;
+}
+
+const IrType *object_type(const Invocation *call)
+{
+    return past_pointer(argument_type(call, 0));
 }
 
 Value argument(Machine *m, const Invocation *call, uint32_t index)

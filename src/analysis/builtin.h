@@ -3,14 +3,16 @@
 
 #include "analysis/machine.h"
 
-// A call whose arguments have been evaluated. A method's or a constructor's first one is its object's
-// address.
+#include <string.h>
+
+// A call whose arguments have been evaluated. A method's or a constructor's first is its object's address.
 typedef struct {
     const IrNode *node;
     const IrFunction *callee; // NULL for a pointer to we know not what
     uint32_t count;
     Passed *arguments;      // for a reference parameter, the address
     const IrNode **written; // each argument at this very call; NULL for a constructor's object
+    const char *name;       // the callee's short_name(), once a builtin has the call
 } Invocation;
 
 // Returns the result; for a reference, its address.
@@ -35,13 +37,19 @@ Value argument(Machine *m, const Invocation *call, uint32_t index);
 Number number_argument(Machine *m, const Invocation *call, uint32_t index);
 // The type of the argument's expression, or of the object being constructed; void past the last.
 const IrType *argument_type(const Invocation *call, uint32_t index);
+// The class of a method's object, whether that is given as it is or by a pointer.
+const IrType *object_type(const Invocation *call);
 // NULL where the callee declares none there.
 const IrType *parameter_type(const Invocation *call, uint32_t index);
 // A pointer to data. A handle in its place is reported.
 Value data_argument(Machine *m, const Invocation *call, uint32_t index);
 // The name without its class or namespace.
 const char *short_name(const IrFunction *function);
-bool is_named(const Invocation *call, const char *name);
+
+static inline bool is_named(const Invocation *call, const char *name)
+{
+    return call->name[0] == name[0] && strcmp(call->name, name) == 0;
+}
 
 // Any value of the call's type; for a reference, the address of one.
 Value fresh_result(Machine *m, const Invocation *call);

@@ -1,8 +1,10 @@
+// Evaluates arguments, finds the definition that a call reaches, and judges whether it is worth following.
 #include "analysis/call.h"
 
 #include "analysis/api_call.h"
 #include "analysis/expression.h"
 #include "analysis/frame.h"
+#include "analysis/lvalue.h"
 #include "analysis/memory.h"
 #include "analysis/reading.h"
 #include "analysis/unfollowed.h"
@@ -77,9 +79,8 @@ static bool reaches_watched_memory(const Invocation *call)
 {
     for (uint32_t i = 0; i < call->count; i++) {
         const HostBlock *block = value_block(passed(call, i));
-        const Cell *cell = block ? cell_at(passed(call, i)) : NULL;
-        if (block &&
-            (block->is_watched || (cell && value_block(cell->value) && cell->value.block->is_watched)))
+        const HostBlock *inner = block ? value_block(peek(passed(call, i))) : NULL;
+        if ((block && block->is_watched) || (inner && inner->is_watched))
             return true;
     }
     return false;
@@ -154,7 +155,7 @@ static Value follow(Machine *m, const Invocation *call, const IrFunction *functi
     const Text *opened_before = m->opened_path;
     uint32_t doubts = m->doubts;
     Value result = run_function(m, call, function);
-    if (function_traits(m->world->survey, function).flags & TRAIT_OPENCL)
+    if (function_flags(m, function) & TRAIT_OPENCL)
         return result;
     if (m->flow == FLOW_EXIT && m->doubts != doubts && !m->has_failed) {
         m->flow = FLOW_NEXT;
@@ -170,14 +171,16 @@ static Value pass_over(Machine *m, const Invocation *call, const IrFunction *fun
     return call->callee && call->callee->is_library ? call_unknown_library(m, call) : call_unseen(m, call);
 }
 
-Value invoke(Machine *m, const Invocation *call)
+Value invoke(Machine *m, Invocation *call)
 {
     if (!is_running(m))
         return unknown_value();
     const IrFunction *function = definition_of(m, call);
     Builtin builtin = call->callee && !function ? find_builtin(m->world, call->callee) : NULL;
-    if (builtin)
+    if (builtin) {
+        call->name = short_name(call->callee);
         return builtin(m, call);
+    }
     if (function && is_worth_following(m, call, function))
         return follow(m, call, function);
     const Text *path = kernel_path_among(m, call);

@@ -10,4 +10,4 @@ void call_method(Machine *m, const IrFunction *method, Value object, const IrNod
 
 // Evaluates the arguments. `object` is a constructor's; NULL for any other call.
 Invocation invocation(Machine *m, const IrNode *node, const IrFunction *callee, const Value *object);
-Value invoke(Machine *m, const Invocation *call);
+Value invoke(Machine *m, Invocation *call);

@@ -1,19 +1,10 @@
+// Keeps the cells of a block from overlapping, and its patches few.
 #include "analysis/cells.h"
 
 #include "analysis/escape.h"
 #include "analysis/holders.h"
 
 enum { MAX_PATCHES = 32 };
-
-Cell *cell_at(Value pointer)
-{
-    struct Contents *contents = pointer.block->contents;
-    for (uint32_t i = 0; i < contents->cells.count; i++)
-        if (contents->cells.items[i].offset.constant == pointer.number.constant &&
-            number_equal(contents->cells.items[i].offset, pointer.number))
-            return &contents->cells.items[i];
-    return NULL;
-}
 
 Fill fill_at(const HostBlock *block, int64_t offset)
 {
@@ -26,7 +17,7 @@ Fill fill_at(const HostBlock *block, int64_t offset)
     return contents->fill;
 }
 
-void patch(Machine *m, HostBlock *block, Extent extent, Fill fill)
+void put_patch(Machine *m, HostBlock *block, Extent extent, Fill fill)
 {
     struct Contents *contents = block->contents;
     bool is_whole = extent.begin <= 0 && (extent.end == INT64_MAX || number_is(block->size, extent.end));
@@ -121,9 +112,9 @@ static void make_room(Machine *m, HostBlock *block, const Cell *added, const IrN
                              (Extent){added->offset.constant, end_of(added->offset.constant, added->size)}))
                 continue;
             if (cell->size > added->size)
-                patch(m, block,
-                      extent_of((Value){.number = cell->offset, .block = block}, number_of(cell->size)),
-                      FILL_UNKNOWN);
+                put_patch(m, block,
+                          extent_of((Value){.number = cell->offset, .block = block}, number_of(cell->size)),
+                          FILL_UNKNOWN);
             remove_cell(m, block, i, LOSS_OVERWRITTEN, at);
         } else if (may_alias(block, cell, added->offset)) {
             if (cell->value.kind == VALUE_HANDLE)
@@ -141,9 +132,10 @@ void put_cell(Machine *m, HostBlock *block, Cell cell, const IrNode *at)
     make_room(m, block, &cell, at);
     bool fits = contents->cells.count < (holds_reference(&cell) ? 4 * MAX_CELLS : MAX_CELLS);
     if (cell.offset.sum || !fits)
-        patch(m, block,
-              fits ? extent_of((Value){.number = cell.offset, .block = block}, number_of(1)) : WHOLE_BLOCK,
-              FILL_UNKNOWN);
+        put_patch(m, block,
+                  fits ? extent_of((Value){.number = cell.offset, .block = block}, number_of(1))
+                       : WHOLE_BLOCK,
+                  FILL_UNKNOWN);
     if (fits)
         LIST_PUSH(&m->arena, &contents->cells, cell);
     if ((!fits || cell.offset.sum) && cell.value.kind == VALUE_HANDLE)

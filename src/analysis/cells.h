@@ -41,13 +41,34 @@ struct Contents {
     Object *object;  // of BLOCK_UNKNOWN: what the pointer turned out to be a handle of
 };
 
-// The cell that starts exactly here, if any. It moves when the block changes.
-Cell *cell_at(Value pointer);
+// The cell that starts exactly at this address, if it is one and any does. Cells move when their block
+// changes.
+static inline Cell *cell_at(Value pointer)
+{
+    if ((pointer.kind != VALUE_POINTER && pointer.kind != VALUE_RECORD) || number_is_unknown(pointer.number))
+        return NULL;
+    const struct Contents *contents = pointer.block->contents;
+    for (uint32_t i = 0; i < contents->cells.count; i++) {
+        Cell *cell = &contents->cells.items[i];
+        if (cell->offset.constant == pointer.number.constant && cell->offset.sum == pointer.number.sum)
+            return cell;
+    }
+    return NULL;
+}
+
+// What that cell holds. Unlike a load, this makes nothing up and tells nobody.
+static inline Value peek(Value pointer)
+{
+    const Cell *cell = cell_at(pointer);
+    return cell ? cell->value : unknown_value();
+}
+
 Fill fill_at(const HostBlock *block, int64_t offset);
 // Replaces whatever the cell overlaps, weak or not.
 void put_cell(Machine *m, HostBlock *block, Cell cell, const IrNode *at);
 void remove_cell(Machine *m, HostBlock *block, uint32_t index, LossKind how, const IrNode *at);
-void patch(Machine *m, HostBlock *block, Extent extent, Fill fill);
+// The cells in the extent stay.
+void put_patch(Machine *m, HostBlock *block, Extent extent, Fill fill);
 bool cell_within(const Cell *cell, Extent extent);
 // `size` bytes from the pointer; where that is not known, all that it may mean.
 Extent extent_of(Value pointer, Number size);

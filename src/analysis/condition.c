@@ -1,3 +1,4 @@
+// A comparison is a symbol that remembers its meaning. To assume one narrows the range of a sum.
 #include "analysis/condition.h"
 
 enum { MAX_EXCLUDED = 6, DEEPEST_MEANING = 24 };
@@ -17,11 +18,6 @@ typedef struct {
     int excluded_count;
     int64_t excluded[MAX_EXCLUDED];
 } Range;
-
-typedef struct {
-    int operation;
-    Number a, b, result;
-} Opaque;
 
 static const Meaning *meaning_of(Number number)
 {
@@ -239,35 +235,4 @@ Number round_real(Machine *m, Number real, bool upwards)
         return real.sum ? fresh_number(m) : real;
     Number more = upwards ? number_sub(meaning->b, number_of(1)) : number_of(0);
     return number_div(number_add(meaning->a, more), meaning->b);
-}
-
-static guint hash_opaque(const void *key)
-{
-    const Opaque *opaque = key;
-    return g_direct_hash(opaque->a.sum) * 31 + g_direct_hash(opaque->b.sum) +
-           (guint)opaque->a.constant * 127 + (guint)opaque->b.constant;
-}
-
-static gboolean opaques_equal(const void *first, const void *second)
-{
-    const Opaque *x = first, *y = second;
-    return x->operation == y->operation && number_equal(x->a, y->a) && number_equal(x->b, y->b);
-}
-
-GHashTable *opaque_table_new(void)
-{
-    return g_hash_table_new(hash_opaque, opaques_equal);
-}
-
-Number opaque_result(Machine *m, int operation, Number a, Number b)
-{
-    if (number_is_unknown(a) || number_is_unknown(b))
-        return fresh_number(m);
-    Opaque key = {operation, a, b}, *opaque = g_hash_table_lookup(m->opaque, &key);
-    if (!opaque) {
-        key.result = fresh_number(m);
-        opaque = arena_copy(&m->arena, &key, sizeof key);
-        g_hash_table_add(m->opaque, opaque);
-    }
-    return opaque->result;
 }

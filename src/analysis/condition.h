@@ -21,7 +21,3 @@ Number fresh_at_least(Machine *m, int64_t least);
 // The quotient of a floating-point division, and its integer ceiling or floor.
 Number real_quotient(Machine *m, Number a, Number b);
 Number round_real(Machine *m, Number real, bool upwards);
-
-// A symbol that is the same for the same operation on the same operands.
-Number opaque_result(Machine *m, int operation, Number a, Number b);
-GHashTable *opaque_table_new(void);

@@ -1,9 +1,11 @@
+// Constructors, written or implied, and those that a library calls for the user.
 #include "analysis/construct.h"
 
 #include "analysis/call.h"
-#include "analysis/containers.h"
 #include "analysis/expression.h"
-#include "analysis/lifetime.h"
+#include "analysis/initialize.h"
+#include "analysis/memory.h"
+#include "analysis/std_strings.h"
 #include "analysis/unfollowed.h"
 
 // Wrappers and containers begin empty. Of other members we know nothing: they may have initializers.
@@ -14,8 +16,14 @@ static void construct_implicitly(Machine *m, Value object, const IrType *type, c
     fill_memory(m, object, size_of(type), is_empty ? FILL_ZERO : FILL_UNKNOWN, at);
     for (uint32_t i = 0; i < type->field_count; i++)
         if (type->fields[i].type->kind == TYPE_RECORD && type->fields[i].type->handle)
-            store(m, pointer_plus(object, number_of((int64_t)type->fields[i].offset)), type->fields[i].type,
-                  value_of_int(0), at);
+            store(m, pointer_at(object, type->fields[i].offset), type->fields[i].type, value_of_int(0), at);
+}
+
+// The first constructor to run is that of the whole object, and not of a base or a member.
+static void note_class(Value object, const IrFunction *constructor)
+{
+    if (number_is(object.number, 0) && !object.block->contents->constructor)
+        object.block->contents->constructor = constructor;
 }
 
 void construct(Machine *m, Value object, const IrNode *node)
@@ -30,8 +38,7 @@ void construct(Machine *m, Value object, const IrNode *node)
     } else {
         if (!constructor->is_library)
             fill_memory(m, object, number_of((int64_t)node->type->size), FILL_UNKNOWN, node);
-        if (!object.block->contents->constructor && number_is(object.number, 0))
-            object.block->contents->constructor = constructor;
+        note_class(object, constructor);
         Invocation call = invocation(m, node, constructor, &object);
         invoke(m, &call);
     }
@@ -54,36 +61,14 @@ void construct_from(Machine *m, Value object, const IrType *type, const Invocati
         const IrType *wanted = constructor->vars[i]->type, *given = argument_type(forwarder, first + i - 1);
         call.arguments[i] = forwarder->arguments[first + i - 1];
         call.written[i] = forwarder->written[first + i - 1];
-        if (is_string_class(wanted->kind == TYPE_REFERENCE ? wanted->target : wanted)) {
-            call.arguments[i].value = temporary(m, wanted->kind == TYPE_REFERENCE ? wanted->target : wanted);
+        const IrType *class = wanted->kind == TYPE_REFERENCE ? wanted->target : wanted;
+        if (is_string_class(class)) {
+            call.arguments[i].value = temporary(m, class);
             set_string(m, call.arguments[i].value, text_of_argument(m, forwarder, first + i - 1));
         } else if (wanted->kind != TYPE_REFERENCE) {
             call.arguments[i].value = load(m, call.arguments[i].value, given, NULL);
         }
     }
-    if (number_is(object.number, 0) && !object.block->contents->constructor)
-        object.block->contents->constructor = constructor;
+    note_class(object, constructor);
     invoke(m, &call);
-}
-
-// A class with a destructor and plain members is assigned by a copy, after which the temporary is destroyed.
-static bool copies_temporary(const Machine *m, const IrNode *source)
-{
-    const IrType *type = source->type;
-    bool is_plain = type->destructor && m->frame->function->kind != FUNCTION_CONSTRUCTOR;
-    for (uint32_t i = 0; is_plain && i < type->field_count; i++)
-        is_plain = ir_element(type->fields[i].type)->kind != TYPE_RECORD;
-    return is_plain && source->kind == IR_CONSTRUCT && source->function;
-}
-
-void assign_record(Machine *m, Value slot, const IrNode *assignment)
-{
-    const IrNode *target = assignment->children[0], *source = assignment->children[1];
-    if (!copies_temporary(m, source)) {
-        initialize(m, slot, target->type, source);
-        return;
-    }
-    Value made = locate(m, source);
-    assign_value(m, slot, target->type, made, assignment);
-    call_method(m, source->type->destructor, made, source);
 }

@@ -7,5 +7,3 @@ void construct(Machine *m, Value object, const IrNode *node);
 // As std::make_unique does: with the arguments, from `first` on, that `forwarder` takes by reference.
 void construct_from(Machine *m, Value object, const IrType *type, const Invocation *forwarder,
                     uint32_t first);
-// An IR_ASSIGN to a record or an array at `slot`: an implicit operator=, or a member's initializer.
-void assign_record(Machine *m, Value slot, const IrNode *assignment);

@@ -1,3 +1,4 @@
+// Sweeps the memory that a value leads to, and visits each block once.
 #include "analysis/escape.h"
 
 #include "analysis/condition.h"
@@ -72,7 +73,7 @@ static void sweep_block(Machine *m, HostBlock *block, Extent extent, Sight sight
     sweep_either(m, block, sight);
     if (sight & SIGHT_MAY_CHANGE) {
         touch(m, pointer_to(block, NULL), block->size, true, NULL);
-        patch(m, block, extent, FILL_UNKNOWN);
+        put_patch(m, block, extent, FILL_UNKNOWN);
     }
     for (uint32_t i = contents->cells.count; i-- > 0;)
         if (cell_within(&contents->cells.items[i], extent) &&

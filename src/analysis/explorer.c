@@ -1,3 +1,4 @@
+// Keeps a queue of plans for each reason to follow a path, and serves the most promising first.
 #include "analysis/explorer.h"
 
 enum { MAX_SECOND_OPINIONS = 8 };
@@ -143,8 +144,7 @@ static void add_plan(Explorer *explorer, Edge *goal, const Choice *choices, uint
                       arena_copy(&explorer->arena, &(Plan){goal, choices, failing_place}, sizeof(Plan)));
 }
 
-// Past its goal a path also takes the new ways that it meets, so that a hundred branches in a row need two
-// paths.
+// Past its goal a path takes every new way that it meets, so a hundred branches in a row need two paths.
 static uint32_t fresh_choice(Explorer *explorer, const Fork *fork)
 {
     bool is_roaming = explorer->plan.goal && is_taken(explorer, explorer->plan.goal);

@@ -1,9 +1,12 @@
+// A call from its parameters to its result.
 #include "analysis/frame.h"
 
+#include "analysis/assignment.h"
 #include "analysis/escape.h"
-#include "analysis/expression.h"
 #include "analysis/holders.h"
+#include "analysis/initialize.h"
 #include "analysis/lifetime.h"
+#include "analysis/memory.h"
 #include "analysis/statement.h"
 #include "analysis/variables.h"
 
@@ -54,11 +57,12 @@ Value run_function(Machine *m, const Invocation *call, const IrFunction *functio
         .passed = call->arguments,
         .passed_count = call->count,
         .result = is_scalar(function->result) ? unknown_value() : temporary(m, function->result),
-        .forks = !m->weak_before && function_traits(m->world->survey, function).flags & TRAIT_OPENCL,
+        .forks = !m->weak_before && function_flags(m, function) & TRAIT_OPENCL,
         .loop = caller->loop,
     };
     frame.first_serial = m->serial;
-    Breakable outer = {m->weak_before, caller->forks, m->may_have_broken, m->may_have_continued};
+    uint32_t weak_before = m->weak_before;
+    bool may_have_broken = m->may_have_broken, may_have_continued = m->may_have_continued;
     m->may_have_broken = m->may_have_continued = false;
     m->frame = &frame;
 
@@ -73,9 +77,9 @@ Value run_function(Machine *m, const Invocation *call, const IrFunction *functio
 
     m->frame = caller;
     m->entering = NULL;
-    m->weak_before = outer.weak_before;
-    m->may_have_broken = outer.may_have_broken;
-    m->may_have_continued = outer.may_have_continued;
+    m->weak_before = weak_before;
+    m->may_have_broken = may_have_broken;
+    m->may_have_continued = may_have_continued;
     return site ? take_result(m, &frame, call->node) : unknown_value();
 }
 

@@ -1,8 +1,10 @@
+// A handle is lost when its last cell goes and the statement ends with no new one.
 #include "analysis/holders.h"
 
 #include "analysis/api_call.h"
 #include "analysis/escape.h"
 #include "analysis/memory.h"
+#include "analysis/status.h"
 
 struct Holders *holders_of(Machine *m, Object *object)
 {

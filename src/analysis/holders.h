@@ -8,8 +8,7 @@ struct Holders {
     uint32_t owed; // references that the wrappers release when the last of them dies
     uint32_t serial;
     bool is_lost;
-    bool is_supposed; // an unknown pointer that was cast to a handle, and that OpenCL has not been given as
-                      // one
+    bool is_supposed; // an unknown pointer was cast to a handle, and OpenCL has yet to be given it
     bool needs_name;  // the variable that named it is gone
     Loss loss;
     const Site *last_drop;

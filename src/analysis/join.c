@@ -1,3 +1,4 @@
+// Keeps what two values or texts have in common, and lets go of the rest.
 #include "analysis/join.h"
 
 #include "analysis/escape.h"

@@ -1,3 +1,4 @@
+// Walks from a type down to the part at an offset.
 #include "analysis/layout.h"
 
 #include <string.h>
@@ -5,6 +6,11 @@
 bool is_class(const IrType *type, const char *name)
 {
     return type->kind == TYPE_RECORD && strcmp(type->name, name) == 0;
+}
+
+const IrType *past_pointer(const IrType *type)
+{
+    return type->kind == TYPE_POINTER ? type->target : type;
 }
 
 const IrType *element_of(const IrType *type)

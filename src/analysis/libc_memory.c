@@ -11,7 +11,7 @@ enum { PAGE_SIZE = 4096 };
 // A size such as `n * sizeof(float)` tells what the block is for.
 static Value allocation(Machine *m, const Invocation *call, Value size, Fill fill)
 {
-    HostBlock *block = allocate(m, number_of_value(m, size), fill, short_name(call->callee), call->node);
+    HostBlock *block = allocate(m, number_of_value(m, size), fill, call->name, call->node);
     const IrType *measured =
         size.kind == VALUE_INT && size.measure ? ir_element(size.measure->measured) : NULL;
     block->type = measured && measured->kind == TYPE_RECORD ? measured : NULL;

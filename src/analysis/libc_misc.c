@@ -1,7 +1,7 @@
 // The rest of the C library that matters: rounding, variadic arguments, exits, and what does no harm.
 #include "analysis/builtin.h"
 
-#include "analysis/arithmetic.h"
+#include "analysis/condition.h"
 #include "analysis/memory.h"
 
 #include <string.h>

@@ -1,14 +1,12 @@
 // The C library's string functions, and printf's formats.
 #include "analysis/builtin.h"
 
-#include "analysis/condition.h"
 #include "analysis/lifetime.h"
 #include "analysis/memory.h"
+#include "analysis/opaque.h"
 #include "analysis/texts.h"
 
 #include <string.h>
-
-enum { COMPARE_OPERATION = -2 };
 
 static const Text *text_argument(Machine *m, const Invocation *call, uint32_t index)
 {
@@ -71,7 +69,7 @@ static Value run_strcmp(Machine *m, const Invocation *call)
                *b = text_known(&m->arena, text_argument(m, call, 1));
     if (a && b)
         return value_of_int(strcmp(a, b));
-    return value_of_number(opaque_result(m, COMPARE_OPERATION, identity_of(passed(call, 0), a),
+    return value_of_number(opaque_result(m, OPAQUE_COMPARISON, identity_of(passed(call, 0), a),
                                          identity_of(passed(call, 1), b)));
 }
 
@@ -87,9 +85,9 @@ static Value next_value(Values *values)
 {
     if (!values->is_list)
         return passed(values->call, values->index++);
-    const Cell *cell = values->cursor.kind == VALUE_POINTER ? cell_at(values->cursor) : NULL;
-    values->cursor = pointer_plus(values->cursor, number_of(POINTER_SIZE));
-    return cell ? cell->value : unknown_value();
+    Value value = peek(values->cursor);
+    values->cursor = pointer_at(values->cursor, POINTER_SIZE);
+    return value;
 }
 
 // `*format` is at a `%`, and moves past the conversion.
@@ -123,7 +121,7 @@ static const Text *formatted(Machine *m, const Invocation *call, uint32_t index)
         format = pattern->pieces[0].bytes;
     else
         literal = NULL;
-    Values values = {call, index + 1, short_name(call->callee)[0] == 'v'};
+    Values values = {call, index + 1, call->name[0] == 'v'};
     if (values.is_list)
         values.cursor = load(m, as_pointer(passed(call, index + 1)), &address_type, NULL);
     while (*format && text) {

@@ -1,19 +1,17 @@
+// Blocks die in the reverse order of their birth, after their destructors and with what they own.
 #include "analysis/lifetime.h"
 
 #include "analysis/arithmetic.h"
 #include "analysis/call.h"
-#include "analysis/construct.h"
-#include "analysis/containers.h"
 #include "analysis/escape.h"
 #include "analysis/expression.h"
 #include "analysis/holders.h"
+#include "analysis/initialize.h"
 #include "analysis/memory.h"
-#include "analysis/texts.h"
-#include "analysis/variables.h"
 
 #include <string.h>
 
-enum { MALLOC_ALIGNMENT = 16, LONGEST_TABLE = 256 };
+enum { MALLOC_ALIGNMENT = 16 };
 
 Scope open_scope(const Machine *m)
 {
@@ -29,8 +27,7 @@ static void run_destructors(Machine *m, Value object, const IrType *type, const 
         call_method(m, type->destructor, object, at);
     for (uint32_t i = type->field_count; i-- > 0;)
         if (needs_destructor(type->fields[i].type))
-            run_destructors(m, pointer_plus(object, number_of((int64_t)type->fields[i].offset)),
-                            type->fields[i].type, at);
+            run_destructors(m, pointer_at(object, type->fields[i].offset), type->fields[i].type, at);
 }
 
 // A compiler may elide the copies whose destructors these would be, so they run only where it cannot.
@@ -90,135 +87,6 @@ void keep_temporaries(Machine *m, Scope scope)
 {
     for (uint32_t i = scope.live; i < m->live.count; i++)
         m->live.items[i]->contents->is_temporary = false;
-}
-
-static HostBlock *clone_owned(Machine *m, HostBlock *original, const IrNode *at)
-{
-    HostBlock *copy = allocate(m, original->size, FILL_UNKNOWN, original->allocator, at);
-    copy->type = original->type;
-    copy_memory(m, pointer_to(copy, NULL), pointer_to(original, NULL), original->size, at);
-    for (uint32_t i = 0; number_is_unknown(original->size) && i < original->contents->cells.count; i++)
-        put_cell(m, copy, original->contents->cells.items[i], at);
-    return copy;
-}
-
-// The storage of a std::vector or the like moves with a temporary, and is otherwise copied.
-static void take_owned(Machine *m, Value to, HostBlock *from, Extent extent, const IrNode *at)
-{
-    bool moves = from->contents->is_temporary || from->contents->is_moved;
-    for (uint32_t i = 0; to.block != from && i < to.block->contents->cells.count; i++) {
-        Value *value = &to.block->contents->cells.items[i].value;
-        if (!cell_within(&to.block->contents->cells.items[i], extent) || value->kind != VALUE_POINTER ||
-            value->block->contents->owner != from)
-            continue;
-        if (!moves && g_str_has_prefix(value->block->allocator ? value->block->allocator : "", "std::"))
-            value->block = clone_owned(m, value->block, at);
-        value->block->contents->owner = to.block;
-    }
-}
-
-void assign_value(Machine *m, Value slot, const IrType *type, Value value, const IrNode *at)
-{
-    if (is_scalar(type)) {
-        store(m, slot, type, value, at);
-        return;
-    }
-    Number size = size_of(type);
-    Value source = as_pointer(value);
-    if (slot.kind == VALUE_POINTER && is_string_class(type) && source.kind == VALUE_POINTER) {
-        set_string(m, slot, string_text(m, source));
-        return;
-    }
-    copy_memory(m, slot, source, size, at);
-    if (slot.kind == VALUE_POINTER && source.kind == VALUE_POINTER) {
-        take_owned(m, slot, source.block, extent_of(slot, size), at);
-        source.block->contents->is_moved |= source.block->contents->is_temporary;
-    }
-}
-
-void mark_as_moved(Machine *m, const IrNode *returned)
-{
-    if (returned->kind == IR_CONSTRUCT && returned->count == 1 &&
-        returned->children[0]->type->name == returned->type->name)
-        returned = returned->children[0];
-    if (returned->kind == IR_VAR && returned->var->storage <= STORAGE_AUTOMATIC &&
-        returned->var->type->kind == TYPE_RECORD)
-        locate_variable(m, returned->var).block->contents->is_moved = true;
-}
-
-// Kernel source as a list of bytes, as xxd writes it.
-static const Text *text_of_list(Machine *m, const IrNode *list)
-{
-    char *bytes = arena_alloc(&m->arena, list->count + 1);
-    for (uint32_t i = 0; i < list->count; i++) {
-        const IrNode *item = ir_without_casts(list->children[i]);
-        if (item && item->kind != IR_INT)
-            return NULL;
-        bytes[i] = (char)(item ? item->integer : 0);
-    }
-    return text_of_bytes(&m->arena, bytes, strlen(bytes));
-}
-
-static void initialize_list(Machine *m, Value slot, const IrType *type, const IrNode *list)
-{
-    const IrType *element = type->kind == TYPE_RECORD ? NULL : type->target;
-    if (is_class(type, "std::array") && list->count && list->children[0] &&
-        list->children[0]->type->kind != TYPE_ARRAY)
-        element = element_of(type);
-    bool is_long = list->count > LONGEST_TABLE;
-    fill_memory(m, slot, size_of(type), is_long ? FILL_UNKNOWN : FILL_ZERO, list);
-    if (element && element->kind == TYPE_INT && element->size == 1) {
-        put_text(m, slot, text_of_list(m, list), NULL);
-        return;
-    }
-    for (uint32_t i = 0; i < MIN(list->count, LONGEST_TABLE); i++) {
-        const IrNode *item = list->children[i];
-        if (item && element)
-            initialize(m, pointer_plus(slot, number_of((int64_t)(i * element->size))), element, item);
-        else if (item && i < type->field_count && !type->is_union && !type->fields[i].is_bit_field)
-            initialize(m, pointer_plus(slot, number_of((int64_t)type->fields[i].offset)),
-                       type->fields[i].type, item);
-        else if (item && list->count == 1 && type->is_library)
-            initialize(m, slot, item->type, item); // std::array's one member
-        else if (item) {
-            lose_sight(m, evaluate(m, item), SIGHT_MAY_KEEP);
-            lose_sight(m, slot, SIGHT_MAY_CHANGE);
-        }
-    }
-}
-
-// An item of a list is shown as written, without the constructor that converts it.
-static void convert_to_class(Machine *m, Value slot, const IrType *type, const IrNode *item)
-{
-    Value value = evaluate(m, item);
-    fill_memory(m, slot, size_of(type), FILL_UNKNOWN, item);
-    if (is_string_class(type))
-        set_string(m, slot, text_at(m, value));
-    else
-        lose_sight(m, value, SIGHT_ANYTHING);
-}
-
-void initialize(Machine *m, Value slot, const IrType *type, const IrNode *initializer)
-{
-    const IrNode *bare = ir_without_casts(initializer);
-    if (slot.kind == VALUE_POINTER)
-        slot.pointee = type;
-    if (type->kind == TYPE_REFERENCE)
-        store(m, slot, type, locate(m, initializer), initializer);
-    else if (initializer->kind == IR_CONSTRUCT)
-        construct(m, slot, initializer);
-    else if (initializer->kind == IR_INIT && !is_scalar(type))
-        initialize_list(m, slot, type, initializer);
-    else if (initializer->kind == IR_INIT)
-        store(m, slot, type,
-              ir_child(initializer, 0) ? evaluate(m, initializer->children[0]) : value_of_int(0),
-              initializer);
-    else if (bare->kind == IR_STRING && type->kind == TYPE_ARRAY)
-        put_text(m, slot, text_of_literal(m, bare), NULL);
-    else if (!is_scalar(type) && type->kind == TYPE_RECORD && initializer->type->kind != TYPE_RECORD)
-        convert_to_class(m, slot, type, initializer);
-    else
-        assign_value(m, slot, type, evaluate(m, initializer), initializer);
 }
 
 HostBlock *allocate(Machine *m, Number size, Fill fill, const char *allocator, const IrNode *at)

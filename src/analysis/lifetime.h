@@ -1,4 +1,4 @@
-// How objects begin and end: initializers, copies, constructors, destructors, `new`, `delete` and scopes.
+// How long objects last: scopes, temporaries, destructors and the heap.
 #pragma once
 
 #include "analysis/memory.h"
@@ -12,12 +12,6 @@ Scope open_scope(const Machine *m);
 void close_scope(Machine *m, Scope scope, const IrNode *at);
 void close_temporaries(Machine *m, Scope scope, const IrNode *at);
 void keep_temporaries(Machine *m, Scope scope);
-
-void initialize(Machine *m, Value slot, const IrType *type, const IrNode *initializer);
-// Stores a scalar, or copies a record with what it owns.
-void assign_value(Machine *m, Value slot, const IrType *type, Value value, const IrNode *at);
-// A local variable that is returned becomes the result: it is neither copied nor destroyed.
-void mark_as_moved(Machine *m, const IrNode *returned);
 
 HostBlock *allocate(Machine *m, Number size, Fill fill, const char *allocator, const IrNode *at);
 // `free` and its like.

@@ -1,22 +1,27 @@
+// Runs passes as written for as long as that pays, and then widens.
 #include "analysis/loop.h"
 
 #include "analysis/arithmetic.h"
-#include "analysis/containers.h"
+#include "analysis/assignment.h"
 #include "analysis/escape.h"
 #include "analysis/expression.h"
 #include "analysis/lifetime.h"
+#include "analysis/lvalue.h"
 #include "analysis/memory.h"
 #include "analysis/statement.h"
+#include "analysis/std_containers.h"
 #include "analysis/variables.h"
 
-// A loop runs whole within these. One that has nothing to do with OpenCL gets less.
 enum {
+    // A loop runs whole within these. One that has nothing to do with OpenCL gets fewer steps.
     MAX_PASSES = 64,
-    MAX_WIDENED = 4,
+    OPENCL_STEPS = 6000,
+    PLAIN_STEPS = 800,
+
+    MAX_WIDENED_PASSES = 4,
+    // Loops within more than these get one pass.
     DEEPEST_LOOP = 6,
     DEEPEST_LATE_LOOP = 2,
-    OPENCL_STEPS = 6000,
-    PLAIN_STEPS = 800
 };
 
 typedef struct {
@@ -74,7 +79,7 @@ static bool widen(Machine *m, Mark since, bool constants_only)
     return has_spread;
 }
 
-static Truth test(Machine *m, const Loop *loop)
+static Truth goes_on(Machine *m, const Loop *loop)
 {
     if (loop->node->kind == IR_FOR_EACH) {
         Number index = number_of_value(m, load(m, loop->cursor, &word_type, NULL));
@@ -127,13 +132,14 @@ static void run_possible_pass(Machine *m, const Loop *loop)
         m->flow = FLOW_NEXT;
 }
 
-static bool is_simple(const IrNode *node)
+// Whether to evaluate it once more changes nothing.
+static bool is_pure(const IrNode *node)
 {
     if (node->kind == IR_CALL || node->kind == IR_ASSIGN || node->kind == IR_UNARY || node->kind > IR_CAST)
         return node->kind == IR_CALL && node->count == 2 && ir_callee(node) && ir_callee(node)->is_library &&
-               g_str_has_suffix(ir_callee(node)->name, "::size") && is_simple(node->children[1]);
+               g_str_has_suffix(ir_callee(node)->name, "::size") && is_pure(node->children[1]);
     for (uint32_t i = 0; i < node->count; i++)
-        if (node->children[i] && !is_simple(node->children[i]))
+        if (node->children[i] && !is_pure(node->children[i]))
             return false;
     return true;
 }
@@ -164,7 +170,7 @@ static int64_t distance_left(Machine *m, const Loop *loop)
                    ? distance
                    : -1;
     if (!condition || condition->kind != IR_BINARY || condition->op < OP_NE || condition->op > OP_GE ||
-        condition->children[0]->type->kind != TYPE_INT || !is_simple(condition) || is_geometric(loop))
+        condition->children[0]->type->kind != TYPE_INT || !is_pure(condition) || is_geometric(loop))
         return -1;
     Number left = value_number(evaluate(m, condition->children[0]));
     bool is_known =
@@ -187,7 +193,7 @@ static bool run_exactly(Machine *m, const Loop *loop, Mark *last)
         bool is_endless = was_doubtful && (!loop->condition || loop->condition->kind == IR_INT) &&
                           loop->node->kind != IR_FOR_EACH;
         Mark start = mark(m);
-        Truth truth = passes == 0 && skips_test ? TRUTH_YES : test(m, loop);
+        Truth truth = passes == 0 && skips_test ? TRUTH_YES : goes_on(m, loop);
         if (truth == TRUTH_NO)
             return true;
         if (passes >= least &&
@@ -211,19 +217,20 @@ static void run_widened(Machine *m, const Loop *loop, Mark last)
     m->doubts++;
     // What this pass changes may in turn change more in the next.
     for (int passes = 0, has_spread = true;
-         has_spread && passes < (loop->has_opencl ? 1 : MAX_WIDENED) && is_running(m); passes++) {
+         has_spread && passes < (loop->has_opencl ? 1 : MAX_WIDENED_PASSES) && is_running(m); passes++) {
         Mark start = mark(m);
-        if (test(m, loop) != TRUTH_NO)
+        if (goes_on(m, loop) != TRUTH_NO)
             run_possible_pass(m, loop);
         has_spread = widen(m, start, true);
     }
     m->widened_since = widened_since;
 }
 
+// One pass shows too little of what the loop changes, so all that it could reach is forgotten.
 static void run_once(Machine *m, const Loop *loop)
 {
     Mark start = mark(m);
-    if (m->entering || loop->node->kind == IR_DO || test(m, loop) != TRUTH_NO)
+    if (m->entering || loop->node->kind == IR_DO || goes_on(m, loop) != TRUTH_NO)
         run_possible_pass(m, loop);
     widen(m, start, false);
     run_skipped_code(m, SIGHT_MAY_CHANGE);
@@ -232,10 +239,10 @@ static void run_once(Machine *m, const Loop *loop)
             lose_sight(m, pointer_to(m->frame->vars[i], NULL), SIGHT_ANYTHING);
 }
 
-static Loop describe(Machine *m, const IrNode *node)
+static Loop begin_loop(Machine *m, const IrNode *node)
 {
     Loop loop = {node, node->children[0], ir_child(node, 1), ir_child(node, 2),
-                 node_traits(m->world->survey, node).flags & TRAIT_OPENCL};
+                 flags_of(m, node) & TRAIT_OPENCL};
     if (node->kind == IR_FOR_EACH) {
         loop.condition = NULL;
         loop.elements = elements_of(m, locate(m, node->children[0]), node->children[0]->type, &loop.count);
@@ -248,7 +255,7 @@ static Loop describe(Machine *m, const IrNode *node)
 void execute_loop(Machine *m, const IrNode *node)
 {
     Scope scope = open_scope(m);
-    Loop loop = describe(m, node);
+    Loop loop = begin_loop(m, node);
     Breakable outer = enter_breakable(m, node);
     const IrNode *condition = ir_without_casts(loop.condition), *outer_loop = m->frame->loop;
     if (node->kind == IR_DO && condition->kind == IR_INT && !condition->integer) {

@@ -1,21 +1,10 @@
+// Sets a path up, runs it and tears it down.
 #include "analysis/machine.h"
 
-#include "analysis/condition.h"
 #include "analysis/frame.h"
 #include "analysis/holders.h"
-
-bool take_step(Machine *m)
-{
-    if (--m->steps_left < 0)
-        cut_short(m);
-    return is_running(m);
-}
-
-void cut_short(Machine *m)
-{
-    m->was_cut_short = true;
-    m->flow = FLOW_STOP;
-}
+#include "analysis/opaque.h"
+#include "analysis/status.h"
 
 // What follows a supposed failure is judged apart from the same code after success.
 uint64_t place_of(const Machine *m, const IrNode *node)
@@ -37,14 +26,6 @@ void emit(Machine *m, const Step *step)
     m->model_has_changed = true;
     if (!has_ended(m))
         model_step(m->model, step);
-}
-
-// A test makes a bad call on purpose, and expects one error code and nothing else, or any failure.
-static void excuse_expected_failures(const Machine *m)
-{
-    for (const Status *status = m->statuses; status; status = status->previous)
-        if (status->must_fail || is_meant_to_fail(status))
-            checker_excuse(m->checker, status->place);
 }
 
 int64_t run_path(World *world, Checker *checker, const IrFunction *entry)

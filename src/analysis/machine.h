@@ -71,22 +71,7 @@ typedef struct {
     uint32_t previous; // 1 + the index of the last change to the same cell; 0 for none
 } Change;
 
-typedef struct Status Status;
-struct Status {
-    const IrNode *call;
-    uint64_t place;
-    uint32_t made_before; // the objects that the path had made
-    // What the program compares it with: success, or error codes.
-    bool is_tested_for_success;
-    int64_t expected_error;
-    bool must_fail; // the program gives up where it succeeds
-    Status *previous;
-};
-
-static inline bool is_meant_to_fail(const Status *status)
-{
-    return status->expected_error && !status->is_tested_for_success;
-}
+typedef struct Status Status; // status.h
 
 typedef struct {
     World *world;
@@ -156,9 +141,26 @@ static inline void survive_exit(Machine *m)
         m->flow = FLOW_NEXT;
 }
 
+// The Trait flags of code. The node may be NULL.
+static inline uint32_t flags_of(const Machine *m, const IrNode *node)
+{
+    return node_traits(m->world->survey, node).flags;
+}
+
+static inline uint32_t function_flags(const Machine *m, const IrFunction *function)
+{
+    return function_traits(m->world->survey, function).flags;
+}
+
 // Charges one step. False where the path has ended, or control is leaving.
-bool take_step(Machine *m);
-void cut_short(Machine *m);
+static inline bool take_step(Machine *m)
+{
+    if (--m->steps_left < 0) {
+        m->was_cut_short = true;
+        m->flow = FLOW_STOP;
+    }
+    return is_running(m);
+}
 
 uint64_t place_of(const Machine *m, const IrNode *node);
 Site *site_at(Machine *m, const IrNode *node);
@@ -168,6 +170,11 @@ void emit(Machine *m, const Step *step);
 static inline Number fresh_number(Machine *m)
 {
     return number_symbol(m->numbers, NULL, NULL);
+}
+
+static inline Value fresh_integer(Machine *m)
+{
+    return value_of_number(fresh_number(m));
 }
 
 static inline Value unknown_value(void)

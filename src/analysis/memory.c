@@ -1,3 +1,4 @@
+// Loads make up what is not known, and stores are joined with the old value where they are weak.
 #include "analysis/memory.h"
 
 #include "analysis/escape.h"
@@ -31,21 +32,6 @@ HostBlock *block_new(Machine *m, BlockKind kind, Number size, const IrType *type
     return block;
 }
 
-Value pointer_to(HostBlock *block, const IrType *pointee)
-{
-    return (Value){VALUE_POINTER, .block = block,
-                   .pointee = pointee && pointee->kind != TYPE_VOID ? pointee : NULL};
-}
-
-Value pointer_plus(Value pointer, Number bytes)
-{
-    if (pointer.kind != VALUE_POINTER && pointer.kind != VALUE_RECORD)
-        return unknown_value();
-    pointer.kind = VALUE_POINTER;
-    pointer.number = number_add(pointer.number, bytes);
-    return pointer;
-}
-
 Value temporary(Machine *m, const IrType *type)
 {
     Number size = size_of(type);
@@ -75,7 +61,7 @@ Value fresh_value(Machine *m, const IrType *type)
     if (type->handle)
         return value_of_object(model_foreign(m->model, type->handle, NULL));
     if (type->kind == TYPE_INT || type->kind == TYPE_BOOL || type->kind == TYPE_FLOAT)
-        return value_of_number(fresh_number(m));
+        return fresh_integer(m);
     if (type->kind == TYPE_POINTER || type->kind == TYPE_REFERENCE)
         return pointer_to(block_new(m, BLOCK_UNKNOWN, number_unknown(), type->target, FILL_UNKNOWN),
                           type->target);
@@ -266,7 +252,7 @@ void fill_memory(Machine *m, Value pointer, Number size, Fill fill, const IrNode
             lose_sight(m, cell->value.kind == VALUE_HANDLE ? cell->value : unknown_value(), SIGHT_MAY_KEEP);
         remove_cell(m, block, i, LOSS_OVERWRITTEN, at);
     }
-    patch(m, block, extent, is_certain ? fill : FILL_UNKNOWN);
+    put_patch(m, block, extent, is_certain ? fill : FILL_UNKNOWN);
     block->is_cleared = fill == FILL_ZERO && block->kind == BLOCK_HEAP && number_equal(size, block->size);
 }
 
@@ -276,7 +262,7 @@ static void copy_patches(Machine *m, HostBlock *to, const HostBlock *from, Exten
         Patch source = from->contents->patches.items[i];
         Extent part = {MAX(source.extent.begin, extent.begin), MIN(source.extent.end, extent.end)};
         if (part.begin < part.end)
-            patch(m, to, (Extent){end_of(part.begin, shift), end_of(part.end, shift)}, source.fill);
+            put_patch(m, to, (Extent){end_of(part.begin, shift), end_of(part.end, shift)}, source.fill);
     }
 }
 

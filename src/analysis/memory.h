@@ -20,13 +20,38 @@ static inline Number size_of(const IrType *type)
 
 // Any value of the type.
 Value fresh_value(Machine *m, const IrType *type);
-Value pointer_to(HostBlock *block, const IrType *pointee);
-Value pointer_plus(Value pointer, Number bytes);
+
+static inline Value pointer_to(HostBlock *block, const IrType *pointee)
+{
+    return (Value){VALUE_POINTER, .block = block,
+                   .pointee = pointee && pointee->kind != TYPE_VOID ? pointee : NULL};
+}
+
+static inline Value pointer_plus(Value pointer, Number bytes)
+{
+    if (pointer.kind != VALUE_POINTER && pointer.kind != VALUE_RECORD)
+        return unknown_value();
+    pointer.kind = VALUE_POINTER;
+    pointer.number = number_add(pointer.number, bytes);
+    return pointer;
+}
+
+static inline Value pointer_at(Value pointer, uint64_t offset)
+{
+    return pointer_plus(pointer, number_of((int64_t)offset));
+}
+
+// Unknown unless both point into one block.
+static inline Number bytes_between(Value begin, Value end)
+{
+    bool is_range = begin.kind == VALUE_POINTER && end.kind == VALUE_POINTER && begin.block == end.block;
+    return is_range ? number_sub(end.number, begin.number) : number_unknown();
+}
 
 // A pointer as it is, and a record's address; anything else is unknown.
 static inline Value as_pointer(Value value)
 {
-    return pointer_plus(value, number_of(0));
+    return pointer_at(value, 0);
 }
 
 // `at` is the program's own access, which the model is told of; NULL for a look on our own behalf.

@@ -1,7 +1,8 @@
+// Guesses which strings hold a file's text.
 #include "analysis/reading.h"
 
-#include "analysis/containers.h"
 #include "analysis/memory.h"
+#include "analysis/std_strings.h"
 #include "analysis/texts.h"
 
 const Text *as_path(const Text *text)
@@ -79,6 +80,6 @@ void read_file_into(Machine *m, Value pointer, Number size, const Text *content,
         return;
     }
     put_text(m, pointer, content, at);
-    patch(m, block, extent_of(pointer, size), FILL_UNKNOWN);
+    put_patch(m, block, extent_of(pointer, size), FILL_UNKNOWN);
     block->is_unterminated = (was_untouched || fills_all) && number_is(pointer.number, 0);
 }

@@ -1,20 +1,19 @@
+// A jump sets the machine's flow, and each statement unwinds until one of them is its target.
 #include "analysis/statement.h"
 
 #include "analysis/arithmetic.h"
 #include "analysis/branch.h"
 #include "analysis/expression.h"
 #include "analysis/holders.h"
+#include "analysis/initialize.h"
 #include "analysis/join.h"
 #include "analysis/lifetime.h"
 #include "analysis/loop.h"
-#include "analysis/memory.h"
+#include "analysis/lvalue.h"
+#include "analysis/status.h"
 #include "analysis/variables.h"
-#include "rules/syntax.h"
 
-enum {
-    MAX_BACKWARD_JUMPS = 2,
-    LONGEST_TRIAL = 2, // the call, and a complaint that it did not throw
-};
+enum { MAX_BACKWARD_JUMPS = 2 };
 
 typedef struct {
     const IrNode *goal; // an IR_CASE, or an IR_GOTO whose label is sought
@@ -125,7 +124,7 @@ static void execute_if(Machine *m, const IrNode *node)
 Breakable enter_breakable(Machine *m, const IrNode *node)
 {
     Breakable outer = {m->weak_before, m->frame->forks, m->may_have_broken, m->may_have_continued};
-    m->frame->forks &= (node_traits(m->world->survey, node).flags & TRAIT_OPENCL) != 0;
+    m->frame->forks &= (flags_of(m, node) & TRAIT_OPENCL) != 0;
     m->may_have_broken = m->may_have_continued = false;
     return outer;
 }
@@ -169,33 +168,12 @@ static void execute_switch(Machine *m, const IrNode *node)
     leave_breakable(m, outer);
 }
 
-// `try { call(); abort(); } catch (...) {}`
-static bool fails_unless_thrown(const Machine *m, const IrNode *body)
-{
-    const IrNode *last = body->count > 1 ? body->children[body->count - 1] : NULL;
-    int64_t code;
-    if (last && last->kind == IR_RETURN)
-        return is_main(m->frame->function) && literal_value(ir_child(last, 0), &code) && code != 0;
-    return (node_traits(m->world->survey, last).flags & (TRAIT_ENDS_PROGRAM | TRAIT_OPENCL)) ==
-           TRAIT_ENDS_PROGRAM;
-}
-
-// A test that gives one call a `try` of its own, and goes on after it, means that call to fail.
-static bool expects_exception(const Machine *m, const IrNode *node)
-{
-    uint32_t handler = node_traits(m->world->survey, ir_child(node, 1)).flags;
-    bool goes_on = !(handler & (TRAIT_ENDS_PROGRAM | TRAIT_RETURNS));
-    return node->children[0]->count <= LONGEST_TRIAL &&
-           (fails_unless_thrown(m, node->children[0]) || (goes_on && is_test(m->frame->function)));
-}
-
+// Calls succeed, so no handler runs.
 static void execute_try(Machine *m, const IrNode *node)
 {
     const Status *before = m->statuses;
     execute(m, node->children[0]);
-    for (const Status *status = m->statuses; status != before; status = status->previous)
-        if (m->checker && expects_exception(m, node) && find_node(node, is_node, status->call))
-            checker_excuse(m->checker, status->place);
+    excuse_expected_exceptions(m, node, before);
 }
 
 static void execute_return(Machine *m, const IrNode *node)

@@ -1,28 +1,22 @@
-#include "analysis/containers.h"
+// std::vector, std::array and the maps. A vector's size is that of its block.
+#include "analysis/std_containers.h"
 
-#include "analysis/arithmetic.h"
+#include "analysis/condition.h"
 #include "analysis/construct.h"
 #include "analysis/escape.h"
+#include "analysis/initialize.h"
 #include "analysis/lifetime.h"
 #include "analysis/memory.h"
+#include "analysis/std_strings.h"
 #include "analysis/texts.h"
 #include "analysis/unfollowed.h"
 
-#include <string.h>
-
 enum { MAX_REPEATED = 8 };
-
-static const IrType *object_type(const Invocation *call)
-{
-    const IrType *type = argument_type(call, 0);
-    return type->kind == TYPE_POINTER ? type->target : type;
-}
 
 HostBlock *give_storage(Machine *m, Value object, Number size, Fill fill, const char *allocator,
                         const IrNode *at)
 {
-    const Cell *cell = object.kind == VALUE_POINTER ? cell_at(object) : NULL;
-    Value old = cell ? cell->value : unknown_value();
+    Value old = peek(object);
     HostBlock *block = allocate(m, size, fill, allocator, at);
     block->contents->owner = value_block(object);
     if (old.kind == VALUE_POINTER && old.block->contents->owner == object.block) {
@@ -198,7 +192,7 @@ static void resize(Machine *m, const Invocation *call, Value data, Number count)
         data.block->size = number_mul(wanted, size_of(data.pointee));
         data.block->contents->has_spare_room = true;
         data.block->is_unterminated = false;
-        patch(m, data.block, (Extent){0, INT64_MAX}, FILL_UNKNOWN);
+        put_patch(m, data.block, (Extent){0, INT64_MAX}, FILL_UNKNOWN);
     }
 }
 

@@ -1,4 +1,4 @@
-// The C++ library's containers and strings. Each holds one cell: a pointer to the block that it owns.
+// The C++ library's containers. Each holds one cell: a pointer to the block that it owns.
 #pragma once
 
 #include "analysis/builtin.h"
@@ -9,8 +9,3 @@ Value elements_of(Machine *m, Value container, const IrType *type, Number *count
 // Gives the object a new block of its own, in place of any that it had.
 HostBlock *give_storage(Machine *m, Value object, Number size, Fill fill, const char *allocator,
                         const IrNode *at);
-
-const Text *string_text(Machine *m, Value string);
-void set_string(Machine *m, Value string, const Text *text);
-// The text of a string, a `char *`, a character or a file's stream.
-const Text *text_of_argument(Machine *m, const Invocation *call, uint32_t index);

@@ -1,8 +1,9 @@
 // std::string, and the streams that build one or read a file.
-#include "analysis/containers.h"
+#include "analysis/std_strings.h"
 
 #include "analysis/memory.h"
 #include "analysis/reading.h"
+#include "analysis/std_containers.h"
 #include "analysis/texts.h"
 #include "analysis/unfollowed.h"
 
@@ -24,8 +25,7 @@ const Text *string_text(Machine *m, Value string)
 
 void set_string(Machine *m, Value string, const Text *text)
 {
-    const Cell *cell = string.kind == VALUE_POINTER ? cell_at(string) : NULL;
-    HostBlock *block = cell ? value_block(cell->value) : NULL;
+    HostBlock *block = value_block(peek(string));
     if (!block || (block->contents->owner != string.block && block->kind != BLOCK_UNKNOWN))
         block =
             give_storage(m, string, number_unknown(), FILL_UNKNOWN, "std::string", m->frame->function->body);
@@ -36,7 +36,7 @@ const Text *text_of_argument(Machine *m, const Invocation *call, uint32_t index)
 {
     const IrType *type = argument_type(call, index);
     Value value = argument(m, call, index);
-    const IrType *class = type->kind == TYPE_POINTER ? type->target : type;
+    const IrType *class = past_pointer(type);
     if (class->kind == TYPE_RECORD && !is_iterator(class))
         return string_text(m, as_pointer(value));
     int64_t character;
@@ -110,7 +110,7 @@ static const Text *printed(Machine *m, const Invocation *call, uint32_t index)
         return text_of_integer(m, argument(m, call, index));
     Value value = argument(m, call, index);
     if (value.kind == VALUE_FUNCTION)
-        return text_of_bytes(&m->arena, "\n", is_named(&(Invocation){.callee = value.function}, "endl"));
+        return text_of_bytes(&m->arena, "\n", g_str_equal(short_name(value.function), "endl"));
     return type->kind == TYPE_FLOAT ? NULL : text_of_argument(m, call, index);
 }
 

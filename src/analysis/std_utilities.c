@@ -1,11 +1,13 @@
 // The C++ library's iterators, algorithms, smart pointers and small helpers.
-#include "analysis/containers.h"
+#include "analysis/builtin.h"
 
 #include "analysis/arithmetic.h"
 #include "analysis/construct.h"
 #include "analysis/escape.h"
+#include "analysis/initialize.h"
 #include "analysis/lifetime.h"
 #include "analysis/memory.h"
+#include "analysis/std_containers.h"
 #include "analysis/unfollowed.h"
 
 static Value run_move(Machine *m, const Invocation *call)
@@ -92,16 +94,10 @@ static Value run_iterator(Machine *m, const Invocation *call)
     return call->callee->result->kind == TYPE_REFERENCE ? slot : pointer;
 }
 
-static Number range_bytes(Value begin, Value end)
-{
-    bool is_range = begin.kind == VALUE_POINTER && end.kind == VALUE_POINTER && begin.block == end.block;
-    return is_range ? number_sub(end.number, begin.number) : number_unknown();
-}
-
 static Value run_compare_iterators(Machine *m, const Invocation *call)
 {
     Value left = argument(m, call, 0);
-    Number gap = range_bytes(argument(m, call, 1), left);
+    Number gap = bytes_between(argument(m, call, 1), left);
     if (is_named(call, "operator-"))
         return value_of_number(left.kind == VALUE_POINTER && left.pointee
                                    ? number_div(gap, number_of((int64_t)left.pointee->size))
@@ -116,7 +112,7 @@ static Value run_compare_iterators(Machine *m, const Invocation *call)
 static Value run_reader(Machine *m, const Invocation *call)
 {
     Value begin = data_argument(m, call, 0);
-    touch(m, begin, range_bytes(begin, argument(m, call, 1)), false, call->node);
+    touch(m, begin, bytes_between(begin, argument(m, call, 1)), false, call->node);
     lose_arguments(m, call, 2, SIGHT_MAY_KEEP);
     bool gives_element = is_iterator(call->node->type) || call->node->type->kind == TYPE_POINTER;
     if (!gives_element || begin.kind != VALUE_POINTER)
@@ -127,7 +123,7 @@ static Value run_reader(Machine *m, const Invocation *call)
 static Value run_writer(Machine *m, const Invocation *call)
 {
     Value begin = data_argument(m, call, 0);
-    fill_memory(m, begin, range_bytes(begin, argument(m, call, 1)), FILL_UNKNOWN, call->node);
+    fill_memory(m, begin, bytes_between(begin, argument(m, call, 1)), FILL_UNKNOWN, call->node);
     lose_arguments(m, call, 2, SIGHT_MAY_KEEP);
     return fresh_result(m, call);
 }
@@ -137,7 +133,7 @@ static Value run_copy(Machine *m, const Invocation *call)
     Value begin = data_argument(m, call, 0), to = data_argument(m, call, 2);
     if (to.kind != VALUE_POINTER)
         lose_arguments(m, call, 2, SIGHT_ANYTHING);
-    touch(m, begin, range_bytes(begin, argument(m, call, 1)), false, call->node);
+    touch(m, begin, bytes_between(begin, argument(m, call, 1)), false, call->node);
     lose_sight(m, begin, SIGHT_MAY_KEEP);
     fill_memory(m, to, number_unknown(), FILL_UNKNOWN, call->node);
     return fresh_result(m, call);
@@ -147,7 +143,7 @@ static Value run_copy(Machine *m, const Invocation *call)
 static Value run_transform(Machine *m, const Invocation *call)
 {
     Value begin = data_argument(m, call, 0);
-    touch(m, begin, range_bytes(begin, argument(m, call, 1)), false, call->node);
+    touch(m, begin, bytes_between(begin, argument(m, call, 1)), false, call->node);
     if (call->count >= 4)
         touch(m, argument(m, call, call->count - 2), number_of(1), true, call->node);
     return call_unknown_library(m, call);
@@ -205,8 +201,7 @@ static Value run_smart_pointer(Machine *m, const Invocation *call)
     if (is_named(call, "operator bool"))
         return as_condition(m, load(m, passed(call, 0), &address_type, NULL));
 
-    const Cell *cell = passed(call, 0).kind == VALUE_POINTER ? cell_at(passed(call, 0)) : NULL;
-    Value old = cell ? cell->value : unknown_value();
+    Value old = peek(passed(call, 0));
     if (old.kind == VALUE_POINTER)
         old.block->contents->owner = NULL;
     if (call->callee->kind == FUNCTION_CONSTRUCTOR || is_named(call, "reset") ||

@@ -1,12 +1,11 @@
+// A string is one cell at its first byte, however long it is.
 #include "analysis/texts.h"
 
-#include "analysis/condition.h"
 #include "analysis/join.h"
 #include "analysis/memory.h"
+#include "analysis/opaque.h"
 
 #include <string.h>
-
-enum { LENGTH_OPERATION = -1 };
 
 const Text *text_of_literal(Machine *m, const IrNode *literal)
 {
@@ -65,12 +64,10 @@ Number text_length(Machine *m, const Text *text)
     int64_t length = known_length(text, &is_whole);
     if (is_whole)
         return number_of(length);
-    return text ? opaque_result(m, LENGTH_OPERATION, number_of((intptr_t)text), number_of(0))
-                : fresh_number(m);
+    return text ? opaque_result(m, OPAQUE_LENGTH, number_of((intptr_t)text), number_of(0)) : fresh_number(m);
 }
 
-// The bytes from `begin` up to `end`, which lie within the known length; all the rest where `end` is
-// INT64_MAX.
+// The bytes from `begin` up to `end`, which lie within the known length. INT64_MAX means all the rest.
 static const Text *slice(Machine *m, const Text *text, int64_t begin, int64_t end)
 {
     Text *part = arena_alloc(&m->arena, sizeof *part + text->count * sizeof(TextPiece));

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "analysis/linker.h"
+#include "analysis/recognize.h"
 
 typedef enum {
     // These hold for a function's callers too.
@@ -44,11 +45,3 @@ bool is_called(const Survey *survey, const IrFunction *function);
 bool may_change(const Survey *survey, const IrVar *var);
 // Whether it is a flag or a counter that only functions which have to do with OpenCL set.
 bool is_opencl_state(const Survey *survey, const IrVar *var);
-
-// Whether code that is not understood is a call of a logger whose header is missing.
-bool only_prints(const IrNode *unknown);
-bool is_bindings(const IrFunction *function);
-// By its name, or its file's.
-bool is_test(const IrFunction *function);
-// A std::string, or a stream that builds one.
-bool is_string_class(const IrType *type);

@@ -1,7 +1,8 @@
+// Each kind of call that is not followed forgets as little as is safe.
 #include "analysis/unfollowed.h"
 
+#include "analysis/cells.h"
 #include "analysis/escape.h"
-#include "analysis/memory.h"
 #include "analysis/variables.h"
 
 typedef struct {
@@ -22,7 +23,7 @@ static bool lose_capture(const IrNode *node, void *data)
 
 static void lose_callback(Machine *m, const IrFunction *function)
 {
-    uint32_t flags = function_traits(m->world->survey, function).flags;
+    uint32_t flags = function_flags(m, function);
     ir_walk(function->body, lose_capture, &(Captures){m, function});
     if (flags & (TRAIT_OPENCL | TRAIT_SETS_GLOBALS))
         run_skipped_code(m, flags & TRAIT_OPENCL ? SIGHT_ANYTHING : SIGHT_MAY_CHANGE);
@@ -37,7 +38,7 @@ static bool lose_released(const IrNode *node, void *data)
 
 void lose_guarded(Machine *m, const IrFunction *lambda)
 {
-    if (function_traits(m->world->survey, lambda).flags & TRAIT_OPENCL)
+    if (function_flags(m, lambda) & TRAIT_OPENCL)
         ir_walk(lambda->body, lose_released, &(Captures){m, lambda});
 }
 
@@ -45,11 +46,9 @@ void lose_arguments(Machine *m, const Invocation *call, uint32_t first, Sight si
 {
     for (uint32_t i = first; i < call->count; i++) {
         const IrType *type = parameter_type(call, i);
-        Value value = passed(call, i), referred = unknown_value();
-        if (type && type->kind == TYPE_REFERENCE && value.kind == VALUE_POINTER && cell_at(value))
-            referred = cell_at(value)->value;
-        if (value.kind == VALUE_FUNCTION || referred.kind == VALUE_FUNCTION)
-            lose_callback(m, value.kind == VALUE_FUNCTION ? value.function : referred.function);
+        Value value = passed(call, i), referred = type && type->kind == TYPE_REFERENCE ? peek(value) : value;
+        if (referred.kind == VALUE_FUNCTION)
+            lose_callback(m, referred.function);
         bool is_const = type && type->kind != TYPE_HANDLE && type->target && type->target->is_const;
         if (value.kind == VALUE_HANDLE)
             escape_object(m, value.object);
@@ -72,7 +71,7 @@ Value call_unknown_library(Machine *m, const Invocation *call)
 
 Value skip_function(Machine *m, const Invocation *call, const IrFunction *function)
 {
-    uint32_t flags = function_traits(m->world->survey, function).flags;
+    uint32_t flags = function_flags(m, function);
     Sight sight = flags & TRAIT_OPENCL ? SIGHT_ANYTHING : SIGHT_MAY_CHANGE;
     lose_arguments(m, call, 0, sight);
     if (flags & (TRAIT_OPENCL | TRAIT_SETS_GLOBALS))

@@ -1,8 +1,10 @@
+// A static is initialized when the path first names it, and is unknown if unfollowed code may have set it.
 #include "analysis/variables.h"
 
 #include "analysis/arithmetic.h"
+#include "analysis/assignment.h"
 #include "analysis/expression.h"
-#include "analysis/lifetime.h"
+#include "analysis/initialize.h"
 #include "analysis/memory.h"
 #include "analysis/texts.h"
 

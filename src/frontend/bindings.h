@@ -7,6 +7,5 @@
 
 static inline bool has_bindings_name(const char *path)
 {
-
     return g_strv_contains((const char *[]){"cl.hpp", "cl2.hpp", "opencl.hpp", NULL}, path_name(path));
 }

@@ -1,3 +1,4 @@
+// A small parser, by the strength of operators, for the preprocessor's expressions.
 #include "frontend/condition.h"
 
 #include "ir/ir.h"

@@ -1,5 +1,4 @@
-// Lowers initializer lists. libclang shows them as written, so designators and left-out braces are resolved
-// here.
+// Lowers initializer lists. libclang shows them as written, so this resolves designators and left-out braces.
 #include "frontend/lower.h"
 
 // How far a designator may leap ahead: the elements in between take memory.

@@ -125,9 +125,7 @@ static uint64_t count_all_fields(Lowering *l, const IrType *record)
 {
     uint64_t count = record->field_count;
     for (uint32_t i = 0; i < record->field_count; i++) {
-        const IrType *part = record->fields[i].type;
-        while (part->kind == TYPE_ARRAY)
-            part = part->target;
+        const IrType *part = ir_element(record->fields[i].type);
         count += GPOINTER_TO_SIZE(g_hash_table_lookup(l->field_totals, part->fields));
     }
     g_hash_table_insert(l->field_totals, (void *)record->fields, GSIZE_TO_POINTER(count));

@@ -1,3 +1,4 @@
+// Follows directives as the preprocessor would, but only through the user's own headers.
 #include "frontend/survey.h"
 
 #include "frontend/bindings.h"

@@ -1,3 +1,4 @@
+// A tokenizer that knows comments, literals and brackets, and nothing of grammar.
 #include "frontend/text.h"
 
 #include "api/api.h"

@@ -1,0 +1,10 @@
+// Gives an object its value: from an initializer, or as a copy of another.
+#pragma once
+
+#include "analysis/machine.h"
+
+void initialize(Machine *m, Value slot, const IrType *type, const IrNode *initializer);
+// Stores a scalar, or copies a record with what it owns.
+void assign_value(Machine *m, Value slot, const IrType *type, Value value, const IrNode *at);
+// A local variable that is returned becomes the result: it is neither copied nor destroyed.
+void mark_as_moved(Machine *m, const IrNode *returned);
