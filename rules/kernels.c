@@ -1,6 +1,6 @@
 #include "rules/kernels.h"
 
-ArgSlot arg_slot(const struct Kernel *kernel, int64_t index)
+ArgSlot arg_slot(const Kernel *kernel, int64_t index)
 {
     const Signature *signature = kernel ? kernel->signature : NULL;
     bool is_known =
@@ -37,7 +37,7 @@ void each_typed_buffer(RuleContext *ctx, const Call *call,
             (BoundBuffer){call_slot(call), value_object_of(argument_item(value, 0), HANDLE_MEM), value->span},
             visit);
     }
-    const struct Kernel *kernel = launched_kernel(call);
+    const Kernel *kernel = launched_kernel(call);
     for (uint32_t i = 0; kernel && i < kernel->args.count; i++)
         visit_if_typed(
             ctx,
@@ -45,7 +45,7 @@ void each_typed_buffer(RuleContext *ctx, const Call *call,
             visit);
 }
 
-const char *kernel_phrase(RuleContext *ctx, const struct Kernel *kernel)
+const char *kernel_phrase(RuleContext *ctx, const Kernel *kernel)
 {
     return kernel && kernel->name ? arena_printf(ctx->arena, "kernel '%s'", kernel->name) : "the kernel";
 }

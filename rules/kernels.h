@@ -9,31 +9,31 @@ enum { HANDLE_SIZE = sizeof(void *) };
 
 // One argument of one kernel.
 typedef struct {
-    const struct Kernel *kernel; // NULL where unknown
-    int64_t index;               // -1 where unknown
-    const Param *param;          // NULL where unknown, as for PARAM_UNKNOWN
+    const Kernel *kernel; // NULL where unknown
+    int64_t index;        // -1 where unknown
+    const Param *param;   // NULL where unknown, as for PARAM_UNKNOWN
 } ArgSlot;
 
-ArgSlot arg_slot(const struct Kernel *kernel, int64_t index);
+ArgSlot arg_slot(const Kernel *kernel, int64_t index);
 // Of a call of ACTION_SET_ARG.
 ArgSlot call_slot(const Call *call);
 
 // The kernel of a call of ACTION_LAUNCH, where it is known; else NULL.
-static inline const struct Kernel *launched_kernel(const Call *call)
+static inline const Kernel *launched_kernel(const Call *call)
 {
     const Object *kernel = call->function->action == ACTION_LAUNCH ? call_handle(call, ROLE_KERNEL) : NULL;
     return kernel ? kernel->kernel : NULL;
 }
 
 // The same, where its body is known too.
-static inline const struct Kernel *launched_body(const Call *call)
+static inline const Kernel *launched_body(const Call *call)
 {
-    const struct Kernel *kernel = launched_kernel(call);
+    const Kernel *kernel = launched_kernel(call);
     return kernel && kernel->signature && kernel->signature->usage ? kernel : NULL;
 }
 
 // The memory object that is bound to an argument, or NULL.
-static inline const Object *bound_memory(const struct Kernel *kernel, uint32_t index)
+static inline const Object *bound_memory(const Kernel *kernel, uint32_t index)
 {
     const KernelArg *arg = kernel_arg(kernel, index);
     return arg ? value_object_of(arg->value, HANDLE_MEM) : NULL;
@@ -51,7 +51,7 @@ void each_typed_buffer(RuleContext *ctx, const Call *call,
                        void (*visit)(RuleContext *ctx, const BoundBuffer *bound));
 
 // "kernel 'blur'", or "the kernel".
-const char *kernel_phrase(RuleContext *ctx, const struct Kernel *kernel);
+const char *kernel_phrase(RuleContext *ctx, const Kernel *kernel);
 // "argument 2 ('width') of 'blur'", or as much of that as is known.
 const char *slot_phrase(RuleContext *ctx, ArgSlot slot);
 // "a buffer", "a 4-byte 'int'".

@@ -65,7 +65,7 @@ static bool wants_memory(const SetArg *arg)
     const Param *param = arg->slot.param;
     if (param)
         return param->kind == PARAM_BUFFER || param->kind == PARAM_IMAGE;
-    const IrNode *measure = arg->size->value.kind == VALUE_INT ? arg->size->value.measure : NULL;
+    const IrNode *measure = value_measure(arg->size->value);
     return measure && measure->measured->handle == HANDLE_MEM;
 }
 
@@ -83,11 +83,6 @@ static bool lacks_address(const SetArg *arg)
            (node->type->kind == TYPE_INT && node->type->size < HANDLE_SIZE);
 }
 
-static bool is_host_memory(Value value)
-{
-    return value_block(value) && value.block->kind != BLOCK_UNKNOWN && value.block->kind != BLOCK_SVM;
-}
-
 // The object that is passed is itself a pointer.
 static AddressFault pointer_fault(const SetArg *arg)
 {
@@ -101,7 +96,7 @@ static AddressFault pointer_fault(const SetArg *arg)
             !param->data || (param->data->kind != TYPE_FLOAT && param->data->size == HANDLE_SIZE);
         return !may_hold_address && target->size == param->data->size ? ADDRESS_DOUBLED : ADDRESS_FINE;
     }
-    if (!wants_memory(arg) || !is_host_memory(arg->content))
+    if (!wants_memory(arg) || !value_is_host_memory(arg->content))
         return ADDRESS_FINE;
     return arg->content.pointee && arg->content.pointee->handle ? ADDRESS_DOUBLED : ADDRESS_HOST_DATA;
 }

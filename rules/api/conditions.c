@@ -12,12 +12,6 @@
 
 #define SAY(...) arena_printf(ctx->arena, __VA_ARGS__)
 
-static uint64_t item_bits(const Call *call, ApiRole role, uint32_t index)
-{
-    int64_t bits;
-    return value_constant(argument_item(call_argument(call, role), index), &bits) ? bits : 0;
-}
-
 static const Device *device_of(const Call *call)
 {
     return object_device(value_object(call->arguments[0].value));
@@ -129,7 +123,8 @@ static const char *group_size(RuleContext *ctx, const Call *call)
     const Device *device = device_of(call);
     uint64_t items = 1;
     for (uint32_t i = 0; local && i < MIN(local->item_count, 3); i++) {
-        uint64_t size = item_bits(call, ROLE_LOCAL_SIZE, i), global = item_bits(call, ROLE_GLOBAL_SIZE, i);
+        uint64_t size = value_bits(local->items[i]);
+        uint64_t global = value_bits(argument_item(call_argument(call, ROLE_GLOBAL_SIZE), i));
         if (size == 0)
             return SAY("the local size is 0 in dimension %u", i);
         if (device->max_work_item_sizes[i] && size > device->max_work_item_sizes[i])

@@ -60,7 +60,7 @@ static void check_fixed(RuleContext *ctx, const Call *call, const InfoCall *info
 {
     const InfoQuery *query = info->query;
     bool is_any = query->length == LENGTH_ANY, is_text = query->class == INFO_TEXT;
-    const IrNode *measure = info->size->value.measure;
+    const IrNode *measure = value_measure(info->size->value);
     bool measures_pointer = is_text && measure && measure->measured->kind == TYPE_POINTER;
     if (!measures_pointer && size > 0 &&
         (asks_size(call->site) || (!is_any && (!is_text || size >= ENOUGH_FOR_A_NAME))))

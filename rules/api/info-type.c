@@ -24,7 +24,7 @@ static Span declared_type(RuleContext *ctx, const IrVar *var, const char *type)
 static void offer_type(RuleContext *ctx, Diagnostic *d, const InfoCall *info)
 {
     const IrVar *var = info->value->value.block->var;
-    const IrNode *measure = info->size->value.kind == VALUE_INT ? info->size->value.measure : NULL;
+    const IrNode *measure = value_measure(info->size->value);
     // A helper that takes the variable's address would need the new type too.
     if (!d || !var || ir_element(var->type) != info->element || !measure ||
         (var->owner && var->owner != ctx->site->function))

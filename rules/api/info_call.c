@@ -8,8 +8,7 @@ bool info_call(const Call *call, InfoCall *info)
                        call_argument(call, ROLE_INFO_SIZE), call_argument(call, ROLE_INFO_VALUE)};
     if (!info->query || !info->value)
         return false;
-    if (value_block(info->value->value))
-        info->element = ir_element(info->value->value.pointee);
+    info->element = value_element(info->value->value);
     return !value_is_null(info->value->value);
 }
 

@@ -52,7 +52,7 @@ static const Flag *broken_by_kernel(const Object *object, bool reads, bool write
                                                          : NULL;
 }
 
-static void check_launch(RuleContext *ctx, const Call *call, const struct Kernel *kernel)
+static void check_launch(RuleContext *ctx, const Call *call, const Kernel *kernel)
 {
     for (uint32_t i = 0; i < kernel->signature->param_count; i++) {
         const Object *buffer = bound_memory(kernel, i);

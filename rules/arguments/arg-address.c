@@ -58,8 +58,7 @@ static bool asks_for_system_svm(RuleContext *ctx, const char *file)
 
 static void check_host_pointer(RuleContext *ctx, const Call *call, const Argument *pointer)
 {
-    const HostBlock *block = value_block(pointer->value);
-    if (!block || block->kind == BLOCK_UNKNOWN || block->kind == BLOCK_SVM || block->kind == BLOCK_MAPPED ||
+    if (!value_is_host_memory(pointer->value) || pointer->value.block->kind == BLOCK_MAPPED ||
         asks_for_system_svm(ctx, call->site->span.file))
         return;
     Diagnostic *d = report_as(ctx, SEVERITY_WARNING, pointer->span, "%s is given %s, which is host memory",

@@ -54,15 +54,14 @@ static void report_short(RuleContext *ctx, const Call *call, ArgSlot slot, const
                 needs_brackets ? "(%s) * sizeof(%s)" : "%s * sizeof(%s)", size, type);
 }
 
-static void check_launch(RuleContext *ctx, const Call *call, const struct Kernel *kernel)
+static void check_launch(RuleContext *ctx, const Call *call, const Kernel *kernel)
 {
     for (uint32_t i = 0; i < kernel->signature->param_count; i++) {
         const KernelArg *arg = kernel_arg(kernel, i);
         if (kernel->signature->params[i].kind != PARAM_LOCAL || !arg || arg->value.kind == VALUE_HANDLE)
             continue;
-        Launch launch;
+        Launch launch = launch_of(call, kernel);
         Witness witness;
-        launch_read(&launch, call, kernel);
         if (launch_overruns(&launch, &kernel->signature->usage->params[i], arg->size, &witness))
             report_short(ctx, call, arg_slot(kernel, i), &launch, &witness);
     }

@@ -86,8 +86,7 @@ static bool lies_between(const KernelArg *arg, Span after, Span before)
 }
 
 // The call on `other` that stands alone where the kernel's own is missing, or NULL.
-static const KernelArg *stray_in_gap(const struct Kernel *kernel, uint32_t index, const struct Kernel *other,
-                                     Span launch)
+static const KernelArg *stray_in_gap(const Kernel *kernel, uint32_t index, const Kernel *other, Span launch)
 {
     const KernelArg *stray = kernel_arg(other, index), *previous = kernel_arg(kernel, index - 1);
     const KernelArg *next = kernel_arg(kernel, index + 1), *neighbour = previous ? previous : next;
@@ -103,7 +102,7 @@ static const KernelArg *stray_in_gap(const struct Kernel *kernel, uint32_t index
     return stray;
 }
 
-static void check_gap(RuleContext *ctx, const Call *call, const struct Kernel *kernel, uint32_t index)
+static void check_gap(RuleContext *ctx, const Call *call, const Kernel *kernel, uint32_t index)
 {
     for (const GList *link = model_objects(ctx->model); link; link = link->next) {
         const Object *other = link->data;
@@ -129,7 +128,7 @@ static void on_call(RuleContext *ctx, const Call *call)
 {
     if (call->function->action == ACTION_SET_ARG)
         check_repeat(ctx, call);
-    const struct Kernel *kernel = launched_kernel(call);
+    const Kernel *kernel = launched_kernel(call);
     if (!kernel || !kernel->signature || kernel->has_unseen_args || call->is_live)
         return;
     for (uint32_t i = 0; i < kernel->signature->param_count; i++)

@@ -8,8 +8,7 @@
 static const IrNode *measure_of(const SetArg *arg)
 {
     Value size = arg->size->value;
-    bool is_whole =
-        size.kind == VALUE_INT && size.measure && number_is(size.number, size.measure->measured->size);
+    bool is_whole = value_measure(size) && number_is(size.number, size.measure->measured->size);
     return is_whole ? size.measure : NULL;
 }
 

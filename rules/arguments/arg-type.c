@@ -179,7 +179,7 @@ static void check_results(RuleContext *ctx, const Call *call)
 {
     const Object *buffer = call_handle(call, ROLE_SRC_MEM);
     const Argument *target = call_argument(call, ROLE_DST_HOST);
-    const IrType *host = target->value.kind == VALUE_POINTER ? ir_element(target->value.pointee) : NULL;
+    const IrType *host = value_element(target->value);
     if (!buffer || !host || buffer->memory->element_is_data || memory_storage(buffer)->is_exposed)
         return;
     ArgSlot slot = disagreeing_writer(ctx->model, buffer, host);

@@ -5,7 +5,7 @@
 
 static void on_call(RuleContext *ctx, const Call *call)
 {
-    const struct Kernel *kernel = launched_kernel(call);
+    const Kernel *kernel = launched_kernel(call);
     if (!kernel || (call->is_live && call->status == CL_SUCCESS) || kernel->has_unseen_args ||
         !object_is_private(call_handle(call, ROLE_KERNEL)))
         return;

@@ -6,7 +6,7 @@
 
 #include <CL/cl.h>
 
-static void check_texels(RuleContext *ctx, const Call *call, const struct Kernel *kernel, uint32_t index)
+static void check_texels(RuleContext *ctx, const Call *call, const Kernel *kernel, uint32_t index)
 {
     static const char *const suffixes[] = {[TEXEL_FLOAT] = "f", [TEXEL_INT] = "i", [TEXEL_UINT] = "ui"};
     const Object *image = bound_memory(kernel, index);
@@ -15,8 +15,7 @@ static void check_texels(RuleContext *ctx, const Call *call, const struct Kernel
     // A kernel that has the fitting call too may choose between them.
     if (!type || uses[type->texel].function)
         return;
-    Launch launch;
-    launch_read(&launch, call, kernel);
+    Launch launch = launch_of(call, kernel);
     for (const TexelUse *use = uses; use < uses + TEXEL_KIND_COUNT; use++) {
         if (!use->function || !launch_may_reach(&launch, use->guard, false))
             continue;
@@ -160,7 +159,7 @@ static void check_region(RuleContext *ctx, const Call *call, ApiRole memory_role
 
 static void on_call(RuleContext *ctx, const Call *call)
 {
-    const struct Kernel *kernel = launched_body(call);
+    const Kernel *kernel = launched_body(call);
     for (uint32_t i = 0; kernel && i < kernel->signature->param_count; i++)
         if (kernel->signature->params[i].kind == PARAM_IMAGE)
             check_texels(ctx, call, kernel, i);

@@ -2,13 +2,11 @@
 #include "rules/handles/shift.h"
 
 #include "fix/edits.h"
+#include "model/device.h"
 #include "model/memory.h"
 #include "rules/syntax.h"
 
 #include <string.h>
-
-// The least CL_DEVICE_MEM_BASE_ADDR_ALIGN that the full profile allows, in bytes.
-enum { ORIGIN_ALIGNMENT = 128 };
 
 typedef struct {
     RuleContext *ctx;
@@ -286,19 +284,19 @@ void advise_on_shift(RuleContext *ctx, Diagnostic *d, const Shift *shift, const 
     if (is_measured && offer_offset(d, &repair))
         return;
     int64_t origin;
-    if (is_measured && number_constant(repair.distance, &origin) && origin % ORIGIN_ALIGNMENT != 0) {
+    if (is_measured && number_constant(repair.distance, &origin) && origin % LEAST_BASE_ALIGNMENT != 0) {
         remark(d,
                "clCreateSubBuffer makes a buffer of a part, but devices refuse one at byte %" PRId64
                ", which is\n"
                "no multiple of %d: pass the whole buffer, and the offset as another kernel argument",
-               origin, ORIGIN_ALIGNMENT);
+               origin, LEAST_BASE_ALIGNMENT);
         return;
     }
     remark(d,
            "clCreateSubBuffer makes a buffer of a part, whose origin must be a multiple of the device's\n"
            "CL_DEVICE_MEM_BASE_ADDR_ALIGN (%d bytes or more); for any other, pass the whole buffer, and the\n"
            "offset as another kernel argument",
-           ORIGIN_ALIGNMENT);
+           LEAST_BASE_ALIGNMENT);
     if (is_measured && !memory->parent && memory->kind != MEMORY_IMAGE)
         offer_sub_buffer(d, &repair);
 }

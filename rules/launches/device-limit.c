@@ -25,8 +25,7 @@ static bool is_beyond(Number amount, uint64_t limit)
 
 static void check_group(RuleContext *ctx, const Call *call, const Limits *limits)
 {
-    Launch launch;
-    launch_read(&launch, call, NULL);
+    Launch launch = launch_of(call, NULL);
     Number size = launch_volume(launch.local);
     const Argument *local = call_argument(call, ROLE_LOCAL_SIZE);
     Diagnostic *d = NULL;
@@ -42,8 +41,7 @@ static void check_group(RuleContext *ctx, const Call *call, const Limits *limits
     remark(d, "the launch fails there; ask clGetKernelWorkGroupInfo for CL_KERNEL_WORK_GROUP_SIZE");
 }
 
-static void check_local_memory(RuleContext *ctx, const Call *call, const struct Kernel *kernel,
-                               const Limits *limits)
+static void check_local_memory(RuleContext *ctx, const Call *call, const Kernel *kernel, const Limits *limits)
 {
     const Signature *signature = kernel->signature;
     int64_t total = 0, largest = 0, size;
@@ -73,7 +71,7 @@ static void check_local_memory(RuleContext *ctx, const Call *call, const struct 
     remark(d, "the build or the launch fails there; the limit is CL_DEVICE_LOCAL_MEM_SIZE");
 }
 
-static void check_constant_buffers(RuleContext *ctx, const struct Kernel *kernel, const Limits *limits)
+static void check_constant_buffers(RuleContext *ctx, const Kernel *kernel, const Limits *limits)
 {
     for (uint32_t i = 0; i < kernel->signature->param_count; i++) {
         const Param *param = &kernel->signature->params[i];
@@ -123,7 +121,7 @@ static void on_call(RuleContext *ctx, const Call *call)
                           call->status ? SEVERITY_ERROR : SEVERITY_WARNING};
     if (call->function->id == API_clEnqueueNDRangeKernel)
         check_group(ctx, call, &limits);
-    const struct Kernel *kernel = launched_kernel(call);
+    const Kernel *kernel = launched_kernel(call);
     if (kernel && kernel->signature) {
         check_local_memory(ctx, call, kernel, &limits);
         check_constant_buffers(ctx, kernel, &limits);

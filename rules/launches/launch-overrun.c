@@ -17,7 +17,7 @@ static int rounded_argument(const Launch *launch, uint32_t d)
 }
 
 // False where the launch would overrun the buffer without its rounding too.
-static bool blame_rounding(RuleContext *ctx, Diagnostic *d, const struct Kernel *kernel, const Launch *launch,
+static bool blame_rounding(RuleContext *ctx, Diagnostic *d, const Kernel *kernel, const Launch *launch,
                            uint32_t index)
 {
     Launch exact = *launch;
@@ -50,7 +50,7 @@ static bool blame_rounding(RuleContext *ctx, Diagnostic *d, const struct Kernel 
 static void report_overrun(RuleContext *ctx, const Call *call, const Launch *launch, uint32_t index,
                            const Witness *witness)
 {
-    const struct Kernel *kernel = launched_kernel(call);
+    const Kernel *kernel = launched_kernel(call);
     const Object *buffer = bound_memory(kernel, index);
     const Argument *global = call_argument(call, ROLE_GLOBAL_SIZE);
     const char *verb = witness->access->writes ? "writes" : "reads",
@@ -78,11 +78,10 @@ static void report_overrun(RuleContext *ctx, const Call *call, const Launch *lau
 
 static void on_call(RuleContext *ctx, const Call *call)
 {
-    const struct Kernel *kernel = launched_body(call);
+    const Kernel *kernel = launched_body(call);
     if (!kernel)
         return;
-    Launch launch;
-    launch_read(&launch, call, kernel);
+    Launch launch = launch_of(call, kernel);
     // One finding for a launch, and a write if there is one.
     Witness worst = {0};
     uint32_t worst_index = 0;

@@ -19,10 +19,9 @@ static void on_call(RuleContext *ctx, const Call *call)
 {
     if (call->function->id != API_clEnqueueNDRangeKernel)
         return;
-    Launch launch;
-    launch_read(&launch, call, NULL);
+    Launch launch = launch_of(call, NULL);
     Number group = launch_volume(launch.local), total = launch_volume(launch.global);
-    const struct Kernel *kernel = launched_kernel(call);
+    const Kernel *kernel = launched_kernel(call);
     const Signature *signature = kernel ? kernel->signature : NULL;
     if (group.sum || group.constant < 1 || group.constant > LARGEST_TINY_GROUP || number_is_unknown(total) ||
         (!total.sum && total.constant < SMALLEST_LARGE_LAUNCH) || (signature && depends_on_groups(signature)))

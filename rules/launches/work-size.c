@@ -82,7 +82,7 @@ static bool check_arrays(RuleContext *ctx, const Call *call)
            check_array(ctx, call, ROLE_GLOBAL_OFFSET, "global offset");
 }
 
-static bool is_built_for_version_1(const struct Kernel *kernel)
+static bool is_built_for_version_1(const Kernel *kernel)
 {
     const Recipe *recipe = kernel && kernel->program ? kernel->program->program->recipe : NULL;
     return recipe && !recipe->options.is_open &&
@@ -157,8 +157,7 @@ static bool check_sizes(RuleContext *ctx, const Call *call, const Launch *launch
     return false;
 }
 
-static bool check_required(RuleContext *ctx, const Call *call, const Launch *launch,
-                           const struct Kernel *kernel)
+static bool check_required(RuleContext *ctx, const Call *call, const Launch *launch, const Kernel *kernel)
 {
     const uint32_t *required = kernel->signature->required_group_size;
     if (!required[0] || !launch->dimensions)
@@ -224,7 +223,7 @@ static void check_tile(RuleContext *ctx, const Call *call, const Launch *launch,
 
 static void check_dimension(RuleContext *ctx, const Call *call, const Launch *launch, uint32_t dimension)
 {
-    const struct Kernel *kernel = launched_kernel(call);
+    const Kernel *kernel = launched_kernel(call);
     const Usage *usage = kernel->signature->usage;
     if (!(usage->variables &
           (variable_bit(VARIABLE_GLOBAL_ID, dimension) | variable_bit(VARIABLE_GROUP_ID, dimension))))
@@ -250,9 +249,8 @@ static void on_call(RuleContext *ctx, const Call *call)
     if (call->function->action != ACTION_LAUNCH ||
         (call->function->id == API_clEnqueueNDRangeKernel && check_arrays(ctx, call)))
         return;
-    const struct Kernel *kernel = launched_kernel(call);
-    Launch launch;
-    launch_read(&launch, call, kernel);
+    const Kernel *kernel = launched_kernel(call);
+    Launch launch = launch_of(call, kernel);
     if (check_sizes(ctx, call, &launch) || !kernel || !kernel->signature ||
         check_required(ctx, call, &launch, kernel))
         return;

@@ -12,8 +12,7 @@ enum { MORE_THAN_IN_FLIGHT = 1024 };
 
 static bool is_unreleased(const Object *object)
 {
-    bool is_svm = object->kind == HANDLE_MEM && object->memory->kind == MEMORY_SVM;
-    return object_is_private(object) && object->references > 0 && !is_svm;
+    return object_is_private(object) && object->references > 0 && !object_is_svm(object);
 }
 
 static bool leaves_early(const Site *site)
@@ -143,7 +142,7 @@ typedef struct {
 static bool is_abandoned(const Object *object, const Object *last)
 {
     bool is_one_of_a_set = object->kind != HANDLE_MEM && object->kind != HANDLE_EVENT &&
-                           (object->dependents > 0 || object->recipe != last->recipe);
+                           (object->dependents > 0 || object->ingredients != last->ingredients);
     return object->used_at < last->made_at && !is_one_of_a_set;
 }
 

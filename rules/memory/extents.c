@@ -35,9 +35,7 @@ Value extents_host(const Extents *extents)
 
 const IrType *data_element(Value pointer)
 {
-    if (!value_block(pointer))
-        return NULL;
-    const IrType *element = ir_element(pointer.pointee);
+    const IrType *element = value_element(pointer);
     return element && element->size > 1 ? element : NULL;
 }
 

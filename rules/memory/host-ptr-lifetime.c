@@ -14,8 +14,8 @@ static HostAccess behind(const Use *use)
 {
     Value pointer = memory_root(use->object)->memory->host;
     pointer.number = number_add(pointer.number, use->range.offset);
-    bool is_svm = use->object->memory->kind == MEMORY_SVM;
-    return (HostAccess){is_svm ? (Value){VALUE_UNKNOWN} : pointer, use->range.size, use->may_write};
+    return (HostAccess){object_is_svm(use->object) ? (Value){VALUE_UNKNOWN} : pointer, use->range.size,
+                        use->may_write};
 }
 
 static void explain(RuleContext *ctx, Diagnostic *d, const Object *buffer)

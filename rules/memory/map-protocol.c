@@ -102,8 +102,8 @@ static void check_unmap(RuleContext *ctx, const Call *call)
 static void check_left_mapped(RuleContext *ctx, const Object *object)
 {
     const Storage *storage = memory_storage(object);
-    if (object->memory->parent || object->memory->kind == MEMORY_SVM || !storage->last_launch ||
-        storage->is_exposed || !memory_mapping_count(object))
+    if (object->memory->parent || object_is_svm(object) || !storage->last_launch || storage->is_exposed ||
+        !memory_mapping_count(object))
         return;
     Diagnostic *d = report(ctx, memory_mapping(object, 0)->site->span, "%s is mapped and never unmapped",
                            object_phrase(ctx, object));
@@ -117,7 +117,7 @@ static void on_call(RuleContext *ctx, const Call *call)
 {
     const Command *command = model_command(ctx->model);
     for (uint32_t i = 0; command && i < command->uses.count; i++)
-        if (command->uses.items[i].object->memory->kind != MEMORY_SVM) {
+        if (!object_is_svm(command->uses.items[i].object)) {
             check_use_while_mapped(ctx, call, &command->uses.items[i]);
             check_stale_input(ctx, &command->uses.items[i]);
         }

@@ -10,8 +10,7 @@ static bool holds_already(const Mirror *mirror, const Use *use, Value source)
 {
     const HostBlock *block = value_block(source);
     if (!mirror->site || block != mirror->pointer.block || block->writes != mirror->writes ||
-        block->has_escaped || block->kind == BLOCK_UNKNOWN || block->kind == BLOCK_MAPPED ||
-        block->kind == BLOCK_SVM)
+        block->has_escaped || !value_is_host_memory(source) || block->kind == BLOCK_MAPPED)
         return false;
     return number_equal(source.number, mirror->pointer.number) &&
            number_equal(use->range.offset, mirror->range.offset) &&

@@ -6,13 +6,10 @@
 
 #include <CL/cl.h>
 
-// No full-profile device may ask for less than the size of a long16.
-enum { LEAST_ALIGNMENT = 128 };
-
 static void check_alignment(RuleContext *ctx, const Call *call, const Argument *region, int64_t origin)
 {
     int64_t own = (int64_t)object_device(call_handle(call, ROLE_MEM))->base_address_alignment;
-    int64_t alignment = own ? own : LEAST_ALIGNMENT;
+    int64_t alignment = own ? own : LEAST_BASE_ALIGNMENT;
     if (origin % alignment == 0)
         return;
     Diagnostic *d =

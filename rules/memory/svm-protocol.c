@@ -114,7 +114,7 @@ static void check_free(RuleContext *ctx, const Argument *pointer)
     else if (svm)
         remark(check_in_use(ctx, svm, "freed", false),
                "clSVMFree does not wait: call clFinish first, or use clEnqueueSVMFree");
-    else if (block && block->kind != BLOCK_UNKNOWN && block->kind != BLOCK_SVM)
+    else if (value_is_host_memory(pointer->value))
         note_block(ctx,
                    report(ctx, pointer->span, "%s is given to clSVMFree, but does not come from clSVMAlloc",
                           block_phrase(ctx, block)),
@@ -146,7 +146,7 @@ static void on_call(RuleContext *ctx, const Call *call)
     const Command *command = model_command(ctx->model);
     for (uint32_t i = 0; command && i < command->uses.count; i++) {
         const Use *use = &command->uses.items[i];
-        if (use->object->memory->kind != MEMORY_SVM)
+        if (!object_is_svm(use->object))
             continue;
         if (use->object->references <= 0)
             report_freed(ctx, use->object, "given to a command");

@@ -39,7 +39,7 @@ static bool is_reference_to_data(const IrType *type)
 static bool check_pointer_measure(RuleContext *ctx, const Argument *size, Value host)
 {
     const IrNode *measure = size->value.measure;
-    const IrType *data = value_block(host) ? ir_element(host.pointee) : NULL;
+    const IrType *data = value_element(host);
     // With no data in sight, a buffer for `sizeof(void *)` may well be meant to hold pointers.
     if (!is_reference_to_data(measure->measured) ||
         (data ? is_reference_to_data(data) : !ir_child(measure, 0)))
@@ -164,7 +164,7 @@ static void check_bytes(RuleContext *ctx, const Call *call, const Extents *exten
     if (check_zero(ctx, call, size))
         return;
     Value host = extents_host(extents);
-    if (size->value.kind == VALUE_INT && size->value.measure &&
+    if (value_measure(size->value) &&
         (check_pointer_measure(ctx, size, host) || check_element_measure(ctx, size, host)))
         return;
     for (int i = 0; i < 2; i++) {
@@ -185,7 +185,7 @@ static void check_bytes(RuleContext *ctx, const Call *call, const Extents *exten
 // A run has no expressions to judge, but it sees a kernel read past a write that had a telling size.
 static void check_short_writes(RuleContext *ctx, const Call *call)
 {
-    const struct Kernel *kernel = launched_body(call);
+    const Kernel *kernel = launched_body(call);
     for (uint32_t i = 0; kernel && i < kernel->signature->param_count; i++) {
         const Object *buffer = bound_memory(kernel, i);
         const Storage *storage = buffer && !buffer->memory->parent ? memory_storage(buffer) : NULL;
@@ -197,9 +197,8 @@ static void check_short_writes(RuleContext *ctx, const Call *call)
                         number_equal(number_mul(written, number_of((int64_t)region->element_size)), size);
         if ((!is_count && !number_is(written, HANDLE_SIZE)) || region->may_write)
             continue;
-        Launch launch;
+        Launch launch = launch_of(call, kernel);
         Witness witness;
-        launch_read(&launch, call, kernel);
         if (!launch.dimensions || !launch_overruns(&launch, region, written, &witness))
             continue;
         Diagnostic *d =

@@ -5,7 +5,7 @@ static bool uses_svm(const Model *model)
 {
     for (const GList *link = model_objects(model); link; link = link->next) {
         const Object *object = link->data;
-        if (object->kind == HANDLE_MEM && object->memory->kind == MEMORY_SVM)
+        if (object_is_svm(object))
             return true;
     }
     return false;

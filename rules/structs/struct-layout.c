@@ -164,7 +164,7 @@ static Extent with_plain_arrays(const IrType *type)
 // A run has no host types, but the size of a buffer that the launch overruns may give the host's away.
 static void check_strides(RuleContext *ctx, const Call *call)
 {
-    const struct Kernel *kernel = launched_body(call);
+    const Kernel *kernel = launched_body(call);
     for (uint32_t i = 0; kernel && i < kernel->signature->param_count; i++) {
         const IrType *type = kernel->signature->params[i].data;
         const Object *buffer = bound_memory(kernel, i);
@@ -172,9 +172,8 @@ static void check_strides(RuleContext *ctx, const Call *call)
         uint64_t plain = may_differ ? with_plain_arrays(type).size : 0;
         if (!plain || plain >= type->size)
             continue;
-        Launch launch;
+        Launch launch = launch_of(call, kernel);
         Witness witness;
-        launch_read(&launch, call, kernel);
         if (!launch.dimensions ||
             !number_equal(number_mul(launch_volume(launch.global), number_of((int64_t)plain)),
                           buffer->memory->size) ||

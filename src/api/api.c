@@ -1,3 +1,4 @@
+// Expands functions.def and roles.def, and looks rows up.
 #include "api/api.h"
 
 #include <string.h>

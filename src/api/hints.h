@@ -1,4 +1,4 @@
-// The wording of the hints that cl_intel_driver_diagnostics sends to a context's callback.
+// What tells whether a buffer is copied: Intel's hints, and the speed that no copy reaches.
 #pragma once
 
 typedef enum {

@@ -1,3 +1,4 @@
+// Expands info.def.
 #include "api/info.h"
 
 #include <CL/cl.h>

@@ -1,3 +1,4 @@
+// The error codes' names, taken from the Khronos headers.
 #include "api/status.h"
 
 #include <CL/cl_ext.h>

@@ -1,3 +1,4 @@
+// Checks each fix against its file, and fixes against each other.
 #include "fix/batch.h"
 
 #include "report/lines.h"

@@ -1,3 +1,4 @@
+// Applies edits to drafts, and remembers where each byte came from.
 #include "fix/drafts.h"
 
 #include "report/lines.h"

@@ -1,3 +1,4 @@
+// Reads a file's line ends and indentation, so that new code can copy them.
 #include "fix/layout.h"
 
 #include "fix/edits.h"
@@ -34,17 +35,10 @@ Span with_its_line(Slice file, Span span)
 uint32_t skip_space_and_comments(Slice file, uint32_t offset)
 {
     while (offset < file.length) {
-        const char *text = file.text + offset;
-        if (g_ascii_isspace(*text)) {
-            offset++;
-        } else if (text[0] == '/' && text[1] == '/') {
-            offset = next_line(file, offset);
-        } else if (text[0] == '/' && text[1] == '*') {
-            const char *close = strstr(text + 2, "*/");
-            offset = close ? (size_t)(close + 2 - file.text) : file.length;
-        } else {
+        uint32_t next = g_ascii_isspace(file.text[offset]) ? offset + 1 : skip_comment(file, offset);
+        if (next == offset)
             break;
-        }
+        offset = next;
     }
     return offset;
 }

@@ -11,12 +11,17 @@ typedef struct {
     bool is_untrusted;
 } Match;
 
+static const void **memo_of_pair(KernelLibrary *library, KeyKind kind, const void *first, const void *second)
+{
+    GByteArray *key = key_new(kind);
+    key_add_pointer(key, first);
+    key_add_pointer(key, second);
+    return library_memo(library, key);
+}
+
 static const Signature *merged(KernelLibrary *library, const Signature *a, const Signature *b)
 {
-    GByteArray *key = key_new(KEY_MERGE);
-    key_add_pointer(key, a);
-    key_add_pointer(key, b);
-    const void **both = library_memo(library, key);
+    const void **both = memo_of_pair(library, KEY_MERGE, a, b);
     if (!*both)
         *both = signature_merge(&library->arena, a, b);
     return *both;
@@ -37,10 +42,7 @@ static void add_match(KernelLibrary *library, Match *match, Match more)
 static const Signature *signature_of(KernelLibrary *library, const Compilation *compilation,
                                      const IrFunction *kernel)
 {
-    GByteArray *key = key_new(KEY_SIGNATURE);
-    key_add_pointer(key, compilation);
-    key_add_pointer(key, kernel);
-    const void **signature = library_memo(library, key);
+    const void **signature = memo_of_pair(library, KEY_SIGNATURE, compilation, kernel);
     if (!*signature)
         *signature = signature_read(&library->arena, compilation, kernel);
     return *signature;
@@ -186,10 +188,7 @@ static const char *reason_for(KernelLibrary *library, const Recipe *recipe, cons
 // One for each signature, so that kernels which mean the same have one identity.
 static const Binding *binding_to(KernelLibrary *library, const Signature *signature, const char *name)
 {
-    GByteArray *key = key_new(KEY_MATCH);
-    key_add_pointer(key, signature);
-    key_add_pointer(key, name);
-    const void **binding = library_memo(library, key);
+    const void **binding = memo_of_pair(library, KEY_MATCH, signature, name);
     if (!*binding)
         *binding = arena_copy(&library->arena, &(Binding){library, name, signature}, sizeof(Binding));
     return *binding;

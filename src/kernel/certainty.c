@@ -57,6 +57,7 @@ static const char *const fatal_errors[] = {
     "'stdlib.h' file not found",
     "'string.h' file not found",
     "'math.h' file not found",
+    NULL,
 };
 
 // Built-ins and types that some device has.
@@ -64,16 +65,11 @@ static const char *const vendor_prefixes[] = {
     "__",           "cl_",           "CL_",       "CLK_",       "amd_",       "arm_",     "img_",
     "intel_",       "qcom_",         "xcl_",      "sub_group",  "work_group", "get_sub_", "atomic",
     "atom_",        "memory_",       "half_",     "asm",        "image2d_",   "channel",  "pipe",
-    "read_channel", "write_channel", "read_pipe", "write_pipe", "dot_",       "NULL",
+    "read_channel", "write_channel", "read_pipe", "write_pipe", "dot_",       "NULL",     NULL,
 };
 
-static bool has_any_prefix(const char *text, const char *const *prefixes, size_t count)
-{
-    for (size_t i = 0; i < count; i++)
-        if (g_str_has_prefix(text, prefixes[i]))
-            return true;
-    return false;
-}
+// These look like a vendor's, but are left over from a port.
+static const char *const cuda_words[] = {"__global__", "__shared__", "__syncthreads", "__device__", NULL};
 
 static bool names_vendor_extension(const Token *token, const void *unused)
 {
@@ -109,16 +105,15 @@ static bool is_certain(const Compilation *compilation, const IrError *error)
         return true;
     const char *name = error_subject(error, "use of undeclared identifier");
     name = name ? name : error_subject(error, "unknown type name");
-    bool is_cuda = name && (strcmp(name, "__global__") == 0 || strcmp(name, "__shared__") == 0 ||
-                            strcmp(name, "__syncthreads") == 0 || strcmp(name, "__device__") == 0);
+    bool is_cuda = name && g_strv_contains(cuda_words, name);
     const char *callee = error_subject(error, "no matching function for call to");
     if (callee && outline_find(&compilation->outline, callee, is_in_doubtful_branch, NULL))
         return false;
     if (name && !is_cuda &&
-        (has_any_prefix(name, vendor_prefixes, G_N_ELEMENTS(vendor_prefixes)) ||
+        (has_any_prefix(name, vendor_prefixes) ||
          outline_find(&compilation->outline, name, is_in_doubtful_branch, NULL)))
         return false;
-    return has_any_prefix(error->message, fatal_errors, G_N_ELEMENTS(fatal_errors)) ||
+    return has_any_prefix(error->message, fatal_errors) ||
            g_str_has_suffix(error->message, "cannot be used as the type of a kernel parameter");
 }
 
@@ -142,8 +137,7 @@ const IrError *compilation_certain_error(const Compilation *compilation)
     const IrError *errors = unit->errors.items;
     if (is_certain(compilation, errors))
         return errors;
-    // A comment or a directive with no line end swallows a function's head, and what follows fails in any
-    // way.
+    // A comment or a directive with no line end swallows a function's head, and the rest fails in any way.
     bool is_outside = g_str_has_prefix(errors->message, "program scope variable") ||
                       g_str_has_suffix(errors->message, "at end of declaration; did you mean '='?") ||
                       g_str_has_prefix(errors->message, "type specifier missing");

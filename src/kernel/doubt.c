@@ -1,4 +1,7 @@
+// Spreads doubt over the tokens of a program: from options to macros, to #if branches, to declarations.
 #include "kernel/doubt.h"
+
+#include "kernel/pattern.h"
 
 enum { MAX_NESTING = 64, MAX_PASSES = 16 };
 
@@ -97,16 +100,14 @@ static void raise_doubt(Pass *pass, const char *name, Doubt doubt)
 // Headers that host and kernel share tell the compilers apart by macros that every device treats alike.
 static bool depends_on_device(const char *name, bool asks_if_defined)
 {
-    static const char *const prefixes[] = {"__", "cl_", "CL_VERSION_", "FP_FAST_", "INTELFPGA_", "ALTERA_"};
+    static const char *const prefixes[] = {"__",         "cl_",     "CL_VERSION_", "FP_FAST_",
+                                           "INTELFPGA_", "ALTERA_", NULL};
     if (strcmp(name, "__OPENCL_VERSION__") == 0 || strcmp(name, "__OPENCL_C_VERSION__") == 0)
         return !asks_if_defined;
     if (strcmp(name, "__cplusplus") == 0 || g_str_has_prefix(name, "__CUDA") ||
         g_str_has_prefix(name, "__HIP"))
         return false;
-    for (size_t i = 0; i < G_N_ELEMENTS(prefixes); i++)
-        if (g_str_has_prefix(name, prefixes[i]))
-            return true;
-    return false;
+    return has_any_prefix(name, prefixes);
 }
 
 static bool is_test_in_doubt(const Pass *pass, const Token *directive, const Token *token)

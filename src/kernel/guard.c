@@ -1,3 +1,4 @@
+// Builds guards, folding what is constant, and evaluates them and formulas under a valuation.
 #include "kernel/guard.h"
 
 // Divisions share their operands, so a hash function's formula would take exponential time to follow.

@@ -1,3 +1,4 @@
+// Searches a launch for a witness. Offsets mostly grow with the ids, so it looks among the last work-items.
 #include "kernel/scene.h"
 
 // Unknown where the offset is.
@@ -53,7 +54,10 @@ static Number bisect(Scene scene, const Access *access, int d, bool keeps_off_bo
         return scene.item[d];
     while (high - low > 1) {
         scene.item[d] = number_of(low + (high - low) / 2);
-        *(is_reached(&scene, access) ? &low : &high) = scene.item[d].constant;
+        if (is_reached(&scene, access))
+            low = scene.item[d].constant;
+        else
+            high = scene.item[d].constant;
     }
     return number_of(low);
 }
@@ -64,7 +68,6 @@ static bool testify(const Scene *scene, const Access *access, int64_t limit, Wit
         return false;
     witness->access = access;
     witness->end = end_of(scene, access).constant;
-    witness->limit = limit;
     for (int d = 0; d < 3; d++)
         witness->item[d] = number_add(scene->item[d], scene->launch->offset[d]).constant;
     return true;

@@ -25,7 +25,6 @@ typedef struct {
     bool is_exact;   // the launch was all constants, so that the numbers below are the real ones
     int64_t item[3]; // its global ids
     int64_t end;     // the byte after the last that it touches
-    int64_t limit;
 } Witness;
 
 // A work-item goes past the first `size` bytes of the region.

@@ -1,3 +1,4 @@
+// A lexer that takes any bytes, and never fails.
 #include "kernel/lexer.h"
 
 #include <glib.h>

@@ -1,3 +1,4 @@
+// Splits build options into words, and judges only those that the specification defines.
 #include "kernel/options.h"
 
 #include "base/spelling.h"
@@ -27,7 +28,8 @@ static const char *const switches[] = {
 static const char *const standards[] = {"CL1.0", "CL1.1", "CL1.2", "CL2.0", "CL3.0", NULL};
 
 // Vendors' options that change what the source means.
-static const char *const opaque_prefixes[] = {"-x", "-U", "-include", "-imacros", "-Xclang", "-cl-ext", "@"};
+static const char *const opaque_prefixes[] = {"-x",      "-U",      "-include", "-imacros",
+                                              "-Xclang", "-cl-ext", "@",        NULL};
 
 typedef struct {
     Arena *arena;
@@ -179,8 +181,7 @@ static void read_word(Reader *reader, char *word)
 {
     bool may_be_operand = reader->after_foreign;
     reader->after_foreign = false;
-    for (size_t i = 0; i < G_N_ELEMENTS(opaque_prefixes); i++)
-        reader->options.is_open |= g_str_has_prefix(word, opaque_prefixes[i]);
+    reader->options.is_open |= has_any_prefix(word, opaque_prefixes);
 
     if (g_str_has_prefix(word, "-D")) {
         read_define(reader, word);

@@ -1,3 +1,4 @@
+// Lexes a listing and the headers that it includes, and searches the tokens.
 #include "kernel/outline.h"
 
 enum { MAX_FILES = 256 };

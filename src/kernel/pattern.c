@@ -1,3 +1,4 @@
+// Makes patterns, and matches them as globs.
 #include "kernel/pattern.h"
 
 char *pattern_of_text(const Text *text)
@@ -29,4 +30,11 @@ bool pattern_matches(const char *pattern, const char *string)
 {
     g_autofree char *glob = star_gaps(g_strdup(pattern));
     return g_pattern_match_simple(glob, string);
+}
+
+bool has_any_prefix(const char *text, const char *const *prefixes)
+{
+    while (*prefixes && !g_str_has_prefix(text, *prefixes))
+        prefixes++;
+    return *prefixes;
 }

@@ -14,6 +14,9 @@ bool pattern_matches(const char *pattern, const char *string);
 // For people: with "*" for each gap.
 const char *pattern_text(Arena *arena, const char *pattern);
 
+// The prefixes end with NULL.
+bool has_any_prefix(const char *text, const char *const *prefixes);
+
 static inline bool pattern_is_known(const char *pattern)
 {
     return !strchr(pattern, GAP);

@@ -1,3 +1,4 @@
+// Interns recipes by their content, and compiles each at most once.
 #include "kernel/state.h"
 
 static const char unknown_options[] = {GAP, '\0'};

@@ -1,3 +1,4 @@
+// Puts sample values in place of a launch's symbols.
 #include "kernel/scene.h"
 
 // Samples are primes, so that nothing divides evenly, or else powers of two, so that everything does.

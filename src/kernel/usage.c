@@ -1,3 +1,4 @@
+// Starts the walk of a kernel, and records the accesses that it finds.
 #include "kernel/walker.h"
 
 enum { MAX_STEPS = 200000, MAX_ACCESSES = 64 };
@@ -9,7 +10,8 @@ static void add_variable(const Atom *symbol, void *set)
         variable_bit(variable->kind, variable->kind < VARIABLE_PARAM ? variable->index : 0);
 }
 
-VariableSet variables_in(Number formula)
+// A parameter and a pass count as dimension 0.
+static VariableSet variables_in(Number formula)
 {
     VariableSet set = 0;
     formula_symbols(formula, add_variable, &set);

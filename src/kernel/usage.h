@@ -37,9 +37,6 @@ static inline VariableSet variable_bits(VariableKind kind)
     return 7U << 3 * kind;
 }
 
-// A parameter and a pass count as dimension 0.
-VariableSet variables_in(Number formula);
-
 typedef struct {
     bool reads, writes;
     bool is_first; // nothing before it in the kernel can have written this memory

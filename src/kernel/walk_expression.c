@@ -24,9 +24,9 @@ static Fact moved(Fact pointer, Fact index, uint64_t stride)
     return pointer;
 }
 
-static uint64_t stride_of(const IrType *type)
+static bool is_address(const IrType *type)
 {
-    return type->kind == TYPE_POINTER || type->kind == TYPE_ARRAY ? type->target->size : 0;
+    return type->kind == TYPE_POINTER || type->kind == TYPE_ARRAY;
 }
 
 static bool forget_mentioned(const IrNode *node, void *data)
@@ -187,15 +187,14 @@ static Number arithmetic(IrOp op, Number a, Number b)
 
 static Fact combine(IrOp op, Fact left, const IrType *left_type, Fact right, const IrType *right_type)
 {
-    bool left_points = left_type->kind == TYPE_POINTER || left_type->kind == TYPE_ARRAY;
-    bool right_points = right_type->kind == TYPE_POINTER || right_type->kind == TYPE_ARRAY;
+    bool left_points = is_address(left_type), right_points = is_address(right_type);
     if (left_points && right_points)
         return fact_unknown(left.varies || right.varies);
     if (right_points)
-        return moved(right, left, stride_of(right_type));
+        return moved(right, left, right_type->target->size);
     if (left_points) {
         right.number = op == OP_SUB ? number_sub(number_of(0), right.number) : right.number;
-        return moved(left, right, stride_of(left_type));
+        return moved(left, right, left_type->target->size);
     }
     return (Fact){arithmetic(op, left.number, right.number), .varies = left.varies || right.varies};
 }

@@ -268,9 +268,7 @@ static const Guard *walk_block(Walker *walker, const IrNode *block)
 static Fact local_array(Walker *walker, const IrNode *declaration)
 {
     const IrVar *var = declaration->var;
-    const IrType *element = var->type;
-    while (element->kind == TYPE_ARRAY)
-        element = element->target;
+    const IrType *element = ir_element(var->type);
     if (var->type->space != SPACE_LOCAL && element->space != SPACE_LOCAL)
         return fact_unknown(true);
     Region *region = ARENA_NEW(walker->arena, Region);

@@ -1,3 +1,4 @@
+// Fills in devices and contexts, and tells when two devices certainly differ.
 #include "model/device.h"
 
 #include "model/queue.h"

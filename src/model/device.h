@@ -3,6 +3,9 @@
 
 #include "model/object.h"
 
+// The least CL_DEVICE_MEM_BASE_ADDR_ALIGN that the full profile allows, in bytes: the size of a long16.
+enum { LEAST_BASE_ALIGNMENT = 128 };
+
 // A run fills in the limits after model_foreign() or the call that lists the device. In source they are 0.
 typedef struct Device {
     const char *name; // must outlive the model; may be NULL

@@ -4,8 +4,7 @@
 #include "model/step.h"
 
 typedef enum {
-    BLOCK_UNKNOWN, // behind a pointer of unknown origin, which may be null or point into the middle of
-                   // anything
+    BLOCK_UNKNOWN, // behind a pointer of unknown origin, which may be null or point into anything
     BLOCK_STACK,
     BLOCK_STATIC,
     BLOCK_LITERAL,

@@ -1,3 +1,4 @@
+// Follows the host's accesses to memory that OpenCL has a share in.
 #include "model/host_state.h"
 
 #include "model/memory.h"

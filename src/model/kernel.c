@@ -1,3 +1,4 @@
+// Binds kernel objects to their definitions, and keeps the arguments that are set.
 #include "model/kernel.h"
 
 #include "model/model.h"
@@ -10,8 +11,9 @@ const Binding *kernel_binding(KernelLibrary *library, const Call *call)
                        &anchors);
 }
 
-static void copy_kernel(struct Kernel *kernel, const Object *original)
+static void copy_kernel(Object *clone, const Object *original)
 {
+    Kernel *kernel = clone->kernel;
     kernel->has_unseen_args = !original || original->kernel->has_unseen_args || original->has_escaped;
     if (!original)
         return;
@@ -20,21 +22,21 @@ static void copy_kernel(struct Kernel *kernel, const Object *original)
     // A clone is made to be given other arguments, so its own count as used.
     kernel->launches = original->kernel->launches + 1;
     for (uint32_t i = 0; i < original->kernel->args.count; i++)
-        LIST_PUSH(kernel->arena, &kernel->args, original->kernel->args.items[i]);
+        LIST_PUSH(&clone->arena, &kernel->args, original->kernel->args.items[i]);
 }
 
-static void take_binding(struct Kernel *kernel)
+static void take_binding(Kernel *kernel)
 {
     kernel->name = kernel->binding ? kernel->binding->name : NULL;
     kernel->signature = kernel->binding ? kernel->binding->signature : NULL;
 }
 
-void kernel_init(Object *kernel, Arena *arena, KernelLibrary *library, const Call *call, const void *identity)
+void kernel_init(Object *kernel, KernelLibrary *library, const Call *call, const void *identity)
 {
-    struct Kernel *state = kernel->kernel = ARENA_NEW(arena, struct Kernel);
-    *state = (struct Kernel){.has_unseen_args = !call, .binding = identity, .arena = arena};
+    Kernel *state = kernel->kernel = ARENA_NEW(&kernel->arena, Kernel);
+    *state = (Kernel){.has_unseen_args = !call, .binding = identity};
     if (call && call->function->id == API_clCloneKernel) {
-        copy_kernel(state, call_handle(call, ROLE_KERNEL));
+        copy_kernel(kernel, call_handle(call, ROLE_KERNEL));
     } else if (call) {
         state->program = call_handle(call, ROLE_PROGRAM);
         state->binding = library ? kernel_binding(library, call) : NULL;
@@ -44,17 +46,17 @@ void kernel_init(Object *kernel, Arena *arena, KernelLibrary *library, const Cal
 
 void kernel_set_name(Object *kernel, const char *name)
 {
-    struct Kernel *state = kernel->kernel;
+    Kernel *state = kernel->kernel;
     if (!state->program)
         return;
-    const struct Program *program = state->program->program;
+    const Program *program = state->program->program;
     state->binding = recipe_bind(program->library, program->recipe, name, &(Anchors){0});
     take_binding(state);
 }
 
 void kernel_set_arg(Object *kernel, const Call *call)
 {
-    struct Kernel *state = kernel->kernel;
+    Kernel *state = kernel->kernel;
     const Argument *index = call_argument(call, ROLE_ARG_INDEX), *size = call_argument(call, ROLE_ARG_SIZE);
     const Argument *value = call_argument(call, size ? ROLE_ARG_VALUE : ROLE_SVM_PTR);
     int64_t position;
@@ -63,7 +65,7 @@ void kernel_set_arg(Object *kernel, const Call *call)
         return;
     }
     while (state->args.count <= position)
-        LIST_PUSH(state->arena, &state->args, (KernelArg){0});
+        LIST_PUSH(&kernel->arena, &state->args, (KernelArg){0});
     state->args.items[position] = (KernelArg){
         .site = call->site,
         .value = size ? argument_item(value, 0) : value->value,

@@ -17,7 +17,7 @@ typedef struct {
     uint64_t launches;                     // of the kernel, when it was set
 } KernelArg;
 
-struct Kernel {
+typedef struct Kernel {
     const char *name;           // NULL where unknown
     const Signature *signature; // NULL where unknown
     Object *program;            // NULL where unknown
@@ -26,8 +26,7 @@ struct Kernel {
     bool has_unseen_args;
     uint64_t launches;
     const Binding *binding; // NULL for a foreign kernel of unknown identity
-    Arena *arena;
-};
+} Kernel;
 
 // What a launch does with the memory behind one argument.
 typedef struct {
@@ -38,8 +37,7 @@ typedef struct {
 } ArgUse;
 
 // Fills in a new kernel object, as program_init() does. `call` is any of the three that make kernels.
-void kernel_init(Object *kernel, Arena *arena, KernelLibrary *library, const Call *call,
-                 const void *identity);
+void kernel_init(Object *kernel, KernelLibrary *library, const Call *call, const void *identity);
 // For a kernel of clCreateKernelsInProgram, whose name only the driver knows.
 void kernel_set_name(Object *kernel, const char *name);
 // After a call of ACTION_SET_ARG, and of ACTION_LAUNCH.
@@ -54,10 +52,10 @@ ArgUse kernel_arg_use(const Object *kernel, uint32_t index);
 const Binding *kernel_binding(KernelLibrary *library, const Call *call);
 
 // NULL unless the argument is certainly set.
-static inline const KernelArg *kernel_arg(const struct Kernel *kernel, uint64_t index)
+static inline const KernelArg *kernel_arg(const Kernel *kernel, uint64_t index)
 {
     return index < kernel->args.count && kernel->args.items[index].site ? &kernel->args.items[index] : NULL;
 }
 
-// Fills in the sizes of a call of ACTION_LAUNCH, and the integer arguments of its kernel, which may be NULL.
-void launch_read(Launch *launch, const Call *call, const struct Kernel *kernel);
+// The sizes of a call of ACTION_LAUNCH, and the integer arguments of its kernel, which may be NULL.
+Launch launch_of(const Call *call, const Kernel *kernel);

@@ -15,41 +15,36 @@ static Number integer_argument(const Param *param, const KernelArg *arg)
     return number_of(type->is_signed && bits >= range / 2 ? bits - range : bits);
 }
 
-static void read_arguments(Launch *launch, const struct Kernel *kernel)
+static Launch launch_of_any_size(const Kernel *kernel)
 {
     const Signature *signature = kernel ? kernel->signature : NULL;
-    launch->arg_count = signature ? MIN(signature->param_count, LAUNCH_MAX_ARGS) : 0;
-    for (uint32_t i = 0; i < launch->arg_count; i++)
-        launch->args[i] = integer_argument(&signature->params[i], kernel_arg(kernel, i));
-}
-
-static void forget_sizes(Launch *launch)
-{
-    launch->dimensions = 0;
-    launch->has_local = false;
+    Launch launch = {.arg_count = signature ? MIN(signature->param_count, LAUNCH_MAX_ARGS) : 0};
+    for (uint32_t i = 0; i < launch.arg_count; i++)
+        launch.args[i] = integer_argument(&signature->params[i], kernel_arg(kernel, i));
     for (int d = 0; d < 3; d++)
-        launch->global[d] = launch->local[d] = launch->offset[d] = number_unknown();
+        launch.global[d] = launch.local[d] = launch.offset[d] = number_unknown();
+    return launch;
 }
 
-void launch_read(Launch *launch, const Call *call, const struct Kernel *kernel)
+Launch launch_of(const Call *call, const Kernel *kernel)
 {
-    read_arguments(launch, kernel);
-    forget_sizes(launch);
-    const Argument *global = call_argument(call, ROLE_GLOBAL_SIZE),
-                   *local = call_argument(call, ROLE_LOCAL_SIZE);
+    Launch launch = launch_of_any_size(kernel);
+    const Argument *global = call_argument(call, ROLE_GLOBAL_SIZE);
+    const Argument *local = call_argument(call, ROLE_LOCAL_SIZE);
     const Argument *offset = call_argument(call, ROLE_GLOBAL_OFFSET);
     uint64_t dimensions = global ? call_bits(call, ROLE_WORK_DIM) : 1;
     if (dimensions == 0 || dimensions > 3)
-        return;
-    launch->dimensions = dimensions;
-    launch->has_local = !local || !value_is_null(local->value);
+        return launch;
+    launch.dimensions = dimensions;
+    launch.has_local = !local || !value_is_null(local->value);
     for (uint32_t d = 0; d < 3; d++) {
         bool is_given = global && d < dimensions;
-        launch->global[d] = is_given ? value_number(argument_item(global, d)) : number_of(1);
-        launch->local[d] = is_given ? value_number(argument_item(local, d)) : number_of(1);
-        launch->offset[d] =
+        launch.global[d] = is_given ? value_number(argument_item(global, d)) : number_of(1);
+        launch.local[d] = is_given ? value_number(argument_item(local, d)) : number_of(1);
+        launch.offset[d] =
             is_given && !value_is_null(offset->value) ? value_number(argument_item(offset, d)) : number_of(0);
     }
+    return launch;
 }
 
 ArgUse kernel_arg_use(const Object *kernel, uint32_t index)
@@ -59,17 +54,13 @@ ArgUse kernel_arg_use(const Object *kernel, uint32_t index)
         return (ArgUse){.may_read = true, .may_write = true};
     const Region *region = &signature->usage->params[index];
     ArgUse use = {region->may_read, region->may_write};
-    Launch launch;
-    read_arguments(&launch, kernel->kernel);
-    forget_sizes(&launch);
+    Launch launch = launch_of_any_size(kernel->kernel);
+    const KernelArg *arg = kernel_arg(kernel->kernel, index);
     for (uint32_t i = 0; i < region->accesses.count; i++) {
         const Access *access = &region->accesses.items[i];
         bool is_new = (access->reads && !use.read.file) || (access->writes && !use.write.file);
-        // Source that the host computes has no file, and a use in it is placed at the call that set the
-        // argument.
-        Span span = access->span.file || !kernel_arg(kernel->kernel, index)
-                        ? access->span
-                        : kernel->kernel->args.items[index].value_span;
+        // Source that the host computes has no file, so a use in it is placed where the argument is set.
+        Span span = access->span.file || !arg ? access->span : arg->value_span;
         if (is_new && launch_may_reach(&launch, access->guard, false)) {
             use.read = access->reads && !use.read.file ? span : use.read;
             use.write = access->writes && !use.write.file ? span : use.write;

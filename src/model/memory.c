@@ -1,3 +1,4 @@
+// Reads a memory object from the call that makes it, and follows the state of its bytes.
 #include "model/memory.h"
 
 #include "model/host_state.h"
@@ -12,19 +13,14 @@ static Memory unknown_memory(void)
                     .image = {0, 0, 0, unknown, unknown, unknown, unknown, unknown, unknown}};
 }
 
-static uint32_t item_or_zero(const Argument *argument, uint32_t index)
-{
-    int64_t constant;
-    return value_constant(argument_item(argument, index), &constant) ? constant : 0;
-}
-
 static Image describe_image(const Call *call)
 {
     const Argument *format = call_argument(call, ROLE_IMAGE_FORMAT);
     const Argument *desc = call_argument(call, ROLE_IMAGE_DESC);
-    Image image = {.channel_order = item_or_zero(format, 0), .channel_type = item_or_zero(format, 1)};
+    Image image = {.channel_order = value_bits(argument_item(format, 0)),
+                   .channel_type = value_bits(argument_item(format, 1))};
     if (desc) {
-        image.type = item_or_zero(desc, DESC_TYPE);
+        image.type = value_bits(argument_item(desc, DESC_TYPE));
         image.width = value_number(argument_item(desc, DESC_WIDTH));
         image.height = value_number(argument_item(desc, DESC_HEIGHT));
         image.depth = value_number(argument_item(desc, DESC_DEPTH));
@@ -57,9 +53,9 @@ static void inherit(Memory *memory, const Memory *parent)
     memory->element_is_data = parent->element_is_data;
 }
 
-void memory_take_element(Memory *memory, Value data)
+static void take_element(Memory *memory, Value data)
 {
-    const IrType *element = data.kind == VALUE_POINTER ? ir_element(data.pointee) : NULL;
+    const IrType *element = value_element(data);
     // Zeros are the same in any type of number.
     if (!element || (data.block->is_cleared && element->kind != TYPE_RECORD))
         return;
@@ -95,7 +91,7 @@ Memory memory_describe(const Call *call)
         memory.kind = MEMORY_BUFFER;
         memory.size = value_number(size->value);
         memory.size_node = size->node;
-        if (size->value.kind == VALUE_INT && size->value.measure)
+        if (value_measure(size->value))
             memory.element = ir_element(size->value.measure->measured);
     } else if (call->function->id == API_clCreatePipe) {
         memory.kind = MEMORY_PIPE;
@@ -106,7 +102,7 @@ Memory memory_describe(const Call *call)
         inherit(&memory, memory.parent->memory);
 
     Value host = call_value(call, ROLE_HOST_PTR);
-    memory_take_element(&memory, host);
+    take_element(&memory, host);
     if (memory.flags & CL_MEM_USE_HOST_PTR)
         memory.host = host;
     return memory;
@@ -156,7 +152,7 @@ static void note_write(Object *object, const Use *use, const Call *call)
         behind->writes++;
 
     Value source = call_value(call, ROLE_SRC_HOST);
-    memory_take_element(object->memory, source);
+    take_element(object->memory, source);
     if (call->function->id == API_clEnqueueWriteBuffer && value_block(source))
         storage->mirror = (Mirror){call->site, source, use->range, source.block->writes};
 }

@@ -71,6 +71,11 @@ typedef struct Memory {
 // What a call that makes a memory object says of it. A rule may ask this before the object exists.
 Memory memory_describe(const Call *call);
 
+static inline bool object_is_svm(const Object *object)
+{
+    return object->kind == HANDLE_MEM && object->memory->kind == MEMORY_SVM;
+}
+
 // The object that owns the bytes: itself, or its furthest parent.
 static inline Object *memory_root(const Object *object)
 {

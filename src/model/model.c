@@ -44,7 +44,7 @@ static void make_objects(Model *model, Call *call)
         Argument *argument = &call->arguments[index];
         for (uint32_t i = 0; role->shape == SHAPE_HANDLES_OUT && i < argument->item_count; i++) {
             Object *object = object_new(model, role->handle, call, NULL);
-            object->recipe = object->recipe ? hash_mix(object->recipe, i) : 0;
+            object->ingredients = object->ingredients ? hash_mix(object->ingredients, i) : 0;
             if (role->handle == HANDLE_DEVICE)
                 device_set_place(object, call->site, i);
             argument->items[i] = value_of_object(object);

@@ -2,8 +2,8 @@
 // with the state as it was before the step.
 #pragma once
 
-#include "model/host_block.h"
 #include "model/object.h"
+#include "model/values.h"
 
 typedef struct Model Model;
 typedef struct KernelLibrary KernelLibrary; // kernel/library.h

@@ -43,10 +43,10 @@ static void init_kind(Model *model, Object *object, const Call *call, const void
         event_init(object, call);
         break;
     case HANDLE_PROGRAM:
-        program_init(object, &object->arena, model->kernels, call, identity);
+        program_init(object, model->kernels, call, identity);
         break;
     case HANDLE_KERNEL:
-        kernel_init(object, &object->arena, model->kernels, call, identity);
+        kernel_init(object, model->kernels, call, identity);
         for (uint32_t i = 0; i < object->kernel->args.count; i++)
             object_pin(value_object(object->kernel->args.items[i].value));
         break;
@@ -61,7 +61,7 @@ Object *object_new(Model *model, HandleKind kind, const Call *call, const void *
     *object = (Object){kind, .is_foreign = true, .pins = 1, .link.data = object, .siblings = &model->objects};
     g_queue_push_tail_link(&model->objects, &object->link);
     object->made_at = object->used_at = model->steps;
-    object->recipe = call ? call_recipe(call) : hash_mix(model->steps, model->objects.length);
+    object->ingredients = call ? call_ingredients(call) : hash_mix(model->steps, model->objects.length);
     if (call) {
         object->made = call->site;
         object->maker = call->function;

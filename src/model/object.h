@@ -16,8 +16,8 @@ struct Object {
 
     uint64_t made_at, used_at; // the model's steps; in source, the second is not kept up
 
-    Object *owner;   // what it keeps alive: its parent, program or queue, or else its context; may be NULL
-    uint64_t recipe; // equal for objects that were made from the same things; 0 where unknown
+    Object *owner; // what it keeps alive: its parent, program or queue, or else its context; may be NULL
+    uint64_t ingredients; // a hash of what it was made from; 0 where unknown
 
     // The program's own references. For a foreign object, those that it was seen to take less those that it
     // was seen to give up.

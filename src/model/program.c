@@ -1,3 +1,4 @@
+// Turns the calls that make and build a program into its recipe.
 #include "model/program.h"
 
 static void add_callers(Anchors *anchors, const Site *site)
@@ -63,11 +64,10 @@ static const Recipe *linked_recipe(KernelLibrary *library, const Call *call)
     return linked;
 }
 
-void program_init(Object *program, Arena *arena, KernelLibrary *library, const Call *call,
-                  const void *identity)
+void program_init(Object *program, KernelLibrary *library, const Call *call, const void *identity)
 {
-    struct Program *state = program->program = ARENA_NEW(arena, struct Program);
-    *state = (struct Program){library, identity, PROGRAM_BUILT};
+    Program *state = program->program = ARENA_NEW(&program->arena, Program);
+    *state = (Program){library, identity, PROGRAM_BUILT};
     if (!call || !library)
         return;
     Anchors anchors = site_anchors(call->site);

@@ -10,16 +10,15 @@ typedef enum {
     PROGRAM_BUILT,    // or may be
 } ProgramState;
 
-struct Program {
+typedef struct Program {
     KernelLibrary *library;
     const Recipe *recipe; // NULL where unknown
     ProgramState state;
     const Site *built; // last; may be NULL
-};
+} Program;
 
 // Fills in a new program object. `call` made it; for a foreign one it is NULL, and `identity` may be known.
-void program_init(Object *program, Arena *arena, KernelLibrary *library, const Call *call,
-                  const void *identity);
+void program_init(Object *program, KernelLibrary *library, const Call *call, const void *identity);
 // After clBuildProgram or clCompileProgram, whether or not it succeeded.
 void program_build(Object *program, const Call *call);
 // What the program will be made from after such a call, or NULL.

@@ -1,3 +1,4 @@
+// Reads queues and events from the calls that make them.
 #include "model/queue.h"
 
 #include "model/state.h"

@@ -1,3 +1,4 @@
+// Compares ranges whose bounds may be formulas.
 #include "model/range.h"
 
 bool range_covers(Range range, Number whole)

@@ -14,8 +14,7 @@ static inline Number range_end(Range range)
 
 // Whether the range is certainly all of something of that size.
 bool range_covers(Range range, Number whole);
-// Whether the range certainly ends beyond something of that size. A symbol that is only in the offset may be
-// 0.
+// Whether the range certainly ends beyond something of that size. A symbol of the offset alone may be 0.
 bool range_overruns(Range range, Number whole);
 // Whether two ranges in something of that size certainly share a byte.
 bool ranges_meet(Range a, Range b, Number whole);

@@ -52,7 +52,6 @@ void event_init(Object *object, const Call *call);
 // memory.c
 void memory_init(Model *model, Object *object, const Call *call);
 void memory_finish(Object *object);
-void memory_take_element(Memory *memory, Value data);
 void memory_apply_use(const Use *use, const Call *call);
 void memory_expose(Object *object);
 
@@ -81,7 +80,7 @@ void command_apply_uses(Model *model, const Call *call);
 // query.c
 void query_apply(Model *model, Call *call);
 
-// recipe.c. A hash is 0 where what it stands for is unknown.
+// set_up.c. A hash is 0 where what it stands for is unknown.
 uint64_t value_hash(Value value);
-uint64_t call_recipe(const Call *call);
+uint64_t call_ingredients(const Call *call);
 void set_up_apply(Model *model, const Call *call);

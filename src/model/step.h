@@ -123,10 +123,15 @@ static inline Number call_number(const Call *call, ApiRole role)
 }
 
 // A bit-field or an enumerator; 0 where it is unknown.
-static inline uint64_t call_bits(const Call *call, ApiRole role)
+static inline uint64_t value_bits(Value value)
 {
     int64_t bits;
-    return value_constant(call_value(call, role), &bits) ? bits : 0;
+    return value_constant(value, &bits) ? bits : 0;
+}
+
+static inline uint64_t call_bits(const Call *call, ApiRole role)
+{
+    return value_bits(call_value(call, role));
 }
 
 static inline Value argument_item(const Argument *argument, uint32_t index)

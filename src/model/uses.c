@@ -23,11 +23,6 @@ void command_add_host(Model *model, HostAccess access)
     LIST_PUSH(&model->arena, &model->commands.present->host_uses, access);
 }
 
-static void add_transfer(Model *model, Object *object, Range range, bool writes)
-{
-    add_use(model, (Use){object, range, !writes, writes, .may_write = writes, .arg_index = -1});
-}
-
 static bool is_all_zero(const Argument *triple)
 {
     return value_is_null(argument_item(triple, 0)) && value_is_null(argument_item(triple, 1)) &&
@@ -42,26 +37,42 @@ static Range call_range(const Call *call, ApiRole offset, ApiRole origin)
     return (Range){begin, call_number(call, ROLE_SIZE)};
 }
 
-static void add_side(Model *model, const Call *call, bool writes)
+// The roles of what a transfer reads, or of what it writes.
+typedef struct {
+    ApiRole memory, host, offset, origin, row_pitch;
+    bool writes;
+} Side;
+
+static const Side source = {ROLE_SRC_MEM,    ROLE_SRC_HOST,      ROLE_SRC_OFFSET,
+                            ROLE_SRC_ORIGIN, ROLE_SRC_ROW_PITCH, false};
+static const Side destination = {ROLE_DST_MEM,    ROLE_DST_HOST,      ROLE_DST_OFFSET,
+                                 ROLE_DST_ORIGIN, ROLE_DST_ROW_PITCH, true};
+
+static HostAccess host_side(const Call *call, const Side *side, Range range)
 {
-    Object *object = call_handle(call, writes ? ROLE_DST_MEM : ROLE_SRC_MEM);
-    Range range = writes ? call_range(call, ROLE_DST_OFFSET, ROLE_DST_ORIGIN)
-                         : call_range(call, ROLE_SRC_OFFSET, ROLE_SRC_ORIGIN);
-    Value pointer = call_value(call, writes ? ROLE_DST_HOST : ROLE_SRC_HOST);
+    HostAccess access = {call_value(call, side->host), range.size, side->writes};
+    bool is_rectangle = call_argument(call, ROLE_SRC_ORIGIN) && call_argument(call, ROLE_DST_ORIGIN);
+    bool is_packed_image =
+        !is_rectangle && call_argument(call, ROLE_REGION) && value_is_null(call_value(call, side->row_pitch));
+    if (is_rectangle && !number_is(range.offset, 0))
+        access.pointer.number = number_unknown();
+    else if (is_packed_image && number_is(access.pointer.number, 0))
+        access.size = value_room(access.pointer);
+    return access;
+}
+
+static void add_side(Model *model, const Call *call, const Side *side)
+{
+    Object *object = call_handle(call, side->memory);
+    Range range = call_range(call, side->offset, side->origin);
+    Value pointer = call_value(call, side->host);
     if (!object)
         object = model_svm(model, pointer, &range.offset);
-    if (object) {
-        add_transfer(model, object, range, writes);
-    } else if (value_block(pointer)) {
-        bool is_rect = call_argument(call, ROLE_SRC_ORIGIN) && call_argument(call, ROLE_DST_ORIGIN);
-        if (is_rect && !number_is(range.offset, 0))
-            pointer.number = number_unknown();
-        else if (call_argument(call, ROLE_REGION) && !is_rect &&
-                 value_is_null(call_value(call, writes ? ROLE_DST_ROW_PITCH : ROLE_SRC_ROW_PITCH)))
-            range.size =
-                number_is(pointer.number, 0) ? value_room(pointer) : range.size; // the rows of an image
-        command_add_host(model, (HostAccess){pointer, range.size, writes});
-    }
+    if (object)
+        add_use(model, (Use){object, range, !side->writes, side->writes, .may_write = side->writes,
+                             .arg_index = -1});
+    else if (value_block(pointer))
+        command_add_host(model, host_side(call, side, range));
 }
 
 static void add_map(Model *model, const Call *call)
@@ -114,8 +125,8 @@ void command_find_uses(Model *model, const Call *call)
 {
     switch (call->function->action) {
     case ACTION_TRANSFER:
-        add_side(model, call, false);
-        add_side(model, call, true);
+        add_side(model, call, &source);
+        add_side(model, call, &destination);
         break;
     case ACTION_MAP:
         add_map(model, call);

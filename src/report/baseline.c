@@ -1,3 +1,4 @@
+// Reads and writes baselines, and matches findings to their entries by fingerprint.
 #include "report/baseline.h"
 
 #include "report/fingerprint.h"

@@ -1,3 +1,4 @@
+// Builds a diagnostic, piece by piece.
 #include "report/diagnostic.h"
 
 #define FORMAT(text, arena, format)                       \

@@ -1,3 +1,4 @@
+// Hashes the code of a finding. Baselines store these hashes, so their input must not change.
 #include "report/fingerprint.h"
 
 #include "report/location.h"
@@ -31,7 +32,7 @@ static Fingerprint hash(const GString *text)
 
 static uint32_t line_of(Sources *sources, const Diagnostic *d)
 {
-    return region_of(sources, d->span, COLUMNS_BYTES).begin.line;
+    return text_range_of(sources, d->span, COLUMNS_BYTES).begin.line;
 }
 
 Fingerprint fingerprint_of(Sources *sources, const char *folder, const Diagnostic *d)

@@ -1,3 +1,4 @@
+// What the formats, the configuration and baselines add to cJSON.
 #include "report/json.h"
 
 #include "report/lines.h"

@@ -1,3 +1,4 @@
+// Walks text by lines, and turns edits into changed lines.
 #include "report/lines.h"
 
 #include <string.h>
@@ -34,6 +35,17 @@ uint32_t count_lines(Slice text)
     while (take_line(&text).length)
         count++;
     return count;
+}
+
+uint32_t skip_comment(Slice text, uint32_t offset)
+{
+    const char *at = text.text + offset;
+    if (at[0] != '/' || (at[1] != '/' && at[1] != '*'))
+        return offset;
+    if (at[1] == '/')
+        return line_finish(text, offset);
+    const char *close = memmem(at + 2, text.length - offset - 2, "*/", 2);
+    return close ? (size_t)(close + 2 - text.text) : text.length;
 }
 
 static int compare_edits(const void *first, const void *second, void *unused G_GNUC_UNUSED)

@@ -1,3 +1,4 @@
+// Turns byte offsets into each format's kind of column, and paths into relative ones.
 #include "report/location.h"
 
 #include "base/path.h"
@@ -26,18 +27,18 @@ Position position_of(Sources *sources, const char *file, uint32_t offset, Column
     return position;
 }
 
-Region region_of(Sources *sources, Span span, ColumnUnit unit)
+TextRange text_range_of(Sources *sources, Span span, ColumnUnit unit)
 {
     if (span.line) {
         Slice line = source_line(sources, span.file, span.line);
-        return (Region){{span.line, strspn(line.text, " \t") + 1},
-                        {span.line, column_in(line, line.length + 1, unit)}};
+        return (TextRange){{span.line, strspn(line.text, " \t") + 1},
+                           {span.line, column_in(line, line.length + 1, unit)}};
     }
     if (!span.file || (!span.begin && !span.end))
-        return (Region){0};
+        return (TextRange){0};
     Position begin = position_of(sources, span.file, span.begin, unit);
     Position end = position_of(sources, span.file, MAX(span.begin, span.end), unit);
-    return (Region){begin, end.line ? end : begin};
+    return (TextRange){begin, end.line ? end : begin};
 }
 
 char *path_relative(const char *folder, const char *path)
@@ -59,7 +60,7 @@ char *location_text(Sources *sources, const char *folder, Span span, ColumnUnit 
     g_autofree char *path = path_relative(folder, span.file);
     GString *text = g_string_new(NULL);
     append_printable(text, path, -1);
-    Position position = region_of(sources, span, unit).begin;
+    Position position = text_range_of(sources, span, unit).begin;
     if (position.line)
         g_string_append_printf(text, ":%u", position.line);
     if (position.line && !span.line)

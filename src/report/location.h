@@ -8,11 +8,11 @@ typedef enum { COLUMNS_BYTES, COLUMNS_CHARACTERS, COLUMNS_UTF16 } ColumnUnit;
 // From 1, and `end` is past the last character. All are 0 for a whole file.
 typedef struct {
     Position begin, end;
-} Region;
+} TextRange;
 
 Position position_of(Sources *sources, const char *file, uint32_t offset, ColumnUnit unit);
 // A span that has only a line covers that line's code.
-Region region_of(Sources *sources, Span span, ColumnUnit unit);
+TextRange text_range_of(Sources *sources, Span span, ColumnUnit unit);
 
 // Both are absolute. A path that shares no folder with `folder` stays absolute.
 char *path_relative(const char *folder, const char *path);

@@ -1,3 +1,4 @@
+// Opens and closes the stream of results.
 #include "report/output.h"
 
 #include "report/terminal.h"

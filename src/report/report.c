@@ -1,3 +1,4 @@
+// The table of formats, and the text that several of them share.
 #include "report/report.h"
 
 #include "report/location.h"
@@ -12,6 +13,11 @@ const Format formats[] = {
     {0},
 };
 
+char *place_text(const Report *report, Span span)
+{
+    return location_text(report->sources, report->folder, span, COLUMNS_CHARACTERS);
+}
+
 char *message_with_notes(const Report *report, const Diagnostic *d)
 {
     GString *text = g_string_new(d->message);
@@ -21,8 +27,7 @@ char *message_with_notes(const Report *report, const Diagnostic *d)
         const Note *note = &d->notes.items[i];
         g_string_append_printf(text, "\n%s", note->message);
         if (note->span.file) {
-            g_autofree char *where =
-                location_text(report->sources, report->folder, note->span, COLUMNS_CHARACTERS);
+            g_autofree char *where = place_text(report, note->span);
             g_string_append_printf(text, " (%s)", where);
         }
     }

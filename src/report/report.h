@@ -39,6 +39,8 @@ void write_gcc(FILE *stream, const Report *report);
 // What was found, what was read and what was not: one line, after a list of the gaps where `verbose` is set.
 void write_summary(FILE *stream, const Report *report);
 
+// "src/a.c:12:5", as people count columns. The caller frees it.
+char *place_text(const Report *report, Span span);
 // The message with its notes, a line each, for formats that have one field for them all.
 char *message_with_notes(const Report *report, const Diagnostic *d);
 

@@ -14,9 +14,7 @@ static void write_gaps(FILE *stream, const Report *report, GapKind kind)
     fprintf(stream, "%s%s:%s\n", colours->bold, kind.title, colours->reset);
     for (uint32_t i = 0; i < kind.gaps->count; i++) {
         const Gap *gap = &kind.gaps->items[i];
-        g_autofree char *where =
-            gap->span.file ? location_text(report->sources, report->folder, gap->span, COLUMNS_CHARACTERS)
-                           : NULL;
+        g_autofree char *where = gap->span.file ? place_text(report, gap->span) : NULL;
         g_autofree char *reason = printable(gap->reason);
         // With no dash, a CI runner could take a path at the start of the line for a command.
         fprintf(stream, "- %s%s%s\n", where ? where : "", where ? ": " : "", reason);

@@ -1,3 +1,4 @@
+// Finds suppression comments, and the code that each covers, with no parser.
 #include "report/suppressions.h"
 
 #include "report/lines.h"
@@ -22,18 +23,6 @@ static bool opens_literal(Slice text, uint32_t offset)
 {
     bool separates_digits = offset > 0 && g_ascii_isdigit(text.text[offset - 1]);
     return text.text[offset] == '"' || (text.text[offset] == '\'' && !separates_digits);
-}
-
-// Gives `offset` itself where no comment begins there.
-static uint32_t skip_comment(Slice text, uint32_t offset)
-{
-    const char *at = text.text + offset;
-    if (at[0] != '/' || (at[1] != '/' && at[1] != '*'))
-        return offset;
-    if (at[1] == '/')
-        return line_finish(text, offset);
-    const char *close = memmem(at + 2, text.length - offset - 2, "*/", 2);
-    return close ? (size_t)(close + 2 - text.text) : text.length;
 }
 
 // The end of the line at `offset`, or of the last line of a call that begins on it.

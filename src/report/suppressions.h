@@ -5,10 +5,10 @@
 
 // One name of one comment.
 typedef struct {
-    const char
-        *name;    // a rule or a group; "" where the comment names none, and NULL where it is no known form
-    Span span;    // the name, or else the comment
-    Span removal; // what to delete to be rid of it
+    // A rule or a group; "" where the comment names none, and NULL where it is no known form.
+    const char *name;
+    Span span;           // the name, or else the comment
+    Span removal;        // what to delete to be rid of it
     uint32_t begin, end; // the part of the file that it covers
     bool is_used;
 } Suppression;

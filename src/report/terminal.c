@@ -1,3 +1,4 @@
+// Escapes text, and decides by the stream and the environment what a terminal is shown.
 #include "report/terminal.h"
 
 #include <string.h>

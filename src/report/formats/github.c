@@ -1,5 +1,4 @@
-// GitHub's workflow commands, which become annotations. Columns count characters, and ranges include their
-// end.
+// GitHub's workflow commands, which become annotations. Columns count characters, the last one included.
 #include "report/location.h"
 #include "report/report.h"
 #include "report/terminal.h"
@@ -25,13 +24,13 @@ static void write_annotation(FILE *stream, const Report *report, const Diagnosti
     g_autofree char *path = path_relative(report->folder, d->span.file);
     fprintf(stream, "::%s file=", d->severity == SEVERITY_ADVICE ? "notice" : severity_name(d->severity));
     write_escaped(stream, path, ":,");
-    Region region = region_of(report->sources, d->span, COLUMNS_CHARACTERS);
-    if (region.begin.line)
-        fprintf(stream, ",line=%u,endLine=%u", region.begin.line, region.end.line);
+    TextRange range = text_range_of(report->sources, d->span, COLUMNS_CHARACTERS);
+    if (range.begin.line)
+        fprintf(stream, ",line=%u,endLine=%u", range.begin.line, range.end.line);
     // GitHub takes columns only for a range within one line.
-    if (region.begin.line && region.begin.line == region.end.line)
-        fprintf(stream, ",col=%u,endColumn=%u", region.begin.column,
-                MAX(region.begin.column, region.end.column - 1));
+    if (range.begin.line && range.begin.line == range.end.line)
+        fprintf(stream, ",col=%u,endColumn=%u", range.begin.column,
+                MAX(range.begin.column, range.end.column - 1));
     fprintf(stream, ",title=%s::", d->rule->id);
     g_autofree char *message = message_with_notes(report, d);
     write_escaped(stream, message, "");

@@ -22,10 +22,10 @@ void write_gitlab(FILE *stream, const Report *report)
         cJSON *location = cJSON_AddObjectToObject(issue, "location");
         g_autofree char *path = path_relative(report->folder, d->span.file);
         json_add_text(location, "path", path);
-        Region region = region_of(report->sources, d->span, COLUMNS_BYTES);
+        TextRange range = text_range_of(report->sources, d->span, COLUMNS_BYTES);
         cJSON *lines = cJSON_AddObjectToObject(location, "lines");
-        cJSON_AddNumberToObject(lines, "begin", MAX(region.begin.line, 1));
-        cJSON_AddNumberToObject(lines, "end", MAX(region.end.line, 1));
+        cJSON_AddNumberToObject(lines, "begin", MAX(range.begin.line, 1));
+        cJSON_AddNumberToObject(lines, "end", MAX(range.end.line, 1));
     }
     json_print(stream, issues);
 }

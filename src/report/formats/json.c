@@ -12,12 +12,12 @@ static void add_file(cJSON *object, const Report *report, const char *file)
 
 void add_place(cJSON *object, const Report *report, Span span)
 {
-    Region region = region_of(report->sources, span, COLUMNS_BYTES);
+    TextRange range = text_range_of(report->sources, span, COLUMNS_BYTES);
     add_file(object, report, span.file);
-    cJSON_AddNumberToObject(object, "line", region.begin.line);
-    cJSON_AddNumberToObject(object, "column", region.begin.column);
-    cJSON_AddNumberToObject(object, "end_line", region.end.line);
-    cJSON_AddNumberToObject(object, "end_column", region.end.column);
+    cJSON_AddNumberToObject(object, "line", range.begin.line);
+    cJSON_AddNumberToObject(object, "column", range.begin.column);
+    cJSON_AddNumberToObject(object, "end_line", range.end.line);
+    cJSON_AddNumberToObject(object, "end_column", range.end.column);
 }
 
 static void add_fix(cJSON *fixes, const Report *report, const Fix *fix)

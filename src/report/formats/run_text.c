@@ -9,11 +9,6 @@
 
 enum { SHOWN_ROWS = 24, SHOWN_KERNELS = 5, MAX_COLUMNS = 9 };
 
-static char *place_text(const Report *report, Span span)
-{
-    return location_text(report->sources, report->folder, span, COLUMNS_CHARACTERS);
-}
-
 static uint32_t shown_count(const Report *report, uint32_t count, uint32_t limit)
 {
     return report->verbose ? count : MIN(count, limit);

@@ -37,13 +37,13 @@ static void add_artifact(cJSON *object, const Report *report, const char *file)
     add_uri(cJSON_AddObjectToObject(object, "artifactLocation"), path);
 }
 
-static void add_region(cJSON *object, const char *key, Region region)
+static void add_region(cJSON *object, const char *key, TextRange range)
 {
     cJSON *added = cJSON_AddObjectToObject(object, key);
-    cJSON_AddNumberToObject(added, "startLine", region.begin.line);
-    cJSON_AddNumberToObject(added, "startColumn", region.begin.column);
-    cJSON_AddNumberToObject(added, "endLine", region.end.line);
-    cJSON_AddNumberToObject(added, "endColumn", region.end.column);
+    cJSON_AddNumberToObject(added, "startLine", range.begin.line);
+    cJSON_AddNumberToObject(added, "startColumn", range.begin.column);
+    cJSON_AddNumberToObject(added, "endLine", range.end.line);
+    cJSON_AddNumberToObject(added, "endColumn", range.end.column);
 }
 
 static cJSON *add_location(cJSON *locations, const Report *report, Span span)
@@ -51,9 +51,9 @@ static cJSON *add_location(cJSON *locations, const Report *report, Span span)
     cJSON *location = json_append_object(locations);
     cJSON *physical = cJSON_AddObjectToObject(location, "physicalLocation");
     add_artifact(physical, report, span.file);
-    Region region = region_of(report->sources, span, COLUMNS_UTF16);
-    if (region.begin.line)
-        add_region(physical, "region", region);
+    TextRange range = text_range_of(report->sources, span, COLUMNS_UTF16);
+    if (range.begin.line)
+        add_region(physical, "region", range);
     return location;
 }
 
@@ -72,8 +72,8 @@ static void add_fix(cJSON *fixes, const Report *report, const Fix *fix)
         }
         cJSON *replacement = json_append_object(replacements);
         add_region(replacement, "deletedRegion",
-                   (Region){position_of(report->sources, span.file, span.begin, COLUMNS_UTF16),
-                            position_of(report->sources, span.file, span.end, COLUMNS_UTF16)});
+                   (TextRange){position_of(report->sources, span.file, span.begin, COLUMNS_UTF16),
+                               position_of(report->sources, span.file, span.end, COLUMNS_UTF16)});
         json_add_text(cJSON_AddObjectToObject(replacement, "insertedContent"), "text",
                       fix->edits.items[i].text);
     }

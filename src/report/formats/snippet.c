@@ -1,3 +1,4 @@
+// Prints source lines under a gutter, measured in terminal cells.
 #include "report/formats/snippet.h"
 
 #include "report/lines.h"
@@ -51,7 +52,7 @@ static Mark append_line(GString *out, Slice line, size_t begin, size_t end)
 void print_location(Printer *printer, Span span)
 {
     const Report *report = printer->report;
-    g_autofree char *where = location_text(report->sources, report->folder, span, COLUMNS_CHARACTERS);
+    g_autofree char *where = place_text(report, span);
     g_string_append_printf(printer->out, "%*s%s-->%s %s\n", printer->gutter, "", printer->colours->blue,
                            printer->colours->reset, where);
 }
@@ -63,37 +64,37 @@ static void print_gutter(Printer *printer, uint32_t line, const char *then)
                            printer->colours->reset, then);
 }
 
-static Slice first_line(const Printer *printer, Span span, Region *region)
+static Slice first_line(const Printer *printer, Span span, TextRange *range)
 {
-    *region = region_of(printer->report->sources, span, COLUMNS_BYTES);
-    return source_line(printer->report->sources, span.file, region->begin.line);
+    *range = text_range_of(printer->report->sources, span, COLUMNS_BYTES);
+    return source_line(printer->report->sources, span.file, range->begin.line);
 }
 
-static Mark print_numbered_line(Printer *printer, Slice line, Region region)
+static Mark print_numbered_line(Printer *printer, Slice line, TextRange range)
 {
-    print_gutter(printer, region.begin.line, " ");
-    size_t end = region.end.line == region.begin.line ? region.end.column - 1 : line.length;
-    Mark mark = append_line(printer->out, line, region.begin.column - 1, end);
+    print_gutter(printer, range.begin.line, " ");
+    size_t end = range.end.line == range.begin.line ? range.end.column - 1 : line.length;
+    Mark mark = append_line(printer->out, line, range.begin.column - 1, end);
     g_string_append_c(printer->out, '\n');
     return mark;
 }
 
 void print_line(Printer *printer, Span span)
 {
-    Region region;
-    Slice line = first_line(printer, span, &region);
+    TextRange range;
+    Slice line = first_line(printer, span, &range);
     if (line.length)
-        print_numbered_line(printer, line, region);
+        print_numbered_line(printer, line, range);
 }
 
 void print_marked_line(Printer *printer, Span span, const char *colour, const char *text)
 {
-    Region region;
-    Slice line = first_line(printer, span, &region);
+    TextRange range;
+    Slice line = first_line(printer, span, &range);
     if (!line.length)
         return;
     print_gutter(printer, 0, "\n");
-    Mark mark = print_numbered_line(printer, line, region);
+    Mark mark = print_numbered_line(printer, line, range);
     print_gutter(printer, 0, " ");
     g_autofree char *carets = g_strnfill(MAX(mark.width, 1), '^');
     g_autofree char *shown = printable(text ? text : "");

@@ -54,13 +54,14 @@ static void print_note(Printer *printer, const Note *note)
 
 static int gutter_for(Sources *sources, const Diagnostic *d)
 {
-    uint32_t last = region_of(sources, d->span, COLUMNS_BYTES).begin.line;
+    uint32_t last = text_range_of(sources, d->span, COLUMNS_BYTES).begin.line;
     for (uint32_t i = 0; i < d->notes.count; i++)
-        last = MAX(last, region_of(sources, d->notes.items[i].span, COLUMNS_BYTES).begin.line);
+        last = MAX(last, text_range_of(sources, d->notes.items[i].span, COLUMNS_BYTES).begin.line);
     for (uint32_t i = 0; i < d->fixes.count; i++) {
         const Fix *fix = d->fixes.items[i];
-        last = MAX(last,
-                   region_of(sources, fix->edits.items[fix->edits.count - 1].span, COLUMNS_BYTES).end.line);
+        last =
+            MAX(last,
+                text_range_of(sources, fix->edits.items[fix->edits.count - 1].span, COLUMNS_BYTES).end.line);
     }
     return MAX(2, snprintf(NULL, 0, "%u", last));
 }
@@ -106,7 +107,7 @@ static void print_advice(Printer *printer, guint first)
         const Diagnostic *d = report->diagnostics->pdata[i];
         if (d->rule != example->rule || !is_abridged(report, d) || ++count > ADVICE_EXAMPLES)
             continue;
-        g_autofree char *where = location_text(report->sources, report->folder, d->span, COLUMNS_CHARACTERS);
+        g_autofree char *where = place_text(report, d->span);
         print_heading(printer, printer->colours->cyan, "also");
         g_string_append_printf(printer->out, "%s: ", where);
         print_words(printer, d->message, 2, "");

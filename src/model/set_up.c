@@ -3,7 +3,7 @@
 #include "model/state.h"
 
 typedef struct {
-    uint64_t place, recipe;
+    uint64_t place, ingredients;
     uint32_t repetitions;
     Object *result;
 } SetUp;
@@ -11,7 +11,7 @@ typedef struct {
 uint64_t value_hash(Value value)
 {
     if (value_object(value))
-        return value.object->recipe;
+        return value.object->ingredients;
     if ((value.kind != VALUE_INT && value.kind != VALUE_POINTER) || number_is_unknown(value.number))
         return 0;
     uint64_t hash = hash_mix(hash_mix(1, value.number.constant), GPOINTER_TO_SIZE(value.number.sum));
@@ -67,24 +67,24 @@ static uint64_t argument_hash(const Argument *argument, ApiRole role)
 }
 
 // Binaries and linked programs come through arguments that are not looked into.
-static bool has_recipe(const ApiFunction *function)
+static bool is_set_up(const ApiFunction *function)
 {
     return function->result == RESULT_CONTEXT || function->result == RESULT_QUEUE ||
            function->action == ACTION_LIST || function->id == API_clCreateProgramWithSource ||
            function->id == API_clBuildProgram;
 }
 
-uint64_t call_recipe(const Call *call)
+uint64_t call_ingredients(const Call *call)
 {
-    uint64_t hash = has_recipe(call->function) ? hash_mix(1, call->function->id) : 0;
+    uint64_t hash = is_set_up(call->function) ? hash_mix(1, call->function->id) : 0;
     for (int i = 0; hash && call->function->roles[i]; i++)
         hash = combine(hash, argument_hash(&call->arguments[i], call->function->roles[i]));
     return hash;
 }
 
-static uint32_t repetitions(const SetUp *last, const Call *call, uint64_t recipe)
+static uint32_t repetitions(const SetUp *last, const Call *call, uint64_t ingredients)
 {
-    if (!last || !recipe || last->recipe != recipe)
+    if (!last || !ingredients || last->ingredients != ingredients)
         return 0;
     const Object *result = last->result;
     bool is_dropped =
@@ -94,12 +94,12 @@ static uint32_t repetitions(const SetUp *last, const Call *call, uint64_t recipe
 
 uint32_t model_repetitions(const Model *model, const Call *call)
 {
-    return repetitions(g_hash_table_lookup(model->set_ups, &call->site->place), call, call_recipe(call));
+    return repetitions(g_hash_table_lookup(model->set_ups, &call->site->place), call, call_ingredients(call));
 }
 
 void set_up_apply(Model *model, const Call *call)
 {
-    if (!has_recipe(call->function))
+    if (!is_set_up(call->function))
         return;
     Object *result =
         call->function->action == ACTION_BUILD ? call_handle(call, ROLE_PROGRAM) : value_object(call->result);
@@ -111,8 +111,8 @@ void set_up_apply(Model *model, const Call *call)
         last->place = call->site->place;
         g_hash_table_add(model->set_ups, last);
     }
-    uint64_t recipe = call_recipe(call);
+    uint64_t ingredients = call_ingredients(call);
     Object *earlier = last->result;
-    *last = (SetUp){last->place, recipe, repetitions(last, call, recipe), object_pin(result)};
+    *last = (SetUp){last->place, ingredients, repetitions(last, call, ingredients), object_pin(result)};
     object_unpin(earlier);
 }
