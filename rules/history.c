@@ -1,5 +1,7 @@
+// Walks from a site up through its callers.
 #include "rules/history.h"
 
+#include "rules/phrases.h"
 #include "rules/syntax.h"
 
 #include <string.h>
@@ -24,29 +26,44 @@ void note_made(RuleContext *ctx, Diagnostic *d, const Object *object)
         note(d, object->made->span, "%s is made here", object_phrase(ctx, object));
 }
 
+void note_block(RuleContext *ctx, Diagnostic *d, const HostBlock *block)
+{
+    if (block && block->var)
+        note(d, block->var->span, "%s is declared here", block_phrase(ctx, block));
+    else if (block && block->made && block->kind != BLOCK_UNKNOWN)
+        note(d, block->made->span, "%s is %s here", block_phrase(ctx, block),
+             block->kind == BLOCK_MAPPED ? "mapped" : "allocated");
+}
+
+static bool enqueues(const IrNode *node)
+{
+    if (node->kind != IR_CALL)
+        return false;
+    return node->api ? api_enqueues(node->api)
+                     : ir_callee(node) && strstr(ir_callee(node)->name, "::enqueue");
+}
+
 static bool count_enqueue(const IrNode *node, void *count)
 {
-    *(unsigned *)count +=
-        node->kind == IR_CALL &&
-        (node->api ? api_enqueues(node->api) : ir_callee(node) && strstr(ir_callee(node)->name, "::enqueue"));
+    *(unsigned *)count += enqueues(node);
     return true;
 }
 
 static bool is_thin_helper(const IrFunction *function)
 {
-    unsigned enqueues = 0;
-    ir_walk(function->body, count_enqueue, &enqueues);
-    return enqueues <= 1;
+    unsigned count = 0;
+    ir_walk(function->body, count_enqueue, &count);
+    return count <= 1;
 }
 
 Span call_span(const Call *call)
 {
+    // What a command works on comes after its queue.
     const Argument *subject = &call->arguments[api_enqueues(call->function) && call->function->roles[1]];
-    Span own = call->site->span;
     for (const Site *site = call->site; site && subject->node; site = site->caller)
-        if (find_node(site->node, is_node, subject->node) || !is_thin_helper(site->function))
+        if (holds_node(site->node, subject->node) || !is_thin_helper(site->function))
             return site->span;
-    return own;
+    return call->site->span;
 }
 
 const Site *site_within(const Site *site, const IrFunction *function)
@@ -71,59 +88,15 @@ bool site_ends_main(const Site *site)
            (!site->loop || (site->node && site->node->kind == IR_RETURN));
 }
 
-bool mentions_word(const char *text, const char *const *words)
-{
-    for (; text && *words; words++)
-        if (strcasestr(text, *words))
-            return true;
-    return false;
-}
-
 bool site_suggests(const Site *site, const char *const *words)
 {
     return site && site->function &&
            (mentions_word(site->function->name, words) || site_suggests(site->caller, words));
 }
 
-const char *block_phrase(RuleContext *ctx, const HostBlock *block)
+const Site *site_spelling(const Site *site, Span span)
 {
-    return block && block->name ? arena_printf(ctx->arena, "'%s'", block->name) : "the host memory";
-}
-
-const char *command_phrase(RuleContext *ctx, const ApiFunction *function, const char *kernel_name)
-{
-    static const struct {
-        const char *part, *phrase;
-    } kinds[] = {{"Read", "the read"}, {"Write", "the write"}, {"Fill", "the fill"},  {"Map", "the map"},
-                 {"Copy", "the copy"}, {"Memcpy", "the copy"}, {"Unmap", "the unmap"}};
-    if (function->action == ACTION_LAUNCH)
-        return kernel_name ? arena_printf(ctx->arena, "the launch of '%s'", kernel_name) : "the launch";
-    for (size_t i = 0; i < G_N_ELEMENTS(kinds); i++)
-        if (strstr(function->name, kinds[i].part))
-            return kinds[i].phrase;
-    return "the command";
-}
-
-void each_handle(RuleContext *ctx, const Call *call, HandleVisitor *visit, void *data)
-{
-    for (int index = 0; call->function->roles[index]; index++) {
-        const ApiRoleInfo *role = &api_roles[call->function->roles[index]];
-        const Argument *argument = &call->arguments[index];
-        if (role->shape == SHAPE_HANDLE && value_object_of(argument->value, role->handle))
-            visit(ctx, call, argument, argument->value.object, data);
-        if (role->shape != SHAPE_HANDLES && role->shape != SHAPE_ARG_VALUE)
-            continue;
-        for (uint32_t i = 0; i < argument->item_count; i++)
-            if (value_object(argument->items[i]))
-                visit(ctx, call, argument, argument->items[i].object, data);
-    }
-}
-
-void note_block(RuleContext *ctx, Diagnostic *d, const HostBlock *block)
-{
-    if (block && block->var)
-        note(d, block->var->span, "%s is declared here", block_phrase(ctx, block));
-    else if (block && block->made && block->kind != BLOCK_UNKNOWN)
-        note(d, block->made->span, "%s is %s here", block_phrase(ctx, block),
-             block->kind == BLOCK_MAPPED ? "mapped" : "allocated");
+    while (site && !span_holds(site->span, span))
+        site = site->caller;
+    return site;
 }

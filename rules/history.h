@@ -2,6 +2,7 @@
 #pragma once
 
 #include "rules/rule.h"
+#include "rules/syntax.h"
 
 // Each adds nothing where the site is unknown.
 void note_at(Diagnostic *d, const Site *site, const char *message);
@@ -14,22 +15,11 @@ void note_block(RuleContext *ctx, Diagnostic *d, const HostBlock *block);
 Span call_span(const Call *call);
 // The site itself, or the call in `function` that led to it; the site where there is no such call.
 const Site *site_within(const Site *site, const IrFunction *function);
+// The site, or the caller of it, whose call has the span among its arguments. NULL for none.
+const Site *site_spelling(const Site *site, Span span);
 // The site's span, or for a block that ends there its closing brace.
 Span site_end(const Site *site);
 // Whether the site is where `main` returns.
 bool site_ends_main(const Site *site);
 // Whether the name of the site's function, or of a caller, holds one of the words.
 bool site_suggests(const Site *site, const char *const *words);
-// Whether the text holds one of the lower-case words, in any case. They end with NULL. Accepts NULL.
-bool mentions_word(const char *text, const char *const *words);
-
-// "'samples'", or "the host memory".
-const char *block_phrase(RuleContext *ctx, const HostBlock *block);
-// "the launch of 'blur'", "the read".
-const char *command_phrase(RuleContext *ctx, const ApiFunction *function, const char *kernel_name);
-
-// Calls `visit` for each argument that is a handle, and each item of a list of handles or of a kernel
-// argument.
-typedef void HandleVisitor(RuleContext *ctx, const Call *call, const Argument *argument, Object *object,
-                           void *data);
-void each_handle(RuleContext *ctx, const Call *call, HandleVisitor *visit, void *data);

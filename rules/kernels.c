@@ -1,4 +1,8 @@
+// Pairs a call's arguments with its kernel's parameters, and names them.
 #include "rules/kernels.h"
+
+#include "rules/phrases.h"
+#include "rules/types.h"
 
 ArgSlot arg_slot(const Kernel *kernel, int64_t index)
 {
@@ -72,42 +76,9 @@ const char *param_phrase(RuleContext *ctx, const Param *param)
     };
     if (param->kind != PARAM_VALUE || !param->data)
         return phrases[param->kind];
-    const char *size = number_text(ctx->arena, number_of(param->data->size));
+    const char *size = count_phrase(ctx, param->data->size);
     return arena_printf(ctx->arena, "%s %s-byte '%s'", *size == '8' ? "an" : "a", size,
                         type_name(ctx, param->data));
-}
-
-// As OpenCL C spells it.
-static const char *number_name(RuleContext *ctx, const IrType *type)
-{
-    static const char *const integers[] = {[1] = "char", [2] = "short", [4] = "int", [8] = "long"};
-    static const char *const reals[] = {[2] = "half", [4] = "float", [8] = "double"};
-    const IrType *scalar = type->kind == TYPE_VECTOR ? type->target : type;
-    if (!is_number(scalar) || scalar->size > 8)
-        return NULL;
-    const char *name = scalar->kind == TYPE_INT ? integers[scalar->size] : reals[scalar->size];
-    if (name && scalar->kind == TYPE_INT && !scalar->is_signed)
-        name = arena_printf(ctx->arena, "u%s", name);
-    return name && type != scalar ? arena_printf(ctx->arena, "%s%" PRIu64, name, type->count) : name;
-}
-
-const char *type_name(RuleContext *ctx, const IrType *type)
-{
-    if (type->kind == TYPE_ARRAY)
-        return arena_printf(ctx->arena, "%s[%" PRIu64 "]", type_name(ctx, type->target), type->count);
-    if (type->kind == TYPE_VECTOR && number_name(ctx, type))
-        return number_name(ctx, type);
-    if (type->kind == TYPE_HANDLE)
-        return api_handles[type->handle].type;
-    if (type->is_size_type && strstr(type->spelling, "size_t"))
-        return "size_t";
-    return type->name && *type->name && type->kind != TYPE_POINTER ? type->name : type->spelling;
-}
-
-const char *host_type_for(RuleContext *ctx, const IrType *type)
-{
-    const char *name = number_name(ctx, type);
-    return name ? arena_printf(ctx->arena, "cl_%s", name) : NULL;
 }
 
 const char *sizes_phrase(RuleContext *ctx, const Number *sizes, uint32_t dimensions)
@@ -132,11 +103,4 @@ void note_param(Diagnostic *d, ArgSlot slot)
 {
     if (slot.param)
         note(d, slot.param->span, "the parameter is declared here");
-}
-
-const Site *site_spelling(const Site *site, Span span)
-{
-    while (site && !span_holds(site->span, span))
-        site = site->caller;
-    return site;
 }

@@ -56,33 +56,9 @@ const char *kernel_phrase(RuleContext *ctx, const Kernel *kernel);
 const char *slot_phrase(RuleContext *ctx, ArgSlot slot);
 // "a buffer", "a 4-byte 'int'".
 const char *param_phrase(RuleContext *ctx, const Param *param);
-// Past its typedefs, unless it is a struct or a handle: "float", "float4", "Light".
-const char *type_name(RuleContext *ctx, const IrType *type);
-// "cl_float4" for a kernel's float4. NULL unless the type is a number or a vector.
-const char *host_type_for(RuleContext *ctx, const IrType *type);
 // "64", "16 x 16". NULL where a size has no name.
 const char *sizes_phrase(RuleContext *ctx, const Number *sizes, uint32_t dimensions);
 // "work-item (79, 63)".
 const char *item_phrase(RuleContext *ctx, const Witness *witness, uint32_t dimensions);
 // Adds nothing where the parameter is unknown.
 void note_param(Diagnostic *d, ArgSlot slot);
-
-// The number that an array or a vector is made of; any other type itself. Accepts NULL.
-static inline const IrType *scalar_of(const IrType *type)
-{
-    type = ir_element(type);
-    return type && type->kind == TYPE_VECTOR ? type->target : type;
-}
-
-static inline bool is_number(const IrType *type)
-{
-    return type && (type->kind == TYPE_INT || type->kind == TYPE_FLOAT) && type->size;
-}
-
-static inline bool span_holds(Span outer, Span inner)
-{
-    return outer.file == inner.file && outer.begin <= inner.begin && inner.end <= outer.end;
-}
-
-// The site, or the caller of it, whose call has the span among its arguments. NULL for none.
-const Site *site_spelling(const Site *site, Span span);

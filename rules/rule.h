@@ -45,15 +45,5 @@ Diagnostic *report(RuleContext *ctx, Span span, const char *format, ...) G_GNUC_
 Diagnostic *report_as(RuleContext *ctx, Severity severity, Span span, const char *format, ...)
     G_GNUC_PRINTF(4, 5);
 
-// The node's source text, exactly. NULL with no node, or for one in a macro's body.
-const char *spelling(RuleContext *ctx, const IrNode *node);
-// For a message: "'width'" where the node's text is short, and else `otherwise`.
-const char *quoted(RuleContext *ctx, const IrNode *node, const char *otherwise);
-// "buffer 'd_a'", or "the buffer".
-const char *object_phrase(RuleContext *ctx, const Object *object);
-// "1 byte", "4,096 bytes", "4 * n bytes", or "an unknown number of bytes".
-const char *bytes_phrase(RuleContext *ctx, Number size);
-// Adds "the call fails with CL_INVALID_ARG_SIZE (-51)".
-void remark_fails_with(Diagnostic *d, int status);
 // The version of OpenCL that the code at this step is written for, or 0 where nobody said.
 unsigned target_version(const RuleContext *ctx);

@@ -1,13 +1,13 @@
+// Works out what is passed, from its value and from how it is written.
 #include "rules/set_arg.h"
 
 #include "fix/edits.h"
-#include "model/host_state.h"
+#include "rules/history.h"
+#include "rules/phrases.h"
+#include "rules/syntax.h"
+#include "rules/types.h"
 
-static const IrNode *addressed(const IrNode *node)
-{
-    node = ir_without_casts(node);
-    return node && node->kind == IR_ADDRESS ? node->children[0] : NULL;
-}
+#include <string.h>
 
 static bool takes_by_reference(const SetArg *arg)
 {
@@ -130,9 +130,9 @@ AddressFault set_arg_address_fault(const SetArg *arg)
     const IrType *scalar = scalar_of(arg->host);
     bool is_data =
         is_number(scalar) && !arg->is_whole && (scalar->kind == TYPE_FLOAT || scalar->size < HANDLE_SIZE);
-    bool is_container = arg->host->is_library && strcmp(arg->host->name, "std::vector") == 0;
     bool is_svm = value_block(arg->value->value) && arg->value->value.block->kind == BLOCK_SVM;
-    return (is_data || is_container) && wants_memory(arg) && !is_svm ? ADDRESS_HOST_DATA : ADDRESS_FINE;
+    return (is_data || is_std_vector(arg->host)) && wants_memory(arg) && !is_svm ? ADDRESS_HOST_DATA
+                                                                                 : ADDRESS_FINE;
 }
 
 bool set_arg_passes_struct(const SetArg *arg)

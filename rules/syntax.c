@@ -1,4 +1,7 @@
+// Searches and compares trees, with no regard to the values on any path.
 #include "rules/syntax.h"
+
+#include <string.h>
 
 typedef struct {
     NodeTest *test;
@@ -22,9 +25,33 @@ const IrNode *find_node(const IrNode *root, NodeTest *test, const void *data)
     return search.found;
 }
 
+typedef struct {
+    bool (*passes)(const IrNode *node);
+} PlainTest;
+
+static bool passes_plain_test(const IrNode *node, const void *test)
+{
+    return ((const PlainTest *)test)->passes(node);
+}
+
+const IrNode *find_where(const IrNode *root, bool (*test)(const IrNode *node))
+{
+    return find_node(root, passes_plain_test, &(PlainTest){test});
+}
+
 bool is_node(const IrNode *node, const void *other)
 {
     return node == other;
+}
+
+bool is_var(const IrNode *node, const void *var)
+{
+    return node && node->kind == IR_VAR && node->var == var;
+}
+
+bool assigns_to(const IrNode *node, const void *expression)
+{
+    return node->kind == IR_ASSIGN && same_expression(node->children[0], expression);
 }
 
 bool declares(const IrNode *node, const void *var)
@@ -42,14 +69,52 @@ const IrNode *find_kind(const IrNode *root, IrKind kind)
     return find_node(root, is_of_kind, &kind);
 }
 
-static bool is_var(const IrNode *node, const void *var)
-{
-    return node->kind == IR_VAR && node->var == var;
-}
-
 const IrNode *find_var(const IrNode *root, const IrVar *var)
 {
     return find_node(root, is_var, var);
+}
+
+static bool does_action(const IrNode *node, const void *action)
+{
+    return node->kind == IR_CALL && node->api && node->api->action == *(const ApiAction *)action;
+}
+
+const IrNode *find_action(const IrNode *root, ApiAction action)
+{
+    return find_node(root, does_action, &action);
+}
+
+bool holds_node(const IrNode *root, const IrNode *node)
+{
+    return find_node(root, is_node, node);
+}
+
+static bool has_child(const IrNode *node, const void *child)
+{
+    for (uint32_t index = 0; index < node->count; index++)
+        if (node->children[index] == child)
+            return true;
+    return false;
+}
+
+const IrNode *parent_of(const IrFunction *function, const IrNode *node)
+{
+    return find_node(function->body, has_child, node);
+}
+
+bool is_loop(const IrNode *node)
+{
+    return node->kind == IR_LOOP || node->kind == IR_DO || node->kind == IR_FOR_EACH;
+}
+
+bool is_comparison(const IrNode *node)
+{
+    return node->kind == IR_BINARY && node->op >= OP_EQ && node->op <= OP_GE;
+}
+
+bool is_update(const IrNode *node)
+{
+    return node->kind == IR_ASSIGN || (node->kind == IR_UNARY && node->op >= OP_PRE_INCREMENT);
 }
 
 bool same_expression(const IrNode *a, const IrNode *b)
@@ -77,9 +142,15 @@ bool same_expression(const IrNode *a, const IrNode *b)
     }
 }
 
+const IrNode *addressed(const IrNode *node)
+{
+    node = ir_without_casts(node);
+    return node && node->kind == IR_ADDRESS ? node->children[0] : NULL;
+}
+
 const IrNode *api_argument(const IrNode *call, ApiRole role)
 {
-    int index = call->kind == IR_CALL && call->api ? api_param_index(call->api, role) : -1;
+    int index = call && call->kind == IR_CALL && call->api ? api_param_index(call->api, role) : -1;
     return index < 0 ? NULL : ir_child(call, index + 1);
 }
 
@@ -95,4 +166,18 @@ bool literal_value(const IrNode *node, int64_t *value)
         return !__builtin_sub_overflow(0, *value, value);
     *value = node && node->kind == IR_INT ? node->integer : 0;
     return node && node->kind == IR_INT;
+}
+
+bool is_zero(const IrNode *node)
+{
+    int64_t value;
+    return literal_value(node, &value) && value == 0;
+}
+
+bool mentions_word(const char *text, const char *const *words)
+{
+    for (; text && *words; words++)
+        if (strcasestr(text, *words))
+            return true;
+    return false;
 }

@@ -5,18 +5,46 @@
 
 typedef bool NodeTest(const IrNode *node, const void *data);
 
-// The first node at or below `root` that passes, parents first, or NULL. Accepts NULL.
+// These give the first node at or below `root` that passes, parents first, or NULL. They accept NULL.
 const IrNode *find_node(const IrNode *root, NodeTest *test, const void *data);
-bool is_node(const IrNode *node, const void *other);
-bool declares(const IrNode *node, const void *var);
+const IrNode *find_where(const IrNode *root, bool (*test)(const IrNode *node));
 const IrNode *find_kind(const IrNode *root, IrKind kind);
-// The first mention of the variable.
 const IrNode *find_var(const IrNode *root, const IrVar *var);
-// Whether the two name the same thing, or are the same constant, casts aside.
-bool same_expression(const IrNode *a, const IrNode *b);
-// An IR_CALL's argument in that role, where it calls OpenCL; else NULL.
-const IrNode *api_argument(const IrNode *call, ApiRole role);
+// A call of OpenCL.
+const IrNode *find_action(const IrNode *root, ApiAction action);
+
+// Tests for find_node().
+bool is_node(const IrNode *node, const void *other);
+bool is_var(const IrNode *node, const void *var);
+bool declares(const IrNode *node, const void *var);
+bool assigns_to(const IrNode *node, const void *expression);
+
+bool holds_node(const IrNode *root, const IrNode *node);
+// NULL where the function does not hold the node.
+const IrNode *parent_of(const IrFunction *function, const IrNode *node);
+
+static inline bool span_holds(Span outer, Span inner)
+{
+    return outer.file == inner.file && outer.begin <= inner.begin && inner.end <= outer.end;
+}
+
+bool is_loop(const IrNode *node);
+// `<`, `==` and their like.
+bool is_comparison(const IrNode *node);
+// An assignment, `++` or `--`, which changes its first child.
+bool is_update(const IrNode *node);
 // Whether the statement holds no others.
 bool is_simple_statement(const IrNode *statement);
+// Whether the two name the same thing, or are the same constant, casts aside.
+bool same_expression(const IrNode *a, const IrNode *b);
+
+// `x` of `&x`, casts aside; else NULL. Accepts NULL.
+const IrNode *addressed(const IrNode *node);
+// The argument in that role, where the node calls OpenCL; else NULL. Accepts NULL.
+const IrNode *api_argument(const IrNode *call, ApiRole role);
 // The value of a literal, or of a negated one.
 bool literal_value(const IrNode *node, int64_t *value);
+bool is_zero(const IrNode *node);
+
+// Whether the text holds one of the lower-case words, in any case. They end with NULL. Accepts NULL.
+bool mentions_word(const char *text, const char *const *words);

@@ -1,6 +1,6 @@
 // api-version: a call that is newer than the version that the project targets, or than the platform.
 #include "model/device.h"
-#include "rules/history.h"
+#include "rules/phrases.h"
 #include "rules/syntax.h"
 
 typedef struct {

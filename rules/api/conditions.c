@@ -1,12 +1,12 @@
 // One error code stands for many conditions. Each check here tests one against the call, and the first that
-// holds is named. Conditions that have a rule of their own come here only where that rule had too little to
-// go on.
+// holds is named. One that has a rule of its own comes here only where that rule had too little to go on.
 #include "rules/api/conditions.h"
 
 #include "model/device.h"
 #include "model/kernel.h"
 #include "model/memory.h"
 #include "rules/api/info_call.h"
+#include "rules/phrases.h"
 
 #include <CL/cl_ext.h>
 
@@ -80,18 +80,6 @@ static const char *too_little_room(RuleContext *ctx, const Call *call)
                bytes_phrase(ctx, call_number(call, ROLE_INFO_SIZE)));
 }
 
-static const char *wrong_pattern(RuleContext *ctx, const Call *call)
-{
-    uint64_t pattern = call_bits(call, ROLE_PATTERN_SIZE);
-    if (!call_argument(call, ROLE_PATTERN_SIZE))
-        return NULL;
-    if (pattern == 0 || pattern > 128 || pattern & (pattern - 1))
-        return SAY("the pattern has %" PRIu64 " bytes, which is no power of two up to 128", pattern);
-    if (call_bits(call, ROLE_SIZE) % pattern || call_bits(call, ROLE_DST_OFFSET) % pattern)
-        return SAY("the offset and the size must be multiples of the pattern's %" PRIu64 " bytes", pattern);
-    return NULL;
-}
-
 static const char *buffer_size(RuleContext *ctx, const Call *call)
 {
     uint64_t size = call_bits(call, ROLE_SIZE), limit = device_of(call)->max_mem_alloc_size;
@@ -110,11 +98,6 @@ static const char *overlap(RuleContext *ctx, const Call *call)
                " of the same buffer",
                bytes_phrase(ctx, call_number(call, ROLE_SIZE)), call_bits(call, ROLE_SRC_OFFSET),
                call_bits(call, ROLE_DST_OFFSET));
-}
-
-static const char *dimensions(RuleContext *ctx, const Call *call)
-{
-    return SAY("work_dim is %" PRIu64 ", and must be 1, 2 or 3", call_bits(call, ROLE_WORK_DIM));
 }
 
 static const char *group_size(RuleContext *ctx, const Call *call)
@@ -195,12 +178,10 @@ static const struct {
     {CL_INVALID_VALUE, too_little_room},
     {CL_INVALID_VALUE, list_against_count},
     {CL_INVALID_VALUE, null_pointer},
-    {CL_INVALID_VALUE, wrong_pattern},
     {CL_INVALID_VALUE, not_mapped},
     {CL_INVALID_GLOBAL_WORK_SIZE, null_pointer},
     {CL_INVALID_BUFFER_SIZE, buffer_size},
     {CL_MEM_COPY_OVERLAP, overlap},
-    {CL_INVALID_WORK_DIMENSION, dimensions},
     {CL_INVALID_WORK_GROUP_SIZE, group_size},
     {CL_INVALID_WORK_ITEM_SIZE, group_size},
     {CL_INVALID_ARG_INDEX, argument_at_fault},

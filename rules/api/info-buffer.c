@@ -1,9 +1,10 @@
-// info-buffer: a result of any length goes into a fixed or too small buffer, or counts and bytes are mixed
-// up.
-#include "model/host_state.h"
+// info-buffer: a result of any length goes into too small a buffer, or counts and bytes are mixed up.
 #include "rules/api/info_call.h"
 #include "rules/history.h"
+#include "rules/kernels.h"
+#include "rules/phrases.h"
 #include "rules/syntax.h"
+#include "rules/types.h"
 
 #include <CL/cl.h>
 
@@ -19,16 +20,14 @@ static const IrNode *answered_by(Number number, ApiRole role)
 {
     const Atom *atom = number_atom(number);
     const IrNode *node = atom && atom->kind == ATOM_SYMBOL ? atom->tag : NULL;
-    return node && api_argument(node, role) ? node : NULL;
+    return api_argument(node, role) ? node : NULL;
 }
 
 static bool compares(const IrNode *node, const void *number)
 {
-    int64_t other;
-    for (int i = 0; node->kind == IR_BINARY && node->op >= OP_EQ && node->op <= OP_GE && i < 2; i++)
+    for (int i = 0; is_comparison(node) && i < 2; i++)
         if (same_expression(node->children[i], number) &&
-            ir_without_casts(node->children[!i])->kind != IR_VAR &&
-            !(literal_value(node->children[!i], &other) && other == 0))
+            ir_without_casts(node->children[!i])->kind != IR_VAR && !is_zero(node->children[!i]))
             return true;
     return false;
 }
@@ -36,23 +35,20 @@ static bool compares(const IrNode *node, const void *number)
 // Whether the function may have made sure that the number is small enough.
 static bool is_bounded(const Site *site, const Argument *number)
 {
-    return !find_node(site->node, is_node, number->node) ||
-           find_node(site->function->body, compares, number->node);
+    return !holds_node(site->node, number->node) || find_node(site->function->body, compares, number->node);
 }
 
 static bool asks_size_of(const IrNode *node, const void *name)
 {
     const IrNode *size_out = api_argument(node, ROLE_INFO_SIZE_OUT);
-    int64_t null;
-    return size_out && !literal_value(size_out, &null) &&
-           literal_value(api_argument(node, ROLE_INFO_VALUE), &null) &&
+    return size_out && !is_zero(size_out) && is_zero(api_argument(node, ROLE_INFO_VALUE)) &&
            same_expression(api_argument(node, ROLE_INFO_NAME), name);
 }
 
 // A function that asks for the size may use a fixed buffer where the answer fits.
 static bool asks_size(const Site *site)
 {
-    const IrNode *name = site->node ? api_argument(site->node, ROLE_INFO_NAME) : NULL;
+    const IrNode *name = api_argument(site->node, ROLE_INFO_NAME);
     return name && find_node(site->function->body, asks_size_of, name);
 }
 
@@ -97,9 +93,7 @@ static void check_answer(RuleContext *ctx, const Call *call, const InfoCall *inf
 static const InfoQuery *sized_for_another(const InfoCall *info)
 {
     const IrNode *asked = answered_by(value_number(info->size->value), ROLE_INFO_SIZE_OUT);
-    int64_t name;
-    const InfoQuery *other =
-        asked && literal_value(api_argument(asked, ROLE_INFO_NAME), &name) ? info_find(name) : NULL;
+    const InfoQuery *other = written_query(asked);
     return other && other != info->query && other->class == INFO_TEXT && info->query->class == INFO_TEXT &&
                    (other->length != LENGTH_ANY || info->query->length == LENGTH_ANY)
                ? other
@@ -186,11 +180,9 @@ typedef struct {
 static bool count_store(const IrNode *node, void *data)
 {
     Search *search = data;
-    search->stores += node->kind == IR_ASSIGN && same_expression(node->children[0], search->size);
+    search->stores += assigns_to(node, search->size);
     const IrNode *out = ir_without_casts(api_argument(node, ROLE_INFO_SIZE_OUT));
-    int64_t name;
-    const InfoQuery *query =
-        out && literal_value(api_argument(node, ROLE_INFO_NAME), &name) ? info_find(name) : NULL;
+    const InfoQuery *query = written_query(node);
     search->stores += out && same_expression(ir_child(out, 0), search->size) && (!query || query->size == 1);
     return true;
 }
@@ -199,8 +191,7 @@ static bool count_store(const IrNode *node, void *data)
 static bool check_loops(const IrNode *node, void *data)
 {
     Search search = *(Search *)data;
-    const IrNode *out = ir_without_casts(api_argument(node, ROLE_INFO_SIZE_OUT));
-    search.size = out && out->kind == IR_ADDRESS ? out->children[0] : NULL;
+    search.size = addressed(api_argument(node, ROLE_INFO_SIZE_OUT));
     const IrNode *loop = search.size ? find_node(search.body, counts_up_to, search.size) : NULL;
     if (loop)
         ir_walk(search.body, count_store, &search);

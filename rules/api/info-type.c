@@ -1,7 +1,9 @@
 // info-type: a clGet*Info result goes into the wrong type or size.
-#include "model/host_state.h"
 #include "rules/api/info_call.h"
 #include "rules/history.h"
+#include "rules/kernels.h"
+#include "rules/phrases.h"
+#include "rules/types.h"
 
 #include <CL/cl.h>
 #include <string.h>
@@ -148,7 +150,7 @@ static void on_call(RuleContext *ctx, const Call *call)
         return;
     if (info.query->function != call->function->id) {
         Diagnostic *d =
-            report(ctx, call_argument(call, ROLE_INFO_NAME)->span, "%s is a query of %s, not of %s",
+            report(ctx, argument_span(call, ROLE_INFO_NAME), "%s is a query of %s, not of %s",
                    info.query->name, api_functions[info.query->function].name, call->function->name);
         remark_fails_with(d, CL_INVALID_VALUE);
     } else if (!check_container(ctx, call, &info) && !check_type(ctx, &info)) {

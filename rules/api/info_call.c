@@ -1,4 +1,7 @@
+// Reads a query from a call, or from its code.
 #include "rules/api/info_call.h"
+
+#include "rules/syntax.h"
 
 bool info_call(const Call *call, InfoCall *info)
 {
@@ -12,6 +15,12 @@ bool info_call(const Call *call, InfoCall *info)
     return !value_is_null(info->value->value);
 }
 
+const InfoQuery *written_query(const IrNode *node)
+{
+    int64_t name;
+    return literal_value(api_argument(node, ROLE_INFO_NAME), &name) ? info_find(name) : NULL;
+}
+
 Number query_answer_size(const Call *call)
 {
     return value_number(argument_item(call_argument(call, ROLE_INFO_SIZE_OUT), 0));
@@ -21,10 +30,4 @@ bool query_lacks_room(const Call *call)
 {
     return !value_is_null(call_value(call, ROLE_INFO_VALUE)) &&
            number_exceeds(query_answer_size(call), call_number(call, ROLE_INFO_SIZE));
-}
-
-bool is_container(const IrType *type)
-{
-    return type->is_library &&
-           (g_str_equal(type->name, "std::basic_string") || g_str_equal(type->name, "std::vector"));
 }

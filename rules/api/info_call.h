@@ -13,8 +13,9 @@ typedef struct {
 // False unless the call asks a known query for its value.
 bool info_call(const Call *call, InfoCall *info);
 
+// The query that a node asks by its name, or NULL. Accepts NULL.
+const InfoQuery *written_query(const IrNode *node);
+
 // In a run: the bytes that the driver says the answer has, and whether the call gave it fewer.
 Number query_answer_size(const Call *call);
 bool query_lacks_room(const Call *call);
-// A std::string or a std::vector, which keeps its elements elsewhere.
-bool is_container(const IrType *type);

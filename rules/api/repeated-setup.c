@@ -1,6 +1,5 @@
-// repeated-setup: a context, queue or program is made or built again, from the same things, in each pass of a
-// loop.
-#include "rules/history.h"
+// repeated-setup: each pass of a loop makes or builds the same context, queue or program again.
+#include "rules/rule.h"
 
 // A run shows no loops, so it takes a few repetitions to tell one.
 enum { REPETITIONS_IN_A_RUN = 3 };

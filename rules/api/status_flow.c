@@ -1,3 +1,4 @@
+// Finds where each status goes, and then the first statement that reads or overwrites it.
 #include "rules/api/status_flow.h"
 
 #include "rules/syntax.h"
@@ -20,7 +21,8 @@ bool mentions(const IrNode *node, const IrNode *expression)
     return find_node(node, is_same, expression);
 }
 
-const IrNode *assigned(Arena *arena, const IrNode *node)
+// The variable that a declaration or a plain assignment sets, as an expression; else NULL.
+static const IrNode *assigned(Arena *arena, const IrNode *node)
 {
     if (node->kind != IR_DECLARE)
         return node->kind == IR_ASSIGN && node->op == OP_NONE ? node->children[0] : NULL;
@@ -94,16 +96,14 @@ static void find_fate(Arena *arena, StatusCall *call)
     const Cursor *value = past_casts(call->call), *user = value->parent;
     const IrNode *target = assigned(arena, user->node);
     const IrNode *out = ir_without_casts(status_argument(call->call->node));
-    int64_t null;
     if (out) {
         call->result = target;
         call->passes_result = !target && !is_statement(value);
         call->passes_result |= target && !is_statement(user);
-        call->variable = out->kind == IR_ADDRESS ? out->children[0] : NULL;
-        call->fate = call->variable ? STATUS_STORED
-                     : literal_value(out, &null) || status_argument(call->call->node)->is_default
-                         ? STATUS_DROPPED
-                         : STATUS_USED;
+        call->variable = addressed(out);
+        call->fate = call->variable                                                  ? STATUS_STORED
+                     : is_zero(out) || status_argument(call->call->node)->is_default ? STATUS_DROPPED
+                                                                                     : STATUS_USED;
     } else if (is_statement(value)) {
         call->fate = STATUS_DROPPED;
     } else if (user->node->kind == IR_CAST) {
@@ -159,21 +159,19 @@ static bool reads(const IrNode *node, const IrNode *variable)
 
 static bool sets(const IrNode *node, const void *variable)
 {
-    const IrNode *out = ir_without_casts(status_argument(node));
+    const IrNode *out = addressed(status_argument(node));
     return (node->kind == IR_ASSIGN && node->op == OP_NONE && is_same(node->children[0], variable)) ||
-           (out && out->kind == IR_ADDRESS && is_same(out->children[0], variable));
+           (out && is_same(out, variable));
 }
 
-static bool jumps(const IrNode *node, const void *unused)
+static bool jumps(const IrNode *node)
 {
-    (void)unused;
     return node->kind == IR_GOTO || node->kind == IR_BREAK || node->kind == IR_CONTINUE ||
            node->kind == IR_THROW;
 }
 
-bool calls_helper(const IrNode *node, const void *unused)
+bool calls_helper(const IrNode *node)
 {
-    (void)unused;
     return node->kind == IR_CALL && !node->api && !(ir_callee(node) && ir_callee(node)->is_library);
 }
 
@@ -188,8 +186,7 @@ static bool settles(const IrNode *statement, const IrNode *variable, NextUse *us
 {
     if (!statement)
         return false;
-    int64_t again;
-    if (statement->kind == IR_DO && literal_value(statement->children[0], &again) && !again)
+    if (statement->kind == IR_DO && is_zero(statement->children[0]))
         return settles(statement->children[1], variable, use);
     if (statement->kind == IR_BLOCK) {
         for (uint32_t i = 0; i < statement->count; i++)
@@ -198,10 +195,9 @@ static bool settles(const IrNode *statement, const IrNode *variable, NextUse *us
         return false;
     }
 
-    bool leaves =
-        find_node(statement, jumps, NULL) && statement->kind != IR_LOOP && statement->kind != IR_SWITCH;
+    bool leaves = find_where(statement, jumps) && statement->kind != IR_LOOP && statement->kind != IR_SWITCH;
     bool shows =
-        !is_local(variable) && (find_node(statement, calls_helper, NULL) || find_kind(statement, IR_RETURN));
+        !is_local(variable) && (find_where(statement, calls_helper) || find_kind(statement, IR_RETURN));
     if (reads(statement, variable))
         *use = (NextUse){true, statement};
     else if (leaves || shows)
@@ -224,8 +220,7 @@ NextUse status_next_use(const StatusCall *call)
         for (uint32_t i = at->index + 1; parent->kind == IR_BLOCK && i < parent->count; i++)
             if (settles(parent->children[i], variable, &use))
                 return use;
-        bool comes_back = parent->kind == IR_LOOP || parent->kind == IR_DO || parent->kind == IR_FOR_EACH ||
-                          parent->kind == IR_TRY;
+        bool comes_back = is_loop(parent) || parent->kind == IR_TRY;
         if ((comes_back || parent->kind < IR_BLOCK) && reads(parent, variable))
             return (NextUse){true};
     }

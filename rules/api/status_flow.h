@@ -44,8 +44,6 @@ NextUse status_next_use(const StatusCall *call);
 const IrNode *status_argument(const IrNode *node);
 // A helper may set or check any variable that is not local.
 bool is_local(const IrNode *variable);
-bool calls_helper(const IrNode *node, const void *unused);
+bool calls_helper(const IrNode *node);
 // Whether the expression is anywhere below `node`.
 bool mentions(const IrNode *node, const IrNode *expression);
-// The variable that a declaration or a plain assignment sets, as an expression; else NULL.
-const IrNode *assigned(Arena *arena, const IrNode *node);

@@ -1,7 +1,9 @@
 // access-flags: a kernel or the host does what a memory object's flags rule out.
 #include "rules/kernels.h"
+#include "rules/phrases.h"
 
 #include <CL/cl.h>
+#include <string.h>
 
 typedef struct {
     uint64_t bit;
@@ -20,7 +22,7 @@ static const Flag host_flags[] = {
 // Removes a host flag with the '|' that joins it to the others.
 static void fix_flag(RuleContext *ctx, Diagnostic *d, const IrNode *flags, const Flag *flag)
 {
-    const char *text = flags ? spelling(ctx, flags) : NULL, *begin = text ? strstr(text, flag->name) : NULL;
+    const char *text = spelling(ctx, flags), *begin = text ? strstr(text, flag->name) : NULL;
     if (!begin)
         return;
     const char *end = begin + strlen(flag->name), *replacement = flag->wider ? flag->wider : "0";
@@ -101,7 +103,7 @@ static void check_host(RuleContext *ctx, const Call *call, ApiRole role, bool re
         if (!memory_has(object, flag->bit & forbidding))
             continue;
         const char *verb = flag->bit == CL_MEM_HOST_READ_ONLY || !reads ? "writes" : "reads";
-        Diagnostic *d = report(ctx, call_argument(call, role)->span, "the host %s %s, which is %s", verb,
+        Diagnostic *d = report(ctx, argument_span(call, role), "the host %s %s, which is %s", verb,
                                object_phrase(ctx, object), flag->name);
         blame_flag(ctx, d, object, flag);
         remark_fails_with(d, CL_INVALID_OPERATION);

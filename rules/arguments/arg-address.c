@@ -1,6 +1,8 @@
-// arg-address: a value in place of its address, the address of an address, or host memory in place of a
-// buffer.
+// arg-address: a value in place of its address, the address of an address, or host memory for a buffer.
+#include "rules/history.h"
+#include "rules/phrases.h"
 #include "rules/set_arg.h"
+#include "rules/syntax.h"
 
 static bool is_lvalue(const IrNode *node)
 {
@@ -83,7 +85,7 @@ static void check_bindings_pointer(RuleContext *ctx, const Call *call)
     remark(
         d,
         "setArg takes a pointer for one to shared virtual memory, so the call fails or the kernel crashes");
-    const char *object = pointer->node->kind == IR_ADDRESS ? spelling(ctx, pointer->node->children[0]) : NULL;
+    const char *object = spelling(ctx, addressed(pointer->node));
     if (object)
         fix_replace(safe_fix(d, "drop the '&'"), pointer->span, "%s", object);
 }

@@ -1,5 +1,6 @@
 // arg-index: an argument index past the kernel's last parameter.
 #include "rules/kernels.h"
+#include "rules/phrases.h"
 
 #include <CL/cl.h>
 
@@ -12,7 +13,7 @@ static void on_call(RuleContext *ctx, const Call *call)
     if (!signature || slot.index < signature->param_count)
         return;
     Diagnostic *d =
-        report(ctx, call_argument(call, ROLE_ARG_INDEX)->span, "%s has no argument %" PRId64 ": it takes %u",
+        report(ctx, argument_span(call, ROLE_ARG_INDEX), "%s has no argument %" PRId64 ": it takes %u",
                kernel_phrase(ctx, slot.kernel), slot.index, signature->param_count);
     note(d, signature->span, "its parameters are numbered from 0");
     remark_fails_with(d, CL_INVALID_ARG_INDEX);

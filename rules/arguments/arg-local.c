@@ -1,9 +1,10 @@
-// arg-local: a value for a __local parameter, none for another, or less __local memory than the group
-// indexes.
-#include "model/host_state.h"
+// arg-local: a value for a __local parameter, none for another, or too little __local memory.
+#include "rules/phrases.h"
 #include "rules/set_arg.h"
+#include "rules/types.h"
 
 #include <CL/cl.h>
+#include <string.h>
 
 static void check_setting(RuleContext *ctx, const SetArg *arg)
 {
@@ -41,17 +42,14 @@ static void report_short(RuleContext *ctx, const Call *call, ArgSlot slot, const
     remark(d, "the work-items overwrite other __local memory, with no error");
 
     const IrType *element = slot.param->data;
-    const char *type = element ? host_type_for(ctx, element) : NULL, *size = spelling(ctx, arg->size_node);
+    const char *type = element ? host_type_for(ctx, element) : NULL, *size = as_factor(ctx, arg->size_node);
     Witness unused;
     if (!d || !type || !size || strstr(size, "sizeof") || strstr(size, "Local") ||
         launch_overruns(launch, &slot.kernel->signature->usage->params[slot.index],
                         number_mul(arg->size, number_of(element->size)), &unused))
         return;
     label(d, "a count of elements, where bytes are due");
-    bool needs_brackets = arg->size_node->kind == IR_CONDITIONAL ||
-                          (arg->size_node->kind == IR_BINARY && arg->size_node->op != OP_MUL);
-    fix_replace(unsafe_fix(d, "give the size in bytes"), arg->size_node->span,
-                needs_brackets ? "(%s) * sizeof(%s)" : "%s * sizeof(%s)", size, type);
+    fix_replace(unsafe_fix(d, "give the size in bytes"), arg->size_node->span, "%s * sizeof(%s)", size, type);
 }
 
 static void check_launch(RuleContext *ctx, const Call *call, const Kernel *kernel)

@@ -1,13 +1,15 @@
 // arg-overwritten: one index set twice with no launch between, or set on another kernel than its neighbours.
+#include "rules/history.h"
 #include "rules/kernels.h"
+#include "rules/phrases.h"
 #include "rules/syntax.h"
 
 // Whether the node runs one of the two calls more or less often than the other.
 static bool parts_them(const IrNode *node, const void *data)
 {
     const Site *const *sites = data;
-    bool is_control = node->kind == IR_IF || node->kind == IR_LOOP || node->kind == IR_DO ||
-                      node->kind == IR_SWITCH || node->kind == IR_FOR_EACH || node->kind == IR_CONDITIONAL;
+    bool is_control =
+        is_loop(node) || node->kind == IR_IF || node->kind == IR_SWITCH || node->kind == IR_CONDITIONAL;
     for (uint32_t i = 1; is_control && !node->span.in_macro && i < node->count; i++) {
         const IrNode *part = node->children[i];
         if (part && span_holds(part->span, sites[0]->span) != span_holds(part->span, sites[1]->span))
@@ -26,9 +28,8 @@ static bool are_one_sequence(const Site *first, const Site *second)
     return !find_node(first->function->body, parts_them, (const Site *[]){first, second});
 }
 
-static bool is_written_branch(const IrNode *node, const void *unused)
+static bool is_written_branch(const IrNode *node)
 {
-    (void)unused;
     return (node->kind == IR_IF || node->kind == IR_SWITCH) && !node->span.in_macro;
 }
 
@@ -36,11 +37,15 @@ static bool is_written_branch(const IrNode *node, const void *unused)
 static bool replaces_last_pass(const Call *call, const KernelArg *earlier)
 {
     const Object *old = value_object_of(earlier->value, HANDLE_MEM);
-    const Object *new = value_object_of(argument_item(call_argument(call, ROLE_ARG_VALUE), 0), HANDLE_MEM);
+    const Object *next = value_object_of(argument_item(call_argument(call, ROLE_ARG_VALUE), 0), HANDLE_MEM);
     const IrNode *loop = call->site->loop;
-    return loop && loop == earlier->site->loop && old && new && old != new &&
-           old->made &&new->made &&span_holds(loop->span, call->site->span) &&
-           !find_node(loop, is_written_branch, NULL);
+    return loop && loop == earlier->site->loop && old && next && old != next && old->made && next->made &&
+           span_holds(loop->span, call->site->span) && !find_where(loop, is_written_branch);
+}
+
+static bool is_next_unset(ArgSlot slot)
+{
+    return arg_slot(slot.kernel, slot.index + 1).param && !kernel_arg(slot.kernel, slot.index + 1);
 }
 
 // A run shows no code, so there the next parameter must be left without a value.
@@ -54,8 +59,7 @@ static bool is_mistake(const Call *call, ArgSlot slot, const KernelArg *earlier)
     if (value_object(earlier->value) && object_is_released(earlier->value.object))
         return false;
     if (call->is_live)
-        return arg_slot(slot.kernel, slot.index + 1).param && !kernel_arg(slot.kernel, slot.index + 1) &&
-               slot.kernel->launches == 0;
+        return is_next_unset(slot) && slot.kernel->launches == 0;
     const Argument *index = call_argument(call, ROLE_ARG_INDEX);
     return index->node && are_one_sequence(site_spelling(earlier->site, earlier->index_span),
                                            site_spelling(call->site, index->span));
@@ -75,7 +79,7 @@ static void check_repeat(RuleContext *ctx, const Call *call)
                                                    : "this value is never used");
     const IrNode *literal = ir_without_casts(index->node);
     if (literal && literal->kind == IR_INT && earlier->site->place != call->site->place &&
-        arg_slot(slot.kernel, slot.index + 1).param && !kernel_arg(slot.kernel, slot.index + 1))
+        is_next_unset(slot))
         fix_replace(unsafe_fix(d, "set the next argument"), literal->span, "%" PRId64, slot.index + 1);
 }
 
@@ -116,9 +120,8 @@ static void check_gap(RuleContext *ctx, const Call *call, const Kernel *kernel, 
                                other->kernel->signature == kernel->signature ? "another kernel object"
                                                                              : kernel_phrase(ctx, kernel));
         note(d, call->site->span, "that one is launched here without it");
-        const char *meant = spelling(ctx, kernel_arg(kernel, index ? index - 1 : 1)
-                                              ? kernel_arg(kernel, index ? index - 1 : 1)->kernel_node
-                                              : NULL);
+        const KernelArg *neighbour = kernel_arg(kernel, index ? index - 1 : 1);
+        const char *meant = neighbour ? spelling(ctx, neighbour->kernel_node) : NULL;
         if (meant && stray->kernel_node)
             fix_replace(unsafe_fix(d, "set it on '%s'", meant), stray->kernel_node->span, "%s", meant);
     }

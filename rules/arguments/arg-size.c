@@ -1,6 +1,9 @@
 // arg-size: the size of an argument is not the parameter's, or not that of the object passed.
-#include "model/host_state.h"
+#include "rules/history.h"
+#include "rules/phrases.h"
 #include "rules/set_arg.h"
+#include "rules/syntax.h"
+#include "rules/types.h"
 
 #include <CL/cl.h>
 

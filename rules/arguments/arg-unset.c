@@ -1,5 +1,6 @@
 // arg-unset: a launch with a parameter that was never set.
 #include "rules/kernels.h"
+#include "rules/phrases.h"
 
 #include <CL/cl.h>
 

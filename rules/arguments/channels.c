@@ -1,3 +1,4 @@
+// The specification's tables of image formats.
 #include "rules/arguments/channels.h"
 
 #include <CL/cl.h>

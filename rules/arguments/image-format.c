@@ -1,8 +1,7 @@
-// image-format: a channel type that the kernel's calls do not fit; an illegal format, pitch, origin or
-// region.
-#include "model/host_state.h"
+// image-format: a channel type that the kernel does not fit; an illegal format, pitch, origin or region.
 #include "rules/arguments/channels.h"
 #include "rules/kernels.h"
+#include "rules/phrases.h"
 
 #include <CL/cl.h>
 
@@ -33,7 +32,7 @@ static void check_format(RuleContext *ctx, const Call *call, const Image *image)
 {
     const ChannelOrder *order = channel_order(image->channel_order);
     const ChannelType *type = channel_type(image->channel_type);
-    Span span = call_argument(call, ROLE_IMAGE_FORMAT)->span;
+    Span span = argument_span(call, ROLE_IMAGE_FORMAT);
     Diagnostic *d = NULL;
     if (channel_type(image->channel_order) || channel_order(image->channel_type))
         d = report(ctx, span, "the image format must give a channel order first, and then a channel type");

@@ -1,8 +1,9 @@
 // handle-arithmetic: arithmetic, indexing or dereference on a handle, as if it were the address of the data.
-#include "rules/handles/operands.h"
 #include "rules/handles/shift.h"
-
+#include "rules/handles/wording.h"
 #include "rules/history.h"
+#include "rules/operands.h"
+#include "rules/phrases.h"
 #include "rules/syntax.h"
 
 static const char *handle_phrase(RuleContext *ctx, const IrNode *operand, HandleKind kind)
@@ -63,8 +64,7 @@ static HandleKind written_handle(const IrNode *node)
     return HANDLE_NONE;
 }
 
-// Adding to a handle that was cast to an integer may be part of a hash. It is wrong once it is a handle
-// again.
+// Adding to a handle that was cast to an integer may be part of a hash. It is wrong once cast back.
 static bool is_address_arithmetic(const IrNode *node)
 {
     const IrNode *operand = shifted_operand(node);
@@ -141,8 +141,8 @@ static void check_operand(RuleContext *ctx, const Call *call, const Operand *ope
 // In source the arithmetic itself is seen, and is the better place for the finding.
 static void on_call(RuleContext *ctx, const Call *call)
 {
-    if (call->is_live)
-        each_operand(ctx, call, check_operand);
+    for (Operands walk = {call}; call->is_live && next_operand(&walk);)
+        check_operand(ctx, call, &walk.operand);
 }
 
 const Rule rule_handle_arithmetic = {

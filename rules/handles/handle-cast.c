@@ -1,9 +1,10 @@
 // handle-cast: a handle used as data, data used as a handle, or one kind of handle used as another.
-#include "rules/handles/operands.h"
-
 #include "fix/edits.h"
 #include "model/host_block.h"
+#include "rules/handles/wording.h"
 #include "rules/history.h"
+#include "rules/operands.h"
+#include "rules/phrases.h"
 #include "rules/syntax.h"
 
 #include <string.h>
@@ -74,8 +75,8 @@ static void report_as_data(RuleContext *ctx, const HandleMisuse *misuse)
 {
     const Object *object = misuse->value.object;
     const IrNode *call = ctx->site->node, *operand = operand_at_fault(call, misuse);
-    bool can_fix = operand->type->kind == TYPE_HANDLE && operand->span.file == call->span.file &&
-                   operand->span.begin > call->span.begin && operand->span.end <= call->span.end &&
+    bool can_fix = operand->type->kind == TYPE_HANDLE && span_holds(call->span, operand->span) &&
+                   operand->span.begin > call->span.begin &&
                    statement_of(ctx->sources, ctx->site->function, call).node == call;
     if (call->kind == IR_DELETE || g_str_has_suffix(misuse->function, "free")) {
         report_freed(ctx, misuse, operand, can_fix);
@@ -132,10 +133,9 @@ static void report_memory(RuleContext *ctx, const Call *call, const Operand *ope
                            block_phrase(ctx, block), call->function->name, api_handles[wanted].type);
     note_block(ctx, d, block);
     remark_on_invalid(d, call, wanted);
-    const IrNode *node = ir_without_casts(operand->argument->node);
-    if (!operand->argument->item_count && node && node->kind == IR_ADDRESS &&
-        node->children[0]->type->handle == wanted) {
-        const char *handle = spelling(ctx, node->children[0]);
+    const IrNode *variable = addressed(operand->argument->node);
+    if (!operand->argument->item_count && variable && variable->type->handle == wanted) {
+        const char *handle = spelling(ctx, variable);
         if (handle)
             fix_replace(unsafe_fix(d, "pass the handle itself"), operand->argument->span, "%s", handle);
     } else if (wanted == HANDLE_MEM && block->kind == BLOCK_SVM) {
@@ -203,7 +203,8 @@ static void on_call(RuleContext *ctx, const Call *call)
 {
     if (is_in_driver(call->site))
         return;
-    each_operand(ctx, call, check_operand);
+    for (Operands walk = {call}; next_operand(&walk);)
+        check_operand(ctx, call, &walk.operand);
     for (unsigned index = 0; call->function->roles[index]; index++)
         if (api_roles[call->function->roles[index]].shape == SHAPE_HOST)
             check_host_pointer(ctx, call, &call->arguments[index], call->function->roles[index]);

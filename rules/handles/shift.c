@@ -1,3 +1,4 @@
+// Takes apart the expression that moves a handle.
 #include "rules/handles/shift.h"
 
 #include "rules/syntax.h"
@@ -35,19 +36,6 @@ const IrNode *first_shift(const IrNode *node)
     for (const IrNode *inner; shifted_operand(inner = ir_without_casts(shifted_operand(node)));)
         node = inner;
     return node;
-}
-
-static bool has_child(const IrNode *node, const void *child)
-{
-    for (uint32_t index = 0; index < node->count; index++)
-        if (node->children[index] == child)
-            return true;
-    return false;
-}
-
-const IrNode *parent_of(const IrFunction *function, const IrNode *node)
-{
-    return find_node(function->body, has_child, node);
 }
 
 Shift shift_around(const IrFunction *function, const IrNode *first)

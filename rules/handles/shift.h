@@ -17,8 +17,6 @@ const IrNode *shifted_operand(const IrNode *node);
 const IrNode *first_shift(const IrNode *node);
 Shift shift_around(const IrFunction *function, const IrNode *first);
 
-const IrNode *parent_of(const IrFunction *function, const IrNode *node);
-
 // Offers the edit that does what the author meant, and says what there is to know about it. `object` is the
 // buffer, or NULL where no path has seen it.
 void advise_on_shift(RuleContext *ctx, Diagnostic *d, const Shift *shift, const Object *object);

@@ -1,9 +1,9 @@
 // The two ways to say "this buffer, from there on": a transfer's own offset, and a sub-buffer.
-#include "rules/handles/shift.h"
-
 #include "fix/edits.h"
 #include "model/device.h"
 #include "model/memory.h"
+#include "rules/handles/shift.h"
+#include "rules/phrases.h"
 #include "rules/syntax.h"
 
 #include <string.h>
@@ -15,23 +15,6 @@ typedef struct {
     const char *bytes;  // likewise; NULL where the distance cannot be written
     Number distance;    // unknown unless it is a constant
 } Repair;
-
-// A constant that a macro defines lies in that macro, yet the macro's name stands for it exactly.
-static const char *text_of(RuleContext *ctx, const IrNode *node)
-{
-    Slice text = source_slice(ctx->sources, node->span);
-    return text.length ? arena_strndup(ctx->arena, text.text, text.length) : NULL;
-}
-
-static const char *factor_text(RuleContext *ctx, const IrNode *node)
-{
-    while (node->kind == IR_CAST && node->is_implicit)
-        node = node->children[0];
-    const char *text = text_of(ctx, node);
-    bool is_loose = node->kind == IR_CONDITIONAL || node->kind == IR_ASSIGN ||
-                    (node->kind == IR_BINARY && node->op != OP_MUL);
-    return text && is_loose ? arena_printf(ctx->arena, "(%s)", text) : text;
-}
 
 static Number constant_of(const IrNode *node)
 {
@@ -76,17 +59,16 @@ static bool add_step(Repair *repair, const IrNode *step, const IrType *element)
     return true;
 }
 
-static bool has_effect(const IrNode *node, const void *data G_GNUC_UNUSED)
+static bool has_effect(const IrNode *node)
 {
-    return node->kind == IR_CALL || node->kind == IR_ASSIGN || node->op >= OP_PRE_INCREMENT;
+    return node->kind == IR_CALL || is_update(node);
 }
 
 static bool measure(Repair *repair, const IrType *element)
 {
     const Shift *shift = repair->shift;
     if (!shift->parent || !span_editable(shift->whole->span) || shift->handle->type->kind != TYPE_HANDLE ||
-        find_node(shift->handle, has_effect, NULL) ||
-        !(repair->handle = spelling(repair->ctx, shift->handle)))
+        find_where(shift->handle, has_effect) || !(repair->handle = spelling(repair->ctx, shift->handle)))
         return false;
     for (const IrNode *step = ir_without_casts(shift->whole); step != shift->handle;
          step = ir_without_casts(shifted_operand(step)))
@@ -117,8 +99,7 @@ static void move_to_offset(Fix *fix, const Repair *repair, const IrNode *buffer,
 
 static bool is_change_of_input(const IrNode *node, const void *whole)
 {
-    bool changes = node->kind == IR_ASSIGN || node->op >= OP_PRE_INCREMENT;
-    return changes && node->children[0]->kind == IR_VAR && find_var(whole, node->children[0]->var);
+    return is_update(node) && node->children[0]->kind == IR_VAR && find_var(whole, node->children[0]->var);
 }
 
 typedef struct {
@@ -130,10 +111,10 @@ typedef struct {
 static bool collect_mentions(const IrNode *node, void *data)
 {
     Mentions *mentions = data;
-    mentions->count += node->kind == IR_VAR && node->var == mentions->var;
+    mentions->count += is_var(node, mentions->var);
     for (uint32_t index = 1; node->kind == IR_CALL && index < node->count; index++) {
         const IrNode *argument = node->children[index], *bare = ir_without_casts(argument);
-        if (bare->kind == IR_VAR && bare->var == mentions->var && offset_for(node, argument)) {
+        if (is_var(bare, mentions->var) && offset_for(node, argument)) {
             g_ptr_array_add(mentions->transfers, (void *)argument);
             g_ptr_array_add(mentions->transfers, (void *)offset_for(node, argument));
         }
@@ -152,7 +133,7 @@ static bool offer_offset(Diagnostic *d, const Repair *repair)
         Mentions mentions = {shift->parent->var, .transfers = transfers};
         ir_walk(block, collect_mentions, &mentions);
         if (mentions.count * 2 != transfers->len || find_node(block, is_change_of_input, shift->whole) ||
-            find_node(shift->whole, has_effect, NULL))
+            find_where(shift->whole, has_effect))
             return false;
     } else if (offset_for(shift->parent, shift->whole)) {
         g_ptr_array_add(transfers, (void *)shift->whole);
@@ -164,7 +145,7 @@ static bool offer_offset(Diagnostic *d, const Repair *repair)
     Fix *fix = unsafe_fix(d, "give the distance as the call's own offset, in bytes");
     Sources *sources = repair->ctx->sources;
     // A declaration of several variables has to stay.
-    if (is_declared && strchr(text_of(repair->ctx, shift->parent), ','))
+    if (is_declared && strchr(span_text(repair->ctx, shift->parent->span), ','))
         fix_replace(fix, shift->whole->span, "%s", repair->handle);
     else if (is_declared)
         fix_delete(fix, sources, statement_of(sources, shift->function, shift->parent));
@@ -173,18 +154,13 @@ static bool offer_offset(Diagnostic *d, const Repair *repair)
     return true;
 }
 
-static bool does_action(const IrNode *node, const void *action)
-{
-    return node->kind == IR_CALL && node->api && node->api->action == *(const ApiAction *)action;
-}
-
 static bool passes_on(const IrNode *node, const void *var)
 {
     const IrNode *value = node->kind == IR_ASSIGN ? node->children[1] : ir_child(node, 0);
-    bool releases = does_action(node, &(ApiAction){ACTION_RELEASE}) && find_var(node, var);
+    bool releases =
+        node->kind == IR_CALL && node->api && node->api->action == ACTION_RELEASE && find_var(node, var);
     value = ir_without_casts(value);
-    return releases || ((node->kind == IR_ASSIGN || node->kind == IR_RETURN) && value &&
-                        value->kind == IR_VAR && value->var == var);
+    return releases || ((node->kind == IR_ASSIGN || node->kind == IR_RETURN) && is_var(value, var));
 }
 
 // A kernel does not retain its arguments, so the sub-buffer must last until the launch.
@@ -194,8 +170,7 @@ static bool is_done_by_end_of(const IrNode *block, const Shift *shift)
     if (holder->kind == IR_DECLARE ? find_node(block, passes_on, holder->var) != NULL
                                    : holder->kind != IR_CALL)
         return false;
-    return !find_node(block, does_action, &(ApiAction){ACTION_SET_ARG}) ||
-           find_node(block, does_action, &(ApiAction){ACTION_LAUNCH});
+    return !find_action(block, ACTION_SET_ARG) || find_action(block, ACTION_LAUNCH);
 }
 
 static bool is_jump(const IrNode *node)
@@ -242,9 +217,7 @@ static const char *creation_text(Fix *fix, const Repair *repair, const char *par
 
 static bool is_loop_around(const IrNode *node, const void *inner)
 {
-    const Span *span = &((const IrNode *)inner)->span;
-    return (node->kind == IR_LOOP || node->kind == IR_DO || node->kind == IR_FOR_EACH) &&
-           node->span.begin <= span->begin && span->end <= node->span.end;
+    return is_loop(node) && span_holds(node->span, ((const IrNode *)inner)->span);
 }
 
 static void offer_sub_buffer(Diagnostic *d, const Repair *repair)

@@ -2,6 +2,7 @@
 #include "model/device.h"
 #include "rules/kernels.h"
 #include "rules/launches/group_limit.h"
+#include "rules/phrases.h"
 
 #include <CL/cl.h>
 
@@ -32,7 +33,7 @@ static void check_group(RuleContext *ctx, const Call *call, const Limits *limits
     if (is_beyond(size, limits->device->max_work_group_size))
         d = report_as(ctx, limits->severity, local->span, "a work-group has %s work-items, but %s %s",
                       number_text(ctx->arena, size), limits->owner,
-                      number_text(ctx->arena, number_of(limits->device->max_work_group_size)));
+                      count_phrase(ctx, limits->device->max_work_group_size));
     for (uint32_t i = 0; !d && i < launch.dimensions; i++)
         if (is_beyond(launch.local[i], limits->device->max_work_item_sizes[i]))
             d = report_as(ctx, limits->severity, local->span,
@@ -66,7 +67,7 @@ static void check_local_memory(RuleContext *ctx, const Call *call, const Kernel 
     Diagnostic *d =
         report_as(ctx, limits->severity, call->site->span, "%s needs %s of __local memory, but %s %s",
                   kernel_phrase(ctx, kernel), bytes_phrase(ctx, number_of(total)), limits->owner,
-                  number_text(ctx->arena, number_of(limits->device->local_mem_size)));
+                  count_phrase(ctx, limits->device->local_mem_size));
     note(d, culprit, "this takes %s", bytes_phrase(ctx, number_of(largest)));
     remark(d, "the build or the launch fails there; the limit is CL_DEVICE_LOCAL_MEM_SIZE");
 }
@@ -84,7 +85,7 @@ static void check_constant_buffers(RuleContext *ctx, const Kernel *kernel, const
             report_as(ctx, limits->severity, kernel->args.items[i].value_span,
                       "%s is __constant and gets %s, but %s %s", slot_phrase(ctx, arg_slot(kernel, i)),
                       bytes_phrase(ctx, buffer->memory->size), limits->owner,
-                      number_text(ctx->arena, number_of(limits->device->max_constant_buffer_size)));
+                      count_phrase(ctx, limits->device->max_constant_buffer_size));
         note_param(d, arg_slot(kernel, i));
         remark(d, "the launch fails there; declare it '__global const'");
     }

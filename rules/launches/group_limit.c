@@ -1,4 +1,7 @@
+// Traces a local size back to the query that gave it.
 #include "rules/launches/group_limit.h"
+
+#include "rules/phrases.h"
 
 #include <string.h>
 

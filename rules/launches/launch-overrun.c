@@ -1,5 +1,6 @@
 // launch-overrun: a work-item of the launch reads or writes past the end of a buffer.
 #include "rules/kernels.h"
+#include "rules/phrases.h"
 
 // The argument that the global size of a dimension rounds up, or -1.
 static int rounded_argument(const Launch *launch, uint32_t d)
@@ -52,10 +53,9 @@ static void report_overrun(RuleContext *ctx, const Call *call, const Launch *lau
 {
     const Kernel *kernel = launched_kernel(call);
     const Object *buffer = bound_memory(kernel, index);
-    const Argument *global = call_argument(call, ROLE_GLOBAL_SIZE);
     const char *verb = witness->access->writes ? "writes" : "reads",
                *sizes = sizes_phrase(ctx, launch->global, launch->dimensions);
-    Diagnostic *d = report(ctx, global ? global->span : call->site->span,
+    Diagnostic *d = report(ctx, argument_span(call, ROLE_GLOBAL_SIZE),
                            "%s %s past the end of %s, its argument '%s'", kernel_phrase(ctx, kernel), verb,
                            object_phrase(ctx, buffer), kernel->signature->params[index].name);
     if (!d)
@@ -64,8 +64,7 @@ static void report_overrun(RuleContext *ctx, const Call *call, const Launch *lau
         label(d, "%s work-items", sizes);
     if (witness->is_exact)
         remark(d, "%s %s up to byte %s of %s", item_phrase(ctx, witness, launch->dimensions), verb,
-               number_text(ctx->arena, number_of(witness->end)),
-               number_text(ctx->arena, buffer->memory->size));
+               count_phrase(ctx, witness->end), number_text(ctx->arena, buffer->memory->size));
     note(d, witness->access->span, "nothing keeps this within the buffer");
     if (buffer->made)
         note(d, buffer->made->span, "the buffer has %s", bytes_phrase(ctx, buffer->memory->size));

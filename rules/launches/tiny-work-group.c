@@ -1,4 +1,5 @@
 // tiny-work-group: a local size of one, or a few, on a large launch.
+#include "rules/history.h"
 #include "rules/kernels.h"
 
 enum { LARGEST_TINY_GROUP = 4, SMALLEST_LARGE_LAUNCH = 1024 };

@@ -1,21 +1,15 @@
 // work-size: sizes that the launch refuses, or that do not suit the kernel.
-#include "model/host_state.h"
 #include "rules/kernels.h"
 #include "rules/launches/group_limit.h"
+#include "rules/launches/kernel_fit.h"
+#include "rules/phrases.h"
 #include "rules/syntax.h"
+#include "rules/types.h"
 
 #include <CL/cl.h>
 
-// A driver that is left to choose picks no work-group beyond this.
-enum { LARGEST_CHOSEN_GROUP = 1024 };
 // The limit of every common device is a multiple of this.
 enum { GROUP_GRANULE = 32 };
-
-static Span span_of(const Call *call, ApiRole role)
-{
-    const Argument *argument = call_argument(call, role);
-    return argument ? argument->span : call->site->span;
-}
 
 // For what is legal from `version` on. `by_default` is for code that names no version.
 static Severity severity_from(const RuleContext *ctx, const Call *call, unsigned version, Severity by_default)
@@ -66,13 +60,14 @@ static bool check_arrays(RuleContext *ctx, const Call *call)
 {
     int64_t dimensions;
     if (call->through_bindings && value_is_null(call_value(call, ROLE_WORK_DIM))) {
-        Diagnostic *d = report(ctx, span_of(call, ROLE_GLOBAL_SIZE), "the global size is an empty range");
+        Diagnostic *d =
+            report(ctx, argument_span(call, ROLE_GLOBAL_SIZE), "the global size is an empty range");
         remark_fails_with(d, CL_INVALID_WORK_DIMENSION);
         remark(d, "the ranges are the offset, the global size and the local size, in that order");
         return true;
     }
     if (value_constant(call_value(call, ROLE_WORK_DIM), &dimensions) && (dimensions < 1 || dimensions > 3)) {
-        remark_fails_with(report(ctx, span_of(call, ROLE_WORK_DIM),
+        remark_fails_with(report(ctx, argument_span(call, ROLE_WORK_DIM),
                                  "a launch has 1, 2 or 3 dimensions, not %" PRId64, dimensions),
                           CL_INVALID_WORK_DIMENSION);
         return true;
@@ -94,7 +89,7 @@ static void report_uneven(RuleContext *ctx, const Call *call, const Launch *laun
     bool is_old = is_built_for_version_1(launched_kernel(call));
     Diagnostic *diagnostic = report_as(
         ctx, severity_from(ctx, call, 200, is_old ? SEVERITY_ERROR : SEVERITY_WARNING),
-        span_of(call, ROLE_GLOBAL_SIZE), "the global size %s is not a multiple of the local size %s%s",
+        argument_span(call, ROLE_GLOBAL_SIZE), "the global size %s is not a multiple of the local size %s%s",
         number_text(ctx->arena, launch->global[d]), number_text(ctx->arena, launch->local[d]),
         launch->dimensions > 1 ? arena_printf(ctx->arena, " in dimension %u", d) : "");
     remark_fails_with(diagnostic, CL_INVALID_WORK_GROUP_SIZE);
@@ -104,9 +99,8 @@ static void report_uneven(RuleContext *ctx, const Call *call, const Launch *laun
            number_text(ctx->arena, number_round_up(launch->global[d], launch->local[d])));
 }
 
-static bool divides_by_variable(const IrNode *node, const void *unused)
+static bool divides_by_variable(const IrNode *node)
 {
-    (void)unused;
     int64_t constant;
     return node->kind == IR_BINARY && node->op == OP_MOD && !literal_value(node->children[1], &constant);
 }
@@ -114,14 +108,13 @@ static bool divides_by_variable(const IrNode *node, const void *unused)
 // A program that takes a remainder may have made sure that the sizes suit each other.
 static bool takes_remainder(const Site *site)
 {
-    return site &&
-           (find_node(site->function->body, divides_by_variable, NULL) || takes_remainder(site->caller));
+    return site && (find_where(site->function->body, divides_by_variable) || takes_remainder(site->caller));
 }
 
 static void report_uneven_limit(RuleContext *ctx, const Call *call, const Launch *launch, uint32_t d)
 {
     Diagnostic *diagnostic =
-        report_as(ctx, SEVERITY_WARNING, span_of(call, ROLE_GLOBAL_SIZE),
+        report_as(ctx, SEVERITY_WARNING, argument_span(call, ROLE_GLOBAL_SIZE),
                   "the global size %s is not a multiple of the local size, which is the device's limit",
                   number_text(ctx->arena, launch->global[d]));
     note(diagnostic, group_limit_query(ctx, call, d)->span, "common devices answer with a multiple of %d",
@@ -136,12 +129,13 @@ static bool check_sizes(RuleContext *ctx, const Call *call, const Launch *launch
         Number global = launch->global[d], local = launch->local[d];
         if (number_is(global, 0) || value_is_null(call_value(call, ROLE_GLOBAL_SIZE))) {
             remark(report_as(ctx, severity_from(ctx, call, 210, SEVERITY_WARNING),
-                             span_of(call, ROLE_GLOBAL_SIZE), "the global size is 0 in dimension %u", d),
+                             argument_span(call, ROLE_GLOBAL_SIZE), "the global size is 0 in dimension %u",
+                             d),
                    "before OpenCL 2.1 the call fails with CL_INVALID_GLOBAL_WORK_SIZE; from then on, nothing "
                    "runs");
         } else if (number_is(local, 0)) {
             Diagnostic *diagnostic =
-                report(ctx, span_of(call, ROLE_LOCAL_SIZE), "the local size is 0 in dimension %u", d);
+                report(ctx, argument_span(call, ROLE_LOCAL_SIZE), "the local size is 0 in dimension %u", d);
             remark_fails_with(diagnostic, CL_INVALID_WORK_GROUP_SIZE);
             remark(diagnostic, "to let the driver choose, pass no local size at all");
         } else if (!global.sum && !local.sum && local.constant > 0 && global.constant % local.constant) {
@@ -169,79 +163,16 @@ static bool check_required(RuleContext *ctx, const Call *call, const Launch *lau
     if (!differs && (launch->has_local || (call->is_live && call->status == CL_SUCCESS)))
         return false;
     const char *given = sizes_phrase(ctx, launch->local, 3);
-    Diagnostic *d =
-        report_as(ctx, launch->has_local ? SEVERITY_ERROR : severity_from(ctx, call, 300, SEVERITY_WARNING),
-                  span_of(call, ROLE_LOCAL_SIZE), "%s requires work-groups of %s, but the launch gives %s",
-                  kernel_phrase(ctx, kernel), sizes_phrase(ctx, sizes, 3),
-                  !launch->has_local ? "no local size"
-                  : given            ? given
-                                     : "another size");
+    Diagnostic *d = report_as(
+        ctx, launch->has_local ? SEVERITY_ERROR : severity_from(ctx, call, 300, SEVERITY_WARNING),
+        argument_span(call, ROLE_LOCAL_SIZE), "%s requires work-groups of %s, but the launch gives %s",
+        kernel_phrase(ctx, kernel), sizes_phrase(ctx, sizes, 3),
+        !launch->has_local ? "no local size"
+        : given            ? given
+                           : "another size");
     note(d, kernel->signature->span, "it has reqd_work_group_size");
     remark_fails_with(d, CL_INVALID_WORK_GROUP_SIZE);
     return true;
-}
-
-// Whether the driver's own choice of a group, along one dimension, could overrun the array.
-static bool choice_overruns(Launch launch, const Region *array, Witness *witness)
-{
-    if (launch.has_local || !launch.dimensions || number_is_unknown(launch.global[0]))
-        return false;
-    int64_t size =
-        launch.global[0].sum ? LARGEST_CHOSEN_GROUP : MIN(launch.global[0].constant, LARGEST_CHOSEN_GROUP);
-    launch.global[0] = launch.local[0] = number_of(size);
-    launch.global[1] = launch.local[1] = launch.global[2] = launch.local[2] = number_of(1);
-    return launch_overruns(&launch, array, number_of(array->size), witness) &&
-           (witness->access->variables & variable_bits(VARIABLE_LOCAL_ID));
-}
-
-static void check_tile(RuleContext *ctx, const Call *call, const Launch *launch, const Region *array)
-{
-    Witness witness;
-    const char *fault;
-    if (launch_overruns(launch, array, number_of(array->size), &witness) &&
-        (witness.access->variables & variable_bits(VARIABLE_LOCAL_ID)))
-        fault = "is too large for";
-    else if (launch_underfills(launch, array, &witness))
-        fault = "fills only a part of";
-    else if (choice_overruns(*launch, array, &witness))
-        fault = "may be too large for";
-    else
-        return;
-    const char *group = sizes_phrase(ctx, launch->local, launch->dimensions);
-    Diagnostic *d =
-        report_as(ctx, SEVERITY_WARNING, span_of(call, ROLE_LOCAL_SIZE), "%s %s the __local array '%s' of %s",
-                  !launch->has_local ? "the work-group that the driver chooses"
-                  : group            ? arena_printf(ctx->arena, "a work-group of %s", group)
-                                     : "the work-group",
-                  fault, array->name, kernel_phrase(ctx, launched_kernel(call)));
-    note(d, array->span, "it has %" PRIu64 " elements", array->size / array->element_size);
-    note(d, witness.access->span,
-         *fault == 'f' ? "this reads what no work-item wrote" : "this goes past its end");
-    remark(d,
-           "the launch succeeds, and gives wrong values; use the local size that the kernel is written for");
-}
-
-static void check_dimension(RuleContext *ctx, const Call *call, const Launch *launch, uint32_t dimension)
-{
-    const Kernel *kernel = launched_kernel(call);
-    const Usage *usage = kernel->signature->usage;
-    if (!(usage->variables &
-          (variable_bit(VARIABLE_GLOBAL_ID, dimension) | variable_bit(VARIABLE_GROUP_ID, dimension))))
-        return;
-    for (uint32_t i = 0; i < kernel->signature->param_count; i++) {
-        const Object *buffer = bound_memory(kernel, i);
-        Witness witness;
-        if (!buffer ||
-            !launch_misses_dimension(launch, &usage->params[i], buffer->memory->size, dimension, &witness))
-            continue;
-        Diagnostic *d =
-            report_as(ctx, SEVERITY_WARNING, span_of(call, ROLE_WORK_DIM),
-                      "%s indexes by dimension %u, but the launch has only %s", kernel_phrase(ctx, kernel),
-                      dimension, launch->dimensions == 1 ? "dimension 0" : "dimensions 0 and 1");
-        note(d, witness.access->span, "that id is always 0 here, so the rest of %s is never written",
-             object_phrase(ctx, buffer));
-        return;
-    }
 }
 
 static void on_call(RuleContext *ctx, const Call *call)
@@ -251,17 +182,9 @@ static void on_call(RuleContext *ctx, const Call *call)
         return;
     const Kernel *kernel = launched_kernel(call);
     Launch launch = launch_of(call, kernel);
-    if (check_sizes(ctx, call, &launch) || !kernel || !kernel->signature ||
-        check_required(ctx, call, &launch, kernel))
-        return;
-    const Usage *usage = kernel->signature->usage;
-    if (!usage || !launch.dimensions)
-        return;
-    for (uint32_t i = 0; i < usage->arrays.count; i++)
-        if (usage->arrays.items[i]->size && (launch.has_local || !kernel->signature->required_group_size[0]))
-            check_tile(ctx, call, &launch, usage->arrays.items[i]);
-    for (uint32_t d = launch.dimensions; d < 3; d++)
-        check_dimension(ctx, call, &launch, d);
+    if (!check_sizes(ctx, call, &launch) && kernel && kernel->signature &&
+        !check_required(ctx, call, &launch, kernel))
+        check_kernel_fit(ctx, call, &launch, kernel->signature);
 }
 
 const Rule rule_work_size = {

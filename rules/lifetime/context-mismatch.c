@@ -1,6 +1,8 @@
 // context-mismatch: objects of two contexts, or a device outside the context, in one call.
 #include "model/device.h"
 #include "rules/history.h"
+#include "rules/operands.h"
+#include "rules/phrases.h"
 
 #include <CL/cl.h>
 
@@ -41,31 +43,32 @@ static void check_device(RuleContext *ctx, const Argument *argument, const Objec
     remark_fails_with(d, CL_INVALID_DEVICE);
 }
 
-static void check_handle(RuleContext *ctx, const Call *call, const Argument *argument, Object *object,
-                         void *data)
+static void check_pair(RuleContext *ctx, const Call *call, const Object *first, const Object *second)
 {
-    const Object **first = data;
-    if (*first && object->kind == HANDLE_DEVICE) {
-        check_device(ctx, argument, *first, object);
-    } else if (!*first && context_of(object)) {
-        *first = object;
-    } else if (*first && context_of(object) && differ(context_of(object), context_of(*first))) {
-        Diagnostic *d = report(ctx, call_span(call), "%s and %s belong to different contexts",
-                               object_phrase(ctx, *first), object_phrase(ctx, object));
-        note_context(ctx, d, *first);
-        note_context(ctx, d, object);
-        if (call->function->action == ACTION_SET_ARG)
-            remark(d,
-                   "contexts share nothing, even on one device: this call or the launch fails, or crashes");
-        else
-            remark_fails_with(d, CL_INVALID_CONTEXT);
-    }
+    if (!context_of(second) || !differ(context_of(second), context_of(first)))
+        return;
+    Diagnostic *d = report(ctx, call_span(call), "%s and %s belong to different contexts",
+                           object_phrase(ctx, first), object_phrase(ctx, second));
+    note_context(ctx, d, first);
+    note_context(ctx, d, second);
+    if (call->function->action == ACTION_SET_ARG)
+        remark(d, "contexts share nothing, even on one device: this call or the launch fails, or crashes");
+    else
+        remark_fails_with(d, CL_INVALID_CONTEXT);
 }
 
 static void on_call(RuleContext *ctx, const Call *call)
 {
     const Object *first = NULL;
-    each_handle(ctx, call, check_handle, &first);
+    for (Operands walk = {call}; next_handle(&walk);) {
+        const Object *object = walk.operand.value.object;
+        if (!first)
+            first = context_of(object) ? object : NULL;
+        else if (object->kind == HANDLE_DEVICE)
+            check_device(ctx, walk.operand.argument, first, object);
+        else
+            check_pair(ctx, call, first, object);
+    }
 }
 
 const Rule rule_context_mismatch = {

@@ -1,3 +1,4 @@
+// Adds the missing release, or asks for no event.
 #include "rules/lifetime/leak_fix.h"
 
 #include "fix/edits.h"
@@ -19,8 +20,7 @@ static const IrVar *holder(const IrFunction *function, const Object *object, Spa
         return NULL;
     // The name may be that of a field, and the variable hold another object.
     const IrNode *making = site_within(object->made, function)->statement;
-    return making && (find_var(making, found) || (making->kind == IR_DECLARE && making->var == found)) ? found
-                                                                                                       : NULL;
+    return making && (find_var(making, found) || declares(making, found)) ? found : NULL;
 }
 
 typedef struct {
@@ -31,9 +31,8 @@ typedef struct {
 static bool count_mention(const IrNode *node, void *data)
 {
     Mentions *mentions = data;
-    const IrNode *out = ir_without_casts(api_argument(node, ROLE_EVENT_OUT));
-    mentions->uses += node->kind == IR_VAR && node->var == mentions->var;
-    mentions->outputs += out && out->kind == IR_ADDRESS && find_var(out, mentions->var) == out->children[0];
+    mentions->uses += is_var(node, mentions->var);
+    mentions->outputs += is_var(addressed(api_argument(node, ROLE_EVENT_OUT)), mentions->var);
     return true;
 }
 
@@ -41,7 +40,7 @@ static bool offer_null_event(Diagnostic *d, const Site *made, const IrVar *var)
 {
     Mentions mentions = {var};
     ir_walk(var->owner->body, count_mention, &mentions);
-    const IrNode *out = made->node ? api_argument(made->node, ROLE_EVENT_OUT) : NULL;
+    const IrNode *out = api_argument(made->node, ROLE_EVENT_OUT);
     if (!out || !find_var(out, var) || mentions.uses != mentions.outputs)
         return false;
     fix_replace(safe_fix(d, "nothing uses the event, so ask for none"), out->span, "NULL");
@@ -56,11 +55,10 @@ typedef struct {
 static bool is_later_mention(const IrNode *node, const void *data)
 {
     const Later *later = data;
-    return node->kind == IR_VAR && node->var == later->var && node->span.begin >= later->offset;
+    return is_var(node, later->var) && node->span.begin >= later->offset;
 }
 
-// The body of the loop whose every pass makes the object anew, where nothing after the loop needs the last
-// one.
+// The body of the loop whose every pass makes the object anew, where no later code needs the last one.
 static const IrNode *loop_body(const Site *site, const Object *object, const IrVar *var)
 {
     const IrNode *body = site->loop ? ir_child(site->loop, 1) : NULL;
@@ -69,7 +67,7 @@ static const IrNode *loop_body(const Site *site, const Object *object, const IrV
         return NULL;
     for (uint32_t i = 0; i < body->count; i++)
         if (body->children[i] == site->statement && site->statement->kind != IR_IF &&
-            find_node(site->statement, is_node, object->made->node))
+            holds_node(site->statement, object->made->node))
             return body;
     return NULL;
 }

@@ -1,5 +1,7 @@
 // over-release: a release with no reference left to give up.
 #include "rules/history.h"
+#include "rules/operands.h"
+#include "rules/phrases.h"
 
 // A destructor has no line of its own, so the release that the program wrote takes the blame.
 static void report_wrapped(RuleContext *ctx, const Call *call, const Object *object)
@@ -29,8 +31,7 @@ static void report_none_left(RuleContext *ctx, const Call *call, const Object *o
     remark(d, "the object may be freed already, so this can crash or release another object");
 }
 
-// Clean-up code may ask an object for its context in order to release the reference that the program took
-// earlier.
+// Clean-up code may ask an object for its context, to release the reference that the program took earlier.
 static bool is_clean_up(const Site *site)
 {
     static const char *const words[] = {"release",  "destroy",  "free",   "clean",  "close",
@@ -56,10 +57,8 @@ static void check_foreign(RuleContext *ctx, const Call *call, const Object *obje
 }
 
 // The release of a borrowed handle shows as a mistake once its owner needs the reference.
-static void check_borrowed(RuleContext *ctx, const Call *call, const Argument *argument, Object *object,
-                           void *data)
+static void check_borrowed(RuleContext *ctx, const Argument *argument, const Object *object)
 {
-    (void)call, (void)data;
     if (!object->borrowed_released || !object_is_released(object))
         return;
     Diagnostic *d = report(ctx, object->borrowed_released->span, "%s is released here, but was only borrowed",
@@ -71,7 +70,8 @@ static void check_borrowed(RuleContext *ctx, const Call *call, const Argument *a
 
 static void on_call(RuleContext *ctx, const Call *call)
 {
-    each_handle(ctx, call, check_borrowed, NULL);
+    for (Operands walk = {call}; next_handle(&walk);)
+        check_borrowed(ctx, walk.operand.argument, walk.operand.value.object);
     if (call->function->action != ACTION_RELEASE)
         return;
     const Argument *handle = &call->arguments[0];
@@ -83,7 +83,10 @@ static void on_call(RuleContext *ctx, const Call *call)
     } else if (object && object_is_released(object) && !object->borrowed_released) {
         bool is_by_hand = call->through_bindings && object->released->node &&
                           object->released->node->kind == IR_CALL && object->released->node->api;
-        (is_by_hand ? report_wrapped : report_none_left)(ctx, call, object);
+        if (is_by_hand)
+            report_wrapped(ctx, call, object);
+        else
+            report_none_left(ctx, call, object);
     } else if (object && object->is_foreign && !object->has_escaped && object->kind != HANDLE_DEVICE) {
         check_foreign(ctx, call, object);
     }

@@ -1,6 +1,8 @@
 // use-after-release: a handle that is used, or still bound to a launched kernel, after its last release.
 #include "model/kernel.h"
 #include "rules/history.h"
+#include "rules/operands.h"
+#include "rules/phrases.h"
 
 static void explain(RuleContext *ctx, Diagnostic *d, const Object *object)
 {
@@ -22,18 +24,15 @@ static bool is_given_up(const Object *object)
            !object->wrapper_released && object->references < 0 && object->kind != HANDLE_DEVICE;
 }
 
-static void check_handle(RuleContext *ctx, const Call *call, const Argument *argument, Object *object,
-                         void *data)
+static void check_handle(RuleContext *ctx, const Call *call, const Argument *argument, const Object *object)
 {
-    (void)data;
     bool is_asked_back = object->borrowed && object->dependents > 0;
     if (is_asked_back || !(object_is_released(object) || (is_given_up(object) && !call->is_live)))
         return;
     Severity severity = object->is_foreign || object->dependents > 0 ? SEVERITY_WARNING : SEVERITY_ERROR;
-    explain(
-        ctx,
-        report_as(ctx, severity, argument->span, "%s is used after its release", object_phrase(ctx, object)),
-        object);
+    Diagnostic *d =
+        report_as(ctx, severity, argument->span, "%s is used after its release", object_phrase(ctx, object));
+    explain(ctx, d, object);
 }
 
 static void check_bound(RuleContext *ctx, const Call *call, const Object *kernel)
@@ -56,7 +55,8 @@ static void on_call(RuleContext *ctx, const Call *call)
 {
     if (call->function->action == ACTION_RELEASE)
         return;
-    each_handle(ctx, call, check_handle, NULL);
+    for (Operands walk = {call}; next_handle(&walk);)
+        check_handle(ctx, call, walk.operand.argument, walk.operand.value.object);
     if (call->function->action == ACTION_LAUNCH && call_handle(call, ROLE_KERNEL))
         check_bound(ctx, call, call_handle(call, ROLE_KERNEL));
 }

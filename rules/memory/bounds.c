@@ -1,10 +1,11 @@
+// Reports bytes beyond a buffer or a host object, with the usual cause where it shows.
 #include "rules/memory/bounds.h"
 
-#include "model/host_state.h"
 #include "rules/history.h"
+#include "rules/phrases.h"
+#include "rules/types.h"
 
 #include <CL/cl.h>
-#include <string.h>
 
 const char *transfer_phrase(RuleContext *ctx, const Call *call)
 {
@@ -26,17 +27,12 @@ bool check_buffer_bounds(RuleContext *ctx, const Call *call, const BufferSide *s
     return true;
 }
 
-bool is_vector_class(const IrType *type)
-{
-    return type->is_library && strcmp(type->name, "std::vector") == 0;
-}
-
 bool check_host_bounds(RuleContext *ctx, const Call *call, Value pointer, Number size, Span span)
 {
     if (!value_block(pointer))
         return false;
     const IrVar *var = number_is(pointer.number, 0) ? pointer.block->var : NULL;
-    bool is_pointer = var && var->type->kind == TYPE_POINTER, is_vector = var && is_vector_class(var->type);
+    bool is_pointer = var && var->type->kind == TYPE_POINTER, is_vector = var && is_std_vector(var->type);
     bool is_buffer = var && var->type->handle == HANDLE_MEM;
     bool is_formula = size.sum && !number_is_unknown(size);
     bool overruns = pointer.block->kind != BLOCK_UNKNOWN &&

@@ -6,7 +6,6 @@
 
 // "the read", "the new buffer".
 const char *transfer_phrase(RuleContext *ctx, const Call *call);
-bool is_vector_class(const IrType *type);
 
 // Each reports at `span`, and tells whether it did.
 bool check_buffer_bounds(RuleContext *ctx, const Call *call, const BufferSide *side, Range range, Span span);

@@ -1,8 +1,8 @@
 // count-for-bytes: a number of elements where a number of bytes is due.
-#include "model/host_state.h"
 #include "model/memory.h"
 #include "rules/history.h"
 #include "rules/memory/extents.h"
+#include "rules/phrases.h"
 #include "rules/syntax.h"
 
 #include <string.h>
@@ -77,9 +77,7 @@ static bool is_vector_size(const IrNode *node)
 // The first piece of several begins at 0 too, but its offset is not written so.
 static bool begins_at_start(const BufferSide *side)
 {
-    int64_t offset;
-    return !side->offset || !side->offset->node ||
-           (literal_value(side->offset->node, &offset) && offset == 0);
+    return !side->offset || !side->offset->node || is_zero(side->offset->node);
 }
 
 // Of a read or a write, without its casts; else NULL.
@@ -90,8 +88,7 @@ static const IrNode *host_node(const Call *call)
     return host ? ir_without_casts(host->node) : NULL;
 }
 
-// A loop that takes an array piece by piece comes to one where the rest is as many elements as that has
-// bytes.
+// A loop that takes an array in pieces comes to one with as many bytes as there are elements left.
 static bool is_piece(const Call *call)
 {
     const IrNode *node = call->site->loop ? host_node(call) : NULL;
@@ -133,18 +130,13 @@ static bool walks_up_to(const IrNode *node, const void *data)
            find_node(ir_child(node, 1), is_subscript, &(Subscript){end->array, test->children[0]});
 }
 
-static bool assigns(const IrNode *node, const void *target)
-{
-    return node->kind == IR_ASSIGN && same_expression(node->children[0], target);
-}
-
 // Where a caller gives both, only the function's own use of the number tells what it counts.
 static bool bounds_a_loop(const Call *call, const Argument *size)
 {
     Subscript end = {host_node(call), ir_without_casts(size->node)};
     return end.array && end.index && end.index->kind == IR_VAR &&
            end.index->var->storage == STORAGE_PARAMETER &&
-           !find_node(call->site->function->body, assigns, end.index) &&
+           !find_node(call->site->function->body, assigns_to, end.index) &&
            find_node(call->site->function->body, walks_up_to, &end);
 }
 

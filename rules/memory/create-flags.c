@@ -1,8 +1,7 @@
-// create-flags: flags that exclude each other, disagree with the host pointer, or are joined by the wrong
-// operator.
-#include "model/host_state.h"
+// create-flags: flags that exclude each other, disagree with the host pointer, or are wrongly joined.
 #include "model/memory.h"
 #include "rules/history.h"
+#include "rules/phrases.h"
 #include "rules/syntax.h"
 
 #include <CL/cl.h>
@@ -53,9 +52,8 @@ static const Clash *find_clash(const Clash *table, uint64_t first, uint64_t seco
     return table->first ? table : NULL;
 }
 
-static bool is_not_constant(const IrNode *node, const void *unused)
+static bool is_not_constant(const IrNode *node)
 {
-    (void)unused;
     return node->kind != IR_INT && node->kind != IR_BINARY && node->kind != IR_CAST;
 }
 
@@ -69,7 +67,7 @@ static const IrNode *wrong_operator(const IrNode *node)
         return left ? left : wrong_operator(node->children[1]);
     }
     bool joins = node->op == OP_BIT_AND || node->op == OP_OR || node->op == OP_AND;
-    return joins && !find_node(node, is_not_constant, NULL) ? node : NULL;
+    return joins && !find_where(node, is_not_constant) ? node : NULL;
 }
 
 static bool check_operator(RuleContext *ctx, const Argument *flags)

@@ -1,3 +1,4 @@
+// Reads transfers, maps and new buffers into one shape.
 #include "rules/memory/extents.h"
 
 #include "model/memory.h"
@@ -42,13 +43,4 @@ const IrType *data_element(Value pointer)
 Number side_size(const BufferSide *side)
 {
     return side->object ? side->object->memory->size : number_unknown();
-}
-
-const char *as_factor(RuleContext *ctx, const IrNode *node)
-{
-    const char *text = spelling(ctx, node);
-    node = ir_without_casts(node);
-    bool binds_loosely =
-        node && (node->kind == IR_CONDITIONAL || (node->kind == IR_BINARY && node->op != OP_MUL));
-    return text && binds_loosely ? arena_printf(ctx->arena, "(%s)", text) : text;
 }

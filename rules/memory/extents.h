@@ -23,6 +23,3 @@ Value extents_host(const Extents *extents);
 const IrType *data_element(Value pointer);
 // The size of the side's buffer, or unknown.
 Number side_size(const BufferSide *side);
-// The argument's own text if it can be followed by ` * x` as it stands, and else that in parentheses. May be
-// NULL.
-const char *as_factor(RuleContext *ctx, const IrNode *node);

@@ -1,9 +1,9 @@
-// host-ptr-lifetime: the memory behind CL_MEM_USE_HOST_PTR is gone, or behind another buffer, while it is in
-// use.
+// host-ptr-lifetime: memory in use behind CL_MEM_USE_HOST_PTR is gone, or is behind another buffer too.
 #include "model/command.h"
 #include "model/host_state.h"
 #include "model/memory.h"
 #include "rules/history.h"
+#include "rules/phrases.h"
 
 static const char *fate(const HostBlock *block)
 {

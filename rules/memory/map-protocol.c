@@ -3,6 +3,7 @@
 #include "model/memory.h"
 #include "rules/history.h"
 #include "rules/memory/mapped_use.h"
+#include "rules/phrases.h"
 
 #include <CL/cl.h>
 

@@ -1,7 +1,9 @@
+// Holds a command's use of memory against each mapping of it.
 #include "rules/memory/mapped_use.h"
 
 #include "model/memory.h"
 #include "rules/history.h"
+#include "rules/phrases.h"
 
 #include <CL/cl.h>
 

@@ -1,8 +1,10 @@
+// Turns origins, regions and pitches into runs of bytes.
 #include "rules/memory/rectangles.h"
 
 #include "model/memory.h"
 #include "rules/arguments/channels.h"
 #include "rules/memory/bounds.h"
+#include "rules/phrases.h"
 
 #include <CL/cl.h>
 
@@ -25,7 +27,7 @@ static Range rectangle(const Call *call, ApiRole origin_role, ApiRole row_role, 
 static void check_rectangle_side(RuleContext *ctx, const Call *call, ApiRole memory, ApiRole host,
                                  Range range)
 {
-    Span span = call_argument(call, ROLE_REGION)->span;
+    Span span = argument_span(call, ROLE_REGION);
     if (!check_buffer_bounds(ctx, call, &(BufferSide){call_handle(call, memory)}, range, span))
         check_host_bounds(ctx, call, call_value(call, host), range_end(range), span);
 }

@@ -1,5 +1,4 @@
-// The checks of `transfer-size` for rectangles: of a buffer, and of the host memory that an image is copied
-// to or from.
+// The checks of `transfer-size` for rectangles: of a buffer, and of the host's copy of an image.
 #pragma once
 
 #include "rules/rule.h"

@@ -3,6 +3,7 @@
 #include "model/command.h"
 #include "model/memory.h"
 #include "rules/history.h"
+#include "rules/phrases.h"
 
 #include <CL/cl.h>
 

@@ -1,8 +1,8 @@
-// sub-buffer-region: a region outside its parent, a parent that cannot have one, an origin that devices
-// refuse.
+// sub-buffer-region: a region outside its parent, a parent that can have none, or a misaligned origin.
 #include "model/device.h"
 #include "model/memory.h"
 #include "rules/history.h"
+#include "rules/phrases.h"
 
 #include <CL/cl.h>
 
@@ -14,7 +14,7 @@ static void check_alignment(RuleContext *ctx, const Call *call, const Argument *
         return;
     Diagnostic *d =
         report_as(ctx, SEVERITY_WARNING, region->span, "the sub-buffer's origin, %s, is no multiple of %s%s",
-                  number_text(ctx->arena, number_of(origin)), bytes_phrase(ctx, number_of(alignment)),
+                  count_phrase(ctx, origin), bytes_phrase(ctx, number_of(alignment)),
                   own ? ", this device's alignment" : "");
     const IrNode *source = argument_item(region, 0).origin;
     if (source)
@@ -28,7 +28,7 @@ static bool check_parent(RuleContext *ctx, const Call *call, const Object *paren
     const Memory *memory = parent->memory;
     if (!memory->parent && memory->kind != MEMORY_IMAGE)
         return false;
-    Diagnostic *d = report(ctx, call_argument(call, ROLE_MEM)->span, "a sub-buffer cannot be made of %s",
+    Diagnostic *d = report(ctx, argument_span(call, ROLE_MEM), "a sub-buffer cannot be made of %s",
                            memory->kind == MEMORY_IMAGE ? "an image" : "a sub-buffer");
     note_made(ctx, d, parent);
     if (memory->kind != MEMORY_IMAGE)

@@ -2,7 +2,9 @@
 #include "model/host_state.h"
 #include "model/memory.h"
 #include "rules/history.h"
+#include "rules/kernels.h"
 #include "rules/memory/mapped_use.h"
+#include "rules/phrases.h"
 #include "rules/syntax.h"
 
 #include <CL/cl.h>
@@ -74,35 +76,34 @@ static void on_host_end(RuleContext *ctx, const HostBlock *block)
     note_block(ctx, d, block);
 }
 
+// `is_direct` where the pointer itself is passed, and not its address.
+static void offer_svm_call(RuleContext *ctx, Diagnostic *d, const IrNode *call, bool is_direct)
+{
+    const IrNode *given = api_argument(call, ROLE_ARG_VALUE);
+    const char *kernel = spelling(ctx, api_argument(call, ROLE_KERNEL));
+    const char *index = spelling(ctx, api_argument(call, ROLE_ARG_INDEX));
+    const char *pointer = spelling(ctx, is_direct ? ir_without_casts(given) : addressed(given));
+    if (kernel && index && pointer)
+        fix_replace(safe_fix(d, "use clSetKernelArgSVMPointer"), call->span,
+                    "clSetKernelArgSVMPointer(%s, %s, %s)", kernel, index, pointer);
+}
+
 static void check_argument(RuleContext *ctx, const Call *call)
 {
     const Argument *value = call_argument(call, ROLE_ARG_VALUE);
     // Fine-grained memory may hold a by-value argument, and in a run any 8 bytes may look like an address.
-    bool is_pointer_sized = number_is(call_number(call, ROLE_ARG_SIZE), sizeof(void *));
+    Number size = call_number(call, ROLE_ARG_SIZE);
     const Object *direct = model_svm(ctx->model, value->value, NULL);
-    const Object *svm =
-        direct &&
-                (is_pointer_sized || number_equal(call_number(call, ROLE_ARG_SIZE), direct->memory->size)) &&
-                !memory_mapping_count(direct)
-            ? direct
-            : model_svm(ctx->model, argument_item(value, 0), NULL);
+    bool is_direct = direct && !memory_mapping_count(direct) &&
+                     (number_is(size, sizeof(void *)) || number_equal(size, direct->memory->size));
+    const Object *svm = is_direct ? direct : model_svm(ctx->model, argument_item(value, 0), NULL);
     if (!svm)
         return;
     Diagnostic *d = report(ctx, value->span, "%s is an SVM pointer, which clSetKernelArg takes for a cl_mem",
                            svm_phrase(ctx, svm));
     note_block(ctx, d, value_block(svm->memory->host));
     remark(d, "use clSetKernelArgSVMPointer; this call fails with CL_INVALID_MEM_OBJECT (-38), or crashes");
-
-    const IrNode *node = call->site->node,
-                 *given = node ? ir_without_casts(api_argument(node, ROLE_ARG_VALUE)) : NULL;
-    if (!given || (svm != direct && given->kind != IR_ADDRESS))
-        return;
-    const char *kernel = spelling(ctx, api_argument(node, ROLE_KERNEL)),
-               *index = spelling(ctx, api_argument(node, ROLE_ARG_INDEX));
-    const char *pointer = spelling(ctx, svm == direct ? given : given->children[0]);
-    if (kernel && index && pointer)
-        fix_replace(safe_fix(d, "use clSetKernelArgSVMPointer"), node->span,
-                    "clSetKernelArgSVMPointer(%s, %s, %s)", kernel, index, pointer);
+    offer_svm_call(ctx, d, call->site->node, is_direct);
 }
 
 static void check_free(RuleContext *ctx, const Argument *pointer)

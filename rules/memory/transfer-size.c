@@ -1,14 +1,13 @@
-// transfer-size: a size that reaches beyond the buffer or the host's data, is zero, or measures the wrong
-// thing.
-#include "model/host_state.h"
+// transfer-size: a size that is beyond the buffer or the host's data, is zero, or measures the wrong thing.
 #include "model/memory.h"
 #include "rules/history.h"
 #include "rules/kernels.h"
 #include "rules/memory/bounds.h"
 #include "rules/memory/rectangles.h"
+#include "rules/phrases.h"
+#include "rules/types.h"
 
 #include <CL/cl.h>
-#include <string.h>
 
 enum { LARGEST_PATTERN = 128 };
 
@@ -33,7 +32,7 @@ static bool check_zero(RuleContext *ctx, const Call *call, const Argument *size)
 static bool is_reference_to_data(const IrType *type)
 {
     return type->kind == TYPE_POINTER || type->kind == TYPE_HANDLE || (type->is_library && type->handle) ||
-           is_vector_class(type) || (type->is_library && strcmp(type->name, "std::basic_string") == 0);
+           is_container(type);
 }
 
 static bool check_pointer_measure(RuleContext *ctx, const Argument *size, Value host)
@@ -110,51 +109,65 @@ static void check_overlap(RuleContext *ctx, const Call *call, const Extents *ext
                           CL_MEM_COPY_OVERLAP);
 }
 
-// A size that fits for some inputs only: one that was rounded up, or the whole buffer's from an offset.
-static void check_some_inputs(RuleContext *ctx, const Call *call, const Extents *extents)
+// Whether the size is `exact`, rounded up in elements or in bytes.
+static bool is_rounded_from(Number size, Number exact, Number unit)
 {
-    Number size = value_number(extents->size->value), from, step;
+    Number from, step;
+    if (number_rounded_up(number_div(size, unit), &from, &step))
+        return number_equal(number_mul(from, unit), exact);
+    return number_rounded_up(size, &from, &step) && number_equal(from, exact);
+}
+
+static Number element_bytes(const Extents *extents)
+{
+    const IrType *element = data_element(extents_host(extents));
+    return number_of(element ? element->size : 1);
+}
+
+static void check_rounding(RuleContext *ctx, const Extents *extents)
+{
+    Number size = value_number(extents->size->value);
     Value host = extents_host(extents);
-    const IrType *element = data_element(host);
-    Number unit = number_of(element ? (int64_t)element->size : 1);
-    if (size.sum && (number_rounded_up(number_div(size, unit), &from, &step)
-                         ? number_equal(number_mul(from, unit), value_room(host))
-                         : number_rounded_up(size, &from, &step) && number_equal(from, value_room(host)))) {
-        Diagnostic *d = report_as(ctx, SEVERITY_WARNING, extents->size->span,
-                                  "the size is rounded up, but %s has only %s", block_phrase(ctx, host.block),
-                                  bytes_phrase(ctx, value_room(host)));
-        note_block(ctx, d, host.block);
-        remark(d, "unless that is a multiple already, the driver runs past the end of that memory");
-    }
-    for (int i = 0; i < 2; i++) {
-        const BufferSide *side = &extents->buffers[i];
-        Number offset = side->offset ? value_number(side->offset->value) : number_of(0);
-        const Atom *part = number_atom(number_div(offset, unit));
-        bool moves = ctx->site->loop && offset.sum && !number_is_unknown(offset) && side->object &&
-                     side->object->made && side->object->made->loop != ctx->site->loop;
-        if ((moves || (part && part->kind == ATOM_QUOTIENT)) && number_equal(size, side_size(side)))
-            note_made(ctx,
-                      report_as(ctx, SEVERITY_WARNING, extents->size->span,
-                                "%s takes as many bytes as %s has, but from an offset",
-                                transfer_phrase(ctx, call), object_phrase(ctx, side->object)),
-                      side->object);
-    }
+    if (!size.sum || !is_rounded_from(size, value_room(host), element_bytes(extents)))
+        return;
+    Diagnostic *d =
+        report_as(ctx, SEVERITY_WARNING, extents->size->span, "the size is rounded up, but %s has only %s",
+                  block_phrase(ctx, host.block), bytes_phrase(ctx, value_room(host)));
+    note_block(ctx, d, host.block);
+    remark(d, "unless that is a multiple already, the driver runs past the end of that memory");
+}
+
+// The whole buffer's size fits only while the offset is 0.
+static void check_whole_from_offset(RuleContext *ctx, const Call *call, const Extents *extents,
+                                    const BufferSide *side)
+{
+    if (!side->offset || !number_equal(value_number(extents->size->value), side_size(side)))
+        return;
+    Number offset = value_number(side->offset->value);
+    const Atom *part = number_atom(number_div(offset, element_bytes(extents)));
+    const IrNode *loop = call->site->loop;
+    bool moves = loop && offset.sum && !number_is_unknown(offset) && side->object->made &&
+                 side->object->made->loop != loop;
+    if (!moves && !(part && part->kind == ATOM_QUOTIENT))
+        return;
+    Diagnostic *d = report_as(ctx, SEVERITY_WARNING, extents->size->span,
+                              "%s takes as many bytes as %s has, but from an offset",
+                              transfer_phrase(ctx, call), object_phrase(ctx, side->object));
+    note_made(ctx, d, side->object);
 }
 
 // A buffer of `rows` elements for data of `rows * columns`.
-static void check_lost_factor(RuleContext *ctx, const Call *call, const Extents *extents)
+static void check_lost_factor(RuleContext *ctx, const Call *call, const Argument *size,
+                              const BufferSide *side)
 {
-    Number size = value_number(extents->size->value);
-    for (int i = 0; i < 2; i++) {
-        const BufferSide *side = &extents->buffers[i];
-        const Atom *factor = side_size(side).sum ? number_atom(number_div(size, side_size(side))) : NULL;
-        if (factor && factor->kind == ATOM_SYMBOL && factor->name)
-            note_made(ctx,
-                      report_as(ctx, SEVERITY_WARNING, extents->size->span,
-                                "%s takes '%s' times as many bytes as %s has", transfer_phrase(ctx, call),
-                                factor->name, object_phrase(ctx, side->object)),
-                      side->object);
-    }
+    const Atom *factor =
+        side_size(side).sum ? number_atom(number_div(value_number(size->value), side_size(side))) : NULL;
+    if (!factor || factor->kind != ATOM_SYMBOL || !factor->name)
+        return;
+    Diagnostic *d =
+        report_as(ctx, SEVERITY_WARNING, size->span, "%s takes '%s' times as many bytes as %s has",
+                  transfer_phrase(ctx, call), factor->name, object_phrase(ctx, side->object));
+    note_made(ctx, d, side->object);
 }
 
 static void check_bytes(RuleContext *ctx, const Call *call, const Extents *extents)
@@ -178,8 +191,12 @@ static void check_bytes(RuleContext *ctx, const Call *call, const Extents *exten
         check_host_bounds(ctx, call, extents->hosts[1], bytes, size->span))
         return;
     check_overlap(ctx, call, extents);
-    check_some_inputs(ctx, call, extents);
-    check_lost_factor(ctx, call, extents);
+    // The rest fit for some inputs only.
+    check_rounding(ctx, extents);
+    for (int i = 0; i < 2; i++) {
+        check_whole_from_offset(ctx, call, extents, &extents->buffers[i]);
+        check_lost_factor(ctx, call, size, &extents->buffers[i]);
+    }
 }
 
 // A run has no expressions to judge, but it sees a kernel read past a write that had a telling size.

@@ -3,6 +3,7 @@
 #include "model/command.h"
 #include "model/memory.h"
 #include "rules/history.h"
+#include "rules/phrases.h"
 #include "rules/syntax.h"
 
 static bool declares_name(const IrNode *node, const void *name)
@@ -14,8 +15,8 @@ static bool declares_name(const IrNode *node, const void *name)
 static void offer_fill(RuleContext *ctx, Diagnostic *d, const Call *call, const Object *buffer)
 {
     const Site *site = call->site;
-    const char *queue = site->node ? spelling(ctx, api_argument(site->node, ROLE_QUEUE)) : NULL;
-    const char *size = buffer->made->node ? spelling(ctx, api_argument(buffer->made->node, ROLE_SIZE)) : NULL;
+    const char *queue = spelling(ctx, api_argument(site->node, ROLE_QUEUE));
+    const char *size = spelling(ctx, api_argument(buffer->made->node, ROLE_SIZE));
     unsigned version = target_version(ctx);
     if (!d || !queue || !size || buffer->made->function != site->function ||
         site->loop != buffer->made->loop || !find_node(site->function->body, declares_name, buffer->name) ||

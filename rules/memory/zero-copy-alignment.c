@@ -1,14 +1,13 @@
 // zero-copy-alignment: CL_MEM_USE_HOST_PTR on memory whose address or size makes the driver copy it.
-#include "model/host_state.h"
 #include "rules/history.h"
 #include "rules/memory/extents.h"
+#include "rules/phrases.h"
 
 #include <CL/cl.h>
 #include <string.h>
 
-// Intel's integrated GPUs share memory whose address and size are multiples of a cache line; a page suits
-// all.
-enum { CACHE_LINE = 64, PAGE = 4096 };
+// Intel's integrated GPUs share memory whose address and size are multiples of a cache line.
+enum { CACHE_LINE = 64 };
 
 // The most that the pointer is sure to be aligned to, up to a page; 0 where that is unknown.
 static uint64_t alignment_of(Value pointer)
@@ -16,7 +15,7 @@ static uint64_t alignment_of(Value pointer)
     const HostBlock *block = value_block(pointer);
     if (!block && pointer.kind != VALUE_INT)
         return 0;
-    uint64_t base = block ? block->alignment : PAGE;
+    uint64_t base = block ? block->alignment : PAGE_BYTES;
     uint64_t bits = base | (pointer.number.sum ? 0 : (uint64_t)pointer.number.constant);
     return base ? bits & -bits : 0;
 }
@@ -30,12 +29,11 @@ static void offer_allocation(RuleContext *ctx, Diagnostic *d, const HostBlock *b
     if (!d || !bytes)
         return;
     Fix *fix = unsafe_fix(d, "allocate whole pages");
-    fix_replace(fix, node->span, "aligned_alloc(%d, (%s + %d) / %d * %d)", PAGE, bytes, PAGE - 1, PAGE, PAGE);
+    fix_replace(fix, node->span, "%s", pages_text(ctx, bytes));
     const char *buffer_size = as_factor(ctx, size ? size->node : NULL);
     if (buffer_size && !number_multiple_of(value_number(size->value), number_of(CACHE_LINE)) &&
         number_equal(value_number(size->value), block->size))
-        fix_replace(fix, size->node->span, "(%s + %d) / %d * %d", buffer_size, CACHE_LINE - 1, CACHE_LINE,
-                    CACHE_LINE);
+        fix_replace(fix, size->node->span, "%s", rounded_up_text(ctx, buffer_size, CACHE_LINE));
 }
 
 static void on_call(RuleContext *ctx, const Call *call)

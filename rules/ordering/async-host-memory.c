@@ -2,6 +2,7 @@
 #include "model/command.h"
 #include "model/host_state.h"
 #include "rules/history.h"
+#include "rules/phrases.h"
 #include "rules/syntax.h"
 
 #include <CL/cl.h>
@@ -28,8 +29,7 @@ static void report_conflict(RuleContext *ctx, const Command *command, const Host
     note(d, site_end(ctx->site), "%s is %s here", block_phrase(ctx, block), deed);
     remark(d,
            "the device may use that memory at any time until the command completes; clFlush does not wait");
-    int64_t blocking;
-    if (literal_value(command->blocking_node, &blocking) && blocking == 0)
+    if (is_zero(command->blocking_node))
         fix_replace(unsafe_fix(d, "make it block"), command->blocking_node->span, "CL_TRUE");
     else
         remark(d, "call clFinish on the queue, or wait for the command's event, first");

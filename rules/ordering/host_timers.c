@@ -1,7 +1,9 @@
+// Looks in each block for a clock, an enqueue and a clock again, with no wait among them.
 #include "rules/ordering/host_timers.h"
 
 #include "fix/edits.h"
-#include "rules/history.h"
+#include "rules/kernels.h"
+#include "rules/phrases.h"
 #include "rules/syntax.h"
 
 #include <string.h>
@@ -29,9 +31,8 @@ static bool takes_handles(const IrFunction *function)
     return false;
 }
 
-static bool calls_clock(const IrNode *node, const void *unused)
+static bool calls_clock(const IrNode *node)
 {
-    (void)unused;
     static const char *const clocks[] = {"clock",        "clock_gettime",           "gettimeofday",
                                          "timespec_get", "QueryPerformanceCounter", NULL};
     static const char *const names[] = {"wtime",     "gettime",  "get_time",  "currenttime", "current_time",
@@ -43,15 +44,15 @@ static bool calls_clock(const IrNode *node, const void *unused)
 }
 
 // A clock, or a short helper that returns or keeps what one says.
-static bool reads_time(const IrNode *node, const void *unused)
+static bool reads_time(const IrNode *node)
 {
     static const char *const stopwatch[] = {"tic", "toc", "start", "stop", NULL};
     const IrFunction *callee = node->kind == IR_CALL ? ir_callee(node) : NULL;
-    return calls_clock(node, unused) ||
+    return calls_clock(node) ||
            (callee && callee->body && callee->body->count <= LONGEST_CLOCK_HELPER &&
             callee->param_count <= 2 && !takes_handles(callee) &&
             (callee->result->kind != TYPE_VOID || mentions_word(callee->name, stopwatch)) &&
-            find_node(callee->body, calls_clock, NULL));
+            find_where(callee->body, calls_clock));
 }
 
 // A class that reads the clock as it is made.
@@ -59,16 +60,15 @@ static bool makes_stopwatch(const IrNode *node)
 {
     static const char *const names[] = {"timer", "stopwatch", NULL};
     return node->kind == IR_CONSTRUCT && !node->type->is_library &&
-           (node->function ? find_node(node->function->body, calls_clock, NULL) != NULL
+           (node->function ? find_where(node->function->body, calls_clock) != NULL
                            : node->count == 0 && mentions_word(node->type->name, names));
 }
 
 static void add_api_call(Effect *effect, const IrNode *call)
 {
     const IrNode *blocking = api_argument(call, ROLE_BLOCKING);
-    int64_t value;
     if (call->api->action == ACTION_WAIT || call->api->id == API_clGetEventInfo ||
-        (blocking && !(literal_value(blocking, &value) && value == 0)))
+        (blocking && !is_zero(blocking)))
         effect->may_wait = true;
     else if (call->api->action == ACTION_LAUNCH || call->api->action == ACTION_TRANSFER)
         effect->enqueue = call;
@@ -111,7 +111,7 @@ static bool add_effect(const IrNode *node, void *data)
     const IrFunction *callee = ir_callee(node);
     if (node->api)
         add_api_call(effect, node);
-    else if (reads_time(node, NULL))
+    else if (reads_time(node))
         effect->timer = node;
     else if (callee && g_str_has_prefix(callee->name, "cl::"))
         add_bindings_call(effect, node, callee->name);
@@ -130,9 +130,8 @@ static Effect effect_of(const Search *search, const IrNode *statement)
     return effect;
 }
 
-static bool is_plain_wait(const IrNode *node, const void *unused)
+static bool is_plain_wait(const IrNode *node)
 {
-    (void)unused;
     static const char *const waits[] = {"::finish", "::wait", NULL};
     return node->kind == IR_CALL &&
            (node->api ? node->api->action == ACTION_WAIT
@@ -149,8 +148,8 @@ static bool is_deliberate(RuleContext *ctx, const IrNode *block, uint32_t index)
     bool starts_anew =
         mentions_word(text, beginnings) && !strstr(text, "- ") && !strstr(text, ")-") && !strchr(text, ',');
     return starts_anew || mentions_word(text, words) ||
-           (find_node(ir_child(block, index + 1), is_plain_wait, NULL) &&
-            find_node(ir_child(block, index + 2), reads_time, NULL));
+           (find_where(ir_child(block, index + 1), is_plain_wait) &&
+            find_where(ir_child(block, index + 2), reads_time));
 }
 
 static void report_timer(RuleContext *ctx, const IrFunction *function, const IrNode *start,
@@ -192,7 +191,7 @@ static bool check_block(const IrNode *block, void *data)
 
 void check_host_timers(RuleContext *ctx, const IrFunction *function)
 {
-    if (!find_node(function->body, reads_time, NULL))
+    if (!find_where(function->body, reads_time))
         return;
     g_autoptr(GHashTable) helpers = g_hash_table_new(NULL, NULL);
     Search search = {ctx, function, helpers};

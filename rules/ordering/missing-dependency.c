@@ -2,6 +2,7 @@
 #include "model/command.h"
 #include "model/memory.h"
 #include "rules/history.h"
+#include "rules/phrases.h"
 
 static bool is_launch(const Command *command)
 {
@@ -57,7 +58,6 @@ static void report_conflict(RuleContext *ctx, const Call *call, const Use *use, 
 
 static void on_call(RuleContext *ctx, const Call *call)
 {
-
     const Command *command = model_command(ctx->model);
     if (!command || !command->uses.count)
         return;

@@ -2,20 +2,20 @@
 #include "model/queue.h"
 #include "rules/history.h"
 #include "rules/ordering/host_timers.h"
+#include "rules/phrases.h"
 #include "rules/syntax.h"
 
 #include <CL/cl.h>
 
 static void offer_property(Diagnostic *d, const Site *made)
 {
-    const IrNode *flags = made->node ? api_argument(made->node, ROLE_QUEUE_FLAGS) : NULL;
-    const IrNode *list = made->node ? api_argument(made->node, ROLE_PROPERTIES) : NULL;
-    int64_t value;
-    if (flags && literal_value(flags, &value) && value == 0)
+    const IrNode *flags = api_argument(made->node, ROLE_QUEUE_FLAGS);
+    const IrNode *list = api_argument(made->node, ROLE_PROPERTIES);
+    if (is_zero(flags))
         fix_replace(safe_fix(d, "enable profiling"), flags->span, "CL_QUEUE_PROFILING_ENABLE");
     else if (flags && ir_without_casts(flags)->kind != IR_CONDITIONAL)
         fix_replace(safe_fix(d, "enable profiling"), span_after(flags->span), " | CL_QUEUE_PROFILING_ENABLE");
-    else if (list && literal_value(list, &value) && made->function->unit->language == LANGUAGE_C)
+    else if (is_zero(list) && made->function->unit->language == LANGUAGE_C)
         fix_replace(safe_fix(d, "enable profiling"), list->span,
                     "(cl_queue_properties[]){CL_QUEUE_PROPERTIES, CL_QUEUE_PROFILING_ENABLE, 0}");
     else if (made->node && made->node->kind == IR_CONSTRUCT)
@@ -29,7 +29,7 @@ static void on_call(RuleContext *ctx, const Call *call)
     if (!event)
         return;
     const Object *queue = event->event->queue;
-    Span span = call_argument(call, ROLE_EVENT)->span;
+    Span span = argument_span(call, ROLE_EVENT);
     Diagnostic *d = NULL;
     if (event->event->is_user) {
         d = report(ctx, span, "times are asked of a user event, which has none");

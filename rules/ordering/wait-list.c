@@ -1,7 +1,8 @@
 // wait-list: a list of events that disagrees with its count, or that can never be satisfied.
-#include "model/host_state.h"
 #include "model/queue.h"
 #include "rules/history.h"
+#include "rules/kernels.h"
+#include "rules/phrases.h"
 
 #include <CL/cl.h>
 

@@ -1,8 +1,9 @@
-// kernel-build: source that cannot compile, a malformed option, or a kernel from a program that was never
-// built.
-#include "rules/kernels.h"
+// kernel-build: source that cannot compile, a malformed option, or a kernel from an unbuilt program.
+#include "model/program.h"
+#include "rules/phrases.h"
 
 #include <CL/cl.h>
+#include <string.h>
 
 static void fix_option(Diagnostic *d, const Text *text, const BuildOptions *options)
 {
@@ -61,7 +62,7 @@ static void check_built(RuleContext *ctx, const Call *call, const Object *progra
     ProgramState state = program->program->state;
     if (state == PROGRAM_BUILT || !object_is_private(program))
         return;
-    Diagnostic *d = report(ctx, call_argument(call, ROLE_PROGRAM)->span, "a kernel is made from %s, which %s",
+    Diagnostic *d = report(ctx, argument_span(call, ROLE_PROGRAM), "a kernel is made from %s, which %s",
                            object_phrase(ctx, program),
                            state == PROGRAM_COMPILED ? "is compiled but not linked" : "has not been built");
     note(d, program->made->span, "the program is made here");

@@ -1,6 +1,7 @@
 // kernel-name: clCreateKernel names no kernel of its program.
 #include "base/spelling.h"
-#include "rules/kernels.h"
+#include "model/kernel.h"
+#include "rules/phrases.h"
 
 #include <CL/cl.h>
 

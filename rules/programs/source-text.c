@@ -1,7 +1,9 @@
 // source-text: source with neither a terminator nor a length, or with a wrong count or length.
 #include "kernel/lexer.h"
-#include "model/host_state.h"
 #include "rules/kernels.h"
+#include "rules/phrases.h"
+
+#include <string.h>
 
 static const char *const consequence =
     "the compiler gets whatever follows in memory, so the build fails on some runs";
@@ -83,7 +85,7 @@ static void check_terminator(RuleContext *ctx, const Call *call, const HostBlock
     if (!block || !block->is_unterminated)
         return;
     Diagnostic *d =
-        report(ctx, call_argument(call, ROLE_SOURCES)->span,
+        report(ctx, argument_span(call, ROLE_SOURCES),
                "the source is read from a file with no closing zero, and passed without its length");
     if (block->made)
         note(d, block->made->span, "its memory comes from here");
@@ -95,8 +97,8 @@ static void check_lifetime(RuleContext *ctx, const Call *call, const HostBlock *
 {
     if (!block || !block->ended)
         return;
-    Diagnostic *d = report(ctx, call_argument(call, ROLE_SOURCES)->span,
-                           "the memory that held the source is gone by now");
+    Diagnostic *d =
+        report(ctx, argument_span(call, ROLE_SOURCES), "the memory that held the source is gone by now");
     note(d, block->ended->span, "it %s here", block->kind == BLOCK_HEAP ? "is freed" : "goes out of scope");
     remark(d, "the compiler gets whatever lies there now, so the build fails on some runs");
     if (g_strcmp0(block->allocator, "std::string") == 0)

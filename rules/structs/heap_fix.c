@@ -5,11 +5,10 @@
 #include "fix/edits.h"
 #include "fix/layout.h"
 #include "rules/memory/extents.h"
+#include "rules/phrases.h"
 #include "rules/syntax.h"
 
 #include <string.h>
-
-enum { PAGE = 4096 };
 
 typedef struct {
     RuleContext *ctx;
@@ -20,12 +19,6 @@ typedef struct {
     const char *array_size; // in bytes, where the pointer will be to the first element; else NULL
     GHashTable *edited;     // the offsets of the uses that are done
 } Move;
-
-static const char *text_of(RuleContext *ctx, Span span)
-{
-    Slice text = source_slice(ctx->sources, span);
-    return arena_strndup(ctx->arena, text.text, text.length);
-}
 
 // The first of `marks` from `offset` on that is outside all brackets.
 static uint32_t find_outside_brackets(Slice file, uint32_t offset, const char *marks)
@@ -67,7 +60,8 @@ static void rewrite_use(Move *m, const IrNode *parent, const IrNode *use)
     else if (m->array_size)
         m->fix->broken |=
             parent->kind == IR_ADDRESS || parent->kind == IR_UNKNOWN || parent->kind == IR_FOR_EACH;
-    else if (parent->kind == IR_MEMBER && span_editable(use->span) && g_str_equal(text_of(m->ctx, dot), "."))
+    else if (parent->kind == IR_MEMBER && span_editable(use->span) &&
+             g_str_equal(span_text(m->ctx, dot), "."))
         replace_once(m, dot, "->");
     else
         replace_once(
@@ -81,7 +75,7 @@ static bool rewrite_uses(const IrNode *node, void *data)
     if (node->kind == IR_FUNCTION && node->function->is_lambda)
         ir_walk(node->function->body, rewrite_uses, m);
     for (uint32_t i = 0; i < node->count; i++)
-        if (node->children[i] && node->children[i]->kind == IR_VAR && node->children[i]->var == m->var)
+        if (is_var(node->children[i], m->var))
             rewrite_use(m, node, node->children[i]);
     return true;
 }
@@ -101,7 +95,7 @@ static void free_before(Move *m, const IrNode *jump)
     const char *result = fix_free_name(m->fix, m->ctx->sources, jump->span, "result");
     Span keyword = {jump->span.file, jump->span.begin, jump->span.begin + strlen("return")};
     m->fix->broken |=
-        !g_str_equal(text_of(m->ctx, keyword), "return") || m->function->result->kind <= TYPE_VOID;
+        !g_str_equal(span_text(m->ctx, keyword), "return") || m->function->result->kind <= TYPE_VOID;
     fix_insert(m->fix, m->ctx->sources, statement, NULL,
                arena_printf(m->ctx->arena, "%s\nreturn %s;", release, result));
     fix_replace(m->fix, keyword, "%s %s =", m->function->result->spelling, result);
@@ -143,10 +137,9 @@ static void free_at_exits(Move *m, const IrNode *node, bool breaks_out, bool con
                   (node->kind == IR_GOTO && !leads_into_scope(node, m));
     if (leaves && is_in_scope(m, node))
         free_before(m, node);
-    bool is_loop = node->kind == IR_LOOP || node->kind == IR_DO || node->kind == IR_FOR_EACH;
     for (uint32_t i = 0; i < node->count; i++)
-        free_at_exits(m, node->children[i], breaks_out && !is_loop && node->kind != IR_SWITCH,
-                      continues_out && !is_loop);
+        free_at_exits(m, node->children[i], breaks_out && !is_loop(node) && node->kind != IR_SWITCH,
+                      continues_out && !is_loop(node));
 }
 
 static bool falls_through(const IrNode *statement)
@@ -160,11 +153,9 @@ static bool falls_through(const IrNode *statement)
 
 static const char *allocation(const Move *m, const char *size)
 {
-    bool is_cxx = m->function->unit->language == LANGUAGE_CXX;
-    return arena_printf(m->ctx->arena, "%saligned_alloc(%d, (%s + %d) / %d * %d)",
-                        is_cxx && m->array_size ? arena_printf(m->ctx->arena, "(decltype(%s))", m->var->name)
-                                                : "",
-                        PAGE, size, PAGE - 1, PAGE, PAGE);
+    const char *pages = pages_text(m->ctx, size);
+    bool needs_cast = m->function->unit->language == LANGUAGE_CXX && m->array_size;
+    return needs_cast ? arena_printf(m->ctx->arena, "(decltype(%s))%s", m->var->name, pages) : pages;
 }
 
 // `more` is a statement that follows the check of the allocation, or "".
@@ -181,7 +172,7 @@ static void check_and_free(Move *m, const char *more)
         fix_append(m->fix, sources, m->block, arena_printf(m->ctx->arena, "free(%s);", m->var->name));
 }
 
-static bool is_not_zero(const IrNode *node, G_GNUC_UNUSED const void *data)
+static bool is_not_zero(const IrNode *node)
 {
     return !(node->kind == IR_INIT || node->kind == IR_CAST || (node->kind == IR_INT && !node->integer) ||
              (node->kind == IR_FLOAT && node->real == 0) ||
@@ -196,7 +187,7 @@ static void make_pointer(Move *m)
     Span declarator = m->var->span, length = first_length(ctx->sources, declarator);
     bool has_rows = false;
     if (length.file) {
-        const char *count = text_of(ctx, length);
+        const char *count = span_text(ctx, length);
         bool is_one_word = !count[strspn(count, G_CSET_A_2_Z G_CSET_a_2_z G_CSET_DIGITS "_")];
         // A macro's value may lack its parentheses.
         size = m->array_size = arena_printf(
@@ -211,14 +202,14 @@ static void make_pointer(Move *m)
     uint32_t end = find_outside_brackets(file, declarator.end, ",;");
     Span initializer = {declarator.file, find_outside_brackets(file, declarator.end, "=,;"), end};
     fix_replace(m->fix, initializer, "%s= %s", value ? "" : " ", allocation(m, size));
-    m->fix->broken |= find_node(value, is_not_zero, NULL) || m->var->type->is_const;
+    m->fix->broken |= find_where(value, is_not_zero) || m->var->type->is_const;
     if (value)
         fix_include(m->fix, ctx->sources, declarator, "string.h");
     check_and_free(m, value ? arena_printf(ctx->arena, "\nmemset(%s, 0, %s);", name, size) : "");
     ir_walk(m->block, rewrite_uses, m);
 }
 
-static bool names_local(const IrNode *node, G_GNUC_UNUSED const void *data)
+static bool names_local(const IrNode *node)
 {
     return node->kind == IR_VAR && node->var->owner && !node->var->type->is_const;
 }
@@ -242,13 +233,13 @@ static void make_reference(Move *m)
         g_string_append_printf(rest, "\nauto &%s = %s->%s;", other->var->name, owner, other->var->name);
         // A member cannot be initialized in parentheses, nor from the function's variables.
         Slice file = source_file(ctx->sources, other->span.file);
-        m->fix->broken |= find_node(other, names_local, NULL) || !span_editable(other->var->span) ||
+        m->fix->broken |= find_where(other, names_local) || !span_editable(other->var->span) ||
                           file.text[skip_space_and_comments(file, other->var->span.end)] == '(';
     }
     m->fix->broken |=
-        statement.node != m->declaration || g_str_has_prefix(text_of(ctx, statement.span), "auto ");
+        statement.node != m->declaration || g_str_has_prefix(span_text(ctx, statement.span), "auto ");
     fix_include(m->fix, ctx->sources, m->var->span, "memory");
-    fix_replace(m->fix, span_before(statement.span), "struct alignas(%d) %s { ", PAGE, storage);
+    fix_replace(m->fix, span_before(statement.span), "struct alignas(%d) %s { ", PAGE_BYTES, storage);
     fix_replace(m->fix, span_after(statement.span), " };");
     fix_insert(m->fix, ctx->sources, statement, NULL, rest->str);
 }

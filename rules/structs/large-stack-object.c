@@ -2,8 +2,6 @@
 #include "report/units.h"
 #include "rules/structs/heap_fix.h"
 
-#include <string.h>
-
 enum {
     MAX_NOTES = 3,
     NEGLIGIBLE_SHARE = 64, // objects below this part of the threshold do not count toward a frame

@@ -1,6 +1,6 @@
-// large-struct-argument: a struct passed by value takes a kernel's arguments beyond what every device
-// accepts.
+// large-struct-argument: a struct passed by value takes a kernel's arguments beyond what devices must accept.
 #include "fix/edits.h"
+#include "rules/phrases.h"
 #include "rules/set_arg.h"
 #include "rules/syntax.h"
 
@@ -35,7 +35,7 @@ static bool follow_pointer(const IrNode *node, void *data)
 {
     const Rewrite *rewrite = data;
     const IrNode *use = node->kind == IR_MEMBER ? node->children[0] : node;
-    if (use->kind != IR_VAR || use->var != rewrite->param)
+    if (!is_var(use, rewrite->param))
         return true;
     Span span = listing_origin(rewrite->signature->listing, use->span), dot = span_after(span);
     dot.end++;
@@ -53,14 +53,6 @@ static bool is_later_launch(const IrNode *node, const void *data)
            node->span.begin > site->span.begin;
 }
 
-static bool holds_statement(const IrNode *node, const void *statement)
-{
-    for (uint32_t i = 0; node->kind == IR_BLOCK && i < node->count; i++)
-        if (node->children[i] == statement)
-            return true;
-    return false;
-}
-
 // Only where the kernel leaves the struct alone, and its launch follows in the same block.
 static void offer_buffer(RuleContext *ctx, Diagnostic *d, const SetArg *arg)
 {
@@ -73,8 +65,8 @@ static void offer_buffer(RuleContext *ctx, Diagnostic *d, const SetArg *arg)
         !signature->usage || signature->usage->params[arg->slot.index].may_write)
         return;
     Statement statement = statement_of(ctx->sources, site->function, site->node);
-    const IrNode *block = find_node(site->function->body, holds_statement, statement.node);
-    if (!block || !find_node(block, is_later_launch, site))
+    const IrNode *block = statement.node ? parent_of(site->function, statement.node) : NULL;
+    if (!block || block->kind != IR_BLOCK || !find_node(block, is_later_launch, site))
         return;
 
     Fix *fix = unsafe_fix(d, "pass it in a buffer");

@@ -1,4 +1,11 @@
+// Pairs members by name, or else by position, and compares their offsets and types.
 #include "rules/structs/layouts.h"
+
+#include "rules/phrases.h"
+#include "rules/syntax.h"
+#include "rules/types.h"
+
+#include <string.h>
 
 enum { MOST_ROWS = 24 };
 
@@ -45,11 +52,8 @@ bool structs_correspond(const IrType *host, const IrType *kernel)
 // Padding may be of any type.
 static bool is_padding(const IrField *member)
 {
-    static const char *const words[] = {"pad", "unused", "reserved", "dummy", "align"};
-    for (size_t i = 0; i < G_N_ELEMENTS(words); i++)
-        if (strcasestr(member->name, words[i]))
-            return true;
-    return false;
+    static const char *const words[] = {"pad", "unused", "reserved", "dummy", "align", NULL};
+    return mentions_word(member->name, words);
 }
 
 static bool types_agree(const IrType *host, const IrType *kernel)

@@ -1,5 +1,6 @@
 // pointer-in-shared-struct: a kernel follows a pointer in a struct that was copied from the host.
 #include "rules/set_arg.h"
+#include "rules/types.h"
 
 static bool uses_svm(const Model *model)
 {

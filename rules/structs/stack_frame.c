@@ -1,13 +1,10 @@
+// Adds up the objects of nested blocks, folding the lengths that are constant.
 #include "rules/structs/stack_frame.h"
 
+#include "rules/kernels.h"
 #include "rules/syntax.h"
 
 enum { MAX_FOLDING_STEPS = 256 };
-
-static bool is_var(const IrNode *node, const IrVar *var)
-{
-    return node && node->kind == IR_VAR && node->var == var;
-}
 
 static bool binds_reference(const IrNode *node, uint32_t index)
 {
@@ -26,8 +23,7 @@ static bool may_change(const IrNode *node, const void *var)
 {
     if (node->kind == IR_FUNCTION && node->function->is_lambda)
         return find_node(node->function->body, may_change, var);
-    bool writes_first = node->kind == IR_ASSIGN || node->kind == IR_ADDRESS ||
-                        (node->kind == IR_UNARY && node->op >= OP_PRE_INCREMENT);
+    bool writes_first = is_update(node) || node->kind == IR_ADDRESS;
     for (uint32_t i = 0; i < node->count; i++)
         if (is_var(node->children[i], var) &&
             ((writes_first && i == 0) || node->kind == IR_UNKNOWN || binds_reference(node, i)))

@@ -1,8 +1,11 @@
 // struct-layout: host and kernel disagree on the size of a struct, or on where its members lie.
+#include "rules/phrases.h"
 #include "rules/set_arg.h"
 #include "rules/structs/layouts.h"
+#include "rules/types.h"
 
 #include <CL/cl.h>
+#include <string.h>
 
 typedef struct {
     Fix *fix;

@@ -117,6 +117,13 @@ static inline Value call_value(const Call *call, ApiRole role)
     return argument ? argument->value : (Value){VALUE_UNKNOWN};
 }
 
+// The call's own where the function has no such parameter.
+static inline Span argument_span(const Call *call, ApiRole role)
+{
+    const Argument *argument = call_argument(call, role);
+    return argument ? argument->span : call->site->span;
+}
+
 static inline Number call_number(const Call *call, ApiRole role)
 {
     return value_number(call_value(call, role));

@@ -1,23 +1,11 @@
-#include "rules/handles/operands.h"
+// Explains what a driver makes of a wrong handle.
+#include "rules/handles/wording.h"
 
 #include "api/status.h"
 #include "rules/history.h"
+#include "rules/phrases.h"
 
 #include <CL/cl.h>
-
-void each_operand(RuleContext *ctx, const Call *call,
-                  void (*visit)(RuleContext *ctx, const Call *call, const Operand *operand))
-{
-    for (unsigned index = 0; call->function->roles[index]; index++) {
-        const ApiRoleInfo *role = &api_roles[call->function->roles[index]];
-        const Argument *argument = &call->arguments[index];
-        if (role->shape == SHAPE_HANDLE)
-            visit(ctx, call, &(Operand){argument, argument->value, role->handle});
-        if (role->shape == SHAPE_HANDLES || role->shape == SHAPE_ARG_VALUE)
-            for (uint32_t item = 0; item < argument->item_count; item++)
-                visit(ctx, call, &(Operand){argument, argument->items[item], role->handle});
-    }
-}
 
 void remark_on_invalid(Diagnostic *d, const Call *call, HandleKind wanted)
 {
@@ -28,7 +16,7 @@ void remark_on_invalid(Diagnostic *d, const Call *call, HandleKind wanted)
         [HANDLE_PROGRAM] = CL_INVALID_PROGRAM,     [HANDLE_KERNEL] = CL_INVALID_KERNEL,
         [HANDLE_EVENT] = CL_INVALID_EVENT,         [HANDLE_SAMPLER] = CL_INVALID_SAMPLER,
     };
-    if (call && call->is_live && status_name(call->status) && call->status != CL_SUCCESS)
+    if (call && call->is_live && call->status != CL_SUCCESS)
         remark_fails_with(d, call->status);
     else
         remark(d, "a call with such a handle crashes, or fails with %s (%d)", status_name(statuses[wanted]),

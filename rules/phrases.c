@@ -1,0 +1,101 @@
+// Quotes the user's code, and names what the model knows.
+#include "rules/phrases.h"
+
+#include "api/status.h"
+#include "model/memory.h"
+
+#include <string.h>
+
+enum { LONGEST_QUOTE = 40 };
+
+const char *span_text(RuleContext *ctx, Span span)
+{
+    Slice text = source_slice(ctx->sources, span);
+    return arena_strndup(ctx->arena, text.text, text.length);
+}
+
+const char *spelling(RuleContext *ctx, const IrNode *node)
+{
+    const char *text = node && span_editable(node->span) ? span_text(ctx, node->span) : "";
+    return *text ? text : NULL;
+}
+
+const char *factor_text(RuleContext *ctx, const IrNode *node)
+{
+    const char *text = span_text(ctx, node->span);
+    while (node->kind == IR_CAST && node->is_implicit)
+        node = node->children[0];
+    bool binds_loosely = node->kind == IR_CONDITIONAL || node->kind == IR_ASSIGN ||
+                         (node->kind == IR_BINARY && node->op != OP_MUL);
+    return !*text ? NULL : binds_loosely ? arena_printf(ctx->arena, "(%s)", text) : text;
+}
+
+const char *as_factor(RuleContext *ctx, const IrNode *node)
+{
+    return node && span_editable(node->span) ? factor_text(ctx, node) : NULL;
+}
+
+const char *rounded_up_text(RuleContext *ctx, const char *size, int step)
+{
+    return arena_printf(ctx->arena, "(%s + %d) / %d * %d", size, step - 1, step, step);
+}
+
+const char *pages_text(RuleContext *ctx, const char *size)
+{
+    return arena_printf(ctx->arena, "aligned_alloc(%d, %s)", PAGE_BYTES,
+                        rounded_up_text(ctx, size, PAGE_BYTES));
+}
+
+const char *quoted(RuleContext *ctx, const IrNode *node, const char *otherwise)
+{
+    const char *text = spelling(ctx, node);
+    if (!text || strlen(text) > LONGEST_QUOTE || strchr(text, '\n'))
+        return otherwise;
+    return arena_printf(ctx->arena, "'%s'", text);
+}
+
+const char *object_phrase(RuleContext *ctx, const Object *object)
+{
+    static const char *const memory_nouns[] = {"buffer", "buffer", "image", "pipe", "SVM allocation"};
+    const char *noun =
+        object->kind == HANDLE_MEM ? memory_nouns[object->memory->kind] : api_handles[object->kind].noun;
+    return object->name ? arena_printf(ctx->arena, "%s '%s'", noun, object->name)
+                        : arena_printf(ctx->arena, "the %s", noun);
+}
+
+const char *count_phrase(RuleContext *ctx, uint64_t count)
+{
+    return number_text(ctx->arena, number_of(count));
+}
+
+const char *bytes_phrase(RuleContext *ctx, Number size)
+{
+    const char *count = number_text(ctx->arena, size);
+    if (!count)
+        return "an unknown number of bytes";
+    return arena_printf(ctx->arena, "%s %s", count, number_is(size, 1) ? "byte" : "bytes");
+}
+
+const char *block_phrase(RuleContext *ctx, const HostBlock *block)
+{
+    return block && block->name ? arena_printf(ctx->arena, "'%s'", block->name) : "the host memory";
+}
+
+const char *command_phrase(RuleContext *ctx, const ApiFunction *function, const char *kernel_name)
+{
+    static const struct {
+        const char *part, *phrase;
+    } kinds[] = {{"Read", "the read"}, {"Write", "the write"}, {"Fill", "the fill"},  {"Map", "the map"},
+                 {"Copy", "the copy"}, {"Memcpy", "the copy"}, {"Unmap", "the unmap"}};
+    if (function->action == ACTION_LAUNCH)
+        return kernel_name ? arena_printf(ctx->arena, "the launch of '%s'", kernel_name) : "the launch";
+    for (size_t i = 0; i < G_N_ELEMENTS(kinds); i++)
+        if (strstr(function->name, kinds[i].part))
+            return kinds[i].phrase;
+    return "the command";
+}
+
+void remark_fails_with(Diagnostic *d, int status)
+{
+    remark(d, "the call fails with %s (%d)", status_name(status), status);
+}

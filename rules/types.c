@@ -1,0 +1,45 @@
+// Names types as a kernel's author would.
+#include "rules/types.h"
+
+#include <string.h>
+
+// As OpenCL C spells it.
+static const char *number_name(RuleContext *ctx, const IrType *type)
+{
+    static const char *const integers[] = {[1] = "char", [2] = "short", [4] = "int", [8] = "long"};
+    static const char *const reals[] = {[2] = "half", [4] = "float", [8] = "double"};
+    const IrType *scalar = type->kind == TYPE_VECTOR ? type->target : type;
+    if (!is_number(scalar) || scalar->size > 8)
+        return NULL;
+    const char *name = scalar->kind == TYPE_INT ? integers[scalar->size] : reals[scalar->size];
+    if (name && scalar->kind == TYPE_INT && !scalar->is_signed)
+        name = arena_printf(ctx->arena, "u%s", name);
+    return name && type != scalar ? arena_printf(ctx->arena, "%s%" PRIu64, name, type->count) : name;
+}
+
+const char *type_name(RuleContext *ctx, const IrType *type)
+{
+    if (type->kind == TYPE_ARRAY)
+        return arena_printf(ctx->arena, "%s[%" PRIu64 "]", type_name(ctx, type->target), type->count);
+    if (type->kind == TYPE_VECTOR && number_name(ctx, type))
+        return number_name(ctx, type);
+    if (type->kind == TYPE_HANDLE)
+        return api_handles[type->handle].type;
+    if (type->is_size_type && strstr(type->spelling, "size_t"))
+        return "size_t";
+    return type->name && *type->name && type->kind != TYPE_POINTER ? type->name : type->spelling;
+}
+
+const char *host_type_for(RuleContext *ctx, const IrType *type)
+{
+    const char *name = number_name(ctx, type);
+    return name ? arena_printf(ctx->arena, "cl_%s", name) : NULL;
+}
+
+bool numbers_differ(const IrType *host, const IrType *due)
+{
+    // The host keeps a half in an integer.
+    if (!is_number(host) || !is_number(due) || (due->kind == TYPE_FLOAT && due->size == 2 && host->size == 2))
+        return false;
+    return host->kind != due->kind || (host->kind == TYPE_FLOAT && host->size != due->size);
+}

@@ -1,0 +1,35 @@
+// Questions about the types of host and kernel code, and their names.
+#pragma once
+
+#include "rules/rule.h"
+
+// The number that an array or a vector is made of; any other type itself. Accepts NULL.
+static inline const IrType *scalar_of(const IrType *type)
+{
+    type = ir_element(type);
+    return type && type->kind == TYPE_VECTOR ? type->target : type;
+}
+
+static inline bool is_number(const IrType *type)
+{
+    return type && (type->kind == TYPE_INT || type->kind == TYPE_FLOAT) && type->size;
+}
+
+static inline bool is_std_vector(const IrType *type)
+{
+    return type->is_library && g_str_equal(type->name, "std::vector");
+}
+
+// A std::string or a std::vector, which keeps its elements elsewhere.
+static inline bool is_container(const IrType *type)
+{
+    return is_std_vector(type) || (type->is_library && g_str_equal(type->name, "std::basic_string"));
+}
+
+// Whether both are numbers, and the kernel would read the host's bits as another one.
+bool numbers_differ(const IrType *host, const IrType *due);
+
+// Past its typedefs, unless it is a struct or a handle: "float", "float4", "Light".
+const char *type_name(RuleContext *ctx, const IrType *type);
+// "cl_float4" for a kernel's float4. NULL unless the type is a number or a vector.
+const char *host_type_for(RuleContext *ctx, const IrType *type);
