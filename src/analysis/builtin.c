@@ -12,19 +12,19 @@ GHashTable *builtins_new(void)
     const BuiltinRow *const tables[] = {memory_builtins, string_builtins,    file_builtins,
                                         misc_builtins,   container_builtins, string_class_builtins,
                                         utility_builtins};
-    GHashTable *builtins = g_hash_table_new(NULL, NULL);
+    GHashTable *builtins = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     for (size_t t = 0; t < G_N_ELEMENTS(tables); t++)
         for (const BuiltinRow *row = tables[t]; row->names; row++) {
             g_auto(GStrv) names = g_strsplit(row->names, " ", -1);
             for (char **name = names; *name; name++)
-                g_hash_table_insert(builtins, (void *)g_intern_string(*name), (void *)row);
+                g_hash_table_insert(builtins, g_strdup(*name), (void *)row);
         }
     return builtins;
 }
 
 static const BuiltinRow *row_named(const World *world, const char *name)
 {
-    return g_hash_table_lookup(world->builtins, g_intern_string(name));
+    return g_hash_table_lookup(world->builtins, name);
 }
 
 // `std::memcpy` and `__builtin_memcpy` are `memcpy`, and a row may name a whole class.
@@ -45,12 +45,12 @@ static const BuiltinRow *find_row(const World *world, const IrFunction *function
     return row ? row : &none;
 }
 
-Builtin find_builtin(World *world, const IrFunction *function)
+Builtin find_builtin(Machine *m, const IrFunction *function)
 {
-    const BuiltinRow *row = g_hash_table_lookup(world->builtins, function);
+    const BuiltinRow *row = g_hash_table_lookup(m->rows, function);
     if (!row) {
-        row = find_row(world, function);
-        g_hash_table_insert(world->builtins, (void *)function, (void *)row);
+        row = find_row(m->world, function);
+        g_hash_table_insert(m->rows, (void *)function, (void *)row);
     }
     return row->run;
 }

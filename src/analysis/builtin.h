@@ -29,7 +29,7 @@ extern const BuiltinRow memory_builtins[], string_builtins[], file_builtins[], m
 
 GHashTable *builtins_new(void);
 // NULL where we know nothing of the function.
-Builtin find_builtin(World *world, const IrFunction *function);
+Builtin find_builtin(Machine *m, const IrFunction *function);
 
 // An argument as it was passed, and its value: a scalar behind a reference is loaded. Unknown past the last.
 Value passed(const Invocation *call, uint32_t index);

@@ -176,7 +176,7 @@ Value invoke(Machine *m, Invocation *call)
     if (!is_running(m))
         return unknown_value();
     const IrFunction *function = definition_of(m, call);
-    Builtin builtin = call->callee && !function ? find_builtin(m->world, call->callee) : NULL;
+    Builtin builtin = call->callee && !function ? find_builtin(m, call->callee) : NULL;
     if (builtin) {
         call->name = short_name(call->callee);
         return builtin(m, call);

@@ -40,6 +40,7 @@ int64_t run_path(World *world, Checker *checker, const IrFunction *entry)
         .frame = &outside,
         .steps_left = STEPS_FOR_A_PATH,
         .serial = 1,
+        .rows = g_hash_table_new(NULL, NULL),
         .statics = g_hash_table_new(NULL, NULL),
         .ranges = g_hash_table_new(NULL, NULL),
         .opaque = opaque_table_new(),
@@ -59,6 +60,7 @@ int64_t run_path(World *world, Checker *checker, const IrFunction *entry)
         model_free(m->model);
     }
 
+    g_hash_table_unref(m->rows);
     g_hash_table_unref(m->statics);
     g_hash_table_unref(m->ranges);
     g_hash_table_unref(m->opaque);

@@ -23,7 +23,7 @@ typedef struct {
     Slots *slots;
     Reach *reach;
     Explorer *explorer;
-    GHashTable *builtins; // interned name to Builtin
+    GHashTable *builtins; // name to BuiltinRow
     KernelLibrary *kernels;
     bool has_no_arguments; // `main` is run as by its bare name
 } World;
@@ -97,6 +97,7 @@ typedef struct {
     uint32_t widened_since; // the serial at which the outermost widened pass began; 0 outside one
     LIST(Change) changes;
 
+    GHashTable *rows;       // IrFunction to BuiltinRow, as far as it has been looked up
     GHashTable *statics;    // IrVar, link or IR_STRING to HostBlock
     LIST(HostBlock *) live; // automatic variables and temporaries, oldest first
     LIST(HostBlock *) globals;
