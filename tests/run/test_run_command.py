@@ -105,6 +105,13 @@ class Lines(RunTestCase):
         [error] = [d for d in report["diagnostics"] if d["rule"] == "arg-size"]
         self.assertRegex(error["file"], r"^bindings\.out\(app::scale\+0x[0-9a-f]+\)$")
 
+    def test_a_name_keeps_the_parentheses_that_are_not_its_parameters(self):
+        source = self.write("main.cpp", """#include <CL/cl.h>
+            namespace app { namespace { struct Step { void operator()(void (*)(int)) { clFlush(nullptr); } }; } }
+            int main() { cl_uint count; clGetPlatformIDs(0, nullptr, &count); app::Step()(nullptr); }""")
+        [error] = self.watch(self.compile(source, "-g0")).report["diagnostics"]
+        self.assertIn("(app::(anonymous namespace)::Step::operator()+0x", error["file"])
+
 
 class Unseen(RunTestCase):
     LOADER = "int clGetPlatformIDs(void) { return 0; }\n"

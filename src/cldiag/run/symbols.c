@@ -96,6 +96,18 @@ static Module *module_at(Symbols *symbols, Slice path)
     return module;
 }
 
+// They are in the last parentheses: "(anonymous namespace)" and "operator()" have some too.
+static size_t length_before_parameters(const char *name)
+{
+    int depth = 0;
+    for (size_t i = strlen(name); i-- > 0;) {
+        depth += (name[i] == ')') - (name[i] == '(');
+        if (name[i] == '(' && depth == 0)
+            return i;
+    }
+    return strlen(name);
+}
+
 // The C++ runtime is there wherever a C++ program has just run, and cldiag need not depend on it.
 static const char *demangled(Symbols *symbols, const char *name)
 {
@@ -107,8 +119,7 @@ static const char *demangled(Symbols *symbols, const char *name)
     g_autofree char *text = demangle ? demangle(name, NULL, NULL, NULL) : NULL;
     if (!text)
         return name;
-    size_t length = strcspn(text, "("); // without the parameters
-    return arena_strndup(&symbols->arena, text, length ? length : strlen(text));
+    return arena_strndup(&symbols->arena, text, length_before_parameters(text));
 }
 
 // Clang leaves out the index of addresses, so the units may have to be searched.
