@@ -1,4 +1,5 @@
-// An entry lasts until its address is reused, since a callback may come after the last release.
+// Keeps the altered objects in a tree, by handle. An entry lasts until its address is reused, since a
+// callback may come after the last release.
 #include "layer/altered.h"
 
 #include <pthread.h>

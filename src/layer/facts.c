@@ -1,4 +1,5 @@
-// Only OpenCL 1.0 functions are called, and only on objects that the driver has just vouched for.
+// Asks the driver about devices, kernels and failures, and logs its answers. Only OpenCL 1.0 functions are
+// called, and only on objects that the driver has just vouched for.
 #include "layer/facts.h"
 
 #include "layer/log.h"

@@ -1,4 +1,5 @@
-// The program's own callback goes on seeing what it would have seen, and its queries what it passed.
+// Gives each context Intel's hints, and logs them. The program's own callback goes on seeing what it would
+// have seen, and its queries what it passed.
 #include "layer/hints.h"
 
 #include "layer/altered.h"

@@ -1,4 +1,5 @@
-// A driver may refuse a call without following its pointers, so the layer must not crash on them either.
+// Tells which memory can be read. A driver may refuse a call without following its pointers, so the layer
+// must not crash on them either.
 #include "layer/peek.h"
 
 #include <errno.h>

@@ -1,4 +1,5 @@
-// Each argument is recorded by the shape of its role, so no function has code of its own here.
+// Encodes a call and its answers. Each argument is recorded by the shape of its role, so no function has code
+// of its own here.
 #include "layer/record.h"
 
 #include "layer/log.h"

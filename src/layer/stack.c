@@ -1,5 +1,6 @@
-// Unwinding takes microseconds, so each stack is unwound once. That notes where on the stack its return
-// addresses lie; later calls read those words, and follow them through a trie to the stack's record.
+// Finds and logs the callers of a call. Unwinding takes microseconds, so each stack is unwound once. That
+// notes where on the stack its return addresses lie; later calls read those words, and follow them through a
+// trie to the stack's record.
 #include "layer/stack.h"
 
 #include "layer/log.h"

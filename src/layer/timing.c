@@ -1,5 +1,5 @@
-// An event costs microseconds, so every command is timed only while they come slowly. The program's queues
-// get profiling, and its queries are answered as if they had none.
+// Times commands on the device. An event costs microseconds, so every command is timed only while they come
+// slowly. The program's queues get profiling, and its queries are answered as if they had none.
 #include "layer/timing.h"
 
 #include "layer/altered.h"

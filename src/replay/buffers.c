@@ -1,5 +1,5 @@
-// A verdict rests on the driver's hints, on how the buffer was made, or on how long its maps took. A
-// sub-buffer counts towards its parent.
+// Judges whether each buffer is zero-copy. A verdict rests on the driver's hints, on how the buffer was made,
+// or on how long its maps took. A sub-buffer counts towards its parent.
 #include "replay/buffers.h"
 
 #include "api/hints.h"

@@ -1,4 +1,4 @@
-// Each argument becomes a value by the shape of its role.
+// Builds the model's Call from a record. Each argument becomes a value by the shape of its role.
 #include "replay/calls.h"
 
 #include "api/info.h"

@@ -1,4 +1,4 @@
-// A fact's name says which kind of object it is about.
+// Applies facts to the model and to findings. A fact's name says which kind of object it is about.
 #include "replay/facts.h"
 
 #include "api/version.h"

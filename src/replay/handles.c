@@ -1,5 +1,5 @@
-// An address that names no living object is the program's mistake, unless something out of the layer's sight
-// may have made an object there.
+// Maps addresses to objects. An address that names no living object is the program's mistake, unless
+// something out of the layer's sight may have made an object there.
 #include "replay/handles.h"
 
 #include "model/kernel.h"

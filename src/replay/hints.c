@@ -1,4 +1,5 @@
-// Hints at one line that differ only in their addresses and sizes are counted as one.
+// Lists the driver's hints. Hints at one line that differ only in their addresses and sizes are counted as
+// one.
 #include "replay/hints.h"
 
 #include "api/hints.h"

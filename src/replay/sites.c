@@ -1,4 +1,4 @@
-// A site's place is a hash of its frame and of its callers'.
+// Makes each stack a chain of sites. A site's place is a hash of its frame and of its callers'.
 #include "replay/sites.h"
 
 #include <inttypes.h>

@@ -1,4 +1,5 @@
-// The layer times every call that may be slow, and only a sample of the commands on the device.
+// Sums up a run's times. The layer times every call that may be slow, and only a sample of the commands on
+// the device.
 #include "replay/times.h"
 
 #include "model/kernel.h"

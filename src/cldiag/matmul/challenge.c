@@ -1,5 +1,5 @@
-// Each round learns a condition, and probes new shapes just inside it and just outside each of its clauses.
-// A condition stands once it has foretold enough such shapes.
+// Tests conditions against the kernel. Each round learns a condition, and probes new shapes just inside it
+// and just outside each of its clauses. A condition stands once it has foretold enough such shapes.
 #include "cldiag/matmul/challenge.h"
 
 #include <string.h>

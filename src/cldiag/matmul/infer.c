@@ -1,5 +1,6 @@
-// Types and names suggest what each parameter is. They can mislead, and they say nothing of the global
-// size, so each guess is tried on a few easy shapes, and the one that gets the most right is taken.
+// Guesses how a kernel is launched. Types and names suggest what each parameter is. They can mislead, and
+// they say nothing of the global size, so each guess is tried on a few easy shapes, and the one that gets the
+// most right is taken.
 #include "cldiag/matmul/infer.h"
 
 #include <string.h>

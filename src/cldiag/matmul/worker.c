@@ -311,11 +311,18 @@ static void run_timed(Worker *worker)
     memcpy(worker->mailbox->image + region.start, result, region.size);
 }
 
+// Takes `target`.
+static void redirect(int descriptor, int target)
+{
+    if (target < 0)
+        return;
+    dup2(target, descriptor);
+    close(target);
+}
+
 static void silence(int descriptor)
 {
-    int nowhere = open("/dev/null", O_WRONLY);
-    dup2(nowhere, descriptor);
-    close(nowhere);
+    redirect(descriptor, open("/dev/null", O_WRONLY));
 }
 
 static void prepare_process(const WorkerSetup *setup)
@@ -336,8 +343,7 @@ static const KernelSignature *learn_signature(const Worker *worker, const Recipe
     int messages = dup(STDERR_FILENO);
     silence(STDERR_FILENO); // what the compiler says now is not about the user's code
     typedefs_resolve(&worker->session, recipe, signature);
-    dup2(messages, STDERR_FILENO);
-    close(messages);
+    redirect(STDERR_FILENO, messages);
     return signature;
 }
 

@@ -1,4 +1,5 @@
-// Both GLib's spawning and posix_spawn change which signals the program ignores, so this forks.
+// Starts a program, passes signals on to it, and waits. Both GLib's spawning and posix_spawn change which
+// signals the program ignores, so this forks.
 #include "cldiag/run/launch.h"
 
 #include "report/terminal.h"

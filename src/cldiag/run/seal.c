@@ -1,4 +1,5 @@
-// Calls, facts and hints are copied as they are; only the stacks are rewritten, from addresses to lines.
+// Joins the logs into a trace. Calls, facts and hints are copied as they are; only the stacks are rewritten,
+// from addresses to lines.
 #include "cldiag/run/seal.h"
 
 #include "cldiag/run/symbols.h"
