@@ -12,7 +12,7 @@ typedef struct Device {
     unsigned version; // 120 for OpenCL 1.2: the device's, or the platform's
     unsigned platform_version;
     uint64_t max_work_group_size, max_work_item_sizes[3];
-    uint64_t local_mem_size, max_constant_buffer_size, max_parameter_size, max_mem_alloc_size;
+    uint64_t local_mem_size, max_constant_buffer_size, max_mem_alloc_size;
     uint64_t base_address_alignment; // in bytes
     bool has_own_memory;             // it says that it does not share the host's
 

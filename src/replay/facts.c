@@ -27,8 +27,6 @@ static uint64_t *number_field(Device *device, uint64_t name)
         return &device->max_constant_buffer_size;
     case CL_DEVICE_MAX_MEM_ALLOC_SIZE:
         return &device->max_mem_alloc_size;
-    case CL_DEVICE_MAX_PARAMETER_SIZE:
-        return &device->max_parameter_size;
     case FACT_ITEM_SIZE_X:
     case FACT_ITEM_SIZE_Y:
     case FACT_ITEM_SIZE_Z:
