@@ -77,11 +77,33 @@ static bool pieces_equal(const TextPiece *a, const TextPiece *b)
                                  : a->length == b->length && memcmp(a->bytes, b->bytes, a->length) == 0;
 }
 
+static bool has_piece(const Text *text, const TextPiece *piece)
+{
+    for (uint32_t i = 0; text && i < text->count; i++)
+        if (pieces_equal(&text->pieces[i], piece))
+            return true;
+    return false;
+}
+
+// Whether `after` has every file that `before` has, and another.
+static bool adds_file(const Text *before, const Text *after)
+{
+    for (uint32_t i = 0; before && i < before->count; i++)
+        if (before->pieces[i].kind == PIECE_FILE && !has_piece(after, &before->pieces[i]))
+            return false;
+    for (uint32_t i = 0; after && i < after->count; i++)
+        if (after->pieces[i].kind == PIECE_FILE && !has_piece(before, &after->pieces[i]))
+            return true;
+    return false;
+}
+
 const Text *join_texts(Machine *m, const Text *before, const Text *after)
 {
     // A loop that reads a file piece by piece ends with all of it, once.
-    if (holds_file(before) || holds_file(after))
-        return holds_file(before) ? before : after;
+    if (adds_file(before, after))
+        return after;
+    if (holds_file(before))
+        return before;
     if (!before || !after)
         return NULL;
     const Text *common = text_of_bytes(&m->arena, "", 0);

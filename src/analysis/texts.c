@@ -146,7 +146,9 @@ static void replace_text(Machine *m, HostBlock *block, Number offset, const Text
     Value start = {VALUE_POINTER, .number = offset, .block = block, .pointee = &(IrType){.size = 1}};
     const Cell *cell = cell_at(start);
     bool was_unset = !cell && fill_at(block, offset.constant) == FILL_UNSET;
-    if (is_weak(m, block) && !was_unset)
+    // A buffer that is used again holds a piece of the file that is being read now, not of the last one.
+    bool is_refilled = m->loop_depth && text && text->count == 1 && holds_file(text);
+    if (is_weak(m, block) && !was_unset && !is_refilled)
         text = join_texts(m, text_at(m, start), text);
     else if (block->contents->serial < m->widened_since && text && !holds_file(text) &&
              extends(text, text_at(m, start)))
