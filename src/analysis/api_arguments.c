@@ -152,6 +152,19 @@ static void read_items(Machine *m, const Call *call, Argument *argument, const A
     }
 }
 
+// Neither zeros, nor memory that the program sees as one type here and another there, tell what a buffer
+// holds.
+static Value as_data(Value pointer)
+{
+    HostBlock *block = value_block(pointer);
+    if (!block)
+        return pointer;
+    block->is_cleared |= holds_only_zeros(block);
+    if (block->contents->is_punned)
+        pointer.pointee = NULL;
+    return pointer;
+}
+
 void read_arguments(Machine *m, Call *call, const Passed *passed)
 {
     const uint8_t *roles = call->function->roles;
@@ -163,6 +176,8 @@ void read_arguments(Machine *m, Call *call, const Passed *passed)
             holders_of(m, value.object)->is_supposed = false;
         else if (value.kind == VALUE_HANDLE && holders_of(m, value.object)->is_supposed)
             value = unknown_value();
+        if (roles[i] == ROLE_SRC_HOST || roles[i] == ROLE_DST_HOST || roles[i] == ROLE_HOST_PTR)
+            value = as_data(value);
         const IrNode *node = passed[i].node && !passed[i].node->is_default ? passed[i].node : NULL;
         call->arguments[i] = (Argument){value, node, node && node->span.file ? node->span : call->site->span};
     }

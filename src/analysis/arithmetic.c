@@ -304,9 +304,8 @@ Value apply_cast(Machine *m, const IrNode *node, Value operand)
         return cast_handle(m, node, operand);
     if (type->kind == TYPE_HANDLE)
         return as_handle(m, operand, type->handle);
-    if (operand.kind == VALUE_POINTER && type->kind == TYPE_POINTER && !operand.pointee &&
-        type->target->kind != TYPE_VOID)
-        operand.pointee = type->target;
+    if (operand.kind == VALUE_POINTER && type->kind == TYPE_POINTER)
+        return seen_as(operand, type->target);
     if (operand.kind == VALUE_INT && from->kind == TYPE_FLOAT && type->kind == TYPE_INT &&
         number_atom(operand.number) && number_atom(operand.number)->meaning)
         operand.number = round_real(m, operand.number, false);

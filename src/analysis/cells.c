@@ -17,6 +17,19 @@ Fill fill_at(const HostBlock *block, int64_t offset)
     return contents->fill;
 }
 
+bool holds_only_zeros(const HostBlock *block)
+{
+    const struct Contents *contents = block->contents;
+    int64_t covered = 0;
+    for (uint32_t i = 0; i < contents->cells.count; i++) {
+        if (!value_is_null(contents->cells.items[i].value))
+            return false;
+        covered += contents->cells.items[i].size;
+    }
+    return (contents->fill == FILL_ZERO && !contents->patches.count) ||
+           (covered && number_is(block->size, covered));
+}
+
 void put_patch(Machine *m, HostBlock *block, Extent extent, Fill fill)
 {
     struct Contents *contents = block->contents;

@@ -31,6 +31,7 @@ struct Contents {
     bool is_temporary;   // dies with its statement
     bool is_moved;       // its content went to another object, so no destructor runs
     bool is_volatile;    // a device writes it too
+    bool is_punned;      // the program has seen it as numbers of two types
     bool has_spare_room; // a vector's storage, which may then grow where it is
 
     HostBlock *owner;              // the std::vector or the like that frees this block
@@ -64,6 +65,7 @@ static inline Value peek(Value pointer)
 }
 
 Fill fill_at(const HostBlock *block, int64_t offset);
+bool holds_only_zeros(const HostBlock *block);
 // Replaces whatever the cell overlaps, weak or not.
 void put_cell(Machine *m, HostBlock *block, Cell cell, const IrNode *at);
 void remove_cell(Machine *m, HostBlock *block, uint32_t index, LossKind how, const IrNode *at);

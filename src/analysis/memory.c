@@ -32,6 +32,22 @@ HostBlock *block_new(Machine *m, BlockKind kind, Number size, const IrType *type
     return block;
 }
 
+// Any data may be seen as bytes.
+static bool is_wide_number(const IrType *type)
+{
+    return (type->kind == TYPE_INT || type->kind == TYPE_FLOAT) && type->size > 1;
+}
+
+Value seen_as(Value pointer, const IrType *target)
+{
+    const IrType *before = pointer.pointee;
+    if (!before && target->kind != TYPE_VOID)
+        pointer.pointee = target;
+    else if (before && is_wide_number(before) && is_wide_number(target))
+        pointer.block->contents->is_punned |= before->kind != target->kind || before->size != target->size;
+    return pointer;
+}
+
 Value temporary(Machine *m, const IrType *type)
 {
     Number size = size_of(type);
@@ -172,11 +188,7 @@ Value load(Machine *m, Value pointer, const IrType *type, const IrNode *at)
     bool is_exact = cell && !cell->is_text && cell->size == cell_size(type);
     Value value = is_exact ? cell->value : first_look(m, pointer, type);
     value.is_wrapped &= value.kind != VALUE_HANDLE;
-    // C converts a `void *` with no cast, so the variable is the first to say what it points to.
-    if (value.kind == VALUE_POINTER && !value.pointee && type->kind == TYPE_POINTER &&
-        type->target->kind != TYPE_VOID)
-        value.pointee = type->target;
-    return value;
+    return value.kind == VALUE_POINTER && type->kind == TYPE_POINTER ? seen_as(value, type->target) : value;
 }
 
 static uint32_t note_change(Machine *m, Value pointer, const Cell *cell, Value before)

@@ -18,6 +18,8 @@ static inline Number size_of(const IrType *type)
     return type && type->size ? number_of((int64_t)type->size) : number_unknown();
 }
 
+// A cast, or the variable that holds it, takes the pointer for one to `target`. The first to say so stands.
+Value seen_as(Value pointer, const IrType *target);
 // Any value of the type.
 Value fresh_value(Machine *m, const IrType *type);
 
