@@ -1,11 +1,12 @@
 // Keeps a queue of plans for each reason to follow a path, and serves the most promising first.
 #include "analysis/explorer.h"
 
-enum { MAX_SECOND_OPINIONS = 8 };
+enum { MAX_SECOND_OPINIONS = 8, MAX_CHALLENGES = 12, MAX_OTHER_CASES = 32 };
 
 typedef struct Choice {
     uint64_t place; // first, to serve as a key
     uint32_t way;
+    uint32_t other_cases; // at a switch, a bit for each other way that was open
     const struct Choice *previous;
 } Choice;
 
@@ -25,13 +26,19 @@ typedef struct {
 
 struct Explorer {
     Arena arena;
-    GHashTable *edges;                         // a set
-    GQueue plans, repeats, opinions, failures; // of Plan
-    uint32_t entry, opinions_left;
+    GHashTable *edges; // a set
+    // Of Plan, in the order in which they are served.
+    GQueue challenges; // a path with a finding, but for one case of a switch
+    GQueue plans;      // to a way that no path has taken
+    GQueue repeats;    // to one that only another entry point has
+    GQueue opinions;   // to one that was taken, but not through these calls
+    GQueue failures;
+    uint32_t entry, challenges_left, opinions_left;
     bool has_begun;
 
     // The path under way.
     Plan plan;
+    bool is_challenged;
     GHashTable *choices; // a set, by place
 };
 
@@ -57,10 +64,12 @@ Explorer *explorer_new(void)
 
 void explorer_restart(Explorer *explorer)
 {
+    g_queue_clear(&explorer->challenges);
     g_queue_clear(&explorer->plans);
     g_queue_clear(&explorer->repeats);
     g_queue_clear(&explorer->opinions);
     g_queue_clear(&explorer->failures);
+    explorer->challenges_left = MAX_CHALLENGES;
     explorer->opinions_left = MAX_SECOND_OPINIONS;
     g_hash_table_remove_all(explorer->choices);
     explorer->plan = (Plan){0};
@@ -102,9 +111,12 @@ static const Plan *pop_plan(const Explorer *explorer, GQueue *queue)
 
 bool explorer_next(Explorer *explorer, bool has_findings)
 {
+    explorer->is_challenged = false;
     if (!explorer->has_begun)
         return explorer->has_begun = true;
-    const Plan *plan = pop_plan(explorer, &explorer->plans);
+    const Plan *plan = g_queue_pop_head(&explorer->challenges);
+    if (!plan)
+        plan = pop_plan(explorer, &explorer->plans);
     if (!plan && has_findings)
         plan = pop_plan(explorer, &explorer->repeats);
     if (!plan && has_findings && explorer->opinions_left && (plan = pop_plan(explorer, &explorer->opinions)))
@@ -129,9 +141,13 @@ bool explorer_supposes_failure(const Explorer *explorer)
     return explorer->plan.failing_place != 0;
 }
 
-static const Choice *with_choice(Explorer *explorer, uint64_t place, uint32_t way)
+static const Choice *with_choice(Explorer *explorer, const Fork *fork, uint32_t way)
 {
-    return arena_copy(&explorer->arena, &(Choice){place, way, explorer->plan.choices}, sizeof(Choice));
+    Choice choice = {fork->place, way, .previous = explorer->plan.choices};
+    for (uint32_t other = 0; fork->node->kind == IR_SWITCH && other < MIN(fork->way_count, MAX_OTHER_CASES);
+         other++)
+        choice.other_cases |= (uint32_t)(other != way && fork->ways[other] >= WAY_OPEN) << other;
+    return arena_copy(&explorer->arena, &choice, sizeof choice);
 }
 
 static void add_plan(Explorer *explorer, Edge *goal, const Choice *choices, uint64_t failing_place)
@@ -167,7 +183,7 @@ static void plan_way(Explorer *explorer, const Fork *fork, uint32_t way, uint64_
 {
     Edge *edge = find_edge(explorer, fork->node, way, place);
     if (!is_taken(explorer, edge) && edge->planned != explorer->entry)
-        add_plan(explorer, edge, with_choice(explorer, fork->place, way), explorer->plan.failing_place);
+        add_plan(explorer, edge, with_choice(explorer, fork, way), explorer->plan.failing_place);
 }
 
 uint32_t explorer_choose(Explorer *explorer, const Fork *fork)
@@ -186,10 +202,27 @@ uint32_t explorer_choose(Explorer *explorer, const Fork *fork)
             plan_way(explorer, fork, way, fork->place);
     }
     if (!earlier) {
-        explorer->plan.choices = with_choice(explorer, fork->place, chosen);
+        explorer->plan.choices = with_choice(explorer, fork, chosen);
         g_hash_table_add(explorer->choices, (void *)explorer->plan.choices);
     }
     return chosen;
+}
+
+void explorer_challenge(Explorer *explorer)
+{
+    if (explorer->is_challenged || explorer->plan.failing_place)
+        return;
+    explorer->is_challenged = true;
+    const Choice *choices = explorer->plan.choices;
+    for (const Choice *guess = choices; guess; guess = guess->previous)
+        for (uint32_t way = 0; way < MAX_OTHER_CASES && explorer->challenges_left; way++) {
+            if (!(guess->other_cases >> way & 1))
+                continue;
+            Choice other = {guess->place, way, .previous = choices};
+            Plan plan = {.choices = arena_copy(&explorer->arena, &other, sizeof other)};
+            g_queue_push_tail(&explorer->challenges, arena_copy(&explorer->arena, &plan, sizeof plan));
+            explorer->challenges_left--;
+        }
 }
 
 void explorer_passed(Explorer *explorer, const IrNode *node, uint32_t way)

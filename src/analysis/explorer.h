@@ -32,6 +32,9 @@ bool explorer_next(Explorer *explorer, bool has_findings);
 void explorer_hurry(Explorer *explorer);
 // The index of the way to take. At least one must not be closed.
 uint32_t explorer_choose(Explorer *explorer, const Fork *fork);
+// The path has a new finding, which may come only of a case that it guessed and that no caller ever gives.
+// The same path with each other case goes first, the latest guess before the earlier ones.
+void explorer_challenge(Explorer *explorer);
 // The branch at `node` went this way because it had to.
 void explorer_passed(Explorer *explorer, const IrNode *node, uint32_t way);
 // This way would be taken if the call at `place` failed.
