@@ -12,6 +12,7 @@ typedef struct {
     uint32_t count;
     Passed *arguments;      // for a reference parameter, the address
     const IrNode **written; // each argument at this very call; NULL for a constructor's object
+    const Closure *closure; // of a lambda; may be NULL
     const char *name;       // the callee's short_name(), once a builtin has the call
 } Invocation;
 

@@ -2,6 +2,7 @@
 #include "analysis/call.h"
 
 #include "analysis/api_call.h"
+#include "analysis/closure.h"
 #include "analysis/expression.h"
 #include "analysis/frame.h"
 #include "analysis/lvalue.h"
@@ -195,16 +196,19 @@ Value call_expression(Machine *m, const IrNode *node)
         Invocation call = invocation(m, node, NULL, NULL);
         return call_api(m, node->api, &call);
     }
-    if (callee) {
+    if (callee && !callee->is_lambda) {
         Invocation call = invocation(m, node, callee, NULL);
         return invoke(m, &call);
     }
     Value target = evaluate(m, node->children[0]);
     callee = target.kind == VALUE_FUNCTION ? target.function : NULL;
     Invocation call = invocation(m, node, callee, NULL);
+    call.closure = closure_of(m, target);
     const ApiFunction *api = callee ? api_find(callee->name) : NULL;
     Value result = api ? call_api(m, api, &call) : invoke(m, &call);
-    return callee && callee->result->kind == TYPE_REFERENCE ? load(m, result, node->type, node) : result;
+    return callee && callee->result->kind == TYPE_REFERENCE && !is_lvalue(node)
+               ? load(m, result, node->type, node)
+               : result;
 }
 
 void call_method(Machine *m, const IrFunction *method, Value object, const IrNode *at)

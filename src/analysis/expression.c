@@ -5,6 +5,7 @@
 #include "analysis/assignment.h"
 #include "analysis/branch.h"
 #include "analysis/call.h"
+#include "analysis/closure.h"
 #include "analysis/escape.h"
 #include "analysis/initialize.h"
 #include "analysis/join.h"
@@ -12,7 +13,6 @@
 #include "analysis/lvalue.h"
 #include "analysis/memory.h"
 #include "analysis/statement.h"
-#include "analysis/unfollowed.h"
 #include "analysis/variables.h"
 
 #include <math.h>
@@ -130,7 +130,7 @@ static Value compute(Machine *m, const IrNode *node)
         return evaluate_sizeof(m, node);
     case IR_FUNCTION:
         if (node->function->is_lambda)
-            lose_guarded(m, node->function);
+            return evaluate_lambda(m, node);
         return (Value){VALUE_FUNCTION, .function = node->function};
     case IR_ADDRESS: {
         Value address = evaluate_address(m, node);

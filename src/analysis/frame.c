@@ -54,6 +54,7 @@ Value run_function(Machine *m, const Invocation *call, const IrFunction *functio
         site ? site->place : caller->place,
         caller->depth + 1,
         .vars = ARENA_ARRAY(&m->arena, HostBlock *, function->var_count),
+        .closure = call->closure,
         .passed = call->arguments,
         .passed_count = call->count,
         .result = is_scalar(function->result) ? unknown_value() : temporary(m, function->result),

@@ -16,6 +16,9 @@
 
 enum { STEPS_FOR_A_PATH = 200000 };
 
+typedef struct Closure Closure; // closure.h
+typedef struct Status Status;   // status.h
+
 // What all paths share.
 typedef struct {
     Linker *linker;
@@ -53,6 +56,7 @@ typedef struct Frame {
     uint32_t first_serial; // blocks from this one on were made during the call
 
     HostBlock **vars;
+    const Closure *closure; // of a lambda; may be NULL
     const Passed *passed;
     uint32_t passed_count;
     Value result; // for a record, where it is to be made
@@ -70,8 +74,6 @@ typedef struct {
     Value before;
     uint32_t previous; // 1 + the index of the last change to the same cell; 0 for none
 } Change;
-
-typedef struct Status Status; // status.h
 
 typedef struct {
     World *world;
@@ -101,6 +103,7 @@ typedef struct {
     GHashTable *statics;    // IrVar, link or IR_STRING to HostBlock
     LIST(HostBlock *) live; // automatic variables and temporaries, oldest first
     LIST(HostBlock *) globals;
+    LIST(const Closure *) closures;
     bool unseen_code_ran, skipped_code_ran;
     bool model_has_changed;  // since unseen code last ran
     uint32_t sweep;          // numbers the walks over reachable memory

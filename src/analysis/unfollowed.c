@@ -1,30 +1,36 @@
 // Each kind of call that is not followed forgets as little as is safe.
 #include "analysis/unfollowed.h"
 
-#include "analysis/cells.h"
+#include "analysis/closure.h"
 #include "analysis/escape.h"
+#include "analysis/memory.h"
 #include "analysis/variables.h"
 
 typedef struct {
     Machine *m;
     const IrFunction *lambda;
+    const Closure *closure; // may be NULL
 } Captures;
 
 static bool lose_capture(const IrNode *node, void *data)
 {
     const Captures *captures = data;
     if (node->kind == IR_VAR && node->var->storage <= STORAGE_AUTOMATIC &&
-        node->var->owner != captures->lambda) {
+        node->var->owner != captures->lambda && !captured_block(captures->closure, node->var)) {
         Value slot = locate_variable(captures->m, node->var);
         lose_sight(captures->m, slot, node->var->type->is_const ? SIGHT_MAY_KEEP : SIGHT_ANYTHING);
     }
     return true;
 }
 
-static void lose_callback(Machine *m, const IrFunction *function)
+static void lose_callback(Machine *m, Value callback)
 {
+    const IrFunction *function = callback.function;
+    const Closure *closure = closure_of(m, callback);
+    for (uint32_t i = 0; closure && i < closure->count; i++)
+        lose_sight(m, pointer_to(closure->captures[i].block, NULL), SIGHT_ANYTHING);
     uint32_t flags = function_flags(m, function);
-    ir_walk(function->body, lose_capture, &(Captures){m, function});
+    ir_walk(function->body, lose_capture, &(Captures){m, function, closure});
     if (flags & (TRAIT_OPENCL | TRAIT_SETS_GLOBALS))
         run_skipped_code(m, flags & TRAIT_OPENCL ? SIGHT_ANYTHING : SIGHT_MAY_CHANGE);
 }
@@ -48,7 +54,7 @@ void lose_arguments(Machine *m, const Invocation *call, uint32_t first, Sight si
         const IrType *type = parameter_type(call, i);
         Value value = passed(call, i), referred = type && type->kind == TYPE_REFERENCE ? peek(value) : value;
         if (referred.kind == VALUE_FUNCTION)
-            lose_callback(m, referred.function);
+            lose_callback(m, referred);
         bool is_const = type && type->kind != TYPE_HANDLE && type->target && type->target->is_const;
         if (value.kind == VALUE_HANDLE)
             escape_object(m, value.object);

@@ -3,12 +3,13 @@
 
 #include "analysis/arithmetic.h"
 #include "analysis/assignment.h"
+#include "analysis/closure.h"
 #include "analysis/expression.h"
 #include "analysis/initialize.h"
 #include "analysis/memory.h"
 #include "analysis/texts.h"
 
-static HostBlock *variable_block(Machine *m, const IrVar *var, BlockKind kind, Fill fill)
+HostBlock *variable_block(Machine *m, const IrVar *var, BlockKind kind, Fill fill)
 {
     const IrType *type = var->type;
     HostBlock *block = block_new(m, kind, size_of(type), type, fill);
@@ -65,10 +66,15 @@ Value locate_variable(Machine *m, const IrVar *var)
         }
         return pointer_to(block, var->type);
     }
-    // A lambda's body names the variables of a frame further out.
+    // A lambda's body names the variables of a frame further out, or its own copies of them.
     Frame *frame = m->frame;
-    while (frame && (frame->function != var->owner || !frame->vars))
-        frame = frame->caller;
+    for (; frame; frame = frame->caller) {
+        HostBlock *copy = frame->closure ? captured_block(frame->closure, var) : NULL;
+        if (copy)
+            return pointer_to(copy, var->type);
+        if (frame->function == var->owner && frame->vars)
+            break;
+    }
     HostBlock *block = frame ? frame->vars[var->slot] : g_hash_table_lookup(m->statics, var);
     if (!block) {
         // A goto passed over its declaration, or its frame is gone.

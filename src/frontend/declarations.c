@@ -1,13 +1,13 @@
 // Lowers variables and functions. Each is made when first named, and its body when its turn comes.
 #include "frontend/lower.h"
 
-static void *entity_of(Lowering *l, CXCursor cursor)
+void *entity_of(Lowering *l, CXCursor cursor)
 {
     CXCursor canonical = clang_getCanonicalCursor(cursor);
     return g_hash_table_lookup(l->entities, &canonical);
 }
 
-static void remember(Lowering *l, CXCursor cursor, void *entity)
+void remember(Lowering *l, CXCursor cursor, void *entity)
 {
     CXCursor canonical = clang_getCanonicalCursor(cursor);
     g_hash_table_insert(l->entities, arena_copy(&l->scratch, &canonical, sizeof canonical), entity);
@@ -62,6 +62,24 @@ bool defines_variable(const Lowering *l, CXCursor cursor)
            (l->unit->language != LANGUAGE_CXX && !clang_Cursor_hasVarDeclExternalStorage(cursor));
 }
 
+// That of a constant member stands in its class, and not with its definition.
+static CXCursor initializer_of(CXCursor variable)
+{
+    CXCursor initializer = clang_Cursor_getVarDeclInitializer(variable);
+    return clang_Cursor_isNull(initializer)
+               ? clang_Cursor_getVarDeclInitializer(clang_getCanonicalCursor(variable))
+               : initializer;
+}
+
+// The compiler drops an initializer that it cannot read, and the variable then seems to begin as 0.
+static bool has_lost_initializer(Lowering *l, const IrVar *var)
+{
+    Text text = text_from(l, (Span){var->span.file, var->span.end});
+    while (text_accept(&text, "["))
+        text_close_group(&text);
+    return ir_element(var->type)->is_const || text_accept(&text, "=") || text_accept(&text, "{");
+}
+
 static IrVar *global_new(Lowering *l, CXCursor cursor)
 {
     CXCursor definition = definition_or(cursor);
@@ -76,7 +94,7 @@ static IrVar *global_new(Lowering *l, CXCursor cursor)
         var->is_defined = false;
         return var;
     }
-    bool is_initialized = !clang_Cursor_isNull(clang_Cursor_getVarDeclInitializer(definition));
+    bool is_initialized = !clang_Cursor_isNull(initializer_of(definition));
     var->is_defined = is_initialized || defines_variable(l, definition);
     if (var->is_defined && !is_local)
         LIST_PUSH(l->arena, &l->unit->globals, var);
@@ -87,6 +105,8 @@ static IrVar *global_new(Lowering *l, CXCursor cursor)
         lower_pending(l, (PendingBody){definition, .var = var});
     else if (is_initialized)
         LIST_PUSH(&l->scratch, &l->pending_bodies, (PendingBody){definition, .var = var});
+    else if (var->is_defined && l->has_errors && has_lost_initializer(l, var))
+        var->initializer = node_new(l, IR_UNKNOWN, var->type, var->span);
     return var;
 }
 
@@ -122,7 +142,7 @@ static IrVar *unnamed_parameter(Lowering *l, const IrFunction *owner, const char
     return var;
 }
 
-static void add_parameters(Lowering *l, IrFunction *function, const IrType *record, Cursors parameters)
+void add_parameters(Lowering *l, IrFunction *function, const IrType *record, Cursors parameters)
 {
     function->vars = ARENA_ARRAY(l->arena, const IrVar *, parameters.count + 1);
     if (record)
@@ -138,7 +158,7 @@ static void add_parameters(Lowering *l, IrFunction *function, const IrType *reco
     function->var_count = function->param_count;
 }
 
-static IrFunction *function_new(Lowering *l, const char *name, IrFunctionKind kind)
+IrFunction *function_new(Lowering *l, const char *name, IrFunctionKind kind)
 {
     IrFunction *function = ARENA_NEW(l->arena, IrFunction);
     *function = (IrFunction){name, name, kind, .result = l->unknown_type, .unit = l->unit};
@@ -268,13 +288,6 @@ static const IrNode *lower_statements_of(Lowering *l, CXCursor cursor)
     Nodes statements = {0};
     if (l->scope->function->kind == FUNCTION_CONSTRUCTOR)
         lower_member_initializers(l, cursor, &statements);
-    // A capture with a value of its own, `[size = n * 4]`, is given it as the body begins.
-    for (uint32_t i = 0; cursor.kind == CXCursor_LambdaExpr && i < children.count; i++) {
-        CXCursor captured = clang_getCursorReferenced(children.items[i]);
-        if (children.items[i].kind == CXCursor_VariableRef && captured.kind == CXCursor_VarDecl &&
-            !entity_of(l, captured))
-            LIST_PUSH(&l->scratch, &statements, lower_variable(l, captured, span_of(l, captured)));
-    }
     CXCursor last = children.count ? children.items[children.count - 1] : clang_getNullCursor();
     IrNode *body = clang_isStatement(last.kind) ? lower(l, last) : NULL;
     if (!body && !clang_CXXMethod_isDefaulted(cursor) && !is_record_cursor(cursor))
@@ -289,7 +302,7 @@ static const IrNode *lower_statements_of(Lowering *l, CXCursor cursor)
     return with_children(l, block, statements.items, statements.count);
 }
 
-static void lower_body(Lowering *l, IrFunction *function, CXCursor cursor)
+void lower_body(Lowering *l, IrFunction *function, CXCursor cursor, Nodes *captures)
 {
     g_autoptr(GHashTable) named = l->has_errors ? g_hash_table_new(NULL, NULL) : NULL;
     Scope scope = {l->scope, function, cursor, .named = named, .self = l->scope ? l->scope->self : NULL};
@@ -302,6 +315,8 @@ static void lower_body(Lowering *l, IrFunction *function, CXCursor cursor)
     // Another instance of the same template may have declared these since.
     for (int i = 0; is_method && i < clang_Cursor_getNumArguments(cursor); i++)
         remember(l, clang_Cursor_getArgument(cursor, i), (IrVar *)function->vars[i + 1]);
+    if (captures)
+        lower_captures(l, cursor, captures);
     function->body = lower_statements_of(l, cursor);
     function->vars = scope.vars.items;
     function->var_count = scope.vars.count;
@@ -311,39 +326,13 @@ static void lower_body(Lowering *l, IrFunction *function, CXCursor cursor)
         LIST_PUSH(l->arena, &l->unit->functions, function);
 }
 
-// Only the closure's call operator tells what a lambda gives. A generic one's is known in no instance.
-static const IrType *lambda_result(Lowering *l, CXCursor lambda)
-{
-    Cursors members = children_of(l, clang_getTypeDeclaration(clang_getCursorType(lambda)));
-    for (uint32_t i = 0; i < members.count; i++)
-        if (members.items[i].kind == CXCursor_CXXMethod &&
-            g_str_equal(name_of(members.items[i]), "operator()"))
-            return type_of(l, clang_getCursorResultType(members.items[i]));
-    return l->unknown_type;
-}
-
-IrNode *lower_lambda(Lowering *l, CXCursor cursor)
-{
-    IrNode *node = node_at(l, IR_FUNCTION, cursor);
-    IrFunction *function = function_new(l, g_intern_string("lambda"), FUNCTION_PLAIN);
-    function->span = node->span;
-    function->is_internal = function->is_lambda = true;
-    function->result = lambda_result(l, cursor);
-    function->link =
-        g_intern_string(arena_printf(&l->scratch, "lambda:%s:%u", node->span.file, node->span.begin));
-    add_parameters(l, function, NULL, children_of(l, cursor));
-    lower_body(l, function, cursor);
-    node->function = function;
-    return node;
-}
-
 void lower_pending(Lowering *l, PendingBody pending)
 {
     if (pending.function) {
-        lower_body(l, pending.function, pending.definition);
+        lower_body(l, pending.function, pending.definition, NULL);
         return;
     }
-    IrNode *value = lower(l, clang_Cursor_getVarDeclInitializer(pending.definition));
+    IrNode *value = lower(l, initializer_of(pending.definition));
     WITH(l, node_new(l, IR_DECLARE, l->void_type, span_of(l, pending.definition)), value);
     pending.var->initializer = value;
 }

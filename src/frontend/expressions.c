@@ -47,6 +47,9 @@ static IrNode *lower_name(Lowering *l, CXCursor cursor)
         node->function = function_of(l, named);
         return node;
     }
+    IrNode *part = lower_part(l, cursor, named);
+    if (part)
+        return part;
     if (named.kind != CXCursor_VarDecl && named.kind != CXCursor_ParmDecl) {
         Cursors operands = operands_of(l, cursor); // a template's parameter holds its value
         bool is_parameter = operands.count == 1 && named.kind != CXCursor_OverloadedDeclRef;

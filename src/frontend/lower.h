@@ -125,14 +125,29 @@ bool has_field(const IrType *record, const char *name); // also in a base or an 
 const IrNode *as_base(Lowering *l, const IrNode *object, const IrType *base);
 
 // declarations.c
+void *entity_of(Lowering *l, CXCursor cursor); // NULL until it is remembered
+void remember(Lowering *l, CXCursor cursor, void *entity);
 bool defines_variable(const Lowering *l, CXCursor cursor);
 IrVar *var_of(Lowering *l, CXCursor cursor);
 const IrFunction *function_of(Lowering *l, CXCursor cursor);
 const IrFunction *method_for(Lowering *l, CXCursor cursor, const IrType *record);
 const IrFunction *guessed_function(Lowering *l, const char *name, IrFunctionKind kind, uint32_t param_count);
 const IrFunction *implied_constructor(Lowering *l, CXCursor record);
-IrNode *lower_lambda(Lowering *l, CXCursor cursor);
+IrFunction *function_new(Lowering *l, const char *name, IrFunctionKind kind);
+void add_parameters(Lowering *l, IrFunction *function, const IrType *record, Cursors parameters);
+// `captures` is for a lambda, and else NULL.
+void lower_body(Lowering *l, IrFunction *function, CXCursor cursor, Nodes *captures);
 void lower_pending(Lowering *l, PendingBody pending);
+
+// lambdas.c
+IrNode *lower_lambda(Lowering *l, CXCursor cursor);
+void lower_captures(Lowering *l, CXCursor lambda, Nodes *captures);
+
+// decomposition.c
+// The variable behind `auto [a, b]` has been lowered as `whole`. False where its parts are not known.
+bool bind_parts(Lowering *l, CXCursor declaration, const IrVar *whole);
+// The use of one of those names; NULL for any other.
+IrNode *lower_part(Lowering *l, CXCursor use, CXCursor named);
 
 // attributes.c
 bool has_cleanup(CXCursor variable);

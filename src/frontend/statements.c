@@ -36,6 +36,25 @@ IrNode *lower_variable(Lowering *l, CXCursor cursor, Span statement)
     return WITH(l, node, NULL, NULL);
 }
 
+// Anything may happen to the variable through names that are not known to be its parts.
+static IrNode *unknown_use(Lowering *l, const IrVar *var, Span span)
+{
+    span.in_macro = true;
+    return WITH(l, node_new(l, IR_UNKNOWN, l->unknown_type, span), var_node(l, var, span));
+}
+
+static void add_decomposition(Lowering *l, CXCursor cursor, Span statement, Nodes *statements)
+{
+    if (name_of(cursor)[0] != '[') {
+        LIST_PUSH(&l->scratch, statements, lower_unknown(l, cursor));
+        return;
+    }
+    IrNode *declaration = lower_variable(l, cursor, statement);
+    LIST_PUSH(&l->scratch, statements, declaration);
+    if (!bind_parts(l, cursor, declaration->var))
+        LIST_PUSH(&l->scratch, statements, unknown_use(l, declaration->var, statement));
+}
+
 static void add_statement(Lowering *l, CXCursor cursor, Nodes *statements)
 {
     if (cursor.kind == CXCursor_VarDecl) {
@@ -47,8 +66,8 @@ static void add_statement(Lowering *l, CXCursor cursor, Nodes *statements)
             CXCursor declaration = declarations.items[i];
             if (declaration.kind == CXCursor_VarDecl)
                 LIST_PUSH(&l->scratch, statements, lower_variable(l, declaration, span));
-            else if (declaration.kind == CXCursor_UnexposedDecl) // a structured binding
-                LIST_PUSH(&l->scratch, statements, lower_unknown(l, declaration));
+            else if (declaration.kind == CXCursor_UnexposedDecl)
+                add_decomposition(l, declaration, span, statements);
         }
     } else if (cursor.kind != CXCursor_NullStmt) {
         LIST_PUSH(&l->scratch, statements, lower(l, cursor));
@@ -182,15 +201,20 @@ static IrNode *lower_for(Lowering *l, CXCursor cursor)
 static IrNode *lower_for_each(Lowering *l, CXCursor cursor)
 {
     Cursors children = children_of(l, cursor);
-    if (children.count != 3 || children.items[0].kind != CXCursor_VarDecl) {
-        IrNode *range = children.count >= 2 ? lower_unknown(l, children.items[children.count - 2]) : NULL;
+    bool decomposes = children.count == 3 && children.items[0].kind == CXCursor_UnexposedDecl;
+    if (children.count != 3 || (children.items[0].kind != CXCursor_VarDecl && !decomposes)) {
+        IrNode *range = children.count >= 2 ? lower_opaque(l, children.items[children.count - 2]) : NULL;
         return WITH(l, node_at(l, IR_LOOP, cursor), range, lower_optional(l, children, children.count - 1),
                     NULL);
     }
     IrNode *node = node_at(l, IR_FOR_EACH, cursor);
     IrNode *range = lower(l, children.items[1]);
     node->var = var_of(l, children.items[0]);
-    return WITH(l, node, range, lower_optional(l, children, 2));
+    Nodes head = {0};
+    if (decomposes && !bind_parts(l, children.items[0], node->var))
+        LIST_PUSH(&l->scratch, &head, unknown_use(l, node->var, node->span));
+    IrNode *body = lower_optional(l, children, 2);
+    return WITH(l, node, range, body ? after_head(l, head, body) : NULL);
 }
 
 static IrNode *lower_case(Lowering *l, CXCursor cursor)

@@ -70,6 +70,7 @@ struct IrType {
 };
 
 // The comment on each kind gives its children, in order. `?` marks one that may be NULL.
+// A lambda's captures are an IR_VAR for each variable that it copies, and an IR_DECLARE for each of its own.
 // Parentheses, loads, decays and temporaries have no nodes: an array's node has the array's type. No node has
 // a reference type, though a variable, a field or a function's result may.
 typedef enum {
@@ -81,7 +82,7 @@ typedef enum {
     IR_STRING,      // `string`
     IR_SIZEOF,      // operand?, which is not evaluated; `measured`, whose size is the value
     IR_VAR,         // `var`; `this` is a method's first parameter, a pointer
-    IR_FUNCTION,    // `function`; also the value of a lambda, whose body names the outer variables directly
+    IR_FUNCTION,    // captures...; `function`. A lambda's body names the outer variables directly
     IR_MEMBER,      // record, or a pointer to one; `field`. A vector's component has a made-up field
     IR_INDEX,       // array or pointer, index
     IR_DEREF,       // pointer

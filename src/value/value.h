@@ -22,7 +22,7 @@ typedef struct {
     ValueKind kind;
     bool is_shifted; // a handle that went through arithmetic
     bool is_wrapped; // a handle that a C++ wrapper holds, or a pointer to the place where it does
-    Number number;   // the integer; a pointer's offset in bytes; the bytes added to a shifted handle
+    Number number; // the integer; a pointer's offset; the bytes added to a shifted handle; a lambda's closure
     union {
         HostBlock *block;
         Object *object;

@@ -23,6 +23,7 @@ static const char *const kinds[] = {
     [IR_CONDITIONAL] = "?:",
     [IR_CAST] = "cast",
     [IR_CALL] = "call",
+    [IR_FUNCTION] = "lambda",
     [IR_NEW] = "new",
     [IR_CONSTRUCT] = "construct",
     [IR_DELETE] = "delete",
@@ -98,7 +99,7 @@ static bool print_leaf(Printer *p, const IrNode *node)
         printf("%" PRId64, node->integer);
     } else if (node->kind == IR_FLOAT) {
         printf("%#g", node->real);
-    } else if (node->kind == IR_VAR || node->kind == IR_FUNCTION) {
+    } else if (node->kind == IR_VAR || (node->kind == IR_FUNCTION && !node->count)) {
         fputs(node->kind == IR_VAR ? node->var->name : node->function->name, stdout);
     } else if (node->kind == IR_STRING) {
         putchar('"');

@@ -57,10 +57,13 @@ class Classes(TestCase):
             ("while (bool b = next() > 0) ;", "(loop _ (block (declare b:bool (> (call next) 0)) (if b _ (break))))"),
             ("delete[] new (std::nothrow) float[v.size()]();", "(delete (new (call std::vector::size v) (unknown)))"),
             ("new int(3);", "(new _ 3)"),
-            ("auto g = [&p, twice = 2](int i) { p.a = i * twice; };", "(declare g:void* lambda)"),
+            ("auto g = [&p, twice = 2](int i) { p.a = i * twice; };", "(declare g:void* (lambda (declare twice:int 2)))"),
+            ("auto h = [=, &v] { return p.a + v[0]; };", "(declare h:void* (lambda p))"),
+            ("auto &[x, y] = p;", "(declare [x, y]:P& p)"),
+            ("y = 1;", "(= (member .y+4 [x, y]) 1)"),
             ("try { g(1); } catch (int e) {}", "(try (block (call g 1)) (block (declare e:int (unknown)) (block)))"),
         ])
-        self.assertIn("function lambda(i:int) (block (declare twice:int 2) (= (member .a+0 p) (* i twice)))", text)
+        self.assertIn("function lambda(i:int) (block (= (member .a+0 p) (* i twice)))", text)
 
 
 class Bindings(TestCase):
