@@ -45,6 +45,11 @@ Value as_condition(Machine *m, Value value)
     // `if (buffer)` does not keep clean-up from a handle that was never set.
     if (value.kind == VALUE_UNSET && m->has_failed)
         return value_of_int(1);
+    // An empty vector's data may be null, and a program that tests it knows so.
+    if (value.kind == VALUE_POINTER && value.block->contents->owner && number_is(value.block->size, 0)) {
+        value.block->kind = BLOCK_UNKNOWN;
+        value.block->size = number_unknown();
+    }
     if (value.kind == VALUE_POINTER && value.block->kind == BLOCK_UNKNOWN && number_is(value.number, 0))
         return value_of_number(presence(m, &value.block->contents->presence));
     return value.kind == VALUE_POINTER || value.kind == VALUE_FUNCTION ? value_of_int(1) : fresh_integer(m);
