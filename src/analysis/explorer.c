@@ -1,7 +1,7 @@
 // Keeps a queue of plans for each reason to follow a path, and serves the most promising first.
 #include "analysis/explorer.h"
 
-enum { MAX_SECOND_OPINIONS = 8, MAX_CHALLENGES = 12, MAX_OTHER_CASES = 32 };
+enum { MAX_SECOND_OPINIONS = 8, MAX_CHALLENGES = 12, STEPS_FOR_CHALLENGES = 300000, MAX_OTHER_CASES = 32 };
 
 typedef struct Choice {
     uint64_t place; // first, to serve as a key
@@ -19,9 +19,10 @@ typedef struct {
 } Edge;
 
 typedef struct {
-    const Edge *goal;
+    const Edge *goal; // NULL for the first path, and for a challenge
     const Choice *choices;
     uint64_t failing_place; // 0 for none
+    bool is_challenge;
 } Plan;
 
 struct Explorer {
@@ -34,6 +35,7 @@ struct Explorer {
     GQueue opinions;   // to one that was taken, but not through these calls
     GQueue failures;
     uint32_t entry, challenges_left, opinions_left;
+    int64_t challenge_steps;
     bool has_begun;
 
     // The path under way.
@@ -70,6 +72,7 @@ void explorer_restart(Explorer *explorer)
     g_queue_clear(&explorer->opinions);
     g_queue_clear(&explorer->failures);
     explorer->challenges_left = MAX_CHALLENGES;
+    explorer->challenge_steps = 0;
     explorer->opinions_left = MAX_SECOND_OPINIONS;
     g_hash_table_remove_all(explorer->choices);
     explorer->plan = (Plan){0};
@@ -219,10 +222,22 @@ void explorer_challenge(Explorer *explorer)
             if (!(guess->other_cases >> way & 1))
                 continue;
             Choice other = {guess->place, way, .previous = choices};
-            Plan plan = {.choices = arena_copy(&explorer->arena, &other, sizeof other)};
+            Plan plan = {.choices = arena_copy(&explorer->arena, &other, sizeof other), .is_challenge = true};
             g_queue_push_tail(&explorer->challenges, arena_copy(&explorer->arena, &plan, sizeof plan));
             explorer->challenges_left--;
         }
+}
+
+int64_t explorer_charge(Explorer *explorer, int64_t steps)
+{
+    if (!explorer->plan.is_challenge)
+        return steps;
+    explorer->challenge_steps += steps;
+    if (explorer->challenge_steps > STEPS_FOR_CHALLENGES) {
+        g_queue_clear(&explorer->challenges);
+        explorer->challenges_left = 0;
+    }
+    return 0;
 }
 
 void explorer_passed(Explorer *explorer, const IrNode *node, uint32_t way)

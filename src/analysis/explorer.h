@@ -35,6 +35,9 @@ uint32_t explorer_choose(Explorer *explorer, const Fork *fork);
 // The path has a new finding, which may come only of a case that it guessed and that no caller ever gives.
 // The same path with each other case goes first, the latest guess before the earlier ones.
 void explorer_challenge(Explorer *explorer);
+// The path has ended. Returns the steps that count against its entry point: challenges have a bound of their
+// own.
+int64_t explorer_charge(Explorer *explorer, int64_t steps);
 // The branch at `node` went this way because it had to.
 void explorer_passed(Explorer *explorer, const IrNode *node, uint32_t way);
 // This way would be taken if the call at `place` failed.

@@ -33,7 +33,7 @@ void emit(Machine *m, const Step *step)
         return;
     uint32_t before = suspicions(m);
     model_step(m->model, step);
-    if (suspicions(m) > before)
+    if (step->kind == STEP_CALL && suspicions(m) > before)
         explorer_challenge(m->world->explorer);
 }
 
@@ -75,5 +75,5 @@ int64_t run_path(World *world, Checker *checker, const IrFunction *entry)
     g_hash_table_unref(m->opaque);
     number_pool_free(m->numbers);
     arena_clear(&m->arena);
-    return STEPS_FOR_A_PATH - m->steps_left;
+    return explorer_charge(world->explorer, STEPS_FOR_A_PATH - m->steps_left);
 }

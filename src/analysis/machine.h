@@ -119,7 +119,7 @@ typedef struct {
     Object *defaults[HANDLE_KIND_COUNT]; // those of the C++ bindings
 } Machine;
 
-// Follows one path from `entry`, and returns the steps that it took.
+// Follows one path from `entry`, and returns the steps to charge for it.
 int64_t run_path(World *world, Checker *checker, const IrFunction *entry);
 
 static inline bool is_running(const Machine *m)

@@ -2,7 +2,7 @@
 #include "analysis/recognize.h"
 
 #include "base/path.h"
-#include "rules/history.h"
+#include "rules/syntax.h"
 
 #include <string.h>
 
