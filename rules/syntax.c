@@ -142,6 +142,14 @@ bool same_expression(const IrNode *a, const IrNode *b)
     }
 }
 
+const IrNode *initializer_of(const IrVar *var)
+{
+    if (!var || var->storage != STORAGE_AUTOMATIC)
+        return var ? var->initializer : NULL;
+    const IrNode *declaration = find_node(var->owner->body, declares, var);
+    return declaration ? ir_child(declaration, 0) : NULL;
+}
+
 const IrNode *addressed(const IrNode *node)
 {
     node = ir_without_casts(node);

@@ -38,6 +38,8 @@ bool is_simple_statement(const IrNode *statement);
 // Whether the two name the same thing, or are the same constant, casts aside.
 bool same_expression(const IrNode *a, const IrNode *b);
 
+// What the variable is declared with, or NULL. Accepts NULL.
+const IrNode *initializer_of(const IrVar *var);
 // `x` of `&x`, casts aside; else NULL. Accepts NULL.
 const IrNode *addressed(const IrNode *node);
 // The argument in that role, where the node calls OpenCL; else NULL. Accepts NULL.

@@ -100,6 +100,47 @@ static const InfoQuery *sized_for_another(const InfoCall *info)
                : NULL;
 }
 
+static bool counts_elements(const InfoCall *info, Number size, Number room)
+{
+    int64_t element = info->query->size, constant;
+    if (element == 1 || value_measure(info->size->value) || answered_by(size, ROLE_INFO_SIZE_OUT))
+        return false;
+    return number_equal(number_mul(size, number_of(element)), room) ||
+           (number_constant(size, &constant) && constant > 0 && constant < element);
+}
+
+static void report_beyond(RuleContext *ctx, const InfoCall *info)
+{
+    const HostBlock *block = info->value->value.block;
+    Number size = value_number(info->size->value), room = value_room(info->value->value);
+    Diagnostic *d = number_text(ctx->arena, size) && number_text(ctx->arena, room)
+                        ? report(ctx, info->size->span, "the size is given as %s, but %s has %s",
+                                 bytes_phrase(ctx, size), block_phrase(ctx, block), bytes_phrase(ctx, room))
+                        : report(ctx, info->size->span, "%s is more bytes than %s has",
+                                 quoted(ctx, info->size->node, "the size"), block_phrase(ctx, block));
+    note_block(ctx, d, block);
+}
+
+static void report_other_size(RuleContext *ctx, const InfoCall *info, const InfoQuery *other)
+{
+    Diagnostic *d = report(ctx, info->size->span, "%s gets the size that was asked for %s", info->query->name,
+                           other->name);
+    note(d, answered_by(value_number(info->size->value), ROLE_INFO_SIZE_OUT)->span,
+         "the size comes from here");
+    remark(d, "where this answer is the longer one, the call fails with CL_INVALID_VALUE (-30)");
+}
+
+static void report_unbounded(RuleContext *ctx, const InfoCall *info, Number room)
+{
+    const HostBlock *block = info->value->value.block;
+    bool will_overflow = info->query->length == LENGTH_ANY && room.constant < ENOUGH_IN_PRACTICE;
+    Diagnostic *d = report_as(ctx, will_overflow ? SEVERITY_WARNING : SEVERITY_ADVICE, info->size->span,
+                              "the size is the answer's own, but %s has only %s", block_phrase(ctx, block),
+                              bytes_phrase(ctx, room));
+    note_block(ctx, d, block);
+    remark(d, "a longer answer is written past its end");
+}
+
 static void check_query(RuleContext *ctx, const Call *call, const InfoCall *info)
 {
     const InfoQuery *query = info->query;
@@ -112,28 +153,15 @@ static void check_query(RuleContext *ctx, const Call *call, const InfoCall *info
     if (call->is_live) {
         check_answer(ctx, call, info);
     } else if (number_exceeds(size, room)) {
-        Diagnostic *d =
-            report(ctx, info->size->span, "the size is given as %s, but %s has %s", bytes_phrase(ctx, size),
-                   block_phrase(ctx, destination.block), bytes_phrase(ctx, room));
-        note_block(ctx, d, destination.block);
-    } else if (query->size > 1 && !info->size->value.measure && !answered_by(size, ROLE_INFO_SIZE_OUT) &&
-               (number_equal(number_mul(size, number_of((int64_t)query->size)), room) ||
-                (number_constant(size, &constant) && constant > 0 && constant < (int64_t)query->size))) {
+        report_beyond(ctx, info);
+    } else if (counts_elements(info, size, room)) {
         Diagnostic *d = report(ctx, info->size->span, "%s counts elements, but the size is in bytes",
                                quoted(ctx, info->size->node, "this"));
         remark_fails_with(d, CL_INVALID_VALUE);
     } else if (sized_for_another(info)) {
-        Diagnostic *d = report(ctx, info->size->span, "%s gets the size that was asked for %s", query->name,
-                               sized_for_another(info)->name);
-        note(d, answered_by(size, ROLE_INFO_SIZE_OUT)->span, "the size comes from here");
-        remark(d, "where this answer is the longer one, the call fails with CL_INVALID_VALUE (-30)");
+        report_other_size(ctx, info, sized_for_another(info));
     } else if (answered_by(size, ROLE_INFO_SIZE_OUT) && !room.sum && !is_bounded(call->site, info->size)) {
-        bool will_overflow = query->length == LENGTH_ANY && room.constant < ENOUGH_IN_PRACTICE;
-        Diagnostic *d = report_as(ctx, will_overflow ? SEVERITY_WARNING : SEVERITY_ADVICE, info->size->span,
-                                  "the size is the answer's own, but %s has only %s",
-                                  block_phrase(ctx, destination.block), bytes_phrase(ctx, room));
-        note_block(ctx, d, destination.block);
-        remark(d, "a longer answer is written past its end");
+        report_unbounded(ctx, info, room);
     } else if (number_constant(size, &constant)) {
         check_fixed(ctx, call, info, constant);
     }

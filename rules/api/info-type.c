@@ -3,6 +3,7 @@
 #include "rules/history.h"
 #include "rules/kernels.h"
 #include "rules/phrases.h"
+#include "rules/syntax.h"
 #include "rules/types.h"
 
 #include <CL/cl.h>
@@ -69,6 +70,14 @@ static const char *answer_phrase(RuleContext *ctx, const InfoQuery *query)
                         query->type);
 }
 
+// A helper for any numeric query may take each answer in the widest integer, which it clears first.
+static bool widens_on_purpose(const RuleContext *ctx, const InfoCall *info)
+{
+    const IrNode *call = ctx->site->node;
+    return info->element->size > info->query->size && api_argument(call, ROLE_INFO_NAME) &&
+           !written_query(call) && is_zero(initializer_of(info->value->value.block->var));
+}
+
 static bool check_type(RuleContext *ctx, const InfoCall *info)
 {
     const InfoQuery *query = info->query;
@@ -79,7 +88,7 @@ static bool check_type(RuleContext *ctx, const InfoCall *info)
     bool mixes_width = query->class == INFO_INTEGER && type->size == sizeof(size_t) &&
                        query->length == LENGTH_ONE && type->is_size_type &&
                        strcmp(query->type, "size_t") != 0;
-    if (is_same_class && type->size == query->size && !mixes_width)
+    if (is_same_class && ((type->size == query->size && !mixes_width) || widens_on_purpose(ctx, info)))
         return false;
     // A wider integer gets the right value where it began as 0, on a little-endian host.
     Severity severity = !is_same_class || type->size < query->size ? SEVERITY_ERROR

@@ -13,8 +13,7 @@ static void offer_terminator(RuleContext *ctx, Diagnostic *d, const IrVar *var)
 {
     if (!d || !var || var->type->kind != TYPE_ARRAY)
         return;
-    const IrNode *declaration = var->owner ? find_node(var->owner->body, declares, var) : NULL;
-    const IrNode *list = var->initializer ? var->initializer : declaration ? ir_child(declaration, 0) : NULL;
+    const IrNode *list = initializer_of(var);
     Slice brackets = source_slice(ctx->sources, (Span){var->span.file, var->span.end, var->span.end + 2});
     if (list && list->kind == IR_INIT && list->count && list->children[list->count - 1] &&
         brackets.length == 2 && memcmp(brackets.text, "[]", 2) == 0)

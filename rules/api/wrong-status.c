@@ -4,6 +4,7 @@
 #include "rules/api/stale_check.h"
 #include "rules/phrases.h"
 #include "rules/syntax.h"
+#include "rules/types.h"
 
 #include <string.h>
 
@@ -19,7 +20,18 @@ static bool goes_on_working(const IrNode *node)
     return calls_api || node->kind == IR_IF;
 }
 
-static bool handles_failure(const IrNode *branch)
+// "max error: %g" and "%d tests failed" tell of results, and not of the call.
+static bool prints_other_number(const IrNode *node, const void *status)
+{
+    for (uint32_t i = 1; node->kind == IR_CALL && !leaves(node) && i < node->count; i++) {
+        const IrNode *argument = ir_without_casts(node->children[i]);
+        if (argument && is_number(argument->type) && argument->kind != IR_INT && !mentions(argument, status))
+            return true;
+    }
+    return false;
+}
+
+static bool handles_failure(const IrNode *branch, const IrNode *status)
 {
     static const char *const failure[] = {"failed", "error:", "could not", "couldn't",
                                           "cannot", "can't",  "unable",    NULL};
@@ -28,7 +40,8 @@ static bool handles_failure(const IrNode *branch)
                                          "without", "not fail", "allow", NULL};
     bool complains =
         find_node(branch, says, failure) || (find_node(branch, says, trouble) && find_where(branch, leaves));
-    return complains && !find_node(branch, says, intent) && !find_where(branch, goes_on_working);
+    return complains && !find_node(branch, says, intent) && !find_where(branch, goes_on_working) &&
+           !find_node(branch, prints_other_number, status);
 }
 
 // `exit(1)`, `abort()` or `return -1`, and nothing else.
@@ -85,7 +98,9 @@ static void check_condition(RuleContext *ctx, const StatusCall *call, const IrNo
     bool is_bare_assertion =
         asserts && strcmp(asserts->name, "__assert_fail") == 0 && !test.literal && test.op == OP_NE;
     bool is_bare_exit = !test.literal && test.op == OP_EQ && !on_failure && gives_up(on_success);
-    if (is_bare_assertion || is_bare_exit || (handles_failure(on_success) && !find_where(on_failure, leaves)))
+    const IrNode *variable = status->kind == IR_ASSIGN ? status->children[0] : status;
+    if (is_bare_assertion || is_bare_exit ||
+        (handles_failure(on_success, variable) && !find_where(on_failure, leaves)))
         remark(report(ctx, condition->span, "the success of %s is handled as its failure", call->name),
                "CL_SUCCESS is 0, so a status is true when the call has failed");
 }
@@ -119,7 +134,8 @@ static void check_result(RuleContext *ctx, const StatusCall *call)
     const IrNode *next = unwrapped(following(call));
     Test test = next && next->kind == IR_IF ? test_of(next->children[0]) : (Test){0};
     if (same_expression(test.subject, call->result) && test.value == 0 &&
-        (test.op == OP_LT || (test.op == OP_NE && handles_failure(ir_child(next, 1)) && !ir_child(next, 2))))
+        (test.op == OP_LT ||
+         (test.op == OP_NE && handles_failure(ir_child(next, 1), call->variable) && !ir_child(next, 2))))
         remark(report(ctx, next->children[0]->span, "this tests the result of %s as if it were the status",
                       call->name),
                "the result is null on failure; the status comes through the last parameter");

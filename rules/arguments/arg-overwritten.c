@@ -51,7 +51,7 @@ static bool is_next_unset(ArgSlot slot)
 // A run shows no code, so there the next parameter must be left without a value.
 static bool is_mistake(const Call *call, ArgSlot slot, const KernelArg *earlier)
 {
-    if (earlier->launches != slot.kernel->launches)
+    if (earlier->is_used)
         return false;
     if (earlier->site->place == call->site->place)
         return replaces_last_pass(call, earlier);
@@ -59,7 +59,7 @@ static bool is_mistake(const Call *call, ArgSlot slot, const KernelArg *earlier)
     if (value_object(earlier->value) && object_is_released(earlier->value.object))
         return false;
     if (call->is_live)
-        return is_next_unset(slot) && slot.kernel->launches == 0;
+        return is_next_unset(slot) && !slot.kernel->was_launched;
     const Argument *index = call_argument(call, ROLE_ARG_INDEX);
     return index->node && are_one_sequence(site_spelling(earlier->site, earlier->index_span),
                                            site_spelling(call->site, index->span));

@@ -129,4 +129,5 @@ const Rule rule_arg_type = {
     {"arg-type", "arguments", SEVERITY_ERROR, "An argument has the right size and the wrong type",
      .runs_live = true},
     .on_call = on_call,
+    .on_host_access = check_mapped_elements,
 };

@@ -4,3 +4,4 @@
 #include "rules/rule.h"
 
 void check_elements(RuleContext *ctx, const Call *call);
+void check_mapped_elements(RuleContext *ctx, const HostAccess *access);

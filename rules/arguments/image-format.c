@@ -67,6 +67,9 @@ static void check_creation(RuleContext *ctx, const Call *call)
     bool has_parent =
         call_argument(call, ROLE_IMAGE_DESC) && !value_is_null(argument_item(shape, DESC_BUFFER));
     check_format(ctx, call, image);
+    // The plane of a planar image takes its sides from that image.
+    if (has_parent && !(memory.parent && memory.parent->memory->kind == MEMORY_BUFFER))
+        return;
     if (number_is(image->width, 0) || (has_rows && number_is(image->height, 0)) ||
         (image->type == CL_MEM_OBJECT_IMAGE3D && number_is(image->depth, 0)))
         remark(report(ctx, shape->span, "the image has a side of no pixels"), "the call fails");

@@ -1,7 +1,7 @@
 // device-limit: a work-group, __local memory or a __constant buffer beyond what devices have.
 #include "model/device.h"
 #include "rules/kernels.h"
-#include "rules/launches/group_limit.h"
+#include "rules/launches/limits.h"
 #include "rules/phrases.h"
 
 #include <CL/cl.h>
@@ -17,32 +17,33 @@ typedef struct {
     const Device *device;
     const char *owner; // "this device allows"
     Severity severity; // an error where the launch has really failed
-} Limits;
+} Target;
 
-static bool is_beyond(Number amount, uint64_t limit)
+// A program that compares the limit with something is taken to keep within it.
+static bool is_beyond(RuleContext *ctx, Number amount, uint64_t most, Limit limit)
 {
-    return limit && !amount.sum && amount.constant > (int64_t)limit;
+    return most && !amount.sum && amount.constant > (int64_t)most && !compares_limit(ctx, ctx->site, limit);
 }
 
-static void check_group(RuleContext *ctx, const Call *call, const Limits *limits)
+static void check_group(RuleContext *ctx, const Call *call, const Target *target)
 {
     Launch launch = launch_of(call, NULL);
     Number size = launch_volume(launch.local);
     const Argument *local = call_argument(call, ROLE_LOCAL_SIZE);
     Diagnostic *d = NULL;
-    if (is_beyond(size, limits->device->max_work_group_size))
-        d = report_as(ctx, limits->severity, local->span, "a work-group has %s work-items, but %s %s",
-                      number_text(ctx->arena, size), limits->owner,
-                      count_phrase(ctx, limits->device->max_work_group_size));
+    if (is_beyond(ctx, size, target->device->max_work_group_size, LIMIT_GROUP))
+        d = report_as(ctx, target->severity, local->span, "a work-group has %s work-items, but %s %s",
+                      number_text(ctx->arena, size), target->owner,
+                      count_phrase(ctx, target->device->max_work_group_size));
     for (uint32_t i = 0; !d && i < launch.dimensions; i++)
-        if (is_beyond(launch.local[i], limits->device->max_work_item_sizes[i]))
-            d = report_as(ctx, limits->severity, local->span,
+        if (is_beyond(ctx, launch.local[i], target->device->max_work_item_sizes[i], LIMIT_GROUP))
+            d = report_as(ctx, target->severity, local->span,
                           "the local size is %" PRId64 " in dimension %u, but %s %" PRIu64,
-                          launch.local[i].constant, i, limits->owner, limits->device->max_work_item_sizes[i]);
+                          launch.local[i].constant, i, target->owner, target->device->max_work_item_sizes[i]);
     remark(d, "the launch fails there; ask clGetKernelWorkGroupInfo for CL_KERNEL_WORK_GROUP_SIZE");
 }
 
-static void check_local_memory(RuleContext *ctx, const Call *call, const Kernel *kernel, const Limits *limits)
+static void check_local_memory(RuleContext *ctx, const Call *call, const Kernel *kernel, const Target *target)
 {
     const Signature *signature = kernel->signature;
     int64_t total = 0, largest = 0, size;
@@ -62,30 +63,31 @@ static void check_local_memory(RuleContext *ctx, const Call *call, const Kernel 
         culprit = size > largest ? array->span : culprit;
         largest = MAX(largest, size);
     }
-    if (!is_beyond(number_of(total), limits->device->local_mem_size))
+    if (!is_beyond(ctx, number_of(total), target->device->local_mem_size, LIMIT_LOCAL_MEMORY))
         return;
     Diagnostic *d =
-        report_as(ctx, limits->severity, call->site->span, "%s needs %s of __local memory, but %s %s",
-                  kernel_phrase(ctx, kernel), bytes_phrase(ctx, number_of(total)), limits->owner,
-                  count_phrase(ctx, limits->device->local_mem_size));
+        report_as(ctx, target->severity, call->site->span, "%s needs %s of __local memory, but %s %s",
+                  kernel_phrase(ctx, kernel), bytes_phrase(ctx, number_of(total)), target->owner,
+                  count_phrase(ctx, target->device->local_mem_size));
     note(d, culprit, "this takes %s", bytes_phrase(ctx, number_of(largest)));
     remark(d, "the build or the launch fails there; the limit is CL_DEVICE_LOCAL_MEM_SIZE");
 }
 
-static void check_constant_buffers(RuleContext *ctx, const Kernel *kernel, const Limits *limits)
+static void check_constant_buffers(RuleContext *ctx, const Kernel *kernel, const Target *target)
 {
     for (uint32_t i = 0; i < kernel->signature->param_count; i++) {
         const Param *param = &kernel->signature->params[i];
         const Object *buffer = param->kind == PARAM_BUFFER && param->type->target->space == SPACE_CONSTANT
                                    ? bound_memory(kernel, i)
                                    : NULL;
-        if (!buffer || !is_beyond(buffer->memory->size, limits->device->max_constant_buffer_size))
+        if (!buffer || !is_beyond(ctx, buffer->memory->size, target->device->max_constant_buffer_size,
+                                  LIMIT_CONSTANT_BUFFER))
             continue;
         Diagnostic *d =
-            report_as(ctx, limits->severity, kernel->args.items[i].value_span,
+            report_as(ctx, target->severity, kernel->args.items[i].value_span,
                       "%s is __constant and gets %s, but %s %s", slot_phrase(ctx, arg_slot(kernel, i)),
-                      bytes_phrase(ctx, buffer->memory->size), limits->owner,
-                      count_phrase(ctx, limits->device->max_constant_buffer_size));
+                      bytes_phrase(ctx, buffer->memory->size), target->owner,
+                      count_phrase(ctx, target->device->max_constant_buffer_size));
         note_param(d, arg_slot(kernel, i));
         remark(d, "the launch fails there; declare it '__global const'");
     }
@@ -110,22 +112,32 @@ static void check_limit_as_side(RuleContext *ctx, const Call *call)
     remark_fails_with(d, CL_INVALID_WORK_GROUP_SIZE);
 }
 
+static bool is_no_gpu(const Object *queue)
+{
+    uint64_t type = object_device(queue)->type;
+    if (!type && queue && queue->context)
+        type = queue->context->devices->type;
+    return type && !(type & (CL_DEVICE_TYPE_GPU | CL_DEVICE_TYPE_DEFAULT));
+}
+
 static void on_call(RuleContext *ctx, const Call *call)
 {
     check_limit_as_side(ctx, call);
     if (call->function->action != ACTION_LAUNCH)
         return;
     const Object *queue = call_handle(call, ROLE_QUEUE);
-    Limits limits = {&common_device, "common GPUs allow at most", SEVERITY_WARNING};
+    Target target = {&common_device, "common GPUs allow at most", SEVERITY_WARNING};
     if (call->is_live && queue)
-        limits = (Limits){object_device(queue), "this device allows",
+        target = (Target){object_device(queue), "this device allows",
                           call->status ? SEVERITY_ERROR : SEVERITY_WARNING};
+    else if (is_no_gpu(queue))
+        return;
     if (call->function->id == API_clEnqueueNDRangeKernel)
-        check_group(ctx, call, &limits);
+        check_group(ctx, call, &target);
     const Kernel *kernel = launched_kernel(call);
     if (kernel && kernel->signature) {
-        check_local_memory(ctx, call, kernel, &limits);
-        check_constant_buffers(ctx, kernel, &limits);
+        check_local_memory(ctx, call, kernel, &target);
+        check_constant_buffers(ctx, kernel, &target);
     }
 }
 

@@ -1,7 +1,7 @@
 // work-size: sizes that the launch refuses, or that do not suit the kernel.
 #include "rules/kernels.h"
-#include "rules/launches/group_limit.h"
 #include "rules/launches/kernel_fit.h"
+#include "rules/launches/limits.h"
 #include "rules/phrases.h"
 #include "rules/syntax.h"
 #include "rules/types.h"

@@ -7,6 +7,8 @@
 #include "rules/phrases.h"
 #include "rules/syntax.h"
 
+#include <string.h>
+
 bool is_unreleased(const Object *object)
 {
     return object_is_private(object) && object->references > 0 && !object_is_svm(object);
@@ -32,11 +34,27 @@ static bool is_set_up_in_use(const Object *object)
     return object->kind != HANDLE_MEM && object->kind != HANDLE_EVENT && object->dependents > 0;
 }
 
+static bool defines_main(const IrUnit *unit)
+{
+    for (uint32_t i = 0; i < unit->functions.count; i++)
+        if (strcmp(unit->functions.items[i]->name, "main") == 0)
+            return true;
+    return false;
+}
+
+// Beside a `main`, what opens a context of its own is the body of that program, whoever calls it.
+static bool is_whole_program(const Site *site, const Object *object)
+{
+    while (site->caller)
+        site = site->caller;
+    return object->context && !object->context->is_foreign && defines_main(site->function->unit);
+}
+
 // Whether the function that drops the object is called by code that we cannot see, and is not set-up.
 static bool can_run_again(const Site *site, const Object *object)
 {
     static const char *const once[] = {"main", "init", "setup", "set_up", "startup", "test", NULL};
-    return !site_suggests(site, once) && !is_set_up_in_use(object);
+    return !site_suggests(site, once) && !is_set_up_in_use(object) && !is_whole_program(site, object);
 }
 
 static Severity severity_of(RuleContext *ctx, const Loss *loss)

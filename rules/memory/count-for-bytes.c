@@ -19,15 +19,26 @@ static bool scales_bytes(const IrNode *node, const void *element)
     return node->op == OP_DIV || node->op == OP_SHR;
 }
 
+// A macro, or a variable that is declared with the number, has "byte" in its name. `bytes = count` does not
+// count.
+static bool is_named_for_bytes(RuleContext *ctx, const IrNode *literal, const IrNode *node)
+{
+    static const char *const words[] = {"byte", NULL};
+    node = ir_without_casts(node);
+    const char *text = spelling(ctx, literal);
+    bool is_declared_so = text && g_ascii_isdigit(*text) && node && node->kind == IR_VAR &&
+                          ir_without_casts(initializer_of(node->var)) == literal;
+    return mentions_word(is_declared_so ? node->var->name : text, words);
+}
+
 // Whether nothing in the way that the number was made speaks of bytes.
 static bool may_be_count(RuleContext *ctx, Value value, const IrNode *node, const IrType *element)
 {
-    static const char *const words[] = {"byte", NULL};
     if (value.kind != VALUE_INT || value.measure || number_is(value.number, 0) || !element ||
         element->size < 2)
         return false;
     bool is_named_literal =
-        value.origin && value.origin->kind == IR_INT && mentions_word(spelling(ctx, value.origin), words);
+        value.origin && value.origin->kind == IR_INT && is_named_for_bytes(ctx, value.origin, node);
     return !is_named_literal && !find_kind(node, IR_SIZEOF) &&
            !find_node(value.origin, scales_bytes, element);
 }
@@ -80,18 +91,10 @@ static bool begins_at_start(const BufferSide *side)
     return !side->offset || !side->offset->node || is_zero(side->offset->node);
 }
 
-// Of a read or a write, without its casts; else NULL.
-static const IrNode *host_node(const Call *call)
-{
-    const Argument *host =
-        call_argument(call, call_argument(call, ROLE_SRC_HOST) ? ROLE_SRC_HOST : ROLE_DST_HOST);
-    return host ? ir_without_casts(host->node) : NULL;
-}
-
 // A loop that takes an array in pieces comes to one with as many bytes as there are elements left.
-static bool is_piece(const Call *call)
+static bool is_piece(const Call *call, const Extents *extents)
 {
-    const IrNode *node = call->site->loop ? host_node(call) : NULL;
+    const IrNode *node = call->site->loop ? ir_without_casts(extents->host_node) : NULL;
     node = node && node->kind == IR_ADDRESS ? node->children[0] : node;
     int64_t index;
     bool is_offset =
@@ -131,9 +134,9 @@ static bool walks_up_to(const IrNode *node, const void *data)
 }
 
 // Where a caller gives both, only the function's own use of the number tells what it counts.
-static bool bounds_a_loop(const Call *call, const Argument *size)
+static bool bounds_a_loop(const Call *call, const Extents *extents)
 {
-    Subscript end = {host_node(call), ir_without_casts(size->node)};
+    Subscript end = {ir_without_casts(extents->host_node), ir_without_casts(extents->size->node)};
     return end.array && end.index && end.index->kind == IR_VAR &&
            end.index->var->storage == STORAGE_PARAMETER &&
            !find_node(call->site->function->body, assigns_to, end.index) &&
@@ -153,11 +156,12 @@ static void check_size(RuleContext *ctx, const Call *call, const Extents *extent
     for (int i = 0; i < 2; i++)
         if (number_equal(bytes, side_size(&extents->buffers[i])))
             filled = extents->buffers[i].object;
-    bool fills_host = number_equal(bytes, value_room(host)) && !is_piece(call) && !is_sized_by_hand(host);
+    bool fills_host =
+        number_equal(bytes, value_room(host)) && !is_piece(call, extents) && !is_sized_by_hand(host);
     bool is_odd = !count.sum && value_block(host) && count.constant % (int64_t)element->size != 0 &&
                   element->kind != TYPE_RECORD;
     bool is_used_as_count = value_block(host) && number_is_unknown(value_room(host)) &&
-                            (is_vector_size(size->value.origin) || bounds_a_loop(call, size));
+                            (is_vector_size(size->value.origin) || bounds_a_loop(call, extents));
     if (!filled && !fills_host && !is_odd && !is_used_as_count)
         return;
     Diagnostic *d = report_count(ctx, "size", size->node, size->span, count, element);

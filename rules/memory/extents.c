@@ -22,6 +22,9 @@ bool call_extents(const Call *call, Extents *extents)
         extents->buffers[1] = side_of(call, ROLE_DST_MEM, ROLE_DST_OFFSET);
         extents->hosts[0] = call_value(call, ROLE_SRC_HOST);
         extents->hosts[1] = call_value(call, ROLE_DST_HOST);
+        const Argument *host =
+            call_argument(call, call_argument(call, ROLE_SRC_HOST) ? ROLE_SRC_HOST : ROLE_DST_HOST);
+        extents->host_node = host ? host->node : NULL;
     } else {
         extents->buffers[0] = side_of(call, ROLE_MEM, ROLE_OFFSET);
         extents->hosts[0] = call_value(call, action == ACTION_MAP ? ROLE_SVM_PTR : ROLE_HOST_PTR);

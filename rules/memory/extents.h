@@ -12,7 +12,8 @@ typedef struct {
 typedef struct {
     const Argument *size;
     BufferSide buffers[2];
-    Value hosts[2]; // pointers, or unknown
+    Value hosts[2];          // pointers, or unknown
+    const IrNode *host_node; // the host pointer of a read or a write, as it is written; else NULL
 } Extents;
 
 // False unless the call makes, moves or maps a plain run of bytes.

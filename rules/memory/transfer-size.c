@@ -39,9 +39,12 @@ static bool check_pointer_measure(RuleContext *ctx, const Argument *size, Value 
 {
     const IrNode *measure = size->value.measure;
     const IrType *data = value_element(host);
-    // With no data in sight, a buffer for `sizeof(void *)` may well be meant to hold pointers.
-    if (!is_reference_to_data(measure->measured) ||
-        (data ? is_reference_to_data(data) : !ir_child(measure, 0)))
+    // With no data in sight, or with integers of that size, `sizeof(void *)` may well be meant for addresses.
+    bool may_hold_addresses =
+        !ir_child(measure, 0) &&
+        (!data || (data->kind == TYPE_INT && data->size == measure->measured->size && !data->is_signed));
+    if (!is_reference_to_data(measure->measured) || may_hold_addresses ||
+        (data && is_reference_to_data(data)))
         return false;
     bool is_alone = number_is(size->value.number, (int64_t)measure->measured->size);
     bool is_lucky = number_equal(size->value.number, value_room(host)) || (!is_alone && !data) ||
@@ -58,10 +61,20 @@ static bool check_pointer_measure(RuleContext *ctx, const Argument *size, Value 
     return true;
 }
 
-static bool check_element_measure(RuleContext *ctx, const Argument *size, Value host)
+// The call takes any pointer, so a cast says that the memory is used for another type.
+static bool is_cast_to_point_at(const IrNode *node, const IrType *type)
 {
+    return node && node->kind == IR_CAST && node->type->kind == TYPE_POINTER &&
+           node->type->target->size == type->size;
+}
+
+static bool check_element_measure(RuleContext *ctx, const Extents *extents)
+{
+    const Argument *size = extents->size;
+    Value host = extents_host(extents);
     const IrType *measured = size->value.measure->measured, *data = data_element(host);
-    if (!data || measured->size == data->size || !measured->size || measured->kind == TYPE_ARRAY)
+    if (!data || measured->size == data->size || !measured->size || measured->kind == TYPE_ARRAY ||
+        is_cast_to_point_at(extents->host_node, measured))
         return false;
     Number count = number_div(size->value.number, number_of((int64_t)measured->size));
     bool counts_all = !number_is(count, 1) &&
@@ -178,7 +191,7 @@ static void check_bytes(RuleContext *ctx, const Call *call, const Extents *exten
         return;
     Value host = extents_host(extents);
     if (value_measure(size->value) &&
-        (check_pointer_measure(ctx, size, host) || check_element_measure(ctx, size, host)))
+        (check_pointer_measure(ctx, size, host) || check_element_measure(ctx, extents)))
         return;
     for (int i = 0; i < 2; i++) {
         const BufferSide *side = &extents->buffers[i];

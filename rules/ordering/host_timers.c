@@ -152,6 +152,37 @@ static bool is_deliberate(RuleContext *ctx, const IrNode *block, uint32_t index)
             find_where(ir_child(block, index + 2), reads_time));
 }
 
+typedef struct {
+    const IrVar *var;
+    bool is_subtracted; // or else subtracted from
+} Reading;
+
+static bool is_difference_with(const IrNode *node, const void *data)
+{
+    const Reading *reading = data;
+    bool is_operator =
+        node->kind == IR_CALL && ir_callee(node) && g_str_has_suffix(ir_callee(node)->name, "operator-");
+    return (is_operator || (node->kind == IR_BINARY && node->op == OP_SUB)) &&
+           find_var(ir_child(node, is_operator + reading->is_subtracted), reading->var);
+}
+
+// The variable that a statement keeps the time in, or NULL.
+static const IrVar *keeper_of(const IrNode *statement)
+{
+    if (statement->kind == IR_DECLARE)
+        return statement->var;
+    const IrNode *target =
+        statement->kind == IR_ASSIGN ? statement->children[0] : addressed(find_kind(statement, IR_ADDRESS));
+    return target && target->kind == IR_VAR ? target->var : NULL;
+}
+
+// A reading that is only ever subtracted from others begins a span, and ends none.
+static bool only_begins(const IrFunction *function, const IrVar *var)
+{
+    return var && find_node(function->body, is_difference_with, &(Reading){var, true}) &&
+           !find_node(function->body, is_difference_with, &(Reading){var, false});
+}
+
 static void report_timer(RuleContext *ctx, const IrFunction *function, const IrNode *start,
                          const IrNode *enqueue, const IrNode *stop)
 {
@@ -176,7 +207,7 @@ static bool check_block(const IrNode *block, void *data)
         Effect effect = effect_of(search, statement);
         bool reads_clock = effect.timer && is_simple_statement(statement) && !effect.enqueue;
         if (reads_clock && enqueue && !effect.may_wait && !makes_stopwatch(effect.timer) &&
-            !is_deliberate(search->ctx, block, i))
+            !is_deliberate(search->ctx, block, i) && !only_begins(search->function, keeper_of(statement)))
             report_timer(search->ctx, search->function, start, enqueue, effect.timer);
         // Once the span has waited for anything, what is left running may be the next piece of work.
         if (effect.timer || effect.may_wait) {

@@ -16,9 +16,12 @@ static bool may_be_disjoint(const Command *a, const Use *use_a, const Command *b
         return false;
     if (!is_launch(a))
         return may_be_disjoint(b, use_b, a, use_a);
+    // Two kernels may share out what they write: the interior and the border, or a half each.
+    bool share_out =
+        use_a->writes && use_b->writes && (use_a->in_kernel.skips_start || use_b->in_kernel.skips_start);
     if (is_launch(b))
         return a->has_offset || b->has_offset ||
-               (a->kernel_name == b->kernel_name && a->scalars != b->scalars);
+               (a->kernel_name == b->kernel_name ? a->scalars != b->scalars : share_out);
     Range part = {number_sub(use_b->range.offset, use_a->range.offset), use_b->range.size};
     bool both_at_start = number_is(part.offset, 0) && !a->has_offset && (a->is_first_launch || !a->scalars);
     return use_b->object->memory->kind == MEMORY_BUFFER && !both_at_start &&

@@ -22,11 +22,23 @@ static void offer_property(Diagnostic *d, const Site *made)
         remark(d, "pass CL_QUEUE_PROFILING_ENABLE as the constructor's properties");
 }
 
+static bool names_unavailable(const IrNode *node)
+{
+    int64_t value;
+    return literal_value(node, &value) && value == CL_PROFILING_INFO_NOT_AVAILABLE;
+}
+
+// Code that tests for this very failure is written for queues of both kinds.
+static bool expects_unavailable(const IrNode *node)
+{
+    return is_comparison(node) && find_where(node, names_unavailable);
+}
+
 static void on_call(RuleContext *ctx, const Call *call)
 {
     const Object *event =
         call->function->id == API_clGetEventProfilingInfo ? call_handle(call, ROLE_EVENT) : NULL;
-    if (!event)
+    if (!event || (!call->is_live && find_where(call->site->function->body, expects_unavailable)))
         return;
     const Object *queue = event->event->queue;
     Span span = argument_span(call, ROLE_EVENT);

@@ -64,6 +64,10 @@ static bool types_agree(const IrType *host, const IrType *kernel)
     // An array of three-element vectors has a gap after each.
     if (kernel->kind == TYPE_ARRAY && ir_element(kernel)->kind == TYPE_VECTOR && host->size != kernel->size)
         return false;
+    // One integer may be the packed form of several.
+    if (a->kind == TYPE_INT && b->kind == TYPE_INT && host->size == kernel->size &&
+        (host == a || kernel == b))
+        return true;
     if (a->kind == TYPE_BOOL || b->kind == TYPE_BOOL)
         return a->size == b->size;
     if (!is_number(a) || !is_number(b) || (a->size == 1 && host != a && host->size == kernel->size))

@@ -36,16 +36,6 @@ bool is_ever_changed(const IrVar *var)
     return !var->type->is_const && (!var->owner || find_node(var->owner->body, may_change, var));
 }
 
-static const IrNode *lasting_value(const IrVar *var)
-{
-    if (var->storage == STORAGE_PARAMETER || is_ever_changed(var))
-        return NULL;
-    if (var->storage != STORAGE_AUTOMATIC)
-        return var->initializer;
-    const IrNode *declaration = find_node(var->owner->body, declares, var);
-    return declaration ? ir_child(declaration, 0) : NULL;
-}
-
 static uint64_t combine(IrOp op, uint64_t left, uint64_t right)
 {
     uint64_t result = 0;
@@ -76,7 +66,7 @@ static uint64_t fold(const IrNode *node, unsigned *steps)
     if (node->kind == IR_SIZEOF)
         return node->measured->size;
     if (node->kind == IR_VAR)
-        return fold(lasting_value(node->var), steps);
+        return is_ever_changed(node->var) ? 0 : fold(initializer_of(node->var), steps);
     uint64_t left = node->kind == IR_BINARY ? fold(node->children[0], steps) : 0;
     uint64_t right = left ? fold(node->children[1], steps) : 0;
     return right ? combine(node->op, left, right) : 0;

@@ -102,7 +102,10 @@ static Span after_trailing_comment(Slice file, Span span)
 
 static void insert_unbraced(Fix *fix, Sources *sources, Span span, const char *before, const char *after)
 {
-    if (before)
+    // One statement, before one that shares its line, joins that line.
+    if (before && !strchr(before, '\n') && !begins_line(source_file(sources, span.file), span.begin))
+        fix_replace(fix, span_before(span), "%s ", before);
+    else if (before)
         fix_replace(fix, span_before(span), "%s",
                     fix_layout(fix, sources, span, arena_printf(fix->arena, "%s\n", before)));
     if (after)

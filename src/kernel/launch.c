@@ -252,3 +252,23 @@ bool launch_may_reach(const Launch *launch, const Guard *guard, bool on_first_pa
         scene.item[d] = number_unknown();
     return guard_holds(guard, &scene.valuation);
 }
+
+bool launch_skips_start(const Launch *launch, const Region *region)
+{
+    // The first work-item of a launch of any size.
+    Launch plain = *launch;
+    for (int d = 0; d < 3; d++) {
+        plain.global[d] = plain.local[d] = number_of(1);
+        plain.offset[d] = number_of(0);
+    }
+    Scene scene = scene_new(&plain);
+    scene.valuation.is_hopeful = true;
+    for (uint32_t i = 0; i < region->accesses.count; i++) {
+        const Access *access = &region->accesses.items[i];
+        bool is_first = number_is_unknown(access->offset) ||
+                        number_is(formula_value(access->offset, &scene.valuation), 0);
+        if (access->writes && is_first && is_reached(&scene, access))
+            return false;
+    }
+    return true;
+}

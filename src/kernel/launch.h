@@ -37,3 +37,6 @@ bool launch_misses_dimension(const Launch *launch, const Region *region, Number 
 
 // Whether some work-item gets past the guard, as far as the arguments tell. No sizes are needed.
 bool launch_may_reach(const Launch *launch, const Guard *guard, bool on_first_pass);
+
+// Whether the first work-item writes only at an offset, if at all. No sizes are needed.
+bool launch_skips_start(const Launch *launch, const Region *region);

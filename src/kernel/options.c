@@ -92,7 +92,10 @@ static void note_trailing_gap(Reader *reader, const char *operand)
 static const char *glued_option(const char *value)
 {
     const char *define = strstr(value, "-D");
-    return define && strchr(define, '=') ? define : strstr(value, "-cl-");
+    if (define && strchr(define, '='))
+        return define;
+    const char *other = strstr(value, "-cl-");
+    return other && (has_any_prefix(other, switches) || g_str_has_prefix(other, "-cl-std=")) ? other : NULL;
 }
 
 static void reject_glued(Reader *reader, const char *word, const char *second)
@@ -153,7 +156,7 @@ static void read_standard(Reader *reader, const char *word, const char *standard
             meant = arena_printf(reader->arena, "-cl-std=%s", *known);
     }
     // Later versions, and C++ for OpenCL.
-    if (g_regex_match_simple("^CL(\\d\\.\\d$|C\\+\\+)", standard, G_REGEX_CASELESS | G_REGEX_RAW, 0))
+    if (g_regex_match_simple("^(CL\\d\\.\\d$|(CL)?C\\+\\+)", standard, G_REGEX_CASELESS | G_REGEX_RAW, 0))
         reader->options.is_open = true;
     else
         reject(reader, word, "names no version of OpenCL C, such as CL1.2", meant);

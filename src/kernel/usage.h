@@ -75,6 +75,7 @@ typedef struct Usage {
     Region *params;
     LIST(Region *) arrays;
     VariableSet variables; // all that the kernel asks for
+    bool reinterprets;     // it calls as_float() or its like
 } Usage;
 
 const Usage *usage_of(Arena *arena, const Compilation *compilation, const IrFunction *kernel,

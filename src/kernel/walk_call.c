@@ -155,6 +155,18 @@ Fact walk_call(Walker *walker, const IrNode *call)
     return fact_unknown(false);
 }
 
+// These are macros, so only the tokens show them.
+static bool reinterprets(const Compilation *compilation, const IrFunction *function)
+{
+    static const char *const names[] = {"as_float", "as_double", "as_int", "as_uint",
+                                        "as_long",  "as_ulong",  NULL};
+    TokenRange body = outline_tokens(&compilation->outline, function->body->span);
+    for (const Token *token = body.begin; token < body.end; token++)
+        if (token->name && has_any_prefix(token->name, names))
+            return true;
+    return false;
+}
+
 Fact walk_function(Walker *walker, const IrFunction *function, const Fact *arguments)
 {
     g_autofree Fact *vars = g_new(Fact, function->var_count);
@@ -165,6 +177,7 @@ Fact walk_function(Walker *walker, const IrFunction *function, const Fact *argum
     const Guard *outer = walker->guard;
     walker->frame = &frame;
     walker->depth++;
+    walker->usage->reinterprets |= reinterprets(walker->compilation, function);
 
     // Code that we do not have may guard or change anything.
     bool is_partial = function->is_incomplete ||

@@ -11,7 +11,7 @@ const Binding *kernel_binding(KernelLibrary *library, const Call *call)
                        &anchors);
 }
 
-static void copy_kernel(Object *clone, const Object *original)
+static void copy_kernel(Object *clone, Object *original)
 {
     Kernel *kernel = clone->kernel;
     kernel->has_unseen_args = !original || original->kernel->has_unseen_args || original->has_escaped;
@@ -19,8 +19,8 @@ static void copy_kernel(Object *clone, const Object *original)
         return;
     kernel->binding = original->kernel->binding;
     kernel->program = original->kernel->program;
-    // A clone is made to be given other arguments, so its own count as used.
-    kernel->launches = original->kernel->launches + 1;
+    kernel->was_launched = true;
+    kernel_use_args(original);
     for (uint32_t i = 0; i < original->kernel->args.count; i++)
         LIST_PUSH(&clone->arena, &kernel->args, original->kernel->args.items[i]);
 }
@@ -75,13 +75,19 @@ void kernel_set_arg(Object *kernel, const Call *call)
         .value_span = value->span,
         .kernel_node = call_argument(call, ROLE_KERNEL)->node,
         .size_node = size ? size->node : NULL,
-        .launches = state->launches,
     };
+}
+
+void kernel_use_args(Object *kernel)
+{
+    for (uint32_t i = 0; i < kernel->kernel->args.count; i++)
+        kernel->kernel->args.items[i].is_used = true;
 }
 
 void kernel_launch(Object *kernel)
 {
-    kernel->kernel->launches++;
+    kernel->kernel->was_launched = true;
+    kernel_use_args(kernel);
 }
 
 void kernel_forget_args(Object *kernel)

@@ -14,7 +14,7 @@ typedef struct {
     Number size;
     Span index_span, size_span, value_span;
     const IrNode *kernel_node, *size_node; // may be NULL
-    uint64_t launches;                     // of the kernel, when it was set
+    bool is_used;                          // by a launch, a clone or a query of the kernel, since it was set
 } KernelArg;
 
 typedef struct Kernel {
@@ -24,7 +24,7 @@ typedef struct Kernel {
     LIST(KernelArg) args;       // by index, up to the highest that was set
     // Arguments may have been set where we could not see: an argument with no `site` may be anything.
     bool has_unseen_args;
-    uint64_t launches;
+    bool was_launched;      // a clone counts as launched
     const Binding *binding; // NULL for a foreign kernel of unknown identity
 } Kernel;
 
@@ -33,7 +33,8 @@ typedef struct {
     bool may_read, may_write; // both are true where the kernel is unknown
     // Where the kernel's body does so, on some path. The file is NULL where it is not known to.
     Span read, write;
-    Span read_first; // a read, or an update such as `+=`, of what nothing in the kernel can have written yet
+    Span read_first;  // a read, or an update such as `+=`, of what nothing in the kernel can have written yet
+    bool skips_start; // it writes, but its first work-item does so at an offset or not at all
 } ArgUse;
 
 // Fills in a new kernel object, as program_init() does. `call` is any of the three that make kernels.
@@ -43,6 +44,8 @@ void kernel_set_name(Object *kernel, const char *name);
 // After a call of ACTION_SET_ARG, and of ACTION_LAUNCH.
 void kernel_set_arg(Object *kernel, const Call *call);
 void kernel_launch(Object *kernel);
+// A clone takes the arguments, and the answer to a query may depend on them.
+void kernel_use_args(Object *kernel);
 // Code that we cannot see may have set any argument.
 void kernel_forget_args(Object *kernel);
 

@@ -69,5 +69,6 @@ ArgUse kernel_arg_use(const Object *kernel, uint32_t index)
             launch_may_reach(&launch, access->guard, true))
             use.read_first = span;
     }
+    use.skips_start = use.write.file && launch_skips_start(&launch, region);
     return use;
 }

@@ -50,7 +50,9 @@ void query_apply(Model *model, Call *call)
     if (!query || query->function != call->function->id || value_is_null(call_value(call, ROLE_INFO_VALUE)))
         return;
     Object *asked = call_handle(call, call->function->roles[0]);
-    if (info_handle(query))
+    if (asked && query->value == CL_KERNEL_LOCAL_MEM_SIZE)
+        kernel_use_args(asked);
+    else if (info_handle(query))
         borrow(model, call, asked, query);
     else if (asked && query->value == CL_MEM_SIZE && !number_is_unknown(asked->memory->size))
         call->result = value_of_number(asked->memory->size);

@@ -101,7 +101,7 @@ static void add_launch(Model *model, const Call *call)
         return;
     Command *command = model->commands.present;
     const Argument *offset = call_argument(call, ROLE_GLOBAL_OFFSET);
-    command->is_first_launch = kernel->kernel->launches == 0 && !kernel->is_foreign;
+    command->is_first_launch = !kernel->kernel->was_launched && !kernel->is_foreign;
     command->kernel_name = g_intern_string(kernel->kernel->name);
     for (uint32_t i = 0; offset && !value_is_null(offset->value) && i < MAX(offset->item_count, 1); i++)
         command->has_offset |= !value_is_null(argument_item(offset, i));

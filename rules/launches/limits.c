@@ -1,0 +1,87 @@
+// Finds the queries of limits in the code, and follows their answers.
+#include "rules/launches/limits.h"
+
+#include "rules/phrases.h"
+#include "rules/syntax.h"
+
+typedef struct {
+    RuleContext *ctx;
+    const IrFunction *function;
+    Limit limit;
+} Search;
+
+// The bindings take the query's name as a template argument, which only the text shows.
+static bool asks(RuleContext *ctx, const IrNode *node, Limit limit)
+{
+    static const char *const names[][3] = {
+        [LIMIT_GROUP] = {"cl_kernel_work_group_size", "cl_device_max_work_group_size"},
+        [LIMIT_LOCAL_MEMORY] = {"cl_device_local_mem_size"},
+        [LIMIT_CONSTANT_BUFFER] = {"cl_device_max_constant_buffer_size"},
+    };
+    return node->kind == IR_CALL &&
+           (node->api || (ir_callee(node) && g_str_has_prefix(ir_callee(node)->name, "cl::"))) &&
+           mentions_word(spelling(ctx, node), names[limit]);
+}
+
+const IrNode *group_limit_query(RuleContext *ctx, const Call *call, uint32_t dimension)
+{
+    Value local = argument_item(call_argument(call, ROLE_LOCAL_SIZE), dimension);
+    const IrNode *query = number_atom(value_number(local)) ? local.origin : NULL;
+    return query && asks(ctx, query, LIMIT_GROUP) ? query : NULL;
+}
+
+// A member is known by its name, since each function reaches it in its own way.
+static bool names_answer(const IrNode *node, const void *data)
+{
+    const IrNode *holder = data;
+    if (holder->kind == IR_MEMBER)
+        return node->kind == IR_MEMBER && node->field->name == holder->field->name;
+    return (holder->kind == IR_VAR || holder->kind == IR_DECLARE) ? is_var(node, holder->var)
+                                                                  : node == holder;
+}
+
+static bool compares_answer(const IrNode *node, const void *holder)
+{
+    return is_comparison(node) && find_node(node, names_answer, holder);
+}
+
+// The variable, declaration or member that gets the answer; else the query itself.
+static const IrNode *holder_of(const IrFunction *function, const IrNode *query)
+{
+    const IrNode *out = addressed(api_argument(query, ROLE_INFO_VALUE)), *user = parent_of(function, query);
+    while (user && user->kind == IR_CAST)
+        user = parent_of(function, user);
+    if (out || !user)
+        return out ? out : query;
+    return user->kind == IR_DECLARE ? user : user->kind == IR_ASSIGN ? user->children[0] : query;
+}
+
+static bool is_compared_query(const IrNode *node, const void *data)
+{
+    const Search *search = data;
+    if (!asks(search->ctx, node, search->limit))
+        return false;
+    const IrNode *holder = holder_of(search->function, node);
+    const IrUnit *unit = search->function->unit;
+    for (uint32_t i = 0; i < unit->functions.count; i++)
+        if (find_node(unit->functions.items[i]->body, compares_answer, holder))
+            return true;
+    return false;
+}
+
+static bool unit_compares_limit(RuleContext *ctx, const IrUnit *unit, Limit limit)
+{
+    for (uint32_t i = 0; i < unit->functions.count; i++) {
+        const IrFunction *function = unit->functions.items[i];
+        if (find_node(function->body, is_compared_query, &(Search){ctx, function, limit}))
+            return true;
+    }
+    return false;
+}
+
+bool compares_limit(RuleContext *ctx, const Site *site, Limit limit)
+{
+    return site && site->function &&
+           (unit_compares_limit(ctx, site->function->unit, limit) ||
+            compares_limit(ctx, site->caller, limit));
+}

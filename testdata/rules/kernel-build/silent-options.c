@@ -1,0 +1,8 @@
+// Options that look like mistakes.
+#include "kernels.h"
+
+void builds(const Gpu *gpu)
+{
+    clReleaseProgram(build(gpu, "kernel void idle(void) {}", "-DFOLDER=my-cl-kernels"));
+    clReleaseProgram(build(gpu, "kernel void idle(void) {}", "-cl-std=c++"));
+}
