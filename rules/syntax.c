@@ -162,6 +162,13 @@ const IrNode *api_argument(const IrNode *call, ApiRole role)
     return index < 0 ? NULL : ir_child(call, index + 1);
 }
 
+bool is_first_mention(const IrNode *node)
+{
+    node = addressed(node) ? addressed(node) : ir_without_casts(node);
+    return node && node->kind == IR_VAR && node->var->storage == STORAGE_AUTOMATIC &&
+           find_var(node->var->owner->body, node->var) == node;
+}
+
 bool is_simple_statement(const IrNode *statement)
 {
     return statement->kind < IR_BLOCK || statement->kind == IR_DECLARE || statement->kind == IR_RETURN;

@@ -1,10 +1,30 @@
-// arg-unset: a launch with a parameter that was never set.
+// arg-unset: a launch with a parameter that was never set, or set to a buffer that was not yet made.
 #include "rules/kernels.h"
 #include "rules/phrases.h"
 
 #include <CL/cl.h>
 
-static void on_call(RuleContext *ctx, const Call *call)
+static void check_null_buffers(RuleContext *ctx, const Call *call, const Kernel *kernel)
+{
+    for (uint32_t i = 0; i < kernel->signature->param_count; i++) {
+        const KernelArg *arg = kernel_arg(kernel, i);
+        if (!arg || kernel->signature->params[i].kind != PARAM_BUFFER || !value_is_null(arg->value))
+            continue;
+        Launch launch = launch_of(call, kernel);
+        Witness witness;
+        if (!launch.dimensions ||
+            !launch_overruns(&launch, &kernel->signature->usage->params[i], number_of(1), &witness))
+            continue;
+        Diagnostic *d = report_as(
+            ctx, SEVERITY_WARNING, arg->value_span, "%s is a null handle, but the kernel %s through it",
+            slot_phrase(ctx, arg_slot(kernel, i)), witness.access->writes ? "writes" : "reads");
+        note(d, witness.access->span, "nothing tests the pointer before this");
+        note(d, call->site->span, "the kernel is launched here");
+        remark(d, "the handle is copied when the argument is set, not at the launch; make the buffer first");
+    }
+}
+
+static void check_unset(RuleContext *ctx, const Call *call)
 {
     const Kernel *kernel = launched_kernel(call);
     if (!kernel || (call->is_live && call->status == CL_SUCCESS) || kernel->has_unseen_args ||
@@ -34,6 +54,13 @@ static void on_call(RuleContext *ctx, const Call *call)
     if (call->site->caller)
         note(d, call->site->caller->span, "the launch is reached from here");
     remark_fails_with(d, CL_INVALID_KERNEL_ARGS);
+}
+
+static void on_call(RuleContext *ctx, const Call *call)
+{
+    check_unset(ctx, call);
+    if (launched_body(call))
+        check_null_buffers(ctx, call, launched_body(call));
 }
 
 const Rule rule_arg_unset = {

@@ -158,6 +158,20 @@ static void report_number(RuleContext *ctx, const Call *call, const Operand *ope
     remark(d, "a handle is neither an index nor an address: only an OpenCL call can give one");
 }
 
+// A release and an event have rules of their own. Where earlier code might have set the handle, the path may
+// be one on which that failed.
+static void check_unset(RuleContext *ctx, const Call *call, const Operand *operand, HandleKind wanted)
+{
+    if (call->function->action == ACTION_RELEASE || wanted == HANDLE_EVENT ||
+        !is_first_mention(operand->argument->node))
+        return;
+    Diagnostic *d = report(ctx, operand->argument->span, "%s is given a %s that was never set",
+                           call->function->name, api_handles[wanted].type);
+    remark_on_invalid(d, call, wanted);
+    if (!operand->wanted)
+        remark(d, "the handle is copied now, not at the launch; make the object first");
+}
+
 // A kernel argument is meant as a handle where the variable that holds it has a handle's type.
 static HandleKind kind_meant(const Operand *operand)
 {
@@ -176,6 +190,8 @@ static void check_operand(RuleContext *ctx, const Call *call, const Operand *ope
         return;
     if (object && object->kind != wanted && !may_come_from_cast(call->site, wanted))
         report_other_kind(ctx, operand->argument->span, object, wanted, call);
+    else if (operand->value.kind == VALUE_UNSET)
+        check_unset(ctx, call, operand, wanted);
     else if (block && block->kind != BLOCK_UNKNOWN)
         report_memory(ctx, call, operand, wanted);
     // In a run, an address that the driver accepts may come from an extension's call, which is not recorded.

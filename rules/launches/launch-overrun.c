@@ -1,4 +1,4 @@
-// launch-overrun: a work-item of the launch reads or writes past the end of a buffer.
+// launch-overrun: a work-item of the launch reads or writes outside a buffer.
 #include "rules/kernels.h"
 #include "rules/phrases.h"
 
@@ -75,6 +75,23 @@ static void report_overrun(RuleContext *ctx, const Call *call, const Launch *lau
                   "the data's");
 }
 
+static void check_starts(RuleContext *ctx, const Call *call, const Launch *launch, const Kernel *kernel)
+{
+    for (uint32_t i = 0; launch->dimensions && i < kernel->signature->param_count; i++) {
+        const Object *buffer = bound_memory(kernel, i);
+        Witness witness;
+        if (!buffer || !launch_underruns(launch, &kernel->signature->usage->params[i], &witness))
+            continue;
+        Diagnostic *d = report(ctx, argument_span(call, ROLE_GLOBAL_SIZE),
+                               "%s %s before the start of %s, its argument '%s'", kernel_phrase(ctx, kernel),
+                               witness.access->writes ? "writes" : "reads", object_phrase(ctx, buffer),
+                               kernel->signature->params[i].name);
+        note(d, witness.access->span, "the index is negative in the first work-item");
+        remark(d, "guard or clamp the index, or leave the border out with a global offset");
+        return;
+    }
+}
+
 static void on_call(RuleContext *ctx, const Call *call)
 {
     const Kernel *kernel = launched_body(call);
@@ -97,6 +114,8 @@ static void on_call(RuleContext *ctx, const Call *call)
     }
     if (worst.access)
         report_overrun(ctx, call, &launch, worst_index, &worst);
+    else
+        check_starts(ctx, call, &launch, kernel);
 }
 
 const Rule rule_launch_overrun = {

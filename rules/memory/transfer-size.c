@@ -5,6 +5,7 @@
 #include "rules/memory/bounds.h"
 #include "rules/memory/rectangles.h"
 #include "rules/phrases.h"
+#include "rules/syntax.h"
 #include "rules/types.h"
 
 #include <CL/cl.h>
@@ -212,6 +213,24 @@ static void check_bytes(RuleContext *ctx, const Call *call, const Extents *exten
     }
 }
 
+// Any size is too much for a pointer that has no memory behind it.
+static void check_host_pointer(RuleContext *ctx, const Call *call, const IrNode *node, Value pointer)
+{
+    const HostBlock *block = value_block(pointer);
+    Span span = call->site->span;
+    if (value_is_null(pointer) && call->function->action == ACTION_TRANSFER) {
+        remark_fails_with(report(ctx, span, "the host pointer of %s is NULL", transfer_phrase(ctx, call)),
+                          CL_INVALID_VALUE);
+    } else if (pointer.kind == VALUE_UNSET && is_first_mention(node)) {
+        remark(report(ctx, span, "the host pointer of %s is never set", transfer_phrase(ctx, call)),
+               "the call allocates no host memory; point it at an array, or at memory from malloc");
+    } else if (block && block->kind == BLOCK_HEAP && block->ended) {
+        Diagnostic *d = report(ctx, span, "%s is given %s after it was freed", transfer_phrase(ctx, call),
+                               block_phrase(ctx, block));
+        note_path(ctx, d, block->ended, "it is freed here");
+    }
+}
+
 // A run has no expressions to judge, but it sees a kernel read past a write that had a telling size.
 static void check_short_writes(RuleContext *ctx, const Call *call)
 {
@@ -250,11 +269,8 @@ static void on_call(RuleContext *ctx, const Call *call)
     if (!call_extents(call, &extents))
         return;
     check_bytes(ctx, call, &extents);
-    for (int i = 0; call->function->action == ACTION_TRANSFER && i < 2; i++)
-        if (value_is_null(extents.hosts[i]) && !value_is_null(extents.size->value))
-            remark_fails_with(
-                report(ctx, call->site->span, "the host pointer of %s is NULL", transfer_phrase(ctx, call)),
-                CL_INVALID_VALUE);
+    for (int i = 0; i < 2 && !value_is_null(extents.size->value); i++)
+        check_host_pointer(ctx, call, extents.host_node, extents.hosts[i]);
     if (call_argument(call, ROLE_PATTERN_SIZE))
         check_pattern(ctx, call, call_argument(call, ROLE_PATTERN_SIZE));
 }

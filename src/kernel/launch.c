@@ -153,6 +153,34 @@ bool launch_overruns(const Launch *launch, const Region *region, Number size, Wi
     return false;
 }
 
+// Few offsets subtract anything, and only those are worth a search.
+static bool goes_back(Number offset)
+{
+    for (uint32_t i = 0; offset.sum && i < offset.sum->count; i++)
+        if (offset.sum->terms[i].coefficient < 0)
+            return true;
+    return offset.constant < 0;
+}
+
+static bool underruns(Scene *scene, Number size, Witness *witness, const void *data)
+{
+    (void)size;
+    const Access *access = data;
+    Number offset = formula_value(access->offset, &scene->valuation);
+    witness->access = access;
+    return !offset.sum && offset.constant < 0 && is_reached(scene, access);
+}
+
+bool launch_underruns(const Launch *launch, const Region *region, Witness *witness)
+{
+    for (uint32_t i = 0; i < region->accesses.count; i++) {
+        const Access *access = &region->accesses.items[i];
+        if (goes_back(access->offset) && scene_always(launch, number_of(0), underruns, witness, access))
+            return true;
+    }
+    return false;
+}
+
 // Whether the last work-item, on its last pass, has the greatest offset.
 static bool only_grows(Number offset)
 {

@@ -29,6 +29,8 @@ typedef struct {
 
 // A work-item goes past the first `size` bytes of the region.
 bool launch_overruns(const Launch *launch, const Region *region, Number size, Witness *witness);
+// The first work-item reaches before the region. Only `access` is set in the witness.
+bool launch_underruns(const Launch *launch, const Region *region, Witness *witness);
 // A work-item reads a __local array past the last byte that its group writes.
 bool launch_underfills(const Launch *launch, const Region *array, Witness *witness);
 // The kernel would write other bytes, within `size`, if the launch had the dimension.
