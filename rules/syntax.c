@@ -162,11 +162,24 @@ const IrNode *api_argument(const IrNode *call, ApiRole role)
     return index < 0 ? NULL : ir_child(call, index + 1);
 }
 
+// A `sizeof` does nothing to its operand.
+static bool is_mentioned_before(const IrNode *node, const IrNode *mention)
+{
+    if (!node || node->kind == IR_SIZEOF)
+        return false;
+    for (uint32_t i = 0; i < node->count; i++)
+        if (is_mentioned_before(node->children[i], mention))
+            return true;
+    return is_var(node, mention->var) && node != mention && node->span.begin <= mention->span.begin;
+}
+
 bool is_first_mention(const IrNode *node)
 {
     node = addressed(node) ? addressed(node) : ir_without_casts(node);
-    return node && node->kind == IR_VAR && node->var->storage == STORAGE_AUTOMATIC &&
-           find_var(node->var->owner->body, node->var) == node;
+    if (!node || node->kind != IR_VAR || node->var->storage != STORAGE_AUTOMATIC ||
+        node->type->kind == TYPE_RECORD)
+        return false;
+    return !node->var->owner->is_incomplete && !is_mentioned_before(node->var->owner->body, node);
 }
 
 bool is_simple_statement(const IrNode *statement)

@@ -33,7 +33,8 @@ bool is_loop(const IrNode *node);
 bool is_comparison(const IrNode *node);
 // An assignment, `++` or `--`, which changes its first child.
 bool is_update(const IrNode *node);
-// Whether the node is a local variable, or its address, that no earlier code mentions. Accepts NULL.
+// Whether the node is a local variable with no constructor, or its address, that no earlier code mentions.
+// Accepts NULL.
 bool is_first_mention(const IrNode *node);
 // Whether the statement holds no others.
 bool is_simple_statement(const IrNode *statement);

@@ -34,8 +34,9 @@ static bool misreads(ArgSlot slot, const IrType *element)
         return host->size != due->size && due == slot.param->data &&
                (host->is_signed || due->is_signed || host->is_size_type);
     // Kernels that sort, copy or swap reals take them as unsigned words.
-    bool takes_bits = (due->kind == TYPE_INT && !due->is_signed) || (usage && usage->reinterprets);
-    return numbers_differ(host, due) && !(takes_bits && host->size == due->size);
+    bool takes_bits = (due->kind == TYPE_INT && !due->is_signed) ||
+                      (usage && usage->reinterprets && host->size == due->size);
+    return numbers_differ(host, due) && !takes_bits;
 }
 
 // A buffer that is sized for a wider type is only room to spare.
