@@ -124,8 +124,9 @@ void check_stale(RuleContext *ctx, const IrFunction *function, const StatusCall 
     const char *name = spelling(ctx, variable)    ? spelling(ctx, variable)
                        : variable->kind == IR_VAR ? variable->var->name
                                                   : variable->field->name;
-    // One test may report a failure, and a later one leave because of it.
-    if (unwrapped(earlier)->kind == IR_IF && !find_where(earlier, leaves) && find_where(check, leaves))
+    // One test may report a failure, and a later one leave or show the build log because of it.
+    if (unwrapped(earlier)->kind == IR_IF && !find_where(earlier, leaves) &&
+        (find_where(check, leaves) || call->api->id == API_clGetProgramBuildInfo))
         return;
     Diagnostic *d = report(ctx, check->kind == IR_IF ? check->children[0]->span : check->span,
                            "this checks '%s', which %s does not set", name, call->name);

@@ -11,8 +11,7 @@ void check_use_while_mapped(RuleContext *ctx, const Call *call, const Use *use)
 {
     const Command *command = model_command(ctx->model);
     // A command that waits for a user event may be let go after the unmap.
-    if (!memory_mapping_count(use->object) ||
-        (commands_before(ctx->model, command) & model_user_events(ctx->model)))
+    if (!memory_mapping_count(use->object) || command_is_held(ctx->model, command))
         return;
     for (uint32_t i = 0; i < memory_mapping_count(use->object); i++) {
         const Mapping *mapping = memory_mapping(use->object, i);

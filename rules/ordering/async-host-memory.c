@@ -13,7 +13,9 @@ static const Command *find_conflict(const Model *model, CommandSet set, const Ho
     for (const Command *command; (command = commands_take(model, &set));)
         for (uint32_t i = 0; i < command->host_uses.count; i++) {
             const HostAccess *use = &command->host_uses.items[i];
-            if ((use->writes || access->writes) && host_accesses_meet(use, access))
+            // The data of a write may still be filled in while a user event holds it back.
+            if ((use->writes || (access->writes && !command_is_held(model, command))) &&
+                host_accesses_meet(use, access))
                 return command;
         }
     return NULL;

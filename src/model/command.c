@@ -41,6 +41,11 @@ CommandSet model_user_events(const Model *model)
     return model->commands.user_events;
 }
 
+bool command_is_held(const Model *model, const Command *command)
+{
+    return commands_before(model, command) & model_user_events(model);
+}
+
 const Command *commands_take(const Model *model, CommandSet *set)
 {
     if (!*set)

@@ -50,5 +50,7 @@ CommandSet model_awaited(const Model *model);
 CommandSet model_unflushed(const Model *model);
 // Those of them that are user events.
 CommandSet model_user_events(const Model *model);
+// Whether the command waits for one, and so does not begin until the host lets it.
+bool command_is_held(const Model *model, const Command *command);
 // Takes one command out of the set, the latest first. NULL when it is empty.
 const Command *commands_take(const Model *model, CommandSet *set);

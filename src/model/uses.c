@@ -51,13 +51,14 @@ static const Side destination = {ROLE_DST_MEM,    ROLE_DST_HOST,      ROLE_DST_O
 static HostAccess host_side(const Call *call, const Side *side, Range range)
 {
     HostAccess access = {call_value(call, side->host), range.size, side->writes};
+    const Argument *region = call_argument(call, ROLE_REGION);
     bool is_rectangle = call_argument(call, ROLE_SRC_ORIGIN) && call_argument(call, ROLE_DST_ORIGIN);
-    bool is_packed_image =
-        !is_rectangle && call_argument(call, ROLE_REGION) && value_is_null(call_value(call, side->row_pitch));
+    bool is_packed_image = !is_rectangle && region && value_is_null(call_value(call, side->row_pitch));
     if (is_rectangle && !number_is(range.offset, 0))
         access.pointer.number = number_unknown();
-    else if (is_packed_image && number_is(access.pointer.number, 0))
-        access.size = value_room(access.pointer);
+    else if (is_packed_image) // a pixel has at least one byte
+        access.size =
+            number_mul(value_number(argument_item(region, 0)), value_number(argument_item(region, 1)));
     return access;
 }
 
@@ -159,7 +160,7 @@ const Use *command_unwritten_use(const Model *model, const Command *command)
             is_written_otherwise(command, use) || (kind != MEMORY_BUFFER && kind != MEMORY_IMAGE))
             continue;
         // While a user event holds the launch back, the data may yet come.
-        return commands_before(model, command) & model_user_events(model) ? NULL : use;
+        return command_is_held(model, command) ? NULL : use;
     }
     return NULL;
 }

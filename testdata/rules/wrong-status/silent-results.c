@@ -10,3 +10,13 @@ void summarise(cl_command_queue queue, double error, int failures)
     if (status == CL_SUCCESS)
         printf("%d cases failed\n", failures);
 }
+
+void build_and_show(cl_program program, cl_device_id device, char *log, size_t size)
+{
+    cl_int status = clBuildProgram(program, 1, &device, NULL, NULL, NULL);
+    if (status != CL_SUCCESS)
+        puts("the build failed");
+    clGetProgramBuildInfo(program, device, CL_PROGRAM_BUILD_LOG, size, log, NULL);
+    if (status != CL_SUCCESS)
+        puts(log);
+}
