@@ -14,7 +14,7 @@ typedef struct {
 } Place;
 
 typedef struct {
-    const Rule *rule;
+    const RuleInfo *rule;
     Span span;
     const Place *place; // NULL for a finding that is not from a path
     Tally hits;
@@ -111,6 +111,24 @@ void checker_excuse(Checker *checker, uint64_t place)
     find_place(checker, place)->is_excused = true;
 }
 
+static Finding *find_finding(Checker *checker, Finding key)
+{
+    Finding *finding = g_hash_table_lookup(checker->finding_set, &key);
+    if (!finding) {
+        finding = arena_copy(&checker->arena, &key, sizeof key);
+        g_hash_table_add(checker->finding_set, finding);
+        LIST_PUSH(&checker->arena, &checker->findings, finding);
+    }
+    return finding;
+}
+
+void checker_adopt(Checker *checker, Diagnostic *d)
+{
+    Finding *finding = find_finding(checker, (Finding){d->rule, d->span});
+    if (!finding->diagnostic || d->severity > finding->diagnostic->severity)
+        finding->diagnostic = d;
+}
+
 // An error is taken to be the cause of a failure in its call. A warning has to predict that status.
 static bool explains(const Diagnostic *d, int status)
 {
@@ -122,13 +140,7 @@ G_GNUC_PRINTF(4, 0)
 static Diagnostic *add_finding(Checker *checker, Severity severity, Span span, const char *format,
                                va_list arguments)
 {
-    Finding key = {checker->rule, span, checker->place};
-    Finding *finding = g_hash_table_lookup(checker->finding_set, &key);
-    if (!finding) {
-        finding = arena_copy(&checker->arena, &key, sizeof key);
-        g_hash_table_add(checker->finding_set, finding);
-        LIST_PUSH(&checker->arena, &checker->findings, finding);
-    }
+    Finding *finding = find_finding(checker, (Finding){&checker->rule->info, span, checker->place});
     tally(&finding->hits, checker->path);
 
     Diagnostic *earlier = finding->diagnostic;

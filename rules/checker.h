@@ -19,6 +19,9 @@ void checker_visit(Checker *checker, uint64_t place);
 // The call at `place` is meant to fail, as in a test.
 void checker_excuse(Checker *checker, uint64_t place);
 
+// Takes in a finding that stood in another checker.
+void checker_adopt(Checker *checker, Diagnostic *d);
+
 // The diagnostics that the latest step made, and that were not made before.
 const GPtrArray *checker_new_findings(const Checker *checker);
 

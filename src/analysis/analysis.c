@@ -63,33 +63,18 @@ static void explore_defaults(const World *world, Checker *checker, const IrFunct
         return;
     World bare = *world;
     bare.has_no_arguments = true;
-    bare.reach = reach_new();
+    bare.reach = reach_new(NULL);
     bare.explorer = explorer_new();
     explore(&bare, checker, entry);
     reach_free(bare.reach);
     explorer_free(bare.explorer);
 }
 
-// Gives every definition to the rules, and returns those that have to do with OpenCL.
-// A function in a header counts once, however many units include it.
-static GPtrArray *check_functions(const Project *project, Survey *survey, Checker *checker)
+static void add_relevant(GPtrArray *functions, const Analysis *analysis, const Part *part)
 {
-    GPtrArray *relevant = g_ptr_array_new();
-    g_autoptr(GHashTable) seen = g_hash_table_new(span_hash, span_key_equal); // to the first one's unit
-    for (uint32_t u = 0; u < project->units.count; u++) {
-        const IrUnit *unit = project->units.items[u];
-        for (uint32_t i = 0; i < unit->functions.count; i++) {
-            const IrFunction *function = unit->functions.items[i];
-            const IrUnit *first = g_hash_table_lookup(seen, &function->span);
-            if (first && first != unit && !is_main(function))
-                continue;
-            g_hash_table_insert(seen, (void *)&function->span, (void *)unit);
-            checker_check_function(checker, function);
-            if (function_traits(survey, function).flags & TRAIT_OPENCL)
-                g_ptr_array_add(relevant, (void *)function);
-        }
-    }
-    return relevant;
+    for (uint32_t i = 0; i < part->functions.count; i++)
+        if (function_traits(analysis->survey, part->functions.items[i]).flags & TRAIT_OPENCL)
+            g_ptr_array_add(functions, (void *)part->functions.items[i]);
 }
 
 typedef enum { RANK_MAIN, RANK_UNCALLED, RANK_CALLED } Rank;
@@ -98,59 +83,134 @@ static Rank rank_of(const World *world, const IrFunction *function)
 {
     if (is_main(function))
         return RANK_MAIN;
-    return is_called(world->survey, function) ? RANK_CALLED : RANK_UNCALLED;
+    return is_called(world->survey, function) || function->is_lambda ? RANK_CALLED : RANK_UNCALLED;
+}
+
+static bool is_entry(const World *world, const IrFunction *function, Rank rank)
+{
+    return rank_of(world, function) == rank &&
+           (rank != RANK_CALLED || has_unreached_calls(world->reach, function));
+}
+
+static bool has_entries_left(const World *world, const GPtrArray *functions)
+{
+    for (guint i = 0; i < functions->len; i++)
+        if (is_entry(world, functions->pdata[i], RANK_UNCALLED) ||
+            is_entry(world, functions->pdata[i], RANK_CALLED))
+            return true;
+    return false;
 }
 
 static void explore_rank(World *world, Checker *checker, const GPtrArray *functions, Rank rank)
 {
     for (guint i = 0; i < functions->len; i++) {
         const IrFunction *function = functions->pdata[i];
-        if (rank_of(world, function) != rank || function->is_lambda)
-            continue;
-        if (!checker && !(function_traits(world->survey, function).flags & TRAIT_MAKES_KERNELS))
-            continue;
-        if (rank == RANK_CALLED && !has_unreached_calls(world->reach, function))
+        if (!is_entry(world, function, rank))
             continue;
         if (explore(world, checker, function) < STEPS_FOR_A_SMALL_PROGRAM && rank == RANK_MAIN)
             explore_defaults(world, checker, function);
     }
 }
 
-// Runs the entry points that make kernels with no rule watching, only to see where the kernels are kept.
+static bool add_callee(const IrNode *node, void *links)
+{
+    const IrFunction *callee = node->kind == IR_CALL ? ir_callee(node) : NULL;
+    callee = node->kind == IR_CONSTRUCT ? node->function : callee;
+    if (callee)
+        g_hash_table_add(links, (void *)callee->link);
+    return true;
+}
+
+// Runs the functions that make kernels with no rule watching, only to see where the kernels are kept. First
+// come those that no other in this part calls, whether or not another part does.
 static void learn_slots(const World *world, const GPtrArray *functions)
 {
+    g_autoptr(GPtrArray) makers = g_ptr_array_new();
+    g_autoptr(GHashTable) called = g_hash_table_new(NULL, NULL);
+    for (guint i = 0; i < functions->len; i++) {
+        const IrFunction *function = functions->pdata[i];
+        if (!(function_traits(world->survey, function).flags & TRAIT_MAKES_KERNELS))
+            continue;
+        ir_walk(function->body, add_callee, called);
+        if (!is_main(function) && !function->is_lambda)
+            g_ptr_array_add(makers, (void *)function);
+    }
     World rehearsal = *world;
-    rehearsal.reach = reach_new();
+    rehearsal.reach = reach_new(NULL);
     rehearsal.explorer = explorer_new();
-    explore_rank(&rehearsal, NULL, functions, RANK_UNCALLED);
-    g_autoptr(GPtrArray) unreached = g_ptr_array_new();
-    for (guint i = 0; i < functions->len; i++)
-        if (has_unreached_calls(world->reach, functions->pdata[i]))
-            g_ptr_array_add(unreached, functions->pdata[i]);
-    explore_rank(&rehearsal, NULL, unreached, RANK_CALLED);
+    for (guint i = 0; i < makers->len; i++)
+        if (!g_hash_table_contains(called, ((const IrFunction *)makers->pdata[i])->link))
+            explore(&rehearsal, NULL, makers->pdata[i]);
+    for (guint i = 0; i < makers->len; i++)
+        if (has_unreached_calls(world->reach, makers->pdata[i]) &&
+            has_unreached_calls(rehearsal.reach, makers->pdata[i]) &&
+            g_hash_table_contains(called, ((const IrFunction *)makers->pdata[i])->link))
+            explore(&rehearsal, NULL, makers->pdata[i]);
     reach_free(rehearsal.reach);
     explorer_free(rehearsal.explorer);
     slots_complete(world->slots);
 }
 
-void analyse(const Project *project, KernelLibrary *kernels, Checker *checker, Coverage *coverage)
+void analyse(const Analysis *analysis, const Part *part, KernelLibrary *kernels, Checker *checker,
+             Reach *reach)
 {
-    Linker *linker = linker_new(project);
-    World world = {
-        linker, survey_new(project, linker), slots_new(), reach_new(), explorer_new(), builtins_new(),
-        kernels};
-    g_autoptr(GPtrArray) functions = check_functions(project, world.survey, checker);
-
+    for (uint32_t i = 0; i < part->functions.count; i++)
+        checker_check_function(checker, part->functions.items[i]);
+    g_autoptr(GPtrArray) functions = g_ptr_array_new();
+    add_relevant(functions, analysis, part);
+    World world = {.linker = analysis->linker,
+                   .survey = analysis->survey,
+                   .slots = slots_new(),
+                   .reach = reach,
+                   .explorer = explorer_new(),
+                   .builtins = analysis->builtins,
+                   .kernels = kernels};
     explore_rank(&world, checker, functions, RANK_MAIN);
-    learn_slots(&world, functions);
-    explore_rank(&world, checker, functions, RANK_UNCALLED);
-    explore_rank(&world, checker, functions, RANK_CALLED);
-    reach_describe(world.reach, functions, coverage);
-
-    g_hash_table_unref(world.builtins);
+    if (has_entries_left(&world, functions)) {
+        learn_slots(&world, functions);
+        explore_rank(&world, checker, functions, RANK_UNCALLED);
+        explore_rank(&world, checker, functions, RANK_CALLED);
+    }
     explorer_free(world.explorer);
-    reach_free(world.reach);
     slots_free(world.slots);
-    survey_free(world.survey);
-    linker_free(linker);
+}
+
+void analysis_describe(const Analysis *analysis, const Reach *reach, Coverage *coverage)
+{
+    g_autoptr(GPtrArray) functions = g_ptr_array_new();
+    for (uint32_t i = 0; i < analysis->parts.count; i++)
+        add_relevant(functions, analysis, &analysis->parts.items[i]);
+    reach_describe(reach, functions, coverage);
+}
+
+// The survey works things out when it is first asked, which threads must not make it do.
+static void complete_survey(Survey *survey, const IrUnit *unit)
+{
+    for (uint32_t i = 0; i < unit->named_functions.count; i++) {
+        function_traits(survey, &unit->named_functions.items[i]);
+        node_traits(survey, unit->named_functions.items[i].body);
+    }
+    for (uint32_t i = 0; i < unit->named_vars.count; i++)
+        node_traits(survey, unit->named_vars.items[i].initializer);
+}
+
+Analysis *analysis_new(const Project *project)
+{
+    Analysis *analysis = g_new0(Analysis, 1);
+    analysis->linker = linker_new(project);
+    analysis->survey = survey_new(project, analysis->linker);
+    for (uint32_t i = 0; i < project->units.count; i++)
+        complete_survey(analysis->survey, project->units.items[i]);
+    analysis->builtins = builtins_new();
+    analysis->parts = parts_find(&analysis->arena, project, analysis->linker, analysis->survey);
+    return analysis;
+}
+
+void analysis_free(Analysis *analysis)
+{
+    g_hash_table_unref(analysis->builtins);
+    survey_free(analysis->survey);
+    linker_free(analysis->linker);
+    arena_clear(&analysis->arena);
+    g_free(analysis);
 }

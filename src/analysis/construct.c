@@ -47,8 +47,8 @@ void construct(Machine *m, Value object, const IrNode *node)
 void construct_from(Machine *m, Value object, const IrType *type, const Invocation *forwarder, uint32_t first)
 {
     uint32_t count = forwarder->count - first + 1;
-    const IrFunction *constructor =
-        linker_constructor(m->world->linker, type, count, argument_type(forwarder, first));
+    const IrFunction *constructor = linker_constructor(
+        m->world->linker, type, count, argument_type(forwarder, first), m->frame->function->unit);
     fill_memory(m, object, size_of(type), FILL_UNKNOWN, NULL);
     if (!constructor || object.kind != VALUE_POINTER) {
         lose_arguments(m, forwarder, first, SIGHT_MAY_KEEP);

@@ -9,6 +9,9 @@ typedef struct Linker Linker;
 Linker *linker_new(const Project *project);
 void linker_free(Linker *linker);
 
+// The unit is a part of `home` alone: paths that begin in it see the definitions that those from there do.
+void linker_set_home(Linker *linker, const IrUnit *unit, const IrUnit *home);
+
 // `from` is the unit that names it, and `entry` the one where the path began. NULL where there is no
 // definition, or no telling which is meant.
 const IrFunction *linker_function(const Linker *linker, const IrFunction *function, const IrUnit *from,
@@ -20,6 +23,11 @@ GPtrArray *linker_candidates(const Linker *linker, const IrFunction *function);
 
 // The class's only constructor with this many parameters, `this` among them, that could take `first`.
 const IrFunction *linker_constructor(const Linker *linker, const IrType *class, uint32_t count,
-                                     const IrType *first);
+                                     const IrType *first, const IrUnit *from);
+
+// Appends each unit to which one of those answers may lead from `unit`, and NULL for each name that has
+// definitions and leads to none. With a NULL `entry`, the path may have begun anywhere.
+void linker_add_uses(const Linker *linker, const IrUnit *unit, const IrUnit *entry, GPtrArray *uses);
 
 bool is_main(const IrFunction *function);
+bool linker_has_main(const Linker *linker, const IrUnit *unit);

@@ -5,8 +5,22 @@
 
 typedef struct Reach Reach;
 
-Reach *reach_new(void);
+// Calls and entry points are known by their span, so that a header which many units include counts once.
+typedef struct {
+    Span span; // first, to serve as a key
+    bool is_matched, is_cut_short;
+    const char *unmatched;
+} Reached;
+
+typedef LIST(Reached) ReachedList;
+
+// What `earlier` holds counts as reached too. It may be NULL.
+Reach *reach_new(const Reach *earlier);
 void reach_free(Reach *reach);
+
+// In no order. The texts are not copied by either.
+ReachedList reach_list(const Reach *reach, Arena *arena);
+void reach_add(Reach *reach, Reached reached);
 
 void reach_call(Reach *reach, const IrNode *call);
 // The call set a kernel's argument. `unmatched` says why the kernel is unknown; NULL where it is known.
@@ -15,5 +29,7 @@ void reach_cut_short(Reach *reach, const IrFunction *entry);
 
 // Whether the function itself has a call to OpenCL, or a use of a handle, that no path has reached.
 bool has_unreached_calls(const Reach *reach, const IrFunction *function);
+// Changes whenever another of those is reached.
+uint64_t reach_digest(const Reach *reach, const IrFunction *function);
 // `functions` are those that have to do with OpenCL, each once.
 void reach_describe(const Reach *reach, const GPtrArray *functions, Coverage *coverage);

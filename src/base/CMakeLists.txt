@@ -1,1 +1,1 @@
-add_part(base PkgConfig::GLIB)
+add_part(base PkgConfig::GLIB PkgConfig::XXHASH)

@@ -12,6 +12,8 @@ typedef struct {
 
 struct Sources {
     GHashTable *files; // interned path to SourceFile
+    Sources *lender;   // which owns those; or NULL
+    GMutex lock;       // taken by borrowers
 };
 
 static void free_file(void *data)
@@ -24,14 +26,24 @@ static void free_file(void *data)
 
 Sources *sources_new(void)
 {
-    Sources *sources = g_new(Sources, 1);
+    Sources *sources = g_new0(Sources, 1);
     sources->files = g_hash_table_new_full(NULL, NULL, NULL, free_file);
+    g_mutex_init(&sources->lock);
+    return sources;
+}
+
+Sources *sources_borrow(Sources *lender)
+{
+    Sources *sources = g_new(Sources, 1);
+    *sources = (Sources){g_hash_table_new(NULL, NULL), lender};
+    g_mutex_init(&sources->lock);
     return sources;
 }
 
 void sources_free(Sources *sources)
 {
     g_hash_table_unref(sources->files);
+    g_mutex_clear(&sources->lock);
     g_free(sources);
 }
 
@@ -82,13 +94,19 @@ void sources_overlay(Sources *sources, Overlay overlay)
     g_hash_table_insert(sources->files, (void *)overlay.file, index_lines(text, overlay.text.length));
 }
 
-static const SourceFile *find_file(Sources *sources, const char *path)
+static SourceFile *find_file(Sources *sources, const char *path)
 {
     SourceFile *file = g_hash_table_lookup(sources->files, path);
-    if (!file) {
+    if (file)
+        return file;
+    if (sources->lender) {
+        g_mutex_lock(&sources->lender->lock);
+        file = find_file(sources->lender, path);
+        g_mutex_unlock(&sources->lender->lock);
+    } else {
         file = read_file(path);
-        g_hash_table_insert(sources->files, (void *)path, file);
     }
+    g_hash_table_insert(sources->files, (void *)path, file);
     return file;
 }
 

@@ -27,6 +27,9 @@ typedef struct {
 typedef LIST(Overlay) Overlays;
 
 Sources *sources_new(void);
+// For another thread: it gives the lender's texts, and takes no overlays. Only borrowers may use the lender
+// meanwhile.
+Sources *sources_borrow(Sources *lender);
 void sources_overlay(Sources *sources, Overlay overlay);
 void sources_free(Sources *sources);
 // The paths that were asked for, in no order. The caller frees the list.

@@ -1,91 +1,197 @@
-// They are kept as the rules made them, before suppressions, the choice of rules and the baseline apply.
+// The cache holds the outcome of each part, and that of the whole, which spares a run in which nothing has
+// changed the work of dividing the project. A fresh outcome goes through its bytes, just as a cached one.
 #include "cllint/findings.h"
 
 #include "analysis/analysis.h"
-#include "ir/codec_schema.h"
+#include "base/hash.h"
+#include "base/path.h"
+#include "cllint/outcome.h"
+#include "project/parallel.h"
+#include "report/terminal.h"
+
+#include <stdatomic.h>
 
 typedef struct {
-    Diagnostic **diagnostics;
-    uint32_t count;
-    Coverage coverage;
-} Findings;
+    const Part *part;
+    Arena arena;
+    Journal *journal;
+    Outcome outcome;
+} Task;
 
-static const CodecSchema name = SCHEMA(const char *, {MEMBER_TEXT});
-static const CodecSchema rule_info = SCHEMA(RuleInfo, TEXT(RuleInfo, id));
-static const CodecSchema one_note = SCHEMA(Note, SPAN(Note, span), TEXT(Note, message));
-static const CodecSchema edit = SCHEMA(Edit, SPAN(Edit, span), TEXT(Edit, text));
-static const CodecSchema gap = SCHEMA(Gap, SPAN(Gap, span), TEXT(Gap, reason));
+typedef struct {
+    const Pass *pass;
+    const RuleSettings *settings;
+    const Analysis *analysis;
+    Catalogue *catalogue;
+    // What the tasks so far come to.
+    Journal *journal;
+    Checker *checker;
+    Reach *reach;
+    atomic_uint started;
+} Evaluation;
 
-// clang-format off
-static const CodecSchema one_fix = SCHEMA(Fix,
-    TEXT(Fix, title),
-    FLAG(Fix, safe),
-    FLAG(Fix, broken),
-    ARRAY(Fix, edits.items, edits.count, edit),
-    ARRAY(Fix, names.items, names.count, name));
-static const CodecSchema fix_pointer = SCHEMA(Fix *, OWNED(one_fix));
-
-static const CodecSchema diagnostic = SCHEMA(Diagnostic,
-    {MEMBER_OWNED, offsetof(Diagnostic, rule), .items = &rule_info},
-    BOUNDED(Diagnostic, severity, SEVERITY_ERROR),
-    SPAN(Diagnostic, span),
-    TEXT(Diagnostic, message),
-    TEXT(Diagnostic, label),
-    ARRAY(Diagnostic, notes.items, notes.count, one_note),
-    ARRAY(Diagnostic, fixes.items, fixes.count, fix_pointer));
-static const CodecSchema diagnostic_pointer = SCHEMA(Diagnostic *, OWNED(diagnostic));
-
-static const CodecSchema schema = SCHEMA(Findings,
-    ARRAY(Findings, diagnostics, count, diagnostic_pointer),
-    NUMBER(Findings, coverage.arg_sites),
-    ARRAY(Findings, coverage.unmatched.items, coverage.unmatched.count, gap),
-    ARRAY(Findings, coverage.cut_short.items, coverage.cut_short.count, gap));
-// clang-format on
-
-static Diagnostic *revive(Diagnostic *d, Arena *arena)
-{
-    for (const Rule *const *rule = all_rules; *rule; rule++)
-        if (g_str_equal((*rule)->info.id, d->rule->id))
-            d->rule = &(*rule)->info;
-    d->arena = arena;
-    for (uint32_t index = 0; index < d->fixes.count; index++)
-        d->fixes.items[index]->arena = arena;
-    return d;
-}
-
-static bool recall(Pass *pass, const RuleSettings *settings)
+static uint64_t hash_settings(const RuleSettings *settings)
 {
     uint64_t numbers[] = {settings->target_version, settings->stack_warning, settings->stack_error};
-    g_autoptr(GBytes) bytes = project_recall(pass->project, numbers, sizeof numbers);
-    Findings findings = {.coverage = pass->coverage};
-    if (!bytes || !codec_decode(&schema, &findings, &pass->arena, g_bytes_get_data(bytes, NULL),
-                                g_bytes_get_size(bytes)))
+    return hash_bytes(0, numbers, sizeof numbers);
+}
+
+static uint64_t digest_sought(Catalogue *catalogue, KernelNames sought)
+{
+    uint64_t digest = catalogue_mains_digest(catalogue);
+    for (uint32_t i = 0; i < sought.count; i++)
+        digest = hash_number(digest, catalogue_find(catalogue, sought.items[i])->digest);
+    return digest;
+}
+
+static Journal *journal_of(const Evaluation *evaluation, const Part *part)
+{
+    const Project *project = evaluation->pass->project;
+    uint64_t premises = part->digest;
+    for (uint32_t i = 0; !part->name && i < part->functions.count; i++)
+        premises = hash_number(premises, reach_digest(evaluation->reach, part->functions.items[i]));
+    uint64_t subject = hash_text(hash_settings(evaluation->settings), part->functions.items[0]->unit->file);
+    return journal_new(project, hash_text(subject, part->name), premises);
+}
+
+static GBytes *evaluate_part(const Evaluation *evaluation, Task *task)
+{
+    const Pass *pass = evaluation->pass;
+    Sources *sources = sources_borrow(pass->sources);
+    KernelLibrary *kernels = kernel_library_new(pass->project, evaluation->catalogue, task->journal, sources);
+    Checker *checker = checker_new(all_rules, evaluation->settings, sources);
+    Reach *reach = reach_new(evaluation->reach);
+    analyse(evaluation->analysis, task->part, kernels, checker, reach);
+
+    g_autoptr(GList) paths = sources_paths(sources);
+    for (const GList *path = paths; path; path = path->next)
+        if (path->data)
+            journal_observe(task->journal, path->data);
+    g_autoptr(GPtrArray) found = checker_findings(checker);
+    Outcome outcome = {{(Diagnostic **)found->pdata, found->len},
+                       reach_list(reach, &task->arena),
+                       kernel_library_sought(kernels)};
+    outcome.sought_digest = digest_sought(evaluation->catalogue, outcome.sought);
+    GBytes *bytes = outcome_encode(&outcome);
+
+    reach_free(reach);
+    checker_free(checker);
+    kernel_library_free(kernels);
+    sources_free(sources);
+    return bytes;
+}
+
+static bool recall_part(const Evaluation *evaluation, Task *task)
+{
+    g_autoptr(Journal) journal = journal_of(evaluation, task->part);
+    g_autoptr(GBytes) bytes = journal_recall(journal);
+    if (!outcome_decode(&task->outcome, &task->arena, bytes) ||
+        task->outcome.sought_digest != digest_sought(evaluation->catalogue, task->outcome.sought))
         return false;
-    pass->coverage = findings.coverage;
-    pass->diagnostics = g_ptr_array_new();
-    for (uint32_t index = 0; index < findings.count; index++)
-        g_ptr_array_add(pass->diagnostics, revive(findings.diagnostics[index], &pass->arena));
+    task->journal = g_steal_pointer(&journal);
     return true;
 }
 
-static void keep(Pass *pass)
+static void run_task(void *item, void *data)
 {
-    g_autoptr(GList) paths = sources_paths(pass->sources);
-    for (const GList *path = paths; path; path = path->next)
-        if (path->data)
-            project_observe(pass->project, path->data);
-    Findings findings = {(Diagnostic **)pass->diagnostics->pdata, pass->diagnostics->len, pass->coverage};
-    GByteArray *encoded = g_byte_array_new();
-    codec_encode(&schema, &findings, encoded);
-    g_autoptr(GBytes) bytes = g_byte_array_free_to_bytes(encoded);
-    project_keep(pass->project, bytes);
+    Task *task = item;
+    Evaluation *evaluation = data;
+    unsigned number = ++evaluation->started;
+    if (task->part->functions.count == 0 || recall_part(evaluation, task))
+        return;
+    if (project_is_slow(evaluation->pass->project))
+        progress_show("Checking %u of %u: %s", number, evaluation->analysis->parts.count,
+                      path_name(task->part->functions.items[0]->unit->file));
+    task->journal = journal_of(evaluation, task->part);
+    g_autoptr(GBytes) bytes = evaluate_part(evaluation, task);
+    journal_keep(task->journal, bytes);
+    outcome_decode(&task->outcome, &task->arena, bytes);
+}
+
+static void merge(const Evaluation *evaluation, const Task *task)
+{
+    for (uint32_t i = 0; i < task->outcome.diagnostics.count; i++)
+        checker_adopt(evaluation->checker, task->outcome.diagnostics.items[i]);
+    for (uint32_t i = 0; i < task->outcome.reached.count; i++)
+        reach_add(evaluation->reach, task->outcome.reached.items[i]);
+    if (task->journal)
+        journal_adopt(evaluation->journal, task->journal);
+}
+
+// So that no thread is left alone with a large one at the end.
+static int largest_first(const void *a, const void *b)
+{
+    uint64_t left = (*(Task *const *)a)->part->size, right = (*(Task *const *)b)->part->size;
+    return (left < right) - (left > right);
+}
+
+static void run_tasks(Evaluation *evaluation, Task *tasks, uint32_t count)
+{
+    g_autoptr(GPtrArray) queue = g_ptr_array_new();
+    for (uint32_t i = 0; i < count; i++)
+        g_ptr_array_add(queue, &tasks[i]);
+    g_ptr_array_sort(queue, largest_first);
+    parallel_for(evaluation->pass->project->jobs, queue->pdata, count, run_task, evaluation);
+    for (uint32_t i = 0; i < count; i++)
+        merge(evaluation, &tasks[i]);
+}
+
+static GBytes *evaluate_project(const Pass *pass, const RuleSettings *settings, Journal *journal)
+{
+    g_autoptr(Analysis) analysis = analysis_new(pass->project);
+    g_autoptr(Catalogue) catalogue = catalogue_new(pass->project);
+    Evaluation evaluation = {pass,           settings, analysis,
+                             catalogue,      journal,  checker_new(all_rules, settings, NULL),
+                             reach_new(NULL)};
+    uint32_t count = analysis->parts.count;
+    g_autofree Task *tasks = g_new0(Task, count);
+    for (uint32_t i = 0; i < count; i++)
+        tasks[i].part = &analysis->parts.items[i];
+    run_tasks(&evaluation, tasks, count - 1);
+    run_tasks(&evaluation, &tasks[count - 1], 1);
+    catalogue_observe(catalogue, journal);
+
+    Coverage coverage = {0};
+    analysis_describe(analysis, evaluation.reach, &coverage);
+    g_autoptr(GPtrArray) found = checker_findings(evaluation.checker);
+    GBytes *bytes = outcome_encode(&(Outcome){{(Diagnostic **)found->pdata, found->len},
+                                              .arg_sites = coverage.arg_sites,
+                                              .unmatched = coverage.unmatched,
+                                              .cut_short = coverage.cut_short});
+    arena_clear(&coverage.arena);
+    reach_free(evaluation.reach);
+    checker_free(evaluation.checker);
+    for (uint32_t i = 0; i < count; i++) {
+        g_clear_pointer(&tasks[i].journal, journal_free);
+        arena_clear(&tasks[i].arena);
+    }
+    return bytes;
+}
+
+static Journal *journal_of_project(const Project *project, const RuleSettings *settings)
+{
+    uint64_t subject = hash_settings(settings), premises = 0;
+    for (uint32_t i = 0; i < project->units.count; i++) {
+        subject = hash_text(subject, project->units.items[i]->file);
+        premises = hash_number(premises, project->units.items[i]->identity);
+    }
+    return journal_new(project, hash_number(subject, project->units.count), premises);
 }
 
 void find_in_source(Pass *pass, const RuleSettings *settings)
 {
-    if (recall(pass, settings))
-        return;
-    analyse(pass->project, pass->kernels, pass->checker, &pass->coverage);
-    pass->diagnostics = checker_findings(pass->checker);
-    keep(pass);
+    g_autoptr(Journal) journal = journal_of_project(pass->project, settings);
+    g_autoptr(GBytes) recalled = journal_recall(journal);
+    Outcome outcome;
+    if (!outcome_decode(&outcome, &pass->arena, recalled)) {
+        g_autoptr(GBytes) fresh = evaluate_project(pass, settings, journal);
+        journal_keep(journal, fresh);
+        outcome_decode(&outcome, &pass->arena, fresh);
+    }
+    pass->coverage.arg_sites = outcome.arg_sites;
+    pass->coverage.unmatched = outcome.unmatched;
+    pass->coverage.cut_short = outcome.cut_short;
+    pass->diagnostics = g_ptr_array_new();
+    for (uint32_t i = 0; i < outcome.diagnostics.count; i++)
+        g_ptr_array_add(pass->diagnostics, outcome.diagnostics.items[i]);
 }

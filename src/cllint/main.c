@@ -3,6 +3,7 @@
 #include "cllint/catalogue.h"
 #include "cllint/fixing.h"
 #include "fix/drafts.h"
+#include "project/parallel.h"
 #include "report/location.h"
 #include "report/output.h"
 #include "report/terminal.h"
@@ -10,9 +11,6 @@
 #include <locale.h>
 #include <signal.h>
 #include <sys/resource.h>
-
-// Linux leaves 128 MiB for the main stack to grow into, whatever the limit was at the start.
-enum { STACK_BYTES = 96 << 20 };
 
 static Report report_of(const Arguments *arguments, const Pass *pass)
 {
@@ -116,7 +114,6 @@ static ExitStatus inform(const Arguments *arguments)
     return output_close(stream, status);
 }
 
-// Deeply nested code is walked by recursion.
 static void enlarge_stack(void)
 {
     struct rlimit limit;

@@ -3,6 +3,7 @@
 #include "cllint/findings.h"
 #include "cllint/silencing.h"
 #include "fix/batch.h"
+#include "kernel/library.h"
 #include "replay/replay.h"
 #include "report/terminal.h"
 
@@ -51,17 +52,27 @@ static bool has_valid_configs(const Project *project, Setup *setup)
     return true;
 }
 
-static bool check_trace(Pass *pass, const char *path)
+static bool replay_file(Pass *pass, KernelLibrary *kernels, const char *path)
 {
     FILE *stream = fopen(path, "rbe");
     g_autoptr(GError) error = NULL;
-    bool is_read =
-        stream && replay(stream, pass->kernels, pass->checker, &pass->coverage, &pass->run, &error);
+    bool is_read = stream && replay(stream, kernels, pass->checker, &pass->coverage, &pass->run, &error);
     if (!is_read)
         complain("%s: %s", path, error ? error->message : g_strerror(errno));
     if (stream)
         fclose(stream);
     return is_read;
+}
+
+static void find_in_trace(Pass *pass, const RuleSettings *settings, const char *path)
+{
+    g_autoptr(Catalogue) catalogue = catalogue_new(pass->project);
+    g_autoptr(Journal) never_kept = journal_new(pass->project, 0, 0);
+    KernelLibrary *kernels = kernel_library_new(pass->project, catalogue, never_kept, pass->sources);
+    pass->checker = checker_new(all_rules, settings, pass->sources);
+    if (replay_file(pass, kernels, path))
+        pass->diagnostics = checker_findings(pass->checker);
+    kernel_library_free(kernels);
 }
 
 // Every rule runs, whichever are chosen, so that a suppression is never called unused for want of its rule.
@@ -77,12 +88,10 @@ static bool find(Pass *pass, Setup *setup, Overlays overlays)
     }
     if (!has_valid_configs(pass->project, setup))
         return false;
-    pass->kernels = kernel_library_new(pass->project, pass->sources);
-    pass->checker = checker_new(all_rules, &setup->config->settings, pass->sources);
-    if (!setup->arguments->trace)
+    if (setup->arguments->trace)
+        find_in_trace(pass, &setup->config->settings, setup->arguments->trace);
+    else
         find_in_source(pass, &setup->config->settings);
-    else if (check_trace(pass, setup->arguments->trace))
-        pass->diagnostics = checker_findings(pass->checker);
     return pass->diagnostics != NULL;
 }
 
@@ -112,7 +121,6 @@ void pass_free(Pass *pass)
 {
     g_clear_pointer(&pass->diagnostics, g_ptr_array_unref);
     g_clear_pointer(&pass->checker, checker_free);
-    g_clear_pointer(&pass->kernels, kernel_library_free);
     g_clear_pointer(&pass->project, project_free);
     sources_free(pass->sources);
     arena_clear(&pass->coverage.arena);

@@ -2,7 +2,6 @@
 #pragma once
 
 #include "cllint/setup.h"
-#include "kernel/library.h"
 #include "rules/checker.h"
 
 typedef struct {
@@ -11,8 +10,7 @@ typedef struct {
     Coverage coverage;
     RunSummary run; // of --trace
     Project *project;
-    KernelLibrary *kernels;
-    Checker *checker;
+    Checker *checker;       // of --trace, which holds its diagnostics
     GPtrArray *diagnostics; // in order of file and place
     unsigned suppressed, baselined;
 } Pass;

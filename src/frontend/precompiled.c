@@ -2,26 +2,22 @@
 // inputs. The compiler's own checks pass over system headers, and crash on a damaged file.
 #include "frontend/precompiled.h"
 
+#include "base/hash.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <string.h>
 #include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
-#include <xxhash.h>
-
-static XXH64_hash_t hash_text(const char *text, XXH64_hash_t seed)
-{
-    return XXH3_64bits_withSeed(text, strlen(text) + 1, seed);
-}
 
 static const char *key_of(const Compilation *compilation)
 {
-    XXH64_hash_t hash = hash_text(take_name(clang_getClangVersion()), 0);
+    uint64_t hash = hash_text(0, take_name(clang_getClangVersion()));
     for (uint32_t i = 0; i < compilation->flags.count; i++)
-        hash = hash_text(compilation->flags.items[i], hash);
+        hash = hash_text(hash, compilation->flags.items[i]);
     for (uint32_t i = 0; i < compilation->files.count; i++)
-        hash = hash_text(compilation->files.items[i].Contents, hash);
+        hash = hash_text(hash, compilation->files.items[i].Contents);
     g_autofree char *key = g_strdup_printf("%016" G_GINT64_MODIFIER "x", (guint64)hash);
     return g_intern_string(key);
 }
@@ -31,12 +27,12 @@ static char *digest_of(const char *path, Names inputs)
     g_autoptr(GMappedFile) file = g_mapped_file_new(path, false, NULL);
     if (!file)
         return NULL;
-    XXH64_hash_t hash = XXH3_64bits(g_mapped_file_get_contents(file), g_mapped_file_get_length(file));
+    uint64_t hash = hash_bytes(0, g_mapped_file_get_contents(file), g_mapped_file_get_length(file));
     for (uint32_t i = 0; i < inputs.count; i++) {
         struct stat status = {0};
         stat(inputs.items[i], &status);
         int64_t state[] = {status.st_size, status.st_mtim.tv_sec, status.st_mtim.tv_nsec};
-        hash = XXH3_64bits_withSeed(state, sizeof state, hash_text(inputs.items[i], hash));
+        hash = hash_bytes(hash_text(hash, inputs.items[i]), state, sizeof state);
     }
     return g_strdup_printf("%016" G_GINT64_MODIFIER "x", (guint64)hash);
 }

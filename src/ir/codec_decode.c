@@ -254,7 +254,13 @@ bool ir_decode(const uint8_t *bytes, size_t length, IrUnit *unit)
     }
 
     IrFunction *functions = (IrFunction *)decoder.tables[TABLE_FUNCTIONS];
-    for (uint32_t index = 0; index < decoder.table_counts[TABLE_FUNCTIONS]; index++)
+    unit->named_types.items = (const IrType *)decoder.tables[TABLE_TYPES];
+    unit->named_types.count = decoder.table_counts[TABLE_TYPES];
+    unit->named_vars.items = (const IrVar *)decoder.tables[TABLE_VARS];
+    unit->named_vars.count = decoder.table_counts[TABLE_VARS];
+    unit->named_functions.items = functions;
+    unit->named_functions.count = decoder.table_counts[TABLE_FUNCTIONS];
+    for (uint32_t index = 0; index < unit->named_functions.count; index++)
         functions[index].unit = unit;
     return true;
 }

@@ -43,7 +43,7 @@ const CodecSchema codec_tables[TABLE_COUNT] = {
         SHARED(IrVar, type, TABLE_TYPES),
         BOUNDED(IrVar, storage, STORAGE_EXTERN),
         FLAG(IrVar, is_defined),
-FLAG(IrVar, has_cleanup),
+        FLAG(IrVar, has_cleanup),
         NUMBER(IrVar, slot),
         SHARED(IrVar, owner, TABLE_FUNCTIONS),
         NODE(IrVar, initializer),

@@ -217,7 +217,7 @@ struct IrFunction {
     bool is_variadic, is_noreturn, is_virtual;
     bool is_incomplete; // the compiler dropped some of the body, or misread it
     bool is_kernel;
-    bool is_lambda; // its body names variables of the function around it, so it cannot run alone
+    bool is_lambda;                  // its body names variables of the function around it
     uint32_t required_group_size[3]; // of a kernel; zeros where it asks for none
     const char *overrides;           // the `link` of the topmost virtual method that this one overrides
     const IrType *result;
@@ -249,6 +249,12 @@ struct IrUnit {
     LIST(const IrFunction *) functions;
     LIST(const IrVar *) globals; // defined at file scope
     LIST(IrError) errors;        // the compiler's, or the first of them
+
+    // All that the unit names, whether it defines them or not. ir_decode fills these.
+    LIST(const IrType) named_types;
+    LIST(const IrVar) named_vars;
+    LIST(const IrFunction) named_functions;
+    uint64_t identity; // a hash of all that it was made from; 0 where that is not known
 };
 
 static inline const IrNode *ir_child(const IrNode *node, uint32_t index)

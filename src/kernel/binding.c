@@ -1,5 +1,4 @@
 // Binds a kernel's name to its definition: through its program, or failing that through the tree.
-#include "kernel/catalogue.h"
 #include "kernel/state.h"
 
 enum { MAX_CANDIDATES = 16 }; // past this many equally near definitions, none is parsed
@@ -136,19 +135,18 @@ static Match match_in_tree(KernelLibrary *library, const Recipe *program, const 
     Anchors anchors = *callers;
     for (size_t i = 0; program && program->anchors.files[i]; i++)
         anchors_add(&anchors, program->anchors.files[i]);
-    if (!library->catalogue)
-        library->catalogue = catalogue_new(&library->arena, &library->finder);
-    const Candidates *all = g_hash_table_lookup(library->catalogue, name);
+    LIST_PUSH(&library->arena, &library->sought, name);
+    const Candidates *all = catalogue_find(library->finder.catalogue, name);
 
     Candidate nearest[MAX_CANDIDATES];
     unsigned best = 1, count = 0;
-    for (uint32_t i = 0; all && i < all->count; i++) {
-        unsigned nearness = finder_nearness(&library->finder, &anchors, all->items[i].file);
+    for (uint32_t i = 0; i < all->list.count; i++) {
+        unsigned nearness = finder_nearness(&library->finder, &anchors, all->list.items[i].file);
         if (nearness > best)
             count = 0;
         best = MAX(best, nearness);
         if (nearness == best && count++ < MAX_CANDIDATES)
-            nearest[count - 1] = all->items[i];
+            nearest[count - 1] = all->list.items[i];
     }
     if (count > MAX_CANDIDATES)
         return (Match){count};

@@ -1,6 +1,16 @@
 #include "kernel/catalogue.h"
 
+#include "base/hash.h"
+#include "base/path.h"
 #include "kernel/lexer.h"
+
+struct Catalogue {
+    const Project *project;
+    GHashTable *mains;
+    uint64_t mains_digest;
+    Arena arena;
+    GHashTable *names; // to Candidates; NULL until it is needed
+};
 
 typedef struct {
     Arena *arena;
@@ -11,15 +21,17 @@ typedef struct {
 
 static void add(Collector *collector, const char *name, Candidate candidate)
 {
-    Candidates *list = g_hash_table_lookup(collector->names, name);
-    if (!list) {
-        list = ARENA_NEW(collector->arena, Candidates);
-        g_hash_table_insert(collector->names, (void *)name, list);
+    Candidates *all = g_hash_table_lookup(collector->names, name);
+    if (!all) {
+        all = ARENA_NEW(collector->arena, Candidates);
+        g_hash_table_insert(collector->names, (void *)name, all);
     }
-    uint32_t last = list->count - 1;
-    if (list->count == 0 || list->items[last].file != candidate.file ||
-        list->items[last].literal != candidate.literal)
-        LIST_PUSH(collector->arena, list, candidate);
+    const Candidate *last = all->list.count ? &all->list.items[all->list.count - 1] : NULL;
+    if (last && last->file == candidate.file && last->literal == candidate.literal)
+        return;
+    LIST_PUSH(collector->arena, &all->list, candidate);
+    all->digest = candidate.literal ? hash_number(all->digest, collector->unit->identity)
+                                    : hash_text(all->digest, candidate.file);
 }
 
 // Looks for "kernel ... void NAME (". False where there is none.
@@ -70,21 +82,72 @@ static void scan_unit(Collector *collector, const IrUnit *unit)
         ir_walk(unit->functions.items[i]->body, scan_literal, collector);
 }
 
-GHashTable *catalogue_new(Arena *arena, const Finder *finder)
+static GHashTable *collect_names(Arena *arena, const Project *project)
 {
     g_autoptr(GHashTable) string_files = g_hash_table_new(NULL, NULL);
     Collector collector = {arena, g_hash_table_new(NULL, NULL), string_files};
-    const Project *project = finder->project;
     for (uint32_t i = 0; i < project->units.count; i++)
         scan_unit(&collector, project->units.items[i]);
     for (uint32_t i = 0; i < project->kernel_files.count; i++) {
         const char *file = project->kernel_files.items[i];
-        // Most are not kernels, and need not stay in memory. Opening a FIFO would wait for a writer.
-        g_autoptr(GMappedFile) mapped =
-            g_file_test(file, G_FILE_TEST_IS_REGULAR) ? g_mapped_file_new(file, FALSE, NULL) : NULL;
-        if (mapped && g_mapped_file_get_length(mapped) && !g_hash_table_contains(string_files, file))
-            scan(&collector, (Slice){g_mapped_file_get_contents(mapped), g_mapped_file_get_length(mapped)},
-                 (Candidate){file});
+        if (!project_may_hold_kernel(project, file) || g_hash_table_contains(string_files, file))
+            continue;
+        // Most are not wanted, and need not stay in memory.
+        g_autofree char *text = NULL;
+        size_t length;
+        if (g_file_get_contents(file, &text, &length, NULL))
+            scan(&collector, (Slice){text, length}, (Candidate){file});
     }
     return collector.names;
+}
+
+Catalogue *catalogue_new(const Project *project)
+{
+    Catalogue *catalogue = g_new(Catalogue, 1);
+    *catalogue = (Catalogue){project, g_hash_table_new(NULL, NULL)};
+    const char *main_name = g_intern_static_string("main");
+    for (uint32_t u = 0; u < project->units.count; u++) {
+        const IrUnit *unit = project->units.items[u];
+        for (uint32_t f = 0; f < unit->functions.count; f++) {
+            if (unit->functions.items[f]->name != main_name)
+                continue;
+            g_hash_table_add(catalogue->mains, (void *)unit->file);
+            g_hash_table_add(catalogue->mains, (void *)path_parent(unit->file));
+            catalogue->mains_digest = hash_text(catalogue->mains_digest, unit->file);
+        }
+    }
+    return catalogue;
+}
+
+void catalogue_free(Catalogue *catalogue)
+{
+    g_hash_table_unref(catalogue->mains);
+    g_clear_pointer(&catalogue->names, g_hash_table_unref);
+    arena_clear(&catalogue->arena);
+    g_free(catalogue);
+}
+
+bool catalogue_has_main(const Catalogue *catalogue, const char *path)
+{
+    return g_hash_table_contains(catalogue->mains, path);
+}
+
+uint64_t catalogue_mains_digest(const Catalogue *catalogue)
+{
+    return catalogue->mains_digest;
+}
+
+const Candidates *catalogue_find(Catalogue *catalogue, const char *name)
+{
+    static const Candidates none;
+    if (g_once_init_enter(&catalogue->names))
+        g_once_init_leave(&catalogue->names, collect_names(&catalogue->arena, catalogue->project));
+    const Candidates *found = g_hash_table_lookup(catalogue->names, name);
+    return found ? found : &none;
+}
+
+void catalogue_observe(const Catalogue *catalogue, Journal *journal)
+{
+    for (uint32_t i = 0; catalogue->names && i < catalogue->project->kernel_files.count; i++)
+        journal_observe(journal, catalogue->project->kernel_files.items[i]);
 }

@@ -8,18 +8,25 @@ enum { MAX_GUESSING_ROUNDS = 4 };
 
 typedef struct {
     Compilation *compilation;
-    Project *project;
+    const Finder *finder;
     GPtrArray *flags;
 } Parser;
 
-static const IrUnit *parse(const Parser *parser, const char *standard)
+static IrUnit *parse(const Parser *parser, const char *standard)
 {
     const Listing *listing = parser->compilation->listing;
     g_ptr_array_add(parser->flags, g_strconcat("-cl-std=", standard, NULL));
-    const IrUnit *unit = project_parse_kernel(parser->project, listing->name, listing->text, listing->length,
-                                              (const char *const *)parser->flags->pdata);
+    IrUnit *unit = project_parse_kernel(parser->finder->project, parser->finder->journal, listing->name,
+                                        (Slice){listing->text, listing->length},
+                                        (const char *const *)parser->flags->pdata);
     g_ptr_array_set_size(parser->flags, parser->flags->len - 1);
     return unit;
+}
+
+static void replace_unit(Compilation *compilation, IrUnit *unit)
+{
+    ir_unit_free((IrUnit *)compilation->unit);
+    compilation->unit = unit;
 }
 
 static bool is_used_as_type(const Token *token, const void *unused)
@@ -95,18 +102,19 @@ static void parse_with_recovery(Parser *parser, const char *asked_standard)
     compilation->unit = parse(parser, standard);
     // Some drivers take OpenCL C 2.0 without being asked.
     if (!asked_standard && has_errors(compilation->unit)) {
-        const IrUnit *later = parse(parser, "CL2.0");
+        IrUnit *later = parse(parser, "CL2.0");
         if (later && later->errors.count < compilation->unit->errors.count) {
-            compilation->unit = later;
+            replace_unit(compilation, g_steal_pointer(&later));
             standard = "CL2.0";
         }
+        ir_unit_free(later);
     }
     for (uint32_t i = 0; compilation->unit && i < compilation->unit->errors.count; i++)
         compilation->doubts.is_open |= compilation->unit->errors.items[i].is_missing_header;
     for (int round = 0; round < MAX_GUESSING_ROUNDS && compilation->doubts.is_open; round++) {
         if (!has_errors(compilation->unit) || !guess_missing_macros(parser))
             break;
-        compilation->unit = parse(parser, standard);
+        replace_unit(compilation, parse(parser, standard));
     }
 }
 
@@ -139,7 +147,7 @@ Compilation *compilation_new(Arena *arena, const Finder *finder, const Anchors *
     outline_read(outline, arena, finder, anchors, listing);
 
     g_autoptr(GPtrArray) flags = g_ptr_array_new_null_terminated(0, g_free, TRUE);
-    Parser parser = {compilation, finder->project, flags};
+    Parser parser = {compilation, finder, flags};
     for (uint32_t i = 0; i < outline->include_dirs.count; i++)
         g_ptr_array_add(flags, g_strconcat("-I", outline->include_dirs.items[i], NULL));
     for (uint32_t i = 0; i < options->defines.count; i++)
@@ -155,6 +163,7 @@ Compilation *compilation_new(Arena *arena, const Finder *finder, const Anchors *
 
 void compilation_clear(Compilation *compilation)
 {
+    replace_unit(compilation, NULL);
     doubts_clear(&compilation->doubts);
     number_pool_free(compilation->numbers);
 }

@@ -23,28 +23,8 @@ void anchors_add(Anchors *anchors, const char *file)
 const char *path_existing(const Finder *finder, const char *folder, const char *path, GFileTest test)
 {
     const char *joined = path_in(folder, path);
-    project_observe(finder->project, joined);
+    journal_observe(finder->journal, joined);
     return g_file_test(joined, test) ? joined : NULL;
-}
-
-void finder_init(Finder *finder, Project *project, Sources *sources)
-{
-    *finder = (Finder){project, sources, .mains = g_hash_table_new(NULL, NULL)};
-    const char *main_name = g_intern_static_string("main");
-    for (uint32_t u = 0; u < project->units.count; u++) {
-        const IrUnit *unit = project->units.items[u];
-        for (uint32_t f = 0; f < unit->functions.count; f++) {
-            if (unit->functions.items[f]->name != main_name)
-                continue;
-            g_hash_table_add(finder->mains, (void *)unit->file);
-            g_hash_table_add(finder->mains, (void *)path_parent(unit->file));
-        }
-    }
-}
-
-void finder_clear(Finder *finder)
-{
-    g_hash_table_unref(finder->mains);
 }
 
 // As "blur.c" and "blur.cl" have.
@@ -59,7 +39,7 @@ unsigned finder_nearness(const Finder *finder, const Anchors *anchors, const cha
         return UINT_MAX;
     if (!anchors->files[0])
         return 1;
-    for (const char *path = file; !g_hash_table_contains(finder->mains, path);) {
+    for (const char *path = file; !catalogue_has_main(finder->catalogue, path);) {
         const char *folder = path_parent(path);
         unsigned nearness = 0;
         for (const char *const *anchor = anchors->files; *anchor; anchor++)

@@ -3,7 +3,7 @@
 
 #include "base/path.h"
 #include "base/source.h"
-#include "project/project.h"
+#include "kernel/catalogue.h"
 
 enum { MAX_ANCHORS = 6 };
 
@@ -17,14 +17,12 @@ void anchors_add(Anchors *anchors, const char *file);
 bool anchors_hold(const Anchors *anchors, const char *file);
 
 typedef struct {
-    Project *project;
+    const Project *project;
+    Catalogue *catalogue;
+    Journal *journal;
     Sources *sources;
     const char *run_folder; // where a traced program ran; else NULL
-    GHashTable *mains;      // interned: the host files that define main(), and their folders
 } Finder;
-
-void finder_init(Finder *finder, Project *project, Sources *sources);
-void finder_clear(Finder *finder);
 
 // These take a path as a pattern, and give an interned one. NULL where there is none, or no clear best.
 const char *finder_find_file(const Finder *finder, const Anchors *anchors, const char *path);

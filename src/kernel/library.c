@@ -1,9 +1,10 @@
 #include "kernel/state.h"
 
-KernelLibrary *kernel_library_new(Project *project, Sources *sources)
+KernelLibrary *kernel_library_new(const Project *project, Catalogue *catalogue, Journal *journal,
+                                  Sources *sources)
 {
     KernelLibrary *library = g_new0(KernelLibrary, 1);
-    finder_init(&library->finder, project, sources);
+    library->finder = (Finder){project, catalogue, journal, sources};
     library->memo = g_hash_table_new_full(g_bytes_hash, g_bytes_equal, (GDestroyNotify)g_bytes_unref, NULL);
     return library;
 }
@@ -12,9 +13,7 @@ void kernel_library_free(KernelLibrary *library)
 {
     for (uint32_t i = 0; i < library->compilations.count; i++)
         compilation_clear(library->compilations.items[i]);
-    g_clear_pointer(&library->catalogue, g_hash_table_unref);
     g_hash_table_unref(library->memo);
-    finder_clear(&library->finder);
     arena_clear(&library->arena);
     g_free(library);
 }
@@ -22,6 +21,11 @@ void kernel_library_free(KernelLibrary *library)
 void kernel_library_set_folder(KernelLibrary *library, const char *folder)
 {
     library->finder.run_folder = path_in(NULL, folder);
+}
+
+KernelNames kernel_library_sought(const KernelLibrary *library)
+{
+    return library->sought;
 }
 
 GByteArray *key_new(KeyKind kind)

@@ -1,14 +1,20 @@
 // Every kernel program that the host code builds: found, parsed once, and kept for all paths to share.
 #pragma once
 
-#include "base/source.h"
-#include "project/project.h"
+#include "kernel/catalogue.h"
 
 typedef struct KernelLibrary KernelLibrary;
 
-// Both arguments must outlive the library, and the library every model that uses it.
-KernelLibrary *kernel_library_new(Project *project, Sources *sources);
+// The arguments must outlive the library, and the library every model that uses it. What it looks at goes
+// into the journal, but for the files that it takes from `sources`, and the names below.
+KernelLibrary *kernel_library_new(const Project *project, Catalogue *catalogue, Journal *journal,
+                                  Sources *sources);
 void kernel_library_free(KernelLibrary *library);
 
 // The programs are those of a run in this absolute folder.
 void kernel_library_set_folder(KernelLibrary *library, const char *folder);
+
+typedef LIST(const char *) KernelNames;
+
+// Those that it has looked up in the catalogue.
+KernelNames kernel_library_sought(const KernelLibrary *library);

@@ -6,8 +6,8 @@
 struct KernelLibrary {
     Arena arena;
     Finder finder;
-    GHashTable *memo;      // GBytes to whatever was worked out from them
-    GHashTable *catalogue; // NULL until it is needed
+    GHashTable *memo; // GBytes to whatever was worked out from them
+    KernelNames sought;
     LIST(Compilation *) compilations;
     unsigned run_sources; // how many a run has shown
 };

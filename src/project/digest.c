@@ -3,18 +3,13 @@
 // those endings each searched folder has. A new file with any other name changes nothing.
 #include "project/digest.h"
 
+#include "base/hash.h"
 #include "project/flags.h"
 #include "project/paths.h"
 
 #include <string.h>
-#include <xxhash.h>
 
 enum { LONGEST_ENDING = 6 }; // in folders
-
-static uint64_t hash_path(const char *path, uint64_t seed)
-{
-    return XXH3_64bits_withSeed(path, strlen(path), seed);
-}
 
 // The set of folders in which the user's files could find an include before the system's.
 static GHashTable *searched_folders(const ParseRequest *request, const GPtrArray *read)
@@ -34,7 +29,7 @@ static GHashTable *searched_folders(const ParseRequest *request, const GPtrArray
 static uint64_t hash_presence(const Folder *folder, const char *name)
 {
     const char *found = folder_find(folder, name);
-    return found ? hash_path(found, 0) : 0;
+    return found ? hash_text(0, found) : 0;
 }
 
 static uint64_t hash_rivals(const Folder *folder, const char *path)
@@ -51,7 +46,7 @@ uint64_t digest_of(Disk *disk, const ParseRequest *request, const GPtrArray *rea
 {
     uint64_t sum = 0;
     for (unsigned index = 0; index < read->len; index++)
-        sum += hash_path(read->pdata[index], disk_fingerprint(disk, read->pdata[index]));
+        sum += hash_text(disk_fingerprint(disk, read->pdata[index]), read->pdata[index]);
 
     g_autoptr(GHashTable) folders = searched_folders(request, read);
     GHashTableIter each;

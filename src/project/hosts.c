@@ -10,9 +10,6 @@
 
 #include <stdatomic.h>
 
-// A run that is over sooner shows no progress.
-enum { QUIET_MICROSECONDS = 300000 };
-
 typedef struct {
     Host host;
     uint64_t size;
@@ -22,10 +19,10 @@ typedef struct {
 } Job;
 
 typedef struct {
+    const Project *project;
     ProjectState *state;
     const Database *database;
     const char *const *user_flags;
-    int64_t began;
     unsigned total;
     bool may_put_off;
     atomic_uint started, to_come[LANGUAGE_OPENCL];
@@ -71,7 +68,7 @@ static void parse(void *item, void *data)
     request.files_to_come = --batch->to_come[job->language];
     request.may_put_off = batch->may_put_off;
     unsigned number = ++batch->started;
-    if (g_get_monotonic_time() - batch->began > QUIET_MICROSECONDS)
+    if (project_is_slow(batch->project))
         progress_show("Parsing %u of %u: %s", number, batch->total, path_name(request.file));
     job->host.parsed = parser_parse(batch->state->parser, &request);
     if (job->host.parsed.is_put_off) {
@@ -94,18 +91,18 @@ static int slowest_first(const void *a, const void *b)
 static void parse_all(Batch *batch, const GPtrArray *jobs)
 {
     batch->may_put_off = true;
-    parallel_for(batch->state->jobs, jobs->pdata, jobs->len, parse, batch);
+    parallel_for(batch->project->jobs, jobs->pdata, jobs->len, parse, batch);
     g_autoptr(GPtrArray) put_off = g_ptr_array_new();
     for (unsigned index = 0; index < jobs->len; index++)
         if (((Job *)jobs->pdata[index])->host.parsed.is_put_off)
             g_ptr_array_add(put_off, jobs->pdata[index]);
     batch->may_put_off = false;
-    parallel_for(batch->state->jobs, put_off->pdata, put_off->len, parse, batch);
+    parallel_for(batch->project->jobs, put_off->pdata, put_off->len, parse, batch);
 }
 
 static void run_round(Batch *batch, const GPtrArray *round)
 {
-    parallel_for(batch->state->jobs, round->pdata, round->len, recall, batch);
+    parallel_for(batch->project->jobs, round->pdata, round->len, recall, batch);
     g_autoptr(GPtrArray) misses = g_ptr_array_new();
     for (unsigned index = 0; index < round->len; index++) {
         Job *job = round->pdata[index];
@@ -192,14 +189,14 @@ static int compare_hosts(const void *a, const void *b)
     return path_compare(&((const Host *)a)->file->path, &((const Host *)b)->file->path);
 }
 
-GArray *hosts_parse(ProjectState *state, const Selection *selection, const Database *database,
+GArray *hosts_parse(const Project *project, const Selection *selection, const Database *database,
                     const char *const *user_flags)
 {
-    Batch batch = {state, database, user_flags, g_get_monotonic_time()};
+    Batch batch = {project, project->state, database, user_flags};
     g_autoptr(GPtrArray) jobs = g_ptr_array_new_with_free_func(free_job);
     add_jobs(jobs, selection->sources.items, selection->sources.count);
     add_jobs(jobs, selection->headers.items, selection->headers.count);
-    parallel_for(state->jobs, jobs->pdata, jobs->len, prepare, &batch);
+    parallel_for(project->jobs, jobs->pdata, jobs->len, prepare, &batch);
 
     GArray *hosts = g_array_new(FALSE, FALSE, sizeof(Host));
     run_rounds(&batch, jobs, hosts);

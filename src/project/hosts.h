@@ -10,5 +10,5 @@ typedef struct {
 } Host;
 
 // Gives an array of Host, in order of path. Their units belong to the caller.
-GArray *hosts_parse(ProjectState *state, const Selection *selection, const Database *database,
+GArray *hosts_parse(const Project *project, const Selection *selection, const Database *database,
                     const char *const *user_flags);

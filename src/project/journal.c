@@ -1,61 +1,74 @@
 // An entry is four lists: a path and, where it was parsed as a kernel, the flags, the files read and those
-// missing. An empty list ends the entries, and in the cache the result follows it.
+// missing. In the cache an empty list ends the entries, and the result follows it.
 #include "project/journal.h"
 
+#include "base/hash.h"
 #include "project/digest.h"
 #include "project/message.h"
+#include "project/state.h"
 
-#include <xxhash.h>
+struct Journal {
+    Disk *disk;
+    Cache *cache; // NULL where it is off, or the result is not to be kept
+    CacheKey key;
+    uint64_t premises;
+    GByteArray *entries;
+    GHashTable *paths; // among the entries
+};
 
-Journal journal_new(Disk *disk)
+Journal *journal_new(const Project *project, uint64_t subject, uint64_t premises)
 {
-    return (Journal){disk, .entries = g_byte_array_new(), .paths = g_hash_table_new(NULL, NULL)};
+    const ProjectState *state = project->state;
+    Journal journal = {state->disk,
+                       state->is_unsure ? NULL : state->cache,
+                       {state->surroundings, subject},
+                       premises,
+                       g_byte_array_new(),
+                       g_hash_table_new(NULL, NULL)};
+    return g_memdup2(&journal, sizeof journal);
 }
 
-void journal_clear(Journal *journal)
+void journal_free(Journal *journal)
 {
     g_byte_array_unref(journal->entries);
     g_hash_table_unref(journal->paths);
+    g_free(journal);
 }
 
-static uint64_t chain(uint64_t so_far, uint64_t number)
+void journal_spoil(Journal *journal)
 {
-    return XXH3_64bits_withSeed(&number, sizeof number, so_far);
+    journal->cache = NULL;
 }
 
-void journal_add_subject(Journal *journal, const void *bytes, size_t length)
+void journal_observe(Journal *journal, const char *path)
 {
-    journal->subject = XXH3_64bits_withSeed(bytes, length, journal->subject);
-}
-
-void journal_add_host(Journal *journal, const Parsed *parsed)
-{
-    journal->hosts = chain(journal->hosts, parsed->identity);
-    journal->is_unsure |= parsed->identity == 0;
-}
-
-void journal_add_kernel(Journal *journal, const ParseRequest *request, const Parsed *parsed)
-{
-    journal->is_unsure |= parsed->identity == 0;
-    message_put_list(journal->entries, &request->file, 1);
-    message_put_list(journal->entries, request->flags, g_strv_length((char **)request->flags));
-    g_byte_array_append(journal->entries, (const uint8_t *)parsed->inputs.text, parsed->inputs.length);
-}
-
-void journal_add_path(Journal *journal, const char *path)
-{
-    if (!g_hash_table_add(journal->paths, (void *)g_intern_string(path)))
+    if (!journal->cache || !g_hash_table_add(journal->paths, (void *)g_intern_string(path)))
         return;
     message_put_list(journal->entries, &path, 1);
     for (int list = 0; list < 3; list++)
         message_put_list(journal->entries, NULL, 0);
-    journal->is_unsure |= !disk_is_settled(journal->disk, path);
+    if (!disk_is_settled(journal->disk, path))
+        journal_spoil(journal);
 }
 
-// Leaves the reader after the entries.
+void journal_observe_kernel(Journal *journal, const char *file, const char *const *flags, Slice inputs)
+{
+    message_put_list(journal->entries, &file, 1);
+    message_put_list(journal->entries, flags, g_strv_length((char **)flags));
+    g_byte_array_append(journal->entries, (const uint8_t *)inputs.text, inputs.length);
+}
+
+void journal_adopt(Journal *journal, const Journal *part)
+{
+    g_byte_array_append(journal->entries, part->entries->data, part->entries->len);
+    if (!part->cache)
+        journal_spoil(journal);
+}
+
+// Leaves the reader after the list that ends the entries.
 static uint64_t digest_entries(const Journal *journal, MessageReader *reader)
 {
-    uint64_t digest = chain(journal->hosts, disk_fingerprint(journal->disk, "/proc/self/exe"));
+    uint64_t digest = hash_number(journal->premises, disk_fingerprint(journal->disk, "/proc/self/exe"));
     for (;;) {
         g_autoptr(GPtrArray) path = message_get_list(reader);
         if (path->len == 0)
@@ -64,19 +77,14 @@ static uint64_t digest_entries(const Journal *journal, MessageReader *reader)
         g_autoptr(GPtrArray) read = message_get_list(reader);
         g_autoptr(GPtrArray) missing = message_get_list(reader);
         ParseRequest request = {path->pdata[0], LANGUAGE_OPENCL, (const char *const *)flags->pdata};
-        digest = chain(digest, read->len ? digest_of(journal->disk, &request, read, missing)
-                                         : disk_fingerprint(journal->disk, request.file));
+        digest = hash_number(digest, read->len ? digest_of(journal->disk, &request, read, missing)
+                                               : disk_fingerprint(journal->disk, request.file));
     }
 }
 
-static CacheKey key_of(const Journal *journal)
+void journal_keep(const Journal *journal, GBytes *result)
 {
-    return (CacheKey){.low = journal->subject};
-}
-
-void journal_keep(Journal *journal, Cache *cache, GBytes *result)
-{
-    if (journal->is_unsure)
+    if (!journal->cache)
         return;
     GByteArray *entry =
         g_byte_array_append(g_byte_array_new(), journal->entries->data, journal->entries->len);
@@ -84,16 +92,19 @@ void journal_keep(Journal *journal, Cache *cache, GBytes *result)
     g_byte_array_append(entry, g_bytes_get_data(result, NULL), g_bytes_get_size(result));
     g_autoptr(GBytes) bytes = g_byte_array_free_to_bytes(entry);
     MessageReader reader = message_reader(bytes);
-    cache_put(cache, key_of(journal), digest_entries(journal, &reader), bytes);
+    cache_put(journal->cache, journal->key, digest_entries(journal, &reader), bytes);
 }
 
-GBytes *journal_recall(Journal *journal, Cache *cache)
+GBytes *journal_recall(Journal *journal)
 {
     uint64_t digest;
-    g_autoptr(GBytes) bytes = journal->is_unsure ? NULL : cache_get(cache, key_of(journal), &digest);
+    g_autoptr(GBytes) bytes = journal->cache ? cache_get(journal->cache, journal->key, &digest) : NULL;
     if (!bytes)
         return NULL;
     MessageReader reader = message_reader(bytes);
-    return digest == digest_entries(journal, &reader) ? g_bytes_new(reader.next, reader.end - reader.next)
-                                                      : NULL;
+    const uint8_t *entries = reader.next;
+    if (digest != digest_entries(journal, &reader))
+        return NULL;
+    g_byte_array_append(journal->entries, entries, reader.next - entries - EMPTY_LIST_LENGTH);
+    return g_bytes_new_from_bytes(bytes, reader.next - entries, reader.end - reader.next);
 }

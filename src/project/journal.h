@@ -1,26 +1,26 @@
-// A record of all that a run has looked at, so that a later run can tell whether it would find the same.
+// A result in the cache, with a record of all that was looked at to get it. It is recalled only while a
+// second look would show the same. A journal belongs to one thread.
 #pragma once
 
-#include "project/parser.h"
+#include "project/project.h"
 
-typedef struct {
-    Disk *disk;
-    uint64_t subject;    // which files there are, which the same command always finds
-    uint64_t hosts;      // the identities of their units
-    GByteArray *entries; // what was looked at after those
-    GHashTable *paths;   // among the entries
-    bool is_unsure;      // something failed, or changed under the run
-} Journal;
+typedef struct Journal Journal;
 
-Journal journal_new(Disk *disk);
-void journal_clear(Journal *journal);
+// Each `subject` has one place in the cache. `premises` is a hash of what the result is known to depend on
+// before the work begins.
+Journal *journal_new(const Project *project, uint64_t subject, uint64_t premises);
+void journal_free(Journal *journal);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Journal, journal_free)
 
-void journal_add_subject(Journal *journal, const void *bytes, size_t length);
-void journal_add_host(Journal *journal, const Parsed *parsed);
-void journal_add_kernel(Journal *journal, const ParseRequest *request, const Parsed *parsed);
-void journal_add_path(Journal *journal, const char *path);
+// The work has looked at this file or folder, or for it.
+void journal_observe(Journal *journal, const char *path);
+// The work has had a kernel parsed. `inputs` are those of its Parsed.
+void journal_observe_kernel(Journal *journal, const char *file, const char *const *flags, Slice inputs);
+// The work has failed in a way that it may not next time, so its result is not kept.
+void journal_spoil(Journal *journal);
+// The work builds on that of `part`.
+void journal_adopt(Journal *journal, const Journal *part);
 
-void journal_keep(Journal *journal, Cache *cache, GBytes *result);
-// What was kept for this subject, or NULL unless the hosts and all that that run went on to look at are the
-// same.
-GBytes *journal_recall(Journal *journal, Cache *cache);
+// NULL where the work has to be done. Else the journal is as if it had been.
+GBytes *journal_recall(Journal *journal);
+void journal_keep(const Journal *journal, GBytes *result);

@@ -25,7 +25,7 @@ enum {
 };
 // A reply is the failure (a list of one or none), the files read, the missing includes, and the unit.
 // For a file that is put off it is one empty list.
-enum { PUT_OFF_LENGTH = 1 };
+enum { EMPTY_LIST_LENGTH = 1 };
 
 typedef struct {
     const uint8_t *next, *end;

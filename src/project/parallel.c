@@ -1,6 +1,7 @@
 #include "project/parallel.h"
 
 #include <glib.h>
+#include <pthread.h>
 #include <stdatomic.h>
 
 typedef struct {
@@ -23,13 +24,17 @@ void parallel_for(unsigned jobs, void **items, unsigned count, void (*work)(void
                   void *data)
 {
     Loop loop = {items, count, 0, work, data};
-    g_autoptr(GPtrArray) threads = g_ptr_array_new();
-    for (unsigned started = 1; started < MIN(jobs, count); started++) {
-        GThread *thread = g_thread_try_new("cllint", take_items, &loop, NULL);
-        if (thread)
-            g_ptr_array_add(threads, thread);
-    }
+    // GLib's threads cannot be given a stack.
+    pthread_attr_t attributes;
+    pthread_attr_init(&attributes);
+    pthread_attr_setstacksize(&attributes, STACK_BYTES);
+    g_autofree pthread_t *threads = g_new(pthread_t, MIN(jobs, count));
+    unsigned started = 0;
+    while (started + 1 < MIN(jobs, count) &&
+           pthread_create(&threads[started], &attributes, take_items, &loop) == 0)
+        started++;
+    pthread_attr_destroy(&attributes);
     take_items(&loop);
-    for (unsigned index = 0; index < threads->len; index++)
-        g_thread_join(threads->pdata[index]);
+    while (started > 0)
+        pthread_join(threads[--started], NULL);
 }

@@ -1,6 +1,7 @@
 // The cache holds a worker's reply as it came, so a cached unit and a fresh one go through the same decoder.
 #include "project/parser.h"
 
+#include "base/hash.h"
 #include "ir/codec.h"
 #include "project/cache.h"
 #include "project/digest.h"
@@ -9,7 +10,6 @@
 #include "project/workers.h"
 #include "report/terminal.h"
 
-#include <string.h>
 #include <xxhash.h>
 
 // Of processor time, for one file.
@@ -68,10 +68,8 @@ Parser *parser_new(Disk *disk, Cache *cache, const ProjectOptions *options)
     parser->cache = cache;
     if (cache) {
         parser->seed = disk_fingerprint(disk, worker);
-        for (const char *const *name = path_variables; *name; name++) {
-            const char *value = g_getenv(*name);
-            parser->seed = XXH3_64bits_withSeed(value, value ? strlen(value) : 0, parser->seed);
-        }
+        for (const char *const *name = path_variables; *name; name++)
+            parser->seed = hash_text(parser->seed, g_getenv(*name));
     }
     parser->workers = workers_new(worker, cache ? cache_header_folder(cache) : NULL);
     return parser;
@@ -131,9 +129,11 @@ static Parsed decode(const Reply *reply)
 
 bool parser_recall(Parser *parser, const ParseRequest *request, Parsed *parsed)
 {
+    if (!parser->cache)
+        return false;
     uint64_t digest;
-    g_autoptr(GBytes) bytes =
-        parser->cache ? cache_get(parser->cache, key_of(parser, request), &digest) : NULL;
+    CacheKey key = key_of(parser, request);
+    g_autoptr(GBytes) bytes = cache_get(parser->cache, key, &digest);
     if (!bytes)
         return false;
     g_auto(Reply) reply = reply_open(bytes);
@@ -141,7 +141,8 @@ bool parser_recall(Parser *parser, const ParseRequest *request, Parsed *parsed)
         return false;
     tell(parser, "cached", request);
     *parsed = decode(&reply);
-    parsed->identity = key_of(parser, request).high ^ digest;
+    if (parsed->unit)
+        parsed->unit->identity = key.high ^ digest;
     return parsed->unit != NULL;
 }
 
@@ -168,7 +169,7 @@ Parsed parser_parse(Parser *parser, const ParseRequest *request)
     overlaid.overlays = parser->overlays;
     g_autoptr(GBytes) bytes =
         workers_parse(parser->workers, &overlaid, seconds_allowed(parser, request), &error);
-    if (bytes && g_bytes_get_size(bytes) == PUT_OFF_LENGTH)
+    if (bytes && g_bytes_get_size(bytes) == EMPTY_LIST_LENGTH)
         return (Parsed){.is_put_off = true};
     tell(parser, "parsing", request);
     if (!bytes)
@@ -181,7 +182,7 @@ Parsed parser_parse(Parser *parser, const ParseRequest *request)
     if (is_settled(parser, request, &parsed)) {
         CacheKey key = key_of(parser, request);
         cache_put(parser->cache, key, digest, bytes);
-        parsed.identity = key.high ^ digest;
+        parsed.unit->identity = key.high ^ digest;
     }
     return parsed;
 }

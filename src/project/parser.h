@@ -14,7 +14,6 @@ typedef struct {
     bool is_put_off;            // see ParseRequest.may_put_off
     LIST(const char *) headers; // the user's own that were read; interned, and in the unit's arena
     Slice inputs;               // the reply's lists of files read and missing, in the unit's arena
-    uint64_t identity;          // of all that it was made from; 0 where that is not known
 } Parsed;
 
 // `cache` is NULL where it is off.

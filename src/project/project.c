@@ -1,12 +1,12 @@
 // Puts the steps together: find the files, choose among them, parse them, and say what was missed.
 #include "project/project.h"
 
+#include "base/hash.h"
 #include "project/error.h"
 #include "project/flags.h"
 #include "project/hosts.h"
 #include "project/includes.h"
-
-#include <string.h>
+#include "project/journal.h"
 
 static void add_failure(Coverage *coverage, const char *path, const char *reason)
 {
@@ -71,9 +71,9 @@ static void add_host(Project *project, const Host *host, Coverage *coverage)
         add_failure(coverage, host->file->path, host->parsed.failure);
         return;
     }
-    g_async_queue_push(project->state->units, unit);
     if (unit->errors.count > 0 && is_empty(unit) && kind_is_source(host->file->kind)) {
         add_failure(coverage, unit->file, first_error(&coverage->arena, unit).reason);
+        ir_unit_free(unit);
         return;
     }
     coverage->files++;
@@ -82,7 +82,7 @@ static void add_host(Project *project, const Host *host, Coverage *coverage)
                   (Gap){{.file = unit->file}, "an #if leaves all its code out; turn that on with -D"});
     else
         note_gaps(coverage, unit);
-    journal_add_host(&project->state->journal, &host->parsed);
+    project->state->is_unsure |= !unit->identity;
     LIST_PUSH(&project->state->arena, &project->units, unit);
 }
 
@@ -108,8 +108,10 @@ static void list_kernel_files(Project *project, const Selection *selection)
         bool is_kernel =
             next_kernel < selection->kernels.count && selection->kernels.items[next_kernel] == file;
         next_kernel += is_kernel;
-        if (is_kernel || !kind_is_source(file->kind) || !file->is_input)
+        if (is_kernel || !kind_is_source(file->kind) || !file->is_input) {
             LIST_PUSH(&state->arena, &project->kernel_files, file->path);
+            state->surroundings = hash_text(state->surroundings, file->path);
+        }
         if (file->is_input)
             LIST_PUSH(&state->arena, &project->inputs, file->path);
     }
@@ -141,8 +143,8 @@ static bool load(Project *project, const ProjectOptions *options, Coverage *cove
     Database *database = database_open(state->disk, options, error);
     if (!database)
         return false;
-    Selection selection = select_files(state->disk, &state->tree, state->jobs);
-    g_autoptr(GArray) hosts = hosts_parse(state, &selection, database, (const char *const *)options->flags);
+    Selection selection = select_files(state->disk, &state->tree, project->jobs);
+    g_autoptr(GArray) hosts = hosts_parse(project, &selection, database, (const char *const *)options->flags);
     for (unsigned index = 0; index < hosts->len; index++)
         add_host(project, &g_array_index(hosts, Host, index), coverage);
     add_unreadable(state, &selection, coverage);
@@ -157,15 +159,15 @@ Project *project_load(const ProjectOptions *options, Coverage *coverage, GError 
 {
     Project *project = g_new0(Project, 1);
     ProjectState *state = project->state = g_new0(ProjectState, 1);
+    state->began = g_get_monotonic_time();
     if (!options->no_cache) {
         state->cache = cache_new(options->cache_dir);
         state->scans = scans_load(state->cache, options->paths);
     }
     state->disk = disk_new(options->overlays, state->scans);
     state->parser = parser_new(state->disk, state->cache, options);
-    state->journal = journal_new(state->disk);
-    state->jobs = options->jobs ? options->jobs : g_get_num_processors();
-    state->units = g_async_queue_new_full((GDestroyNotify)ir_unit_free);
+    state->surroundings = hash_text(0, path_in(NULL, "."));
+    project->jobs = options->jobs ? options->jobs : g_get_num_processors();
     if (load(project, options, coverage, error))
         return project;
     project_free(project);
@@ -176,8 +178,8 @@ void project_free(Project *project)
 {
     ProjectState *state = project->state;
     parser_free(state->parser);
-    g_async_queue_unref(state->units);
-    journal_clear(&state->journal);
+    for (uint32_t index = 0; index < project->units.count; index++)
+        ir_unit_free((IrUnit *)project->units.items[index]);
     tree_clear(&state->tree);
     disk_free(state->disk);
     g_clear_pointer(&state->scans, scans_save_and_free);
@@ -192,33 +194,15 @@ bool project_excludes(const Project *project, const char *file)
     return g_path_is_absolute(file) && tree_excludes(&project->state->tree, file, false);
 }
 
-void project_observe(const Project *project, const char *path)
+bool project_is_slow(const Project *project)
 {
-    if (project->state->cache)
-        journal_add_path(&project->state->journal, path);
+    enum { QUIET_MICROSECONDS = 300000 };
+    return g_get_monotonic_time() - project->state->began > QUIET_MICROSECONDS;
 }
 
-GBytes *project_recall(Project *project, const void *settings, size_t size)
+bool project_may_hold_kernel(const Project *project, const char *file)
 {
-    Journal *journal = &project->state->journal;
-    Cache *cache = project->state->cache;
-    const char *here = path_in(NULL, ".");
-    journal_add_subject(journal, here, strlen(here));
-    journal_add_subject(journal, settings, size);
-    for (uint32_t index = 0; index < project->units.count; index++)
-        journal_add_subject(journal, project->units.items[index]->file,
-                            strlen(project->units.items[index]->file));
-    for (uint32_t index = 0; index < project->kernel_files.count; index++)
-        journal_add_subject(journal, project->kernel_files.items[index],
-                            strlen(project->kernel_files.items[index]));
-    return cache ? journal_recall(journal, cache) : NULL;
-}
-
-void project_keep(Project *project, GBytes *result)
-{
-    Cache *cache = project->state->cache;
-    if (cache)
-        journal_keep(&project->state->journal, cache, result);
+    return disk_file(project->state->disk, file)->scan.says_kernel;
 }
 
 static GPtrArray *kernel_flags(ProjectState *state, const ParseRequest *request, const char *const *given)
@@ -234,19 +218,20 @@ static GPtrArray *kernel_flags(ProjectState *state, const ParseRequest *request,
     return flags;
 }
 
-const IrUnit *project_parse_kernel(Project *project, const char *file, const char *text, size_t length,
-                                   const char *const *flags)
+IrUnit *project_parse_kernel(const Project *project, Journal *journal, const char *file, Slice text,
+                             const char *const *flags)
 {
     ProjectState *state = project->state;
-    ParseRequest request = {path_in(NULL, file), LANGUAGE_OPENCL, .text = length ? text : "",
-                            .length = length};
+    ParseRequest request = {path_in(NULL, file), LANGUAGE_OPENCL, .text = text.length ? text.text : "",
+                            .length = text.length};
     g_autoptr(GPtrArray) harmless = kernel_flags(state, &request, flags);
     request.flags = (const char *const *)harmless->pdata;
     Parsed parsed;
     if (!parser_recall(state->parser, &request, &parsed))
         parsed = parser_parse(state->parser, &request);
-    journal_add_kernel(&state->journal, &request, &parsed);
-    if (parsed.unit)
-        g_async_queue_push(state->units, parsed.unit);
+    if (parsed.unit && parsed.unit->identity)
+        journal_observe_kernel(journal, request.file, request.flags, parsed.inputs);
+    else
+        journal_spoil(journal);
     return parsed.unit;
 }

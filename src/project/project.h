@@ -20,12 +20,15 @@ typedef struct {
     Overlays overlays;  // must outlive the project
 } ProjectOptions;
 
+struct Journal;
+
 typedef struct Project {
     LIST(const IrUnit *) units; // the host files, in order of path
     // Absolute, interned and sorted: every other file in the tree that may hold kernel source or be included
     // by it.
     LIST(const char *) kernel_files;
     LIST(const char *) inputs; // likewise: every file under the paths given that is not excluded or ignored
+    unsigned jobs;             // how many threads may work on it
     struct ProjectState *state;
 } Project;
 
@@ -36,14 +39,12 @@ void project_free(Project *project);
 // Whether one of the options' `excludes` covers the file, whose path is absolute.
 bool project_excludes(const Project *project, const char *file);
 
-// The cache also keeps what a whole run found. Whoever looks at a file or a folder in the course of it says
-// so with project_observe, and project_recall gives NULL once any of those, or any unit, has changed.
-// `settings` are whatever else the result depends on.
-void project_observe(const Project *project, const char *path);
-GBytes *project_recall(Project *project, const void *settings, size_t size);
-// After project_recall.
-void project_keep(Project *project, GBytes *result);
-
-// Parses OpenCL C as if it were the content of `file`, which need not exist. NULL where the worker died.
-const IrUnit *project_parse_kernel(Project *project, const char *file, const char *text, size_t length,
-                                   const char *const *flags);
+// Any thread may call these.
+// Whether the run has lasted long enough to show its progress.
+bool project_is_slow(const Project *project);
+// False for a file that certainly defines no kernel.
+bool project_may_hold_kernel(const Project *project, const char *file);
+// Parses OpenCL C as if it were the content of `file`, which need not exist. The unit is for ir_unit_free;
+// NULL where the worker died.
+IrUnit *project_parse_kernel(const Project *project, struct Journal *journal, const char *file, Slice text,
+                             const char *const *flags);

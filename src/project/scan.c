@@ -160,6 +160,7 @@ static void find_kernel(const char *text, Scan *scan)
     const char *next = text;
     int depth = 0;
     for (const char *word = text; (word = strstr(word, "kernel")); word++) {
+        scan->says_kernel = true;
         if (!begins_kernel(text, word))
             continue;
         const char *token = next;

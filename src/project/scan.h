@@ -17,6 +17,7 @@ typedef struct {
     bool calls_opencl;           // its functions or classes
     bool holds_kernel;           // in a string or a macro's argument
     bool is_kernel;              // whatever its name says
+    bool says_kernel;            // anywhere, in any sense
     bool has_conditions, reads_files, has_main, looks_like_cxx;
 } Scan;
 

@@ -2,10 +2,10 @@
 // a zero: the problem or nothing, then each include after its opening mark, and each switch after a dash.
 #include "project/scans.h"
 
+#include "base/hash.h"
 #include "project/paths.h"
 
 #include <string.h>
-#include <xxhash.h>
 
 // File systems round their times, so a file that changed this recently may change again and keep them.
 enum { COARSEST_TICK_SECONDS = 2 };
@@ -19,7 +19,7 @@ typedef struct {
 static const size_t fact_offsets[] = {
     offsetof(Scan, mentions_opencl), offsetof(Scan, calls_opencl),   offsetof(Scan, holds_kernel),
     offsetof(Scan, is_kernel),       offsetof(Scan, has_conditions), offsetof(Scan, reads_files),
-    offsetof(Scan, has_main),        offsetof(Scan, looks_like_cxx),
+    offsetof(Scan, has_main),        offsetof(Scan, looks_like_cxx), offsetof(Scan, says_kernel),
 };
 
 struct Scans {
@@ -38,7 +38,7 @@ static uint64_t stamp_of(const struct stat *status)
     uint64_t facts[] = {status->st_dev,         status->st_ino,          status->st_size,
                         status->st_mtim.tv_sec, status->st_mtim.tv_nsec, status->st_ctim.tv_sec,
                         status->st_ctim.tv_nsec};
-    return XXH3_64bits(facts, sizeof facts);
+    return hash_bytes(0, facts, sizeof facts);
 }
 
 static CacheKey key_of(char **paths)
@@ -46,10 +46,8 @@ static CacheKey key_of(char **paths)
     struct stat program = {0};
     stat("/proc/self/exe", &program);
     CacheKey key = {.high = stamp_of(&program)};
-    for (; paths && *paths; paths++) {
-        const char *path = path_in(NULL, *paths);
-        key.low = XXH3_64bits_withSeed(path, strlen(path), key.low);
-    }
+    for (; paths && *paths; paths++)
+        key.low = hash_text(key.low, path_in(NULL, *paths));
     return key;
 }
 

@@ -2,7 +2,6 @@
 #pragma once
 
 #include "project/database.h"
-#include "project/journal.h"
 #include "project/parser.h"
 #include "project/tree.h"
 
@@ -13,7 +12,7 @@ typedef struct ProjectState {
     Disk *disk;
     Tree tree;
     Parser *parser;
-    Journal journal;
-    unsigned jobs;
-    GAsyncQueue *units; // every IrUnit that was handed out, to be freed
+    int64_t began;         // on the monotonic clock
+    uint64_t surroundings; // a hash of the current folder, and of which files may hold kernels
+    bool is_unsure;        // a host file changed under the run, so no result is to be kept
 } ProjectState;

@@ -31,7 +31,9 @@ static void check(FILE *trace)
     Project *project =
         project_load(&(ProjectOptions){.no_cache = true, .worker = "/dev/null"}, &coverage, NULL);
     Sources *sources = sources_new();
-    KernelLibrary *kernels = kernel_library_new(project, sources);
+    Catalogue *catalogue = catalogue_new(project);
+    Journal *journal = journal_new(project, 0, 0);
+    KernelLibrary *kernels = kernel_library_new(project, catalogue, journal, sources);
     RuleSettings settings = {0};
     Checker *checker = checker_new(all_rules, &settings, sources);
     if (replay(trace, kernels, checker, &coverage, &run, &error)) {
@@ -42,6 +44,8 @@ static void check(FILE *trace)
     }
     checker_free(checker);
     kernel_library_free(kernels);
+    journal_free(journal);
+    catalogue_free(catalogue);
     project_free(project);
     sources_free(sources);
     arena_clear(&coverage.arena);

@@ -1,0 +1,24 @@
+// What an evaluation found, as plain data and as bytes for the cache. The diagnostics are as the rules made
+// them, before suppressions, the choice of rules and the baseline apply.
+#pragma once
+
+#include "analysis/reach.h"
+#include "kernel/library.h"
+#include "report/diagnostic.h"
+
+typedef struct {
+    LIST(Diagnostic *) diagnostics;
+
+    // Of a part.
+    ReachedList reached;
+    KernelNames sought;
+    uint64_t sought_digest; // of what the catalogue had for those
+
+    // Of the whole project.
+    unsigned arg_sites;
+    Gaps unmatched, cut_short;
+} Outcome;
+
+GBytes *outcome_encode(const Outcome *outcome);
+// False where `bytes` is NULL, or no outcome.
+bool outcome_decode(Outcome *outcome, Arena *arena, GBytes *bytes);

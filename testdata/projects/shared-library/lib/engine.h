@@ -1,0 +1,2 @@
+struct engine;
+struct engine *engine_open(void);

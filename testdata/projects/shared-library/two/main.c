@@ -1,0 +1,6 @@
+#include "../lib/engine.h"
+
+int main(void)
+{
+    return !engine_open();
+}
