@@ -5,14 +5,16 @@
 #include "analysis/expression.h"
 #include "analysis/memory.h"
 #include "analysis/status.h"
+#include "rules/syntax.h"
 
 enum { LONGEST_CHOICE = 8 };
 
 static uint32_t side_flags(const Machine *m, const Branch *branch, const IrNode *side)
 {
     // `c ? "a" : "b"` chooses a text, wherever that goes.
-    bool is_text = side && branch->node->kind == IR_CONDITIONAL && ir_without_casts(side)->kind == IR_STRING;
-    return flags_of(m, side) | (is_text && m->frame->forks ? TRAIT_BUILDS_TEXT : 0);
+    bool chooses_text =
+        side && branch->node->kind == IR_CONDITIONAL && ir_without_casts(side)->kind == IR_STRING;
+    return flags_of(m, side) | (chooses_text && m->frame->forks ? TRAIT_BUILDS_TEXT : 0);
 }
 
 static bool gives_up(uint32_t flags)
@@ -136,16 +138,19 @@ Truth decide(Machine *m, const Branch *branch)
 }
 
 typedef struct {
-    Arena *arena;
+    Machine *m;
     LIST(const IrNode *) cases;
 } Cases;
 
 static bool collect_case(const IrNode *node, void *data)
 {
     Cases *found = data;
-    if (node->kind == IR_CASE)
-        LIST_PUSH(found->arena, &found->cases, node);
-    return node->kind >= IR_BLOCK && node->kind != IR_SWITCH;
+    if (node->kind == IR_CASE) {
+        LIST_PUSH(&found->m->arena, &found->cases, node);
+        return true;
+    }
+    return node->kind >= IR_BLOCK && node->kind != IR_DECLARE && node->kind != IR_SWITCH &&
+           flags_of(found->m, node) & TRAIT_HAS_LABEL;
 }
 
 // The traits of the statements from a case up to its break.
@@ -161,10 +166,35 @@ static uint32_t case_flags(const Machine *m, const IrNode *body, const IrNode *l
     return flags & TRAIT_RETURNS ? flags : flags & ~(uint32_t)TRAIT_ENDS_IN_JUMP;
 }
 
+static bool is_text(const IrNode *node)
+{
+    return node->kind == IR_STRING;
+}
+
+// `default: complain("no such shape")` is for what cannot happen, even where we do not see that it exits.
+static bool only_complains(const Machine *m, const IrNode *body, const IrNode *fallback)
+{
+    uint32_t next = 0;
+    while (next < body->count && body->children[next++] != fallback)
+        continue;
+    const IrNode *statement = ir_child(fallback, 1), *after = ir_child(body, next);
+    return statement && statement->kind == IR_CALL && find_where(statement, is_text) &&
+           (!after || after->kind == IR_BREAK) &&
+           !(flags_of(m, statement) & (TRAIT_OPENCL | TRAIT_BUILDS_TEXT));
+}
+
+// With no default, the author knows that one of the cases applies.
+static Way way_of_default(const Machine *m, const IrNode *body, const IrNode *fallback)
+{
+    if (!fallback || only_complains(m, body, fallback))
+        return WAY_CLOSED;
+    return MIN(way_of(m, case_flags(m, body, fallback)), WAY_OPEN);
+}
+
 bool choose_case(Machine *m, const IrNode *node, Value value, const IrNode **chosen)
 {
     const IrNode *body = node->children[1], *fallback = NULL;
-    Cases found = {&m->arena};
+    Cases found = {m};
     ir_walk(body, collect_case, &found);
     uint32_t count = found.cases.count;
     Number number = number_of_value(m, value), *matches = ARENA_ARRAY(&m->arena, Number, count);
@@ -192,8 +222,7 @@ bool choose_case(Machine *m, const IrNode *node, Value value, const IrNode **cho
 
     for (uint32_t i = 0; i < count; i++)
         ways[i] = ways[i] == WAY_CLOSED ? WAY_CLOSED : way_of(m, case_flags(m, body, found.cases.items[i]));
-    // With no default, the author knows that one of the cases applies.
-    ways[count] = fallback ? MIN(way_of(m, case_flags(m, body, fallback)), WAY_OPEN) : WAY_CLOSED;
+    ways[count] = way_of_default(m, body, fallback);
     uint32_t way = choose(m, node, ways, count + 1);
     for (uint32_t i = 0; i < count; i++)
         if (way == count || way == i)
