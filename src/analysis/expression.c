@@ -88,6 +88,13 @@ static Value evaluate_va_arg(Machine *m, const IrNode *node)
     return value;
 }
 
+// Code that names `this`, or a parameter that points to a struct, works on the struct and keeps the pointer.
+static bool stays_put(const IrNode *node)
+{
+    return node->kind == IR_VAR && node->var->storage == STORAGE_PARAMETER &&
+           node->var->type->kind == TYPE_POINTER && node->type->target->kind == TYPE_RECORD;
+}
+
 static Value evaluate_unknown(Machine *m, const IrNode *node)
 {
     bool prints = only_prints(node);
@@ -96,7 +103,8 @@ static Value evaluate_unknown(Machine *m, const IrNode *node)
         if (prints)
             evaluate(m, part);
         else if (part && part->kind < IR_BLOCK)
-            lose_sight(m, is_lvalue(part) ? locate(m, part) : evaluate(m, part), SIGHT_ANYTHING);
+            lose_sight(m, is_lvalue(part) && !stays_put(part) ? locate(m, part) : evaluate(m, part),
+                       SIGHT_ANYTHING);
     }
     if (node->count && !prints)
         run_unseen_code(m);
