@@ -77,7 +77,8 @@ static bool has_lost_initializer(Lowering *l, const IrVar *var)
     Text text = text_from(l, (Span){var->span.file, var->span.end});
     while (text_accept(&text, "["))
         text_close_group(&text);
-    return ir_element(var->type)->is_const || text_accept(&text, "=") || text_accept(&text, "{");
+    return ir_element(var->type)->is_const || text_accept(&text, "=") ||
+           (l->unit->language == LANGUAGE_CXX && text_accept(&text, "{"));
 }
 
 static IrVar *global_new(Lowering *l, CXCursor cursor)
