@@ -22,8 +22,10 @@ typedef struct {
     Frontend *frontend;
     const ParseRequest *request;
     Arena arena;
-    const char *prelude;            // NULL for a kernel
-    const Precompiled *precompiled; // of the prelude, or NULL
+    Prelude prelude;                            // empty for a kernel
+    const Precompiled *precompiled[MAX_LAYERS]; // the first layers
+    unsigned precompiled_count;
+    bool is_put_off;
     GTree *guesses;
 } Reading;
 
@@ -53,31 +55,53 @@ static bool shapes_prelude(const char *flag)
     return true;
 }
 
-static const Precompiled *precompile(Reading *r)
+// The first `count` layers of the prelude, precompiled as far as they are.
+static Compilation compilation_with_layers(Reading *r, unsigned count)
+{
+    Compilation compilation = compilation_new(&r->arena, r->request->language);
+    if (r->precompiled_count > 0) {
+        const char *const flags[] = {"-include-pch", r->precompiled[r->precompiled_count - 1]->path,
+                                     "-Xclang", "-fno-validate-pch"};
+        for (size_t i = 0; i < G_N_ELEMENTS(flags); i++)
+            add_flag(&compilation, flags[i]);
+    }
+    for (unsigned i = r->precompiled_count; i < count; i++)
+        force_own_file(&compilation, arena_printf(&r->arena, "prelude-%u.h", i), r->prelude.layers[i]);
+    return compilation;
+}
+
+static BuildPolicy build_policy(const Reading *r)
 {
     const ParseRequest *request = r->request;
-    Compilation compilation = compilation_new(&r->arena, request->language);
-    force_own_file(&compilation, "prelude.h", r->prelude);
-    for (const char *const *flag = request->flags; flag && *flag; flag++)
-        if (shapes_prelude(*flag))
-            add_flag(&compilation, *flag);
-    bool repays = request->language == LANGUAGE_CXX ||
-                  (r->frontend->store.folder && request->files_to_come >= C_FILES_THAT_REPAY);
-    BuildPolicy policy = request->may_put_off ? BUILD_UNLESS_UNDERWAY : BUILD_ALWAYS;
-    return precompiled_get(&r->frontend->store, &compilation, repays ? policy : BUILD_NEVER);
+    if (request->language != LANGUAGE_CXX &&
+        (!r->frontend->store.folder || request->files_to_come < C_FILES_THAT_REPAY))
+        return BUILD_NEVER;
+    return request->may_put_off ? BUILD_UNLESS_UNDERWAY : BUILD_ALWAYS;
+}
+
+// False where the prelude has errors.
+static bool precompile(Reading *r)
+{
+    r->precompiled_count = 0;
+    for (unsigned i = 0; i < r->prelude.count && !r->is_put_off; i++) {
+        Compilation compilation = compilation_with_layers(r, i + 1);
+        for (const char *const *flag = r->request->flags; flag && *flag; flag++)
+            if (shapes_prelude(*flag))
+                add_flag(&compilation, *flag);
+        const Precompiled *layer = precompiled_get(&r->frontend->store, &compilation, build_policy(r));
+        if (!layer || layer->has_errors)
+            return !layer;
+        r->is_put_off = layer->is_underway;
+        if (layer->path && r->precompiled_count == i)
+            r->precompiled[r->precompiled_count++] = layer;
+    }
+    return true;
 }
 
 static CXTranslationUnit read_once(Reading *r)
 {
     const ParseRequest *request = r->request;
-    Compilation compilation = compilation_new(&r->arena, request->language);
-    if (r->precompiled && r->precompiled->path) {
-        const char *const flags[] = {"-include-pch", r->precompiled->path, "-Xclang", "-fno-validate-pch"};
-        for (size_t i = 0; i < G_N_ELEMENTS(flags); i++)
-            add_flag(&compilation, flags[i]);
-    } else if (r->prelude) {
-        force_own_file(&compilation, "prelude.h", r->prelude);
-    }
+    Compilation compilation = compilation_with_layers(r, r->prelude.count);
     if (g_tree_nnodes(r->guesses))
         force_own_file(&compilation, "undeclared.h", declare_guesses(&r->arena, r->guesses));
     for (const char *const *flag = request->flags; flag && *flag; flag++)
@@ -109,8 +133,7 @@ static void note_clash(const CompilerError *error, void *has_clash)
 static bool try_prelude(Reading *r, const Survey *survey)
 {
     r->prelude = full_prelude(&r->arena, survey, r->request->language);
-    r->precompiled = precompile(r);
-    return !r->precompiled || !r->precompiled->has_errors;
+    return precompile(r);
 }
 
 // The user's copy of the C++ bindings may need other C headers than are installed. Ours then take its place.
@@ -124,20 +147,15 @@ static bool try_installed_bindings(Reading *r, const Survey *survey)
     return try_prelude(r, &installed);
 }
 
-static bool is_put_off(const Reading *r)
-{
-    return r->precompiled && r->precompiled->is_underway;
-}
-
 static CXTranslationUnit read_host(Reading *r, const Survey *survey)
 {
     bool is_unfit = !try_prelude(r, survey) && !try_installed_bindings(r, survey);
-    if (is_put_off(r))
+    if (r->is_put_off)
         return NULL;
     CXTranslationUnit tu = is_unfit ? NULL : read_once(r);
-    if (!tu && r->precompiled && r->precompiled->path) {
-        precompiled_forget(&r->frontend->store, r->precompiled);
-        r->precompiled = NULL;
+    if (!tu && !is_unfit && r->precompiled_count > 0) {
+        precompiled_forget(&r->frontend->store);
+        r->precompiled_count = 0;
         tu = read_once(r);
     }
     if (tu)
@@ -146,7 +164,7 @@ static CXTranslationUnit read_host(Reading *r, const Survey *survey)
         return tu;
     clang_disposeTranslationUnit(tu);
     r->prelude = least_prelude(&r->arena, survey, r->request->language);
-    r->precompiled = NULL;
+    r->precompiled_count = 0;
     return read_once(r);
 }
 
@@ -178,6 +196,12 @@ static void keep_error(const CompilerError *error, void *data)
     LIST_PUSH(&unit->arena, &unit->errors, (IrError){span, message, error->missing_header != NULL});
 }
 
+static void add_dependencies(ParseResult *result, Names paths)
+{
+    for (uint32_t i = 0; i < paths.count; i++)
+        LIST_PUSH(&result->unit->arena, &result->dependencies, paths.items[i]);
+}
+
 static ParseResult lower_reading(Reading *r, const Survey *survey, CXTranslationUnit tu)
 {
     IrUnit *unit = g_new(IrUnit, 1);
@@ -185,7 +209,7 @@ static ParseResult lower_reading(Reading *r, const Survey *survey, CXTranslation
                      .language = r->request->language,
                      .target_version = survey_target_version(survey),
                      .uses_exceptions = prelude_has_exceptions(survey)};
-    ParseResult result = {unit};
+    ParseResult result = {unit, .precompiled_layers = r->precompiled_count};
     for_each_error(tu, keep_error, &result);
     if (unit->language != LANGUAGE_OPENCL)
         tu = read_with_guesses(r, tu);
@@ -193,10 +217,9 @@ static ParseResult lower_reading(Reading *r, const Survey *survey, CXTranslation
 
     Names inputs = {0};
     list_inclusions(tu, &r->arena, &inputs);
-    for (uint32_t i = 0; r->precompiled && i < r->precompiled->inputs.count; i++)
-        LIST_PUSH(&unit->arena, &result.dependencies, r->precompiled->inputs.items[i]);
-    for (uint32_t i = 0; i < inputs.count; i++)
-        LIST_PUSH(&unit->arena, &result.dependencies, inputs.items[i]);
+    for (unsigned i = 0; i < r->precompiled_count; i++)
+        add_dependencies(&result, r->precompiled[i]->inputs);
+    add_dependencies(&result, inputs);
     clang_disposeTranslationUnit(tu);
     return result;
 }
@@ -207,7 +230,7 @@ ParseResult frontend_parse(Frontend *frontend, const ParseRequest *request)
     Survey survey = survey_file(&r.arena, request);
     CXTranslationUnit tu = request->language == LANGUAGE_OPENCL ? read_once(&r) : read_host(&r, &survey);
     ParseResult result = tu ? lower_reading(&r, &survey, tu) : (ParseResult){0};
-    if (!tu && !is_put_off(&r))
+    if (!tu && !r.is_put_off)
         result.failure = g_intern_string("the compiler could not read it");
     survey_clear(&survey);
     g_tree_unref(r.guesses);

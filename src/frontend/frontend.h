@@ -31,6 +31,7 @@ typedef struct {
     const char *failure;             // why not, interned; or NULL where the file was put off
     LIST(const char *) dependencies; // every file that was read, but for the one requested
     LIST(const char *) missing;      // includes that were not found, as written: "config.h"
+    unsigned precompiled_layers;     // of its prelude
 } ParseResult;
 
 // Precompiled headers are kept in `folder`, which workers may share and anyone may empty. None with NULL.

@@ -1,15 +1,26 @@
-// KEY.pch has KEY.inputs beside it: a digest of the two files and of the state of each input, then the
-// inputs. The compiler's own checks pass over system headers, and crash on a damaged file.
+// KEY.inputs holds the name of the precompiled file, a digest of the state of its inputs, and the inputs.
+// That name is a hash of the content, so a file never changes under a layer that was built on it. The
+// compiler's own checks pass over system headers, and crash on a damaged file.
 #include "frontend/precompiled.h"
 
 #include "base/hash.h"
+#include "base/path.h"
 
 #include <errno.h>
 #include <fcntl.h>
-#include <string.h>
+#include <stdio.h>
 #include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
+
+// Past this, whoever is building the same one may have been stopped.
+enum { LONGEST_WAIT_MILLISECONDS = 2000 };
+
+static const char *hash_name(uint64_t hash)
+{
+    g_autofree char *name = g_strdup_printf("%016" G_GINT64_MODIFIER "x", (guint64)hash);
+    return g_intern_string(name);
+}
 
 static const char *key_of(const Compilation *compilation)
 {
@@ -18,39 +29,55 @@ static const char *key_of(const Compilation *compilation)
         hash = hash_text(hash, compilation->flags.items[i]);
     for (uint32_t i = 0; i < compilation->files.count; i++)
         hash = hash_text(hash, compilation->files.items[i].Contents);
-    g_autofree char *key = g_strdup_printf("%016" G_GINT64_MODIFIER "x", (guint64)hash);
-    return g_intern_string(key);
+    return hash_name(hash);
 }
 
-static char *digest_of(const char *path, Names inputs)
+// Where a file with the content of that at `path` belongs; NULL where it cannot be read.
+static const char *place_for(PrecompiledStore *store, const char *path)
 {
     g_autoptr(GMappedFile) file = g_mapped_file_new(path, false, NULL);
     if (!file)
         return NULL;
     uint64_t hash = hash_bytes(0, g_mapped_file_get_contents(file), g_mapped_file_get_length(file));
+    return arena_printf(&store->arena, "%s/%s.pch", store->folder, hash_name(hash));
+}
+
+static const char *digest_of(Names inputs)
+{
+    uint64_t hash = 0;
     for (uint32_t i = 0; i < inputs.count; i++) {
         struct stat status = {0};
         stat(inputs.items[i], &status);
         int64_t state[] = {status.st_size, status.st_mtim.tv_sec, status.st_mtim.tv_nsec};
         hash = hash_bytes(hash_text(hash, inputs.items[i]), state, sizeof state);
     }
-    return g_strdup_printf("%016" G_GINT64_MODIFIER "x", (guint64)hash);
+    return hash_name(hash);
 }
 
-static bool load(PrecompiledStore *store, Precompiled *precompiled, const char *list_path)
+// The files that were used longest ago are the first to be deleted. The compiler refuses a layer once the
+// date of the one below has changed, unless that date was zero.
+static void mark_used(const char *path)
+{
+    utimensat(AT_FDCWD, path, (struct timespec[]){{.tv_nsec = UTIME_NOW}, {0}}, 0);
+}
+
+static bool load(PrecompiledStore *store, const char *list_path, Precompiled *precompiled)
 {
     g_autofree char *list = NULL;
-    if (!g_file_get_contents(list_path, &list, NULL, NULL) || !list[0])
+    if (!list_path || !g_file_get_contents(list_path, &list, NULL, NULL))
         return false;
     g_auto(GStrv) lines = g_strsplit(list, "\n", -1);
-    for (char **line = lines + 1; *line; line++)
-        LIST_PUSH(&store->arena, &precompiled->inputs, g_intern_string(*line));
-    g_autofree char *digest = digest_of(precompiled->path, precompiled->inputs);
-    if (g_strcmp0(digest, lines[0]) != 0)
+    if (g_strv_length(lines) < 2)
         return false;
-    // The files that were used longest ago are the first to be deleted.
-    utimensat(AT_FDCWD, precompiled->path, NULL, 0);
-    utimensat(AT_FDCWD, list_path, NULL, 0);
+    Precompiled found = {arena_printf(&store->arena, "%s/%s", store->folder, lines[0])};
+    for (char **line = lines + 2; *line; line++)
+        LIST_PUSH(&store->arena, &found.inputs, g_intern_string(*line));
+    if (!g_str_equal(digest_of(found.inputs), lines[1]) ||
+        g_strcmp0(place_for(store, found.path), found.path) != 0)
+        return false;
+    mark_used(found.path);
+    mark_used(list_path);
+    *precompiled = found;
     return true;
 }
 
@@ -59,8 +86,30 @@ static void note_error(G_GNUC_UNUSED const CompilerError *error, void *has_error
     *(bool *)has_errors = true;
 }
 
-static bool build(PrecompiledStore *store, const Compilation *prelude, Precompiled *precompiled)
+// NULL where it fails.
+static const char *save(PrecompiledStore *store, CXTranslationUnit tu)
 {
+    g_autofree char *unique = g_uuid_string_random();
+    g_autofree char *draft = g_build_filename(store->folder, unique, NULL);
+    const char *path =
+        clang_saveTranslationUnit(tu, draft, 0) == CXSaveError_None ? place_for(store, draft) : NULL;
+    mark_used(draft);
+    return path && rename(draft, path) == 0 ? path : NULL;
+}
+
+// In place, since it is also the lock. A torn one fails its digest.
+static void write_list(const Precompiled *precompiled, const char *list_path)
+{
+    g_autoptr(GString) list = g_string_new(path_name(precompiled->path));
+    g_string_append_printf(list, "\n%s", digest_of(precompiled->inputs));
+    for (uint32_t i = 0; i < precompiled->inputs.count; i++)
+        g_string_append_printf(list, "\n%s", precompiled->inputs.items[i]);
+    g_file_set_contents_full(list_path, list->str, (gssize)list->len, G_FILE_SET_CONTENTS_NONE, 0666, NULL);
+}
+
+static Precompiled build(PrecompiledStore *store, const Compilation *prelude, const char *list_path)
+{
+    Precompiled precompiled = {0};
     Compilation compilation = *prelude;
     compilation.files.capacity = compilation.files.count; // so that the caller's list stays as it is
     add_own_file(&compilation, "empty.h", "");
@@ -68,68 +117,59 @@ static bool build(PrecompiledStore *store, const Compilation *prelude, Precompil
                        CXTranslationUnit_SkipFunctionBodies;
     CXTranslationUnit tu = compile(store->index, &compilation, OWN_FOLDER "/empty.h", options);
     if (!tu)
-        return false;
-    for_each_error(tu, note_error, &precompiled->has_errors);
-    precompiled->inputs = (Names){0};
-    list_inclusions(tu, &store->arena, &precompiled->inputs);
-    bool is_saved = !precompiled->has_errors && store->folder &&
-                    clang_saveTranslationUnit(tu, precompiled->path, 0) == CXSaveError_None;
+        return precompiled;
+    for_each_error(tu, note_error, &precompiled.has_errors);
+    list_inclusions(tu, &store->arena, &precompiled.inputs);
+    if (!precompiled.has_errors && list_path && (precompiled.path = save(store, tu)))
+        write_list(&precompiled, list_path);
     clang_disposeTranslationUnit(tu);
-    return is_saved;
+    return precompiled;
 }
 
-static void write_list(const Precompiled *precompiled, const char *list_path)
+static bool is_taken(int lock)
 {
-    g_autofree char *digest = digest_of(precompiled->path, precompiled->inputs);
-    g_autoptr(GString) list = g_string_new(digest);
-    for (uint32_t i = 0; i < precompiled->inputs.count; i++)
-        g_string_append_printf(list, "\n%s", precompiled->inputs.items[i]);
-    g_file_set_contents_full(list_path, list->str, (gssize)list->len, G_FILE_SET_CONTENTS_CONSISTENT, 0666,
-                             NULL);
+    return lock >= 0 && flock(lock, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK;
 }
 
-// The lock on the list only saves work, so nobody waits for it, and it ends with the process that holds it.
-static void build_once(PrecompiledStore *store, const Compilation *compilation, Precompiled *precompiled,
-                       const char *list_path, BuildPolicy policy)
+// The lock only saves work, and it ends with the process that holds it.
+static Precompiled build_once(PrecompiledStore *store, const Compilation *compilation, const char *list_path,
+                              BuildPolicy policy)
 {
-    int lock = store->folder ? open(list_path, O_RDONLY | O_CREAT | O_NONBLOCK | O_CLOEXEC, 0666) : -1;
-    bool is_taken = lock >= 0 && flock(lock, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK;
-    if (is_taken && policy == BUILD_UNLESS_UNDERWAY)
-        precompiled->is_underway = true;
-    else if (build(store, compilation, precompiled))
-        write_list(precompiled, list_path);
-    else
-        precompiled->path = NULL;
+    int lock = list_path ? open(list_path, O_RDONLY | O_CREAT | O_NONBLOCK | O_CLOEXEC, 0666) : -1;
+    Precompiled precompiled = {.is_underway = policy == BUILD_UNLESS_UNDERWAY && is_taken(lock)};
+    for (int waited = 0; !precompiled.is_underway && waited < LONGEST_WAIT_MILLISECONDS && is_taken(lock);
+         waited++)
+        g_usleep(G_TIME_SPAN_MILLISECOND);
+    if (!precompiled.is_underway && !load(store, list_path, &precompiled))
+        precompiled = build(store, compilation, list_path);
     if (lock >= 0)
         close(lock);
+    return precompiled;
 }
 
 const Precompiled *precompiled_get(PrecompiledStore *store, const Compilation *compilation,
                                    BuildPolicy policy)
 {
-    const char *key = key_of(compilation), *folder = store->folder ? store->folder : "";
+    static const Precompiled underway = {.is_underway = true};
+    const char *key = key_of(compilation);
     Precompiled *known = g_hash_table_lookup(store->known, key);
     if (known)
         return known;
-    Precompiled precompiled = {arena_printf(&store->arena, "%s/%s.pch", folder, key)};
-    g_autofree char *list_path = g_strdup_printf("%s/%s.inputs", folder, key);
-    if (!store->folder || !load(store, &precompiled, list_path)) {
+    g_autofree char *list_path = store->folder ? g_strdup_printf("%s/%s.inputs", store->folder, key) : NULL;
+    Precompiled precompiled;
+    if (!load(store, list_path, &precompiled)) {
         if (policy == BUILD_NEVER)
             return NULL;
-        build_once(store, compilation, &precompiled, list_path, policy);
+        precompiled = build_once(store, compilation, list_path, policy);
     }
+    if (precompiled.is_underway)
+        return &underway;
     known = arena_copy(&store->arena, &precompiled, sizeof precompiled);
-    if (!known->is_underway)
-        g_hash_table_insert(store->known, (void *)key, known);
+    g_hash_table_insert(store->known, (void *)key, known);
     return known;
 }
 
-static gboolean is_value(G_GNUC_UNUSED void *key, void *value, void *wanted)
+void precompiled_forget(PrecompiledStore *store)
 {
-    return value == wanted;
-}
-
-void precompiled_forget(PrecompiledStore *store, const Precompiled *precompiled)
-{
-    g_hash_table_foreach_remove(store->known, is_value, (void *)precompiled);
+    g_hash_table_remove_all(store->known);
 }

@@ -1,4 +1,4 @@
-// Precompiled preludes, shared between workers and runs through a folder.
+// Precompiled layers of preludes, shared between workers and runs through a folder.
 #pragma once
 
 #include "frontend/compiler.h"
@@ -7,7 +7,7 @@ typedef struct {
     const char *path; // NULL where the prelude has errors, or cannot be saved
     bool has_errors;
     bool is_underway; // in another process, which is all that is known
-    Names inputs;
+    Names inputs;     // not those of the layers below it
 } Precompiled;
 
 typedef struct {
@@ -23,5 +23,5 @@ typedef enum { BUILD_NEVER, BUILD_UNLESS_UNDERWAY, BUILD_ALWAYS } BuildPolicy;
 // `compilation` reads the prelude, and no file of the user's. NULL only with BUILD_NEVER.
 const Precompiled *precompiled_get(PrecompiledStore *store, const Compilation *compilation,
                                    BuildPolicy policy);
-// For one that the compiler refused, or that has been deleted.
-void precompiled_forget(PrecompiledStore *store, const Precompiled *precompiled);
+// For when the compiler has refused one, which may have been deleted.
+void precompiled_forget(PrecompiledStore *store);

@@ -26,6 +26,11 @@ static const char *handles(const Survey *survey)
     return survey->defines_handles ? "" : own_header("handles.h");
 }
 
+static bool is_opencl_setting(const char *setting)
+{
+    return strstr(setting, "CL_") || g_str_has_prefix(setting, "__NO_STD_");
+}
+
 // The fewer settings are written, the more files share one precompiled header.
 static bool matters(const char *setting, bool has_bindings)
 {
@@ -34,18 +39,58 @@ static bool matters(const char *setting, bool has_bindings)
     return has_bindings || !g_str_has_prefix(setting, "CL_USE_DEPRECATED"); // in C they silence warnings
 }
 
-static const char *prelude(Arena *arena, const Survey *survey, const char *library, const char *opencl)
+static void add_settings(GString *text, const Survey *survey, bool of_opencl, bool has_bindings)
 {
-    bool has_bindings = opencl && opencl != installed_header("CL/cl.h");
-    g_autoptr(GString) text = g_string_new(handles(survey));
-    for (GTreeNode *node = g_tree_node_first(survey->settings); node; node = g_tree_node_next(node))
-        if (matters(g_tree_node_key(node), has_bindings))
-            g_string_append_printf(text, "#define %s %s\n", (const char *)g_tree_node_key(node),
-                                   (const char *)g_tree_node_value(node));
-    g_string_append(text, library);
-    if (opencl)
-        g_string_append_printf(text, "#define CLLINT_OPENCL %s\n%s", opencl, own_header("api.h"));
-    return arena_strndup(arena, text->str, text->len);
+    for (GTreeNode *node = g_tree_node_first(survey->settings); node; node = g_tree_node_next(node)) {
+        const char *name = g_tree_node_key(node), *value = g_tree_node_value(node);
+        if (is_opencl_setting(name) == of_opencl && matters(name, has_bindings))
+            g_string_append_printf(text, "#define %s %s\n", name, value);
+    }
+}
+
+// Takes the text, and leaves it empty.
+static void add_layer(Arena *arena, Prelude *prelude, GString *text)
+{
+    if (text->len)
+        prelude->layers[prelude->count++] = arena_strndup(arena, text->str, text->len);
+    g_string_truncate(text, 0);
+}
+
+static void add_opencl(GString *text, const Survey *survey, const char *header)
+{
+    g_string_append(text, handles(survey));
+    if (!header)
+        return;
+    add_settings(text, survey, true, header != installed_header("CL/cl.h"));
+    g_string_append_printf(text, "#define CLLINT_OPENCL %s\n%s", header, own_header("api.h"));
+}
+
+// These take long to read, or hold templates that do, and no macro of the user's is meant to change them.
+static void add_large_headers(GString *text, const Survey *survey)
+{
+    static const char *const standard[] = {"atomic",
+                                           "complex",
+                                           "condition_variable",
+                                           "deque",
+                                           "filesystem",
+                                           "functional",
+                                           "future",
+                                           "list",
+                                           "mutex",
+                                           "numeric",
+                                           "queue",
+                                           "random",
+                                           "regex",
+                                           "set",
+                                           "stack",
+                                           "thread",
+                                           "unordered_map",
+                                           "unordered_set",
+                                           "valarray",
+                                           NULL};
+    for (const char *const *name = standard; *name; name++)
+        if (g_hash_table_contains(survey->system_headers, g_intern_static_string(*name)))
+            g_string_append_printf(text, "#include <%s>\n", *name);
 }
 
 static const char *lacking_header(const Survey *survey, IrLanguage language)
@@ -55,17 +100,32 @@ static const char *lacking_header(const Survey *survey, IrLanguage language)
     return lacks_api(survey) ? installed_header("CL/cl.h") : NULL;
 }
 
-const char *full_prelude(Arena *arena, const Survey *survey, IrLanguage language)
+Prelude full_prelude(Arena *arena, const Survey *survey, IrLanguage language)
 {
     const char *opencl =
         survey->bindings && language == LANGUAGE_CXX ? survey->bindings : lacking_header(survey, language);
     if (!opencl && survey->includes_api)
         opencl = installed_header("CL/cl.h");
-    return prelude(arena, survey, own_header("library.h"), opencl);
+    Prelude prelude = {0};
+    g_autoptr(GString) text = g_string_new(NULL);
+    add_settings(text, survey, false, false);
+    add_layer(arena, &prelude, g_string_append(text, own_header("library.h")));
+    add_opencl(text, survey, opencl);
+    add_layer(arena, &prelude, text);
+    if (language == LANGUAGE_CXX)
+        add_large_headers(text, survey);
+    add_layer(arena, &prelude, text);
+    return prelude;
 }
 
-const char *least_prelude(Arena *arena, const Survey *survey, IrLanguage language)
+Prelude least_prelude(Arena *arena, const Survey *survey, IrLanguage language)
 {
     const char *opencl = lacking_header(survey, language);
-    return opencl ? prelude(arena, survey, "", opencl) : handles(survey);
+    Prelude prelude = {0};
+    g_autoptr(GString) text = g_string_new(NULL);
+    if (opencl)
+        add_settings(text, survey, false, false);
+    add_opencl(text, survey, opencl);
+    add_layer(arena, &prelude, text);
+    return prelude;
 }

@@ -123,6 +123,8 @@ static void include(Surveyor *s, const char *includer, const char *name, bool is
             s->found.includes_api = true;
         else if (!s->found.bindings)
             s->found.bindings = path ? arena_printf(s->arena, "\"%s\"", path) : installed;
+    } else {
+        g_hash_table_add(s->found.system_headers, (void *)g_intern_string(name));
     }
 }
 
@@ -265,7 +267,10 @@ Survey survey_file(Arena *arena, const ParseRequest *request)
     static const char *const predefined[] = {"-D__linux__", "-D__linux",  "-D__unix__", "-D__GNUC__=4",
                                              "-D__clang__", "-D__LP64__", NULL};
     g_autoptr(GHashTable) visited = g_hash_table_new(NULL, NULL);
-    Surveyor s = {{g_hash_table_new(NULL, NULL), g_tree_new(compare_names)}, arena, request, visited};
+    Surveyor s = {{g_hash_table_new(NULL, NULL), g_tree_new(compare_names), g_hash_table_new(NULL, NULL)},
+                  arena,
+                  request,
+                  visited};
     for (const char *const *flag = predefined; *flag; flag++)
         read_flag(&s, *flag);
     if (request->language == LANGUAGE_CXX)
@@ -283,6 +288,7 @@ void survey_clear(Survey *survey)
 {
     g_hash_table_unref(survey->macros);
     g_tree_unref(survey->settings);
+    g_hash_table_unref(survey->system_headers);
 }
 
 unsigned survey_target_version(const Survey *survey)

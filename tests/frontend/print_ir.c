@@ -14,38 +14,14 @@ typedef struct {
 } Printer;
 
 static const char *const kinds[] = {
-    [IR_UNKNOWN] = "unknown",
-    [IR_SIZEOF] = "sizeof",
-    [IR_MEMBER] = "member",
-    [IR_INDEX] = "index",
-    [IR_DEREF] = "deref",
-    [IR_ADDRESS] = "address",
-    [IR_CONDITIONAL] = "?:",
-    [IR_CAST] = "cast",
-    [IR_CALL] = "call",
-    [IR_FUNCTION] = "lambda",
-    [IR_NEW] = "new",
-    [IR_CONSTRUCT] = "construct",
-    [IR_DELETE] = "delete",
-    [IR_INIT] = "init",
-    [IR_VA_ARG] = "va_arg",
-    [IR_THROW] = "throw",
-    [IR_BLOCK] = "block",
-    [IR_DECLARE] = "declare",
-    [IR_IF] = "if",
-    [IR_LOOP] = "loop",
-    [IR_DO] = "do",
-    [IR_FOR_EACH] = "each",
-    [IR_SWITCH] = "switch",
-    [IR_CASE] = "case",
-    [IR_LABEL] = "label",
-    [IR_GOTO] = "goto",
-    [IR_BREAK] = "break",
-    [IR_CONTINUE] = "continue",
-    [IR_RETURN] = "return",
-    [IR_TRY] = "try",
-    [IR_ASSIGN] = "=",
-    [IR_UNARY] = "",
+    [IR_UNKNOWN] = "unknown", [IR_SIZEOF] = "sizeof",   [IR_MEMBER] = "member",  [IR_INDEX] = "index",
+    [IR_DEREF] = "deref",     [IR_ADDRESS] = "address", [IR_CONDITIONAL] = "?:", [IR_CAST] = "cast",
+    [IR_CALL] = "call",       [IR_FUNCTION] = "lambda", [IR_NEW] = "new",        [IR_CONSTRUCT] = "construct",
+    [IR_DELETE] = "delete",   [IR_INIT] = "init",       [IR_VA_ARG] = "va_arg",  [IR_THROW] = "throw",
+    [IR_BLOCK] = "block",     [IR_DECLARE] = "declare", [IR_IF] = "if",          [IR_LOOP] = "loop",
+    [IR_DO] = "do",           [IR_FOR_EACH] = "each",   [IR_SWITCH] = "switch",  [IR_CASE] = "case",
+    [IR_LABEL] = "label",     [IR_GOTO] = "goto",       [IR_BREAK] = "break",    [IR_CONTINUE] = "continue",
+    [IR_RETURN] = "return",   [IR_TRY] = "try",         [IR_ASSIGN] = "=",       [IR_UNARY] = "",
     [IR_BINARY] = "",
 };
 
@@ -213,6 +189,8 @@ static void print_result(Printer *p, const ParseResult *result)
         printf("missing %s\n", result->missing.items[i]);
     for (uint32_t i = 0; p->dependencies && i < result->dependencies.count; i++)
         printf("depends %s\n", result->dependencies.items[i]);
+    if (p->dependencies)
+        printf("precompiled %u\n", result->precompiled_layers);
     for (uint32_t i = 0; i < unit->globals.count; i++) {
         printf("global %s:", unit->globals.items[i]->link);
         print_type(p, unit->globals.items[i]->type);

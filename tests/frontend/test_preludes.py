@@ -20,13 +20,15 @@ class Preludes(TestCase):
 
     def test_the_same_with_and_without(self):
         for files in (self.copies(API + VERSION),
-                      self.copies(BINDINGS + "void f(cl::Kernel k) { k.setArg(0, std::string().size()); }", ".cpp")[:1]):
+                      self.copies(BINDINGS + "#include <thread>\nvoid f(cl::Kernel k) { std::thread(f, k).join(); "
+                                  "k.setArg(0, std::string().size()); }", ".cpp")[:1]):
             arguments = ["--types", "--spans", "--records", *files]
             plain = self.printed(*arguments, cache=None)
             self.assertNotIn("error", plain)
             self.assertEqual(self.printed(*arguments, cache=self.cache), plain)
             self.assertEqual(self.printed(*arguments, cache=self.cache), plain)
-        self.assertEqual(len(self.precompiled()), 2)
+            self.assertRegex(self.printed("--dependencies", *files, cache=self.cache), "precompiled [23]")
+        self.assertEqual(len(self.precompiled()), 2 + 3)
 
     def test_one_c_file_does_not_repay_one(self):
         self.printed(self.write("a.c", API), cache=self.cache)
@@ -39,7 +41,7 @@ class Preludes(TestCase):
         files = self.copies('#include "config.h"\n' + VERSION)
         self.assertRegex(self.printed(*files, cache=self.cache), r"^target 120\n.*\n  1\n")
         self.assertRegex(self.printed(*files, "--", "-DCL_TARGET_OPENCL_VERSION=200", cache=self.cache), r"^target 200\n.*\n  2\n")
-        self.assertEqual(len(self.precompiled()), 2)
+        self.assertEqual(len(self.precompiled()), 1 + 2)  # the standard headers are shared
 
     def test_a_name_that_a_standard_header_also_has(self):
         self.assertIn("(return y1)", self.ir(API + "int y1; int f(void) { return y1; }"))
@@ -51,10 +53,13 @@ class Preludes(TestCase):
         self.assertHolds(self.printed("--dependencies", source, cache=self.cache), "size:int", f"depends {header}\n")
         header.write_text(copy % "float")
         self.assertIn("size:float", self.printed(source, cache=self.cache))
-        with open(self.precompiled()[0], "r+b") as file:
-            file.seek(100000)
-            file.write(bytes(100000))
-        self.assertIn("size:float", self.printed(source, cache=self.cache))
+        for path in self.precompiled():
+            with open(path, "r+b") as file:
+                file.seek(path.stat().st_size // 2)
+                file.write(bytes(10000))
+            self.assertHolds(self.printed("--dependencies", source, cache=self.cache), "size:float", "precompiled 2")
+        max(self.precompiled(), key=lambda path: path.stat().st_size).unlink()
+        self.assertHolds(self.printed("--dependencies", source, cache=self.cache), "size:float", "precompiled 2")
 
     def test_a_folder_that_cannot_be_written(self):
         files = self.copies(API + VERSION)
