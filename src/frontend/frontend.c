@@ -32,16 +32,13 @@ typedef struct {
 Frontend *frontend_new(const char *folder)
 {
     Frontend *frontend = g_new0(Frontend, 1);
-    frontend->store = (PrecompiledStore){clang_createIndex(true, false), g_intern_string(folder),
-                                         g_hash_table_new(NULL, NULL)};
+    frontend->store = precompiled_store_new(folder);
     return frontend;
 }
 
 void frontend_free(Frontend *frontend)
 {
-    clang_disposeIndex(frontend->store.index);
-    g_hash_table_unref(frontend->store.known);
-    arena_clear(&frontend->store.arena);
+    precompiled_store_clear(&frontend->store);
     g_free(frontend);
 }
 
@@ -213,7 +210,7 @@ static ParseResult lower_reading(Reading *r, const Survey *survey, CXTranslation
     for_each_error(tu, keep_error, &result);
     if (unit->language != LANGUAGE_OPENCL)
         tu = read_with_guesses(r, tu);
-    lower_unit(tu, unit, survey->macros);
+    lower_unit(tu, &r->frontend->store, unit, survey->macros);
 
     Names inputs = {0};
     list_inclusions(tu, &r->arena, &inputs);

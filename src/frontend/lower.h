@@ -1,7 +1,7 @@
 // What the files that turn libclang's cursors into IR share.
 #pragma once
 
-#include "frontend/compiler.h"
+#include "frontend/precompiled.h"
 #include "frontend/text.h"
 
 // The type that stands in for those of headers that are missing.
@@ -42,6 +42,7 @@ typedef struct {
 
 typedef struct {
     CXTranslationUnit tu;
+    PrecompiledStore *store;
     IrUnit *unit;
     Arena *arena; // the unit's
     Arena scratch;
@@ -64,7 +65,7 @@ typedef struct {
 } Lowering;
 
 // unit.c
-void lower_unit(CXTranslationUnit tu, IrUnit *unit, GHashTable *macros);
+void lower_unit(CXTranslationUnit tu, PrecompiledStore *store, IrUnit *unit, GHashTable *macros);
 
 // cursors.c
 const char *name_of(CXCursor cursor);

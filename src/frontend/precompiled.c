@@ -16,6 +16,21 @@
 // Past this, whoever is building the same one may have been stopped.
 enum { LONGEST_WAIT_MILLISECONDS = 2000 };
 
+PrecompiledStore precompiled_store_new(const char *folder)
+{
+    return (PrecompiledStore){clang_createIndex(true, false), g_intern_string(folder),
+                              g_hash_table_new(NULL, NULL), g_hash_table_new(NULL, NULL), sources_new()};
+}
+
+void precompiled_store_clear(PrecompiledStore *store)
+{
+    clang_disposeIndex(store->index);
+    g_hash_table_unref(store->known);
+    g_hash_table_unref(store->inputs);
+    sources_free(store->texts);
+    arena_clear(&store->arena);
+}
+
 static const char *hash_name(uint64_t hash)
 {
     g_autofree char *name = g_strdup_printf("%016" G_GINT64_MODIFIER "x", (guint64)hash);
@@ -166,10 +181,17 @@ const Precompiled *precompiled_get(PrecompiledStore *store, const Compilation *c
         return &underway;
     known = arena_copy(&store->arena, &precompiled, sizeof precompiled);
     g_hash_table_insert(store->known, (void *)key, known);
+    for (uint32_t i = 0; i < known->inputs.count; i++)
+        g_hash_table_add(store->inputs, (void *)known->inputs.items[i]);
     return known;
 }
 
 void precompiled_forget(PrecompiledStore *store)
 {
     g_hash_table_remove_all(store->known);
+}
+
+Slice precompiled_text(PrecompiledStore *store, const char *path)
+{
+    return g_hash_table_contains(store->inputs, path) ? source_file(store->texts, path) : (Slice){0};
 }

@@ -33,6 +33,8 @@ Text text_in(Lowering *l, Span span)
     static const char nothing[] = "";
     File *file = span.file ? g_hash_table_lookup(l->paths, span.file) : NULL;
     if (file && !file->content.text)
+        file->content = precompiled_text(l->store, file->path);
+    if (file && !file->content.text)
         file->content.text = clang_getFileContents(l->tu, file->handle, &file->content.length);
     if (!file || !file->content.text || span.begin > MIN(span.end, file->content.length))
         return (Text){nothing, nothing};

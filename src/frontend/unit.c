@@ -79,10 +79,11 @@ static const IrType *plain_type(Arena *arena, IrTypeKind kind, const char *name)
     return arena_copy(arena, &type, sizeof type);
 }
 
-void lower_unit(CXTranslationUnit tu, IrUnit *unit, GHashTable *macros)
+void lower_unit(CXTranslationUnit tu, PrecompiledStore *store, IrUnit *unit, GHashTable *macros)
 {
     Lowering l = {
         .tu = tu,
+        .store = store,
         .unit = unit,
         .arena = &unit->arena,
         .macros = macros,
