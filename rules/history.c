@@ -60,10 +60,11 @@ Span call_span(const Call *call)
 {
     // What a command works on comes after its queue.
     const Argument *subject = &call->arguments[api_enqueues(call->function) && call->function->roles[1]];
+    Span own = call->site->span;
     for (const Site *site = call->site; site && subject->node; site = site->caller)
         if (holds_node(site->node, subject->node) || !is_thin_helper(site->function))
             return site->span;
-    return call->site->span;
+    return own;
 }
 
 const Site *site_within(const Site *site, const IrFunction *function)

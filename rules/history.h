@@ -2,7 +2,6 @@
 #pragma once
 
 #include "rules/rule.h"
-#include "rules/syntax.h"
 
 // Each adds nothing where the site is unknown.
 void note_at(Diagnostic *d, const Site *site, const char *message);

@@ -1,7 +1,6 @@
 // A rule's page, and the version that its code targets.
 #include "rules/rule.h"
 
-#include "api/status.h"
 #include "base/embedded.h"
 
 extern const EmbeddedFile rule_pages[];

@@ -8,7 +8,7 @@
 #include "rules/api/info_call.h"
 #include "rules/phrases.h"
 
-#include <CL/cl_ext.h>
+#include <CL/cl.h>
 
 #define SAY(...) arena_printf(ctx->arena, __VA_ARGS__)
 

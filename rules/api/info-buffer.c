@@ -1,7 +1,6 @@
 // info-buffer: a result of any length goes into too small a buffer, or counts and bytes are mixed up.
 #include "rules/api/info_call.h"
 #include "rules/history.h"
-#include "rules/kernels.h"
 #include "rules/phrases.h"
 #include "rules/syntax.h"
 #include "rules/types.h"

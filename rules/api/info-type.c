@@ -1,7 +1,6 @@
 // info-type: a clGet*Info result goes into the wrong type or size.
 #include "rules/api/info_call.h"
 #include "rules/history.h"
-#include "rules/kernels.h"
 #include "rules/phrases.h"
 #include "rules/syntax.h"
 #include "rules/types.h"

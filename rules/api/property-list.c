@@ -1,6 +1,5 @@
 // property-list: a list with no terminator, a key with no value, or a bit-field where a list is due.
 #include "rules/history.h"
-#include "rules/kernels.h"
 #include "rules/syntax.h"
 
 #include <CL/cl.h>

@@ -22,7 +22,7 @@ static const Flag host_flags[] = {
 // Removes a host flag with the '|' that joins it to the others.
 static void fix_flag(RuleContext *ctx, Diagnostic *d, const IrNode *flags, const Flag *flag)
 {
-    const char *text = spelling(ctx, flags), *begin = text ? strstr(text, flag->name) : NULL;
+    const char *text = flags ? spelling(ctx, flags) : NULL, *begin = text ? strstr(text, flag->name) : NULL;
     if (!begin)
         return;
     const char *end = begin + strlen(flag->name), *replacement = flag->wider ? flag->wider : "0";

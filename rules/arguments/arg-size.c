@@ -47,7 +47,7 @@ static const char *right_size(RuleContext *ctx, const SetArg *arg)
     uint64_t due = set_arg_due_size(arg);
     if (!arg->host || (due && due != arg->host->size))
         return NULL;
-    const char *object = spelling(ctx, arg->object);
+    const char *object = arg->object ? spelling(ctx, arg->object) : NULL;
     const Site *site = site_spelling(arg->call->site, arg->size->span);
     if (object && arg->object->type->kind != TYPE_ARRAY && site && span_holds(site->span, arg->object->span))
         return arena_printf(ctx->arena, "sizeof(%s)", object);

@@ -56,8 +56,7 @@ static void report_freed(RuleContext *ctx, const HandleMisuse *misuse, const IrN
         fix_replace(unsafe_fix(d, "release it"), ctx->site->node->span, "%s(%s)", release->name, handle);
 }
 
-// Where a helper takes a cl_mem and misuses it, the helper is at fault. Where it takes any pointer, its
-// caller is.
+// A helper that takes a cl_mem and misuses it is at fault. Where it takes any pointer, its caller is.
 static const IrNode *operand_at_fault(const IrNode *call, const HandleMisuse *misuse)
 {
     const IrNode *found = ir_without_casts(misuse->operand);

@@ -1,7 +1,5 @@
-// What is still referenced when a program ends. A run sees no handle being lost, so it is judged by this
-// alone.
+// What is still referenced when a program ends, which is all that a run can be judged by.
 #include "rules/history.h"
-#include "rules/kernels.h"
 #include "rules/lifetime/leaks.h"
 #include "rules/phrases.h"
 
@@ -33,8 +31,7 @@ typedef struct {
     size_t count, abandoned;
 } Litter;
 
-// A run cannot see a handle being lost. It sees the program go on to make another, and never use this one
-// again.
+// A run sees no handle being lost, only the program making another and never using this one again.
 static bool is_abandoned(const Object *object, const Object *last)
 {
     bool is_one_of_a_set = object->kind != HANDLE_MEM && object->kind != HANDLE_EVENT &&

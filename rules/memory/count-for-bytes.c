@@ -19,8 +19,7 @@ static bool scales_bytes(const IrNode *node, const void *element)
     return node->op == OP_DIV || node->op == OP_SHR;
 }
 
-// A macro, or a variable that is declared with the number, has "byte" in its name. `bytes = count` does not
-// count.
+// "byte" is in the name of the macro, or of a variable that is declared with the number itself.
 static bool is_named_for_bytes(RuleContext *ctx, const IrNode *literal, const IrNode *node)
 {
     static const char *const words[] = {"byte", NULL};

@@ -2,7 +2,6 @@
 #include "model/host_state.h"
 #include "model/memory.h"
 #include "rules/history.h"
-#include "rules/kernels.h"
 #include "rules/memory/mapped_use.h"
 #include "rules/phrases.h"
 #include "rules/syntax.h"

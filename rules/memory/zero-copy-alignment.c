@@ -1,6 +1,5 @@
 // zero-copy-alignment: CL_MEM_USE_HOST_PTR on memory whose address or size makes the driver copy it.
 #include "rules/history.h"
-#include "rules/memory/extents.h"
 #include "rules/phrases.h"
 
 #include <CL/cl.h>

@@ -2,7 +2,6 @@
 #include "rules/ordering/host_timers.h"
 
 #include "fix/edits.h"
-#include "rules/kernels.h"
 #include "rules/phrases.h"
 #include "rules/syntax.h"
 

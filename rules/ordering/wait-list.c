@@ -1,7 +1,6 @@
 // wait-list: a list of events that disagrees with its count, or that can never be satisfied.
 #include "model/queue.h"
 #include "rules/history.h"
-#include "rules/kernels.h"
 #include "rules/phrases.h"
 
 #include <CL/cl.h>
@@ -69,8 +68,7 @@ static void check_wait(RuleContext *ctx, const Call *call)
 {
     const Model *model = ctx->model;
     CommandSet users = model_awaited(model) & model_user_events(model);
-    // In a run, another thread may complete the event: only a program that was stopped here shows that none
-    // did.
+    // In a run another thread may complete the event, unless the program had to be stopped here.
     for (const Command *user; (!call->is_live || call->death) && (user = commands_take(model, &users));)
         if (!user->event->has_escaped)
             report_user_event(ctx, user, "this waits for ever, on a user event that nothing has completed");

@@ -4,7 +4,6 @@
 
 #include "fix/edits.h"
 #include "fix/layout.h"
-#include "rules/memory/extents.h"
 #include "rules/phrases.h"
 #include "rules/syntax.h"
 

@@ -67,8 +67,7 @@ static bool stage(Staged *staged)
            chmod(staged->temporary, status.st_mode & 07777) == 0;
 }
 
-// A rename would part a file from its hard links, so it is written in place, into room that is reserved
-// first.
+// A rename would part a file from its hard links, so it is written in place, into reserved room.
 static bool overwrite(const Staged *staged)
 {
     int descriptor = open(staged->path, O_WRONLY | O_CLOEXEC);

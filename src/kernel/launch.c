@@ -85,8 +85,7 @@ static bool find_at_corner(Scene *scene, const Access *access, int64_t limit, Wi
     return false;
 }
 
-// Tries the last work-item, the leader of the last group, the last that the guard lets through, and the
-// corners.
+// Tries the last work-item, the last group's leader, the last that the guard lets through, and the corners.
 static bool find_beyond(Scene *scene, const Access *access, int64_t limit, Witness *witness)
 {
     go_to_last_item(scene);

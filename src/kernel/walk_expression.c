@@ -26,7 +26,7 @@ static Fact moved(Fact pointer, Fact index, uint64_t stride)
 
 static bool is_address(const IrType *type)
 {
-    return type->kind == TYPE_POINTER || type->kind == TYPE_ARRAY;
+    return (type->kind == TYPE_POINTER || type->kind == TYPE_ARRAY) && type->target;
 }
 
 static bool forget_mentioned(const IrNode *node, void *data)

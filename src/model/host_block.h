@@ -25,7 +25,7 @@ struct HostBlock {
     const Site *ended;     // once it is freed or out of scope
     uint64_t writes;       // grows whenever the host may have changed the content
     bool has_escaped;      // code that we cannot see has its address
-    bool is_cleared;       // calloc or memset made it all zeros, and nothing has written it since
+    bool is_cleared;       // all zeros, and nothing has written it since
     bool is_reserved;      // a vector's storage, which reserve() may have made larger than `size`
     bool is_unterminated;  // read from a file, and certainly given no closing zero
 

@@ -14,7 +14,7 @@ typedef struct {
     Number size;
     Span index_span, size_span, value_span;
     const IrNode *kernel_node, *size_node; // may be NULL
-    bool is_used;                          // by a launch, a clone or a query of the kernel, since it was set
+    bool is_used;                          // since it was set: by a launch, a clone or a query
 } KernelArg;
 
 typedef struct Kernel {

@@ -3,8 +3,6 @@
 #include "model/memory.h"
 #include "model/state.h"
 
-#include <CL/cl.h>
-
 // A run that maps without end must not grow.
 enum { MAX_MAPPINGS = 64 };
 

@@ -31,8 +31,7 @@ bool model_lost_before(const Model *model, const Site *site);
 // How often before, in a row, the call's place has done the same set-up and then dropped the result.
 uint32_t model_repetitions(const Model *model, const Call *call);
 
-// What a program or kernel object is made from, or NULL. It outlives the model, and equal ones are equal
-// pointers.
+// What a program or kernel object is made from, or NULL. It is interned, and outlives the model.
 const void *model_identity(const Object *object);
 // What the object has in common with another of its kind, given the other's identity.
 const void *model_identity_join(const Object *object, const void *identity);

@@ -1,5 +1,4 @@
 // The making and the end of objects, and their reference counts.
-#include "model/device.h"
 #include "model/kernel.h"
 #include "model/memory.h"
 #include "model/queue.h"

@@ -1,5 +1,4 @@
 // Tells when set-up is done again from the same ingredients, by a hash of those.
-#include "model/host_block.h"
 #include "model/state.h"
 
 typedef struct {

@@ -74,8 +74,7 @@ typedef enum {
     LOSS_DISCARDED,    // never stored
 } LossKind;
 
-// The program's last copy of a handle is gone, whether or not it was released. Never sent for one that
-// escaped.
+// The program's last copy of a handle is gone,  released or not. Never sent for one that escaped.
 typedef struct {
     Object *object;
     LossKind kind;

@@ -105,8 +105,7 @@ static void add_to_count(GHashTable *counts, const char *key, int change)
     g_hash_table_insert(counts, (char *)key, GINT_TO_POINTER(count + change));
 }
 
-// An entry excuses one finding. Among equal lines, those whose surroundings are unchanged have the first
-// claim.
+// An entry excuses one finding. Among equal lines, those with unchanged surroundings come first.
 unsigned baseline_filter(const Baseline *baseline, Sources *sources, GPtrArray *diagnostics)
 {
     Arena arena = {0};

@@ -1,6 +1,5 @@
 // The last line of a run, and the list of what it could not check.
 #include "report/formats/run.h"
-#include "report/location.h"
 #include "report/report.h"
 #include "report/terminal.h"
 

@@ -1,6 +1,5 @@
 // A traced run for people: the driver's hints, a table of buffers, and where the time went.
 #include "report/formats/run.h"
-#include "report/location.h"
 #include "report/terminal.h"
 #include "report/units.h"
 
