@@ -31,7 +31,7 @@ static void check_unset(RuleContext *ctx, const Call *call)
         !object_is_private(call_handle(call, ROLE_KERNEL)))
         return;
     // With no signature, a hole below an argument that was set is still certain, but for an FPGA's streams.
-    const Recipe *recipe = kernel->program ? kernel->program->program->recipe : NULL;
+    const Recipe *recipe = kernel_recipe(kernel);
     if (!kernel->signature && !call->is_live && recipe && recipe->kind == RECIPE_BINARY)
         return;
     uint32_t count = kernel->signature ? kernel->signature->param_count : kernel->args.count, unset = 0,

@@ -112,12 +112,16 @@ static void check_limit_as_side(RuleContext *ctx, const Call *call)
     remark_fails_with(d, CL_INVALID_WORK_GROUP_SIZE);
 }
 
-static bool is_no_gpu(const Object *queue)
+// A binary is made for one device, which is often an FPGA.
+static bool may_run_on_any_gpu(const Call *call)
 {
+    const Object *queue = call_handle(call, ROLE_QUEUE);
+    const Recipe *recipe = kernel_recipe(launched_kernel(call));
     uint64_t type = object_device(queue)->type;
     if (!type && queue && queue->context)
         type = queue->context->devices->type;
-    return type && !(type & (CL_DEVICE_TYPE_GPU | CL_DEVICE_TYPE_DEFAULT));
+    return (!type || type & (CL_DEVICE_TYPE_GPU | CL_DEVICE_TYPE_DEFAULT)) &&
+           !(recipe && recipe->kind == RECIPE_BINARY);
 }
 
 static void on_call(RuleContext *ctx, const Call *call)
@@ -130,7 +134,7 @@ static void on_call(RuleContext *ctx, const Call *call)
     if (call->is_live && queue)
         target = (Target){object_device(queue), "this device allows",
                           call->status ? SEVERITY_ERROR : SEVERITY_WARNING};
-    else if (is_no_gpu(queue))
+    else if (!may_run_on_any_gpu(call))
         return;
     if (call->function->id == API_clEnqueueNDRangeKernel)
         check_group(ctx, call, &target);

@@ -79,7 +79,7 @@ static bool check_arrays(RuleContext *ctx, const Call *call)
 
 static bool is_built_for_version_1(const Kernel *kernel)
 {
-    const Recipe *recipe = kernel && kernel->program ? kernel->program->program->recipe : NULL;
+    const Recipe *recipe = kernel_recipe(kernel);
     return recipe && !recipe->options.is_open &&
            (!recipe->options.standard || g_str_has_prefix(recipe->options.standard, "CL1"));
 }

@@ -11,7 +11,9 @@
 
 bool is_unreleased(const Object *object)
 {
-    return object_is_private(object) && object->references > 0 && !object_is_svm(object);
+    // A buffer of no bytes cannot have been made.
+    bool is_empty = object->kind == HANDLE_MEM && number_is(object->memory->size, 0);
+    return object_is_private(object) && object->references > 0 && !is_empty && !object_is_svm(object);
 }
 
 static bool leaves_early(const Site *site)

@@ -5,6 +5,8 @@
 #include "rules/history.h"
 #include "rules/phrases.h"
 
+#include <CL/cl.h>
+
 static const char *fate(const HostBlock *block)
 {
     return block->kind == BLOCK_STACK ? "goes out of scope" : "is freed";
@@ -15,7 +17,7 @@ static HostAccess behind(const Use *use)
     Value pointer = memory_root(use->object)->memory->host;
     pointer.number = number_add(pointer.number, use->range.offset);
     return (HostAccess){object_is_svm(use->object) ? (Value){VALUE_UNKNOWN} : pointer, use->range.size,
-                        use->may_write};
+                        use->writes};
 }
 
 static void explain(RuleContext *ctx, Diagnostic *d, const Object *buffer)
@@ -62,9 +64,13 @@ static void check_shared(RuleContext *ctx, const Use *use, const Command *comman
         HostAccess other = behind(&command->uses.items[i]);
         if (first == second || !host_accesses_meet(&own, &other))
             continue;
-        Diagnostic *d = report_as(ctx, own.writes || other.writes ? SEVERITY_ERROR : SEVERITY_WARNING,
-                                  ctx->site->span, "%s is behind two buffers that are in use together",
-                                  block_phrase(ctx, own.pointer.block));
+        bool are_inputs = memory_has(first, CL_MEM_READ_ONLY) && memory_has(second, CL_MEM_READ_ONLY);
+        Severity severity = own.writes || other.writes ? SEVERITY_ERROR
+                            : are_inputs               ? SEVERITY_ADVICE
+                                                       : SEVERITY_WARNING;
+        Diagnostic *d =
+            report_as(ctx, severity, ctx->site->span, "%s is behind two buffers that are in use together",
+                      block_phrase(ctx, own.pointer.block));
         note_made(ctx, d, first);
         note_made(ctx, d, second);
         remark(d, "the result is undefined: a driver may keep a copy for each; use one buffer, or "

@@ -1,7 +1,7 @@
 // Compares a host's struct with a kernel's.
 #pragma once
 
-#include "rules/kernels.h"
+#include "rules/rule.h"
 
 // The host's member that stands for the kernel's: the one of its name or, where the two structs share
 // no name, of its position. NULL for none.

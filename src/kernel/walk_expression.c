@@ -26,7 +26,12 @@ static Fact moved(Fact pointer, Fact index, uint64_t stride)
 
 static bool is_address(const IrType *type)
 {
-    return (type->kind == TYPE_POINTER || type->kind == TYPE_ARRAY) && type->target;
+    return type->kind == TYPE_POINTER || type->kind == TYPE_ARRAY;
+}
+
+static uint64_t stride_of(const IrType *type)
+{
+    return type->target ? type->target->size : 0;
 }
 
 static bool forget_mentioned(const IrNode *node, void *data)
@@ -191,10 +196,10 @@ static Fact combine(IrOp op, Fact left, const IrType *left_type, Fact right, con
     if (left_points && right_points)
         return fact_unknown(left.varies || right.varies);
     if (right_points)
-        return moved(right, left, right_type->target->size);
+        return moved(right, left, stride_of(right_type));
     if (left_points) {
         right.number = op == OP_SUB ? number_sub(number_of(0), right.number) : right.number;
-        return moved(left, right, left_type->target->size);
+        return moved(left, right, stride_of(left_type));
     }
     return (Fact){arithmetic(op, left.number, right.number), .varies = left.varies || right.varies};
 }

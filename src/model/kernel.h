@@ -54,6 +54,12 @@ ArgUse kernel_arg_use(const Object *kernel, uint32_t index);
 // What a call of clCreateKernel or clCreateKernelsInProgram will bind its kernels to.
 const Binding *kernel_binding(KernelLibrary *library, const Call *call);
 
+// NULL where unknown. Accepts NULL.
+static inline const Recipe *kernel_recipe(const Kernel *kernel)
+{
+    return kernel && kernel->program ? kernel->program->program->recipe : NULL;
+}
+
 // NULL unless the argument is certainly set.
 static inline const KernelArg *kernel_arg(const Kernel *kernel, uint64_t index)
 {

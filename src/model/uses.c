@@ -179,6 +179,19 @@ static void spread_garbage(const Model *model, const Command *command)
             memory_storage(command->uses.items[i].object)->garbage = garbage;
 }
 
+static void apply_to_listed(const Call *call)
+{
+    const Argument *list = call_argument(call, ROLE_MEMS);
+    for (uint32_t i = 0; list && i < list->item_count; i++) {
+        Object *object = value_object_of(list->items[i], HANDLE_MEM);
+        // FPGA programs hand memory over by migration. Native kernels and OpenGL may do anything.
+        if (object && call->function->id == API_clEnqueueMigrateMemObjects)
+            memory_storage(object)->device_change = memory_storage(object)->host_change = NULL;
+        else if (object)
+            memory_expose(object);
+    }
+}
+
 void command_apply_uses(Model *model, const Call *call)
 {
     const Command *command = model->commands.present;
@@ -194,10 +207,5 @@ void command_apply_uses(Model *model, const Call *call)
         host_watch(model, access->pointer.block)->is_written |= access->writes;
         access->pointer.block->writes += access->writes;
     }
-    // Native kernels and sharing with OpenGL may do anything.
-    const Argument *others = call_argument(call, ROLE_MEMS);
-    bool only_moves = call->function->id == API_clEnqueueMigrateMemObjects;
-    for (uint32_t i = 0; others && !only_moves && i < others->item_count; i++)
-        if (value_object_of(others->items[i], HANDLE_MEM))
-            memory_expose(others->items[i].object);
+    apply_to_listed(call);
 }
