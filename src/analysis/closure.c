@@ -1,7 +1,6 @@
 // We do not see a closure die, so its copies last as long as the path, and their handles are never lost.
 #include "analysis/closure.h"
 
-#include "analysis/escape.h"
 #include "analysis/initialize.h"
 #include "analysis/lvalue.h"
 #include "analysis/memory.h"
@@ -12,15 +11,12 @@ static void copy_variable(Machine *m, Value slot, const IrNode *name)
 {
     const IrType *type = name->type;
     Value original = locate(m, name);
-    // The user's copy constructor is not run, and may well retain.
-    if (needs_destructor(type))
-        lose_sight(m, original, SIGHT_MAY_KEEP);
     if (name->var->type->kind == TYPE_REFERENCE) {
         Value referent = pointer_to(block_new(m, BLOCK_STACK, size_of(type), type, FILL_UNKNOWN), type);
         store(m, slot, name->var->type, referent, name);
         slot = referent;
     }
-    assign_value(m, slot, type, load(m, original, type, NULL), name);
+    assign_unseen_copy(m, slot, type, load(m, original, type, NULL), name);
 }
 
 Value evaluate_lambda(Machine *m, const IrNode *node)

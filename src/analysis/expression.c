@@ -17,7 +17,8 @@
 
 #include <math.h>
 
-Value evaluate_weakly(Machine *m, const IrNode *node)
+// As code that may or may not run.
+static Value evaluate_weakly(Machine *m, const IrNode *node)
 {
     uint32_t weak_before = m->weak_before;
     m->weak_before = m->serial;

@@ -57,6 +57,14 @@ void assign_value(Machine *m, Value slot, const IrType *type, Value value, const
     }
 }
 
+void assign_unseen_copy(Machine *m, Value slot, const IrType *type, Value value, const IrNode *at)
+{
+    // It may well retain, or take the handles away from the original.
+    if (needs_destructor(type) && value.kind == VALUE_RECORD && !value.block->contents->is_temporary)
+        lose_sight(m, value, SIGHT_MAY_KEEP);
+    assign_value(m, slot, type, value, at);
+}
+
 void mark_as_moved(Machine *m, const IrNode *returned)
 {
     if (returned->kind == IR_CONSTRUCT && returned->count == 1 &&

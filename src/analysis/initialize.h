@@ -6,5 +6,7 @@
 void initialize(Machine *m, Value slot, const IrType *type, const IrNode *initializer);
 // Stores a scalar, or copies a record with what it owns.
 void assign_value(Machine *m, Value slot, const IrType *type, Value value, const IrNode *at);
+// The same, where a constructor of the user's would make the copy, and we do not run it.
+void assign_unseen_copy(Machine *m, Value slot, const IrType *type, Value value, const IrNode *at);
 // A local variable that is returned becomes the result: it is neither copied nor destroyed.
 void mark_as_moved(Machine *m, const IrNode *returned);

@@ -1,8 +1,9 @@
-// The rest of the C library that matters: rounding, variadic arguments, exits, and what does no harm.
+// The rest of the C library that matters: rounding, options, threads, variadic arguments and exits.
 #include "analysis/builtin.h"
 
 #include "analysis/condition.h"
 #include "analysis/memory.h"
+#include "analysis/unfollowed.h"
 
 #include <string.h>
 
@@ -49,6 +50,13 @@ static Value run_exit(Machine *m, const Invocation *call)
     return unknown_value();
 }
 
+// The table of options is constant, but the flags that it points to are set.
+static Value run_getopt(Machine *m, const Invocation *call)
+{
+    lose_sight(m, passed(call, 3), SIGHT_MAY_CHANGE);
+    return call_unknown_library(m, call);
+}
+
 // A va_list holds a pointer into a block that has one cell for each further argument.
 static Value run_va_start(Machine *m, const Invocation *call)
 {
@@ -78,6 +86,8 @@ const BuiltinRow misc_builtins[] = {
     {"ceil ceilf ceill", run_ceil},
     {"floor floorf floorl", run_floor},
     {"exit _exit quick_exit abort", run_exit},
+    {"getopt_long getopt_long_only", run_getopt},
+    {"pthread_join thrd_join", call_back},
     {"va_start", run_va_start},
     {"va_copy", run_va_copy},
     {0},

@@ -104,6 +104,7 @@ typedef struct {
     LIST(HostBlock *) live; // automatic variables and temporaries, oldest first
     LIST(HostBlock *) globals;
     LIST(const Closure *) closures;
+    LIST(Value) lent; // callbacks, and their data, that code which we do not follow has been given
     bool unseen_code_ran, skipped_code_ran;
     bool model_has_changed;  // since unseen code last ran
     uint32_t sweep;          // numbers the walks over reachable memory

@@ -87,7 +87,8 @@ Value test_condition(Machine *m, const IrNode *condition)
     return value;
 }
 
-void execute_weakly(Machine *m, const IrNode *node)
+// Runs a statement that may or may not run. Whatever a jump in it would have skipped is weak as well.
+static void execute_weakly(Machine *m, const IrNode *node)
 {
     uint32_t weak_before = m->weak_before;
     m->weak_before = m->serial;

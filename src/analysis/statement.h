@@ -5,8 +5,6 @@
 
 // The node may be NULL.
 void execute(Machine *m, const IrNode *node);
-// Runs a statement that may or may not run. Whatever a jump in it would have skipped is weak as well.
-void execute_weakly(Machine *m, const IrNode *node);
 // GNU's ({ ... }).
 Value execute_for_value(Machine *m, const IrNode *block);
 

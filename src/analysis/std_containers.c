@@ -100,7 +100,8 @@ static void fill_vector(Machine *m, const Invocation *call, HostBlock *block, Nu
     block->contents->fill = is_zero ? FILL_ZERO : FILL_UNKNOWN;
     if (has_value && !is_zero && !count.sum && count.constant <= MAX_REPEATED)
         for (int64_t i = 0; i < count.constant; i++)
-            assign_value(m, element_at(pointer_to(block, element), number_of(i)), element, value, call->node);
+            assign_unseen_copy(m, element_at(pointer_to(block, element), number_of(i)), element, value,
+                               call->node);
     else
         lose_sight(m, value, SIGHT_MAY_KEEP);
 }
@@ -167,7 +168,7 @@ static void append(Machine *m, const Invocation *call, Value data, Number count)
         set_string(m, slot, text_of_argument(m, call, 1));
     } else if (call->count == 2 && given->kind == element->kind &&
                (given->kind != TYPE_RECORD || given->name == element->name)) {
-        assign_value(m, slot, element, argument(m, call, 1), call->node);
+        assign_unseen_copy(m, slot, element, argument(m, call, 1), call->node);
     } else {
         construct_from(m, slot, element, call, 1);
     }

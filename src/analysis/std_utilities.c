@@ -123,6 +123,7 @@ static Value run_reader(Machine *m, const Invocation *call)
 static Value run_writer(Machine *m, const Invocation *call)
 {
     Value begin = data_argument(m, call, 0);
+    lose_sight(m, begin, SIGHT_MAY_KEEP); // handles may only change places
     fill_memory(m, begin, bytes_between(begin, argument(m, call, 1)), FILL_UNKNOWN, call->node);
     lose_arguments(m, call, 2, SIGHT_MAY_KEEP);
     return fresh_result(m, call);
@@ -237,6 +238,7 @@ const BuiltinRow utility_builtins[] = {
     {"std::copy std::copy_n", run_copy},
     {"std::transform std::for_each", run_transform},
     {"std::operator== std::operator!=", run_equality},
+    {"std::function::operator() std::thread::join std::future::get std::__basic_future::wait", call_back},
     {"std::unique_ptr:: std::shared_ptr:: std::__shared_ptr:: std::__shared_ptr_access::", run_smart_pointer},
     {0},
 };

@@ -6,6 +6,8 @@
 #include "analysis/memory.h"
 #include "analysis/variables.h"
 
+enum { MOST_LENT = 32 }; // a callback is taken to be one of the latest
+
 typedef struct {
     Machine *m;
     const IrFunction *lambda;
@@ -48,13 +50,35 @@ void lose_guarded(Machine *m, const IrFunction *lambda)
         ir_walk(lambda->body, lose_released, &(Captures){m, lambda});
 }
 
+// The data for a C callback follows it among the arguments.
+static void lend(Machine *m, const Invocation *call, Value callback)
+{
+    Value last = passed(call, call->count - 1);
+    LIST_PUSH(&m->arena, &m->lent, callback);
+    if (last.kind == VALUE_POINTER && !callback.function->is_lambda)
+        LIST_PUSH(&m->arena, &m->lent, last);
+}
+
+Value call_back(Machine *m, const Invocation *call)
+{
+    for (uint32_t i = m->lent.count - MIN(m->lent.count, MOST_LENT); i < m->lent.count; i++) {
+        if (m->lent.items[i].kind == VALUE_FUNCTION)
+            lose_callback(m, m->lent.items[i]);
+        else
+            lose_sight(m, m->lent.items[i], SIGHT_ANYTHING);
+    }
+    return call_unseen(m, call);
+}
+
 void lose_arguments(Machine *m, const Invocation *call, uint32_t first, Sight sight)
 {
     for (uint32_t i = first; i < call->count; i++) {
         const IrType *type = parameter_type(call, i);
         Value value = passed(call, i), referred = type && type->kind == TYPE_REFERENCE ? peek(value) : value;
-        if (referred.kind == VALUE_FUNCTION)
+        if (referred.kind == VALUE_FUNCTION) {
             lose_callback(m, referred);
+            lend(m, call, referred);
+        }
         bool is_const = type && type->kind != TYPE_HANDLE && type->target && type->target->is_const;
         if (value.kind == VALUE_HANDLE)
             escape_object(m, value.object);

@@ -8,6 +8,8 @@
 Value call_unknown_library(Machine *m, const Invocation *call);
 // A function that we have no source for.
 Value call_unseen(Machine *m, const Invocation *call);
+// A function that runs, or waits for, a callback that the program gave away earlier.
+Value call_back(Machine *m, const Invocation *call);
 // One of the user's functions that is too large, too deep or recursive.
 Value skip_function(Machine *m, const Invocation *call, const IrFunction *function);
 
