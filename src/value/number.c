@@ -344,15 +344,6 @@ bool number_multiple_of(Number a, Number step)
     return !number_is_unknown(exact_quotient(without_remainders(a), step));
 }
 
-bool number_ratio(Number a, Number b, int64_t *ratio)
-{
-    Term quotient;
-    if (term_count(b) == 0 || !divide_terms(term_at(a, 0), term_at(b, 0), &quotient))
-        return false;
-    *ratio = quotient.coefficient;
-    return number_equal(a, number_mul(b, number_of(*ratio)));
-}
-
 // Whether `number` is `quotient * step`, as in (n + step - 1) / step * step, or one step more, as in
 // ((n - 1) / step + 1) * step and (n / step + 1) * step.
 static bool rounds_with(Number number, const Atom *quotient, Number *from)

@@ -93,8 +93,6 @@ const Atom *number_atom(Number number);
 // Whether a > b, given that every symbol is at least 1, as a size or a count is.
 bool number_exceeds(Number a, Number b);
 bool number_multiple_of(Number a, Number step);
-// Whether a is b times a constant.
-bool number_ratio(Number a, Number b, int64_t *ratio);
 // Whether the number is a formula that rounds `from` up to a multiple of `step`.
 bool number_rounded_up(Number number, Number *from, Number *step);
 

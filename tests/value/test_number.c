@@ -60,7 +60,7 @@ static Sample random_sample(GRand *random, const Sample *symbols, int depth)
 static void every_claim_holds_for_the_hidden_values(void **state)
 {
     g_autoptr(GRand) random = g_rand_new_with_seed(1);
-    int64_t hidden[SYMBOLS], ratio;
+    int64_t hidden[SYMBOLS];
     Sample symbols[SYMBOLS];
     for (int i = 0; i < SYMBOLS; i++)
         symbols[i].number = number_symbol(*state, "x", &hidden[i]);
@@ -77,8 +77,6 @@ static void every_claim_holds_for_the_hidden_values(void **state)
             assert_true(a.truth > b.truth);
         if (b.truth && number_multiple_of(a.number, b.number) && ++claims)
             assert_int_equal(a.truth % b.truth, 0);
-        if (number_ratio(a.number, b.number, &ratio) && ++claims)
-            assert_int_equal(a.truth, b.truth * ratio);
     }
     assert_true(claims > ROUNDS / 10);
 }
