@@ -54,19 +54,6 @@ static IrNode *initialization(Lowering *l, const IrField *field, const IrNode *v
     return node;
 }
 
-static const IrNode *in_class_initializer(Lowering *l, CXCursor field, const IrField *lowered)
-{
-    Cursors operands = operands_of(l, field);
-    if (!operands.count || lowered->is_bit_field)
-        return NULL;
-    // The lengths of arrays, and template arguments, are among the operands too.
-    CXCursor last = operands.items[operands.count - 1];
-    if (span_of(l, last).end <= lowered->span.end ||
-        (lowered->type->kind == TYPE_ARRAY && type_of_cursor(l, last)->kind != TYPE_ARRAY))
-        return NULL;
-    return lower(l, last);
-}
-
 static const IrNode *default_construction(Lowering *l, CXType type, Span span)
 {
     const IrType *made = type_of(l, type);
@@ -138,8 +125,10 @@ void lower_member_initializers(Lowering *l, CXCursor constructor, Nodes *stateme
     for (uint32_t i = 0; i < MIN(parts.count, record->field_count); i++) {
         const IrField *field = &record->fields[i];
         const IrNode *value = values[i];
-        if (!value && !field->is_base)
-            value = in_class_initializer(l, parts.items[i], field);
+        CXCursor initializer =
+            value || field->is_base ? clang_getNullCursor() : field_initializer(l, parts.items[i], field);
+        if (!clang_Cursor_isNull(initializer))
+            value = lower(l, initializer);
         if (!value && !record->is_union)
             value = default_construction(l, clang_getCursorType(parts.items[i]), span);
         if (value)

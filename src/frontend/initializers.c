@@ -54,9 +54,34 @@ static Level *enter(Lowering *l, Level *outer)
     return level;
 }
 
+// What a list leaves out is zeros, unless C++ has an initializer or a constructor for it.
+static void mark_presets(Lowering *l, Level *level)
+{
+    const IrType *type = level->node->type;
+    if (type->is_union || !has_presets(l, type))
+        return;
+    const IrType *element = type->is_library ? type->arguments[0] : type->target;
+    uint64_t count = element ? MIN(type->size / MAX(element->size, 1), MAX_LEAP) : type->field_count;
+    Span span = level->node->span;
+    span.in_macro = true;
+    for (uint32_t i = 0; i < count; i++) {
+        bool is_given = i < level->values.count && level->values.items[i];
+        if (is_given || !(element || g_hash_table_contains(l->preset_fields, &type->fields[i])))
+            continue;
+        level->position = i;
+        store(l, level, node_new(l, IR_UNKNOWN, element ? element : type->fields[i].type, span));
+    }
+}
+
+static IrNode *finish(Lowering *l, Level *level)
+{
+    mark_presets(l, level);
+    return with_children(l, level->node, level->values.items, level->values.count);
+}
+
 static Level *leave(Lowering *l, Level *level)
 {
-    store(l, level->outer, with_children(l, level->node, level->values.items, level->values.count));
+    store(l, level->outer, finish(l, level));
     return level->outer;
 }
 
@@ -158,5 +183,5 @@ IrNode *lower_initializer_list(Lowering *l, CXCursor cursor, const IrType *type)
         return (IrNode *)only;
     if (type->kind == TYPE_RECORD && !type->is_library)
         top.values.count = MIN(top.values.count, type->field_count);
-    return with_children(l, top.node, top.values.items, top.values.count);
+    return finish(l, &top);
 }

@@ -51,6 +51,7 @@ typedef struct {
     GHashTable *types;          // CXType to IrType
     GHashTable *pointers;       // IrType to the pointer to it
     GHashTable *field_totals;   // a record's fields to their number, with those of the records within
+    GHashTable *preset_fields;  // a set of the IrField that C++ gives a value where a list leaves them out
     GHashTable *entities;       // canonical cursor to IrVar or IrFunction
     GHashTable *global_cursors; // name to the cursor of a variable at file scope; only in a unit with errors
     GHashTable *undeclared;     // the names of values that only the frontend declares
@@ -116,6 +117,10 @@ bool is_closure(CXCursor record);
 
 // records.c
 void describe_record(Lowering *l, IrType *type, CXType canonical);
+// Whether an object of the type, made from an empty list, may be other than zeros.
+bool has_presets(const Lowering *l, const IrType *type);
+// The initializer that a field has in its class; a null cursor for none.
+CXCursor field_initializer(Lowering *l, CXCursor cursor, const IrField *field);
 Cursors fields_of(Lowering *l, CXType record);
 Cursors members_of(Lowering *l, CXCursor record);
 

@@ -173,6 +173,46 @@ static bool place_fields(const IrType *record, IrField *fields, Cursors cursors,
     return is_sound && (asks_compiler || record->is_union || has_natural_layout(record, cursors));
 }
 
+CXCursor field_initializer(Lowering *l, CXCursor cursor, const IrField *field)
+{
+    Cursors operands = operands_of(l, cursor);
+    if (!operands.count || field->is_bit_field)
+        return clang_getNullCursor();
+    // The lengths of arrays, and template arguments, are among the operands too.
+    CXCursor last = operands.items[operands.count - 1];
+    if (span_of(l, last).end <= field->span.end ||
+        (field->type->kind == TYPE_ARRAY && type_of_cursor(l, last)->kind != TYPE_ARRAY))
+        return clang_getNullCursor();
+    return last;
+}
+
+bool has_presets(const Lowering *l, const IrType *type)
+{
+    type = ir_element(type);
+    if (type->argument_count && g_str_equal(type->name, "std::array"))
+        return has_presets(l, type->arguments[0]);
+    for (uint32_t i = 0; i < type->field_count; i++)
+        if (g_hash_table_contains(l->preset_fields, &type->fields[i]))
+            return true;
+    return false;
+}
+
+// `cursors` are of the fields that follow the bases.
+static void note_presets(Lowering *l, const IrType *record, Cursors cursors, Cursors members)
+{
+    bool has_constructor = false;
+    for (uint32_t i = 0; i < members.count; i++)
+        has_constructor |= members.items[i].kind == CXCursor_Constructor;
+    uint32_t base_count = record->field_count - cursors.count;
+    for (uint32_t i = 0; i < record->field_count; i++) {
+        const IrField *field = &record->fields[i];
+        if (has_constructor || has_presets(l, field->type) ||
+            (i >= base_count &&
+             !clang_Cursor_isNull(field_initializer(l, cursors.items[i - base_count], field))))
+            g_hash_table_add(l->preset_fields, (void *)field);
+    }
+}
+
 static void lower_fields(Lowering *l, IrType *type, CXType canonical, Cursors members)
 {
     CXCursor declaration = clang_getTypeDeclaration(canonical);
@@ -198,6 +238,8 @@ static void lower_fields(Lowering *l, IrType *type, CXType canonical, Cursors me
     type->field_count = fields.count;
     if (!is_sound)
         type->size = 0;
+    if (l->unit->language == LANGUAGE_CXX && is_users && !clang_isPODType(canonical))
+        note_presets(l, type, cursors, members);
     uint64_t total = count_all_fields(l, type);
     if (total > IR_MAX_FIELDS)
         give_up_on(l, type);

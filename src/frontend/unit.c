@@ -92,6 +92,7 @@ void lower_unit(CXTranslationUnit tu, PrecompiledStore *store, IrUnit *unit, GHa
         .types = g_hash_table_new(hash_type, equal_types),
         .pointers = g_hash_table_new(NULL, NULL),
         .field_totals = g_hash_table_new(NULL, NULL),
+        .preset_fields = g_hash_table_new(NULL, NULL),
         .entities = g_hash_table_new(hash_cursor, equal_cursors),
         .global_cursors = g_hash_table_new(NULL, NULL),
         .undeclared = g_hash_table_new(NULL, NULL),
@@ -104,8 +105,8 @@ void lower_unit(CXTranslationUnit tu, PrecompiledStore *store, IrUnit *unit, GHa
     for (uint32_t i = 0; i < l.pending_bodies.count; i++)
         lower_pending(&l, l.pending_bodies.items[i]);
 
-    GHashTable *tables[] = {l.files,        l.paths,    l.types,          l.pointers,
-                            l.field_totals, l.entities, l.global_cursors, l.undeclared};
+    GHashTable *tables[] = {l.files,         l.paths,    l.types,          l.pointers,  l.field_totals,
+                            l.preset_fields, l.entities, l.global_cursors, l.undeclared};
     for (size_t i = 0; i < G_N_ELEMENTS(tables); i++)
         g_hash_table_unref(tables[i]);
     arena_clear(&l.scratch);

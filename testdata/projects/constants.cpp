@@ -1,5 +1,7 @@
-// A static does not begin as 0 just because its definition shows no value.
+// A static or a member does not begin as 0 just because its definition, or its list, shows no value.
 #include "harness.h"
+
+#include <array>
 
 struct Limits {
     static const int rows = 16;
@@ -9,6 +11,13 @@ struct Limits {
 const int Limits::rows;
 const int Limits::columns;
 const int Limits::none;
+
+struct Settings {
+    size_t given, preset = 64, left_out;
+};
+struct Nested {
+    Settings one, some[2];
+};
 
 static void make(cl_context context, size_t size)
 {
@@ -21,5 +30,14 @@ int main()
     gpu_open(&gpu);
     make(gpu.context, Limits::rows * sizeof(float));
     make(gpu.context, Limits::columns * sizeof(float));
+
+    Settings settings = {16};
+    Nested nested{};
+    std::array<Settings, 2> several{};
+    make(gpu.context, settings.preset);
+    make(gpu.context, nested.one.preset);
+    make(gpu.context, nested.some[1].preset);
+    make(gpu.context, several[1].preset);
+    make(gpu.context, settings.left_out); // error: transfer-size
     clReleaseMemObject(clCreateBuffer(gpu.context, CL_MEM_READ_WRITE, Limits::none, nullptr, nullptr)); // error: transfer-size
 }
