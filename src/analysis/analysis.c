@@ -63,7 +63,7 @@ static void explore_defaults(const World *world, Checker *checker, const IrFunct
         return;
     World bare = *world;
     bare.has_no_arguments = true;
-    bare.reach = reach_new(NULL);
+    bare.reach = reach_new();
     bare.explorer = explorer_new();
     explore(&bare, checker, entry);
     reach_free(bare.reach);
@@ -136,7 +136,7 @@ static void learn_slots(const World *world, const GPtrArray *functions)
             g_ptr_array_add(makers, (void *)function);
     }
     World rehearsal = *world;
-    rehearsal.reach = reach_new(NULL);
+    rehearsal.reach = reach_new();
     rehearsal.explorer = explorer_new();
     for (guint i = 0; i < makers->len; i++)
         if (!g_hash_table_contains(called, ((const IrFunction *)makers->pdata[i])->link))

@@ -6,13 +6,13 @@
 struct Reach {
     Arena arena;
     GHashTable *reached; // a set
-    const Reach *earlier;
 };
 
-Reach *reach_new(const Reach *earlier)
+Reach *reach_new(void)
 {
-    Reach reach = {.reached = g_hash_table_new(span_hash, span_key_equal), .earlier = earlier};
-    return g_memdup2(&reach, sizeof reach);
+    Reach *reach = g_new0(Reach, 1);
+    reach->reached = g_hash_table_new(span_hash, span_key_equal);
+    return reach;
 }
 
 void reach_free(Reach *reach)
@@ -66,46 +66,56 @@ void reach_cut_short(Reach *reach, const IrFunction *entry)
     reach_add(reach, (Reached){entry_key(entry), .is_cut_short = true});
 }
 
-static bool is_unreached(const Reach *reach, const IrNode *node)
+static bool is_target(const IrNode *node)
 {
-    bool is_opencl = node->kind == IR_CALL && (node->api || is_bindings(ir_callee(node)));
-    bool uses_handle = node->kind == IR_CAST && (node->type->handle || node->children[0]->type->handle);
-    bool adds_to_handle = node->kind == IR_BINARY && node->type->handle;
-    if (!is_opencl && !uses_handle && !adds_to_handle)
-        return false;
-    while (reach && !g_hash_table_contains(reach->reached, &node->span))
-        reach = reach->earlier;
-    return !reach;
+    if (node->kind == IR_CALL)
+        return node->api || is_bindings(ir_callee(node));
+    if (node->kind == IR_CAST)
+        return node->type->handle || node->children[0]->type->handle;
+    return node->kind == IR_BINARY && node->type->handle;
 }
 
 typedef struct {
     const Reach *reach;
-    bool stops_at_first;
-    uint64_t digest; // of those found; 0 for none
+    bool found;
 } Search;
 
 static bool find_unreached(const IrNode *node, void *data)
 {
     Search *search = data;
-    if (search->digest && search->stops_at_first)
-        return false;
-    if (is_unreached(search->reach, node))
-        search->digest = hash_mix(search->digest, (uint64_t)node->span.begin << 32 | node->span.end);
-    return node->kind != IR_SIZEOF;
+    if (!search->found && is_target(node))
+        search->found = !g_hash_table_contains(search->reach->reached, &node->span);
+    return !search->found && node->kind != IR_SIZEOF;
 }
 
 bool has_unreached_calls(const Reach *reach, const IrFunction *function)
 {
-    Search search = {reach, true};
-    ir_walk(function->body, find_unreached, &search);
-    return search.digest != 0;
-}
-
-uint64_t reach_digest(const Reach *reach, const IrFunction *function)
-{
     Search search = {reach};
     ir_walk(function->body, find_unreached, &search);
-    return search.digest;
+    return search.found;
+}
+
+typedef struct {
+    Reach *heir;
+    const Reach *earlier;
+    uint64_t hash;
+} Inheritance;
+
+static bool inherit_call(const IrNode *node, void *data)
+{
+    Inheritance *inheritance = data;
+    if (is_target(node) && g_hash_table_contains(inheritance->earlier->reached, &node->span)) {
+        reach_call(inheritance->heir, node);
+        inheritance->hash = hash_number(inheritance->hash, (uint64_t)node->span.begin << 32 | node->span.end);
+    }
+    return true;
+}
+
+uint64_t reach_inherit(Reach *reach, const Reach *earlier, const IrFunction *function)
+{
+    Inheritance inheritance = {reach, earlier};
+    ir_walk(function->body, inherit_call, &inheritance);
+    return inheritance.hash;
 }
 
 typedef struct {

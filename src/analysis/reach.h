@@ -14,8 +14,7 @@ typedef struct {
 
 typedef LIST(Reached) ReachedList;
 
-// What `earlier` holds counts as reached too. It may be NULL.
-Reach *reach_new(const Reach *earlier);
+Reach *reach_new(void);
 void reach_free(Reach *reach);
 
 // In no order. The texts are not copied by either.
@@ -29,7 +28,7 @@ void reach_cut_short(Reach *reach, const IrFunction *entry);
 
 // Whether the function itself has a call to OpenCL, or a use of a handle, that no path has reached.
 bool has_unreached_calls(const Reach *reach, const IrFunction *function);
-// Changes whenever another of those is reached.
-uint64_t reach_digest(const Reach *reach, const IrFunction *function);
+// Takes over which of those `earlier` has reached, and gives a hash of them.
+uint64_t reach_inherit(Reach *reach, const Reach *earlier, const IrFunction *function);
 // `functions` are those that have to do with OpenCL, each once.
 void reach_describe(const Reach *reach, const GPtrArray *functions, Coverage *coverage);

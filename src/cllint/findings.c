@@ -14,6 +14,8 @@
 typedef struct {
     const Part *part;
     Arena arena;
+    Reach *reach;
+    uint64_t premises;
     Journal *journal;
     Outcome outcome;
 } Task;
@@ -44,14 +46,16 @@ static uint64_t digest_sought(Catalogue *catalogue, KernelNames sought)
     return digest;
 }
 
-static Journal *journal_of(const Evaluation *evaluation, const Part *part)
+static const char *first_file(const Part *part)
 {
-    const Project *project = evaluation->pass->project;
-    uint64_t premises = part->digest;
-    for (uint32_t i = 0; !part->name && i < part->functions.count; i++)
-        premises = hash_number(premises, reach_digest(evaluation->reach, part->functions.items[i]));
-    uint64_t subject = hash_text(hash_settings(evaluation->settings), part->functions.items[0]->unit->file);
-    return journal_new(project, hash_text(subject, part->name), premises);
+    return part->functions.items[0]->unit->file;
+}
+
+// The common parts of two projects are told apart by their first files.
+static Journal *journal_of(const Evaluation *evaluation, const Task *task)
+{
+    uint64_t subject = hash_text(hash_settings(evaluation->settings), first_file(task->part));
+    return journal_new(evaluation->pass->project, hash_text(subject, task->part->name), task->premises);
 }
 
 static GBytes *evaluate_part(const Evaluation *evaluation, Task *task)
@@ -60,8 +64,7 @@ static GBytes *evaluate_part(const Evaluation *evaluation, Task *task)
     Sources *sources = sources_borrow(pass->sources);
     KernelLibrary *kernels = kernel_library_new(pass->project, evaluation->catalogue, task->journal, sources);
     Checker *checker = checker_new(all_rules, evaluation->settings, sources);
-    Reach *reach = reach_new(evaluation->reach);
-    analyse(evaluation->analysis, task->part, kernels, checker, reach);
+    analyse(evaluation->analysis, task->part, kernels, checker, task->reach);
 
     g_autoptr(GList) paths = sources_paths(sources);
     for (const GList *path = paths; path; path = path->next)
@@ -69,12 +72,11 @@ static GBytes *evaluate_part(const Evaluation *evaluation, Task *task)
             journal_observe(task->journal, path->data);
     g_autoptr(GPtrArray) found = checker_findings(checker);
     Outcome outcome = {{(Diagnostic **)found->pdata, found->len},
-                       reach_list(reach, &task->arena),
+                       reach_list(task->reach, &task->arena),
                        kernel_library_sought(kernels)};
     outcome.sought_digest = digest_sought(evaluation->catalogue, outcome.sought);
     GBytes *bytes = outcome_encode(&outcome);
 
-    reach_free(reach);
     checker_free(checker);
     kernel_library_free(kernels);
     sources_free(sources);
@@ -83,7 +85,7 @@ static GBytes *evaluate_part(const Evaluation *evaluation, Task *task)
 
 static bool recall_part(const Evaluation *evaluation, Task *task)
 {
-    g_autoptr(Journal) journal = journal_of(evaluation, task->part);
+    g_autoptr(Journal) journal = journal_of(evaluation, task);
     g_autoptr(GBytes) bytes = journal_recall(journal);
     if (!outcome_decode(&task->outcome, &task->arena, bytes) ||
         task->outcome.sought_digest != digest_sought(evaluation->catalogue, task->outcome.sought))
@@ -101,8 +103,8 @@ static void run_task(void *item, void *data)
         return;
     if (project_is_slow(evaluation->pass->project))
         progress_show("Checking %u of %u: %s", number, evaluation->analysis->parts.count,
-                      path_name(task->part->functions.items[0]->unit->file));
-    task->journal = journal_of(evaluation, task->part);
+                      path_name(first_file(task->part)));
+    task->journal = journal_of(evaluation, task);
     g_autoptr(GBytes) bytes = evaluate_part(evaluation, task);
     journal_keep(task->journal, bytes);
     outcome_decode(&task->outcome, &task->arena, bytes);
@@ -136,19 +138,34 @@ static void run_tasks(Evaluation *evaluation, Task *tasks, uint32_t count)
         merge(evaluation, &tasks[i]);
 }
 
+static void run_common_task(Evaluation *evaluation, Task *task)
+{
+    for (uint32_t i = 0; i < task->part->functions.count; i++)
+        task->premises = hash_number(
+            task->premises, reach_inherit(task->reach, evaluation->reach, task->part->functions.items[i]));
+    run_tasks(evaluation, task, 1);
+}
+
+static void task_clear(Task *task)
+{
+    g_clear_pointer(&task->journal, journal_free);
+    reach_free(task->reach);
+    arena_clear(&task->arena);
+}
+
 static GBytes *evaluate_project(const Pass *pass, const RuleSettings *settings, Journal *journal)
 {
     g_autoptr(Analysis) analysis = analysis_new(pass->project);
     g_autoptr(Catalogue) catalogue = catalogue_new(pass->project);
     Evaluation evaluation = {pass,           settings, analysis,
                              catalogue,      journal,  checker_new(all_rules, settings, NULL),
-                             reach_new(NULL)};
+                             reach_new()};
     uint32_t count = analysis->parts.count;
     g_autofree Task *tasks = g_new0(Task, count);
     for (uint32_t i = 0; i < count; i++)
-        tasks[i].part = &analysis->parts.items[i];
+        tasks[i] = (Task){&analysis->parts.items[i], .reach = reach_new(), analysis->parts.items[i].digest};
     run_tasks(&evaluation, tasks, count - 1);
-    run_tasks(&evaluation, &tasks[count - 1], 1);
+    run_common_task(&evaluation, &tasks[count - 1]);
     catalogue_observe(catalogue, journal);
 
     Coverage coverage = {0};
@@ -161,10 +178,8 @@ static GBytes *evaluate_project(const Pass *pass, const RuleSettings *settings, 
     arena_clear(&coverage.arena);
     reach_free(evaluation.reach);
     checker_free(evaluation.checker);
-    for (uint32_t i = 0; i < count; i++) {
-        g_clear_pointer(&tasks[i].journal, journal_free);
-        arena_clear(&tasks[i].arena);
-    }
+    for (uint32_t i = 0; i < count; i++)
+        task_clear(&tasks[i]);
     return bytes;
 }
 
