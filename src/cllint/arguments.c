@@ -41,7 +41,7 @@ static GOptionContext *describe_options(Arguments *a, Words *words)
         {"for-cldiag", 0, G_OPTION_FLAG_HIDDEN, flag, &a->for_cldiag},
         {"config", 0, 0, word, &a->config, "Use FILE in place of the nearest .cllint.json", "FILE"},
         {"show-flags", 0, 0, flag, &a->show_flags, "Name each file that is parsed, with its flags"},
-        {"jobs", 'j', 0, G_OPTION_ARG_INT, &a->jobs, "Parse N files at once (default: one per core)", "N"},
+        {"jobs", 'j', 0, G_OPTION_ARG_INT, &a->jobs, "Use N cores (default: all)", "N"},
         {"cache-dir", 0, 0, word, &a->cache_dir, "Keep the cache in DIR", "DIR"},
         {"no-cache", 0, 0, flag, &a->no_cache, "Neither read nor write the cache"},
         {G_OPTION_REMAINING, 0, 0, list, &a->paths},

@@ -161,37 +161,37 @@ typedef enum {
     ROUND_KEPT,
     ROUND_REFUSED, // the fixes at fault are known, and will not be tried again
     ROUND_FAILED,  // one of several fixes brought a compile error
-} Outcome;
+} Verdict;
 
-static Outcome judge_round(Fixer *fixer, const Round *round, const Pass *after)
+static Verdict judge_round(Fixer *fixer, const Round *round, const Pass *after)
 {
     const char *error = new_error(&fixer->arena, fixer->fixed.pass, after);
     if (error && round->attempts.count > 1)
         return ROUND_FAILED;
-    Outcome outcome = ROUND_KEPT;
+    Verdict verdict = ROUND_KEPT;
     for (uint32_t i = 0; i < round->attempts.count; i++) {
         const Attempt *attempt = &round->attempts.items[i];
         if (error || persists(fixer, attempt->diagnostic, &round->batch, after)) {
             g_hash_table_insert(fixer->refusals, (void *)attempt->fingerprint,
                                 (void *)(error ? error : "the finding would remain"));
-            outcome = ROUND_REFUSED;
+            verdict = ROUND_REFUSED;
         }
     }
-    return outcome;
+    return verdict;
 }
 
-static Outcome try_round(Fixer *fixer, Round *round)
+static Verdict try_round(Fixer *fixer, Round *round)
 {
     Fixed *now = &fixer->fixed;
     Batch *batch = &round->batch;
     Fixed next = {drafts_edit(now->drafts, now->pass->sources, batch->edits.items, batch->edits.count),
                   .applied = now->applied + batch->fixes.count};
     next.pass = pass_run(fixer->setup, drafts_overlays(&fixer->arena, next.drafts));
-    Outcome outcome = judge_round(fixer, round, next.pass);
-    fixed_clear(outcome == ROUND_KEPT ? now : &next);
-    if (outcome == ROUND_KEPT)
+    Verdict verdict = judge_round(fixer, round, next.pass);
+    fixed_clear(verdict == ROUND_KEPT ? now : &next);
+    if (verdict == ROUND_KEPT)
         *now = next;
-    return outcome;
+    return verdict;
 }
 
 // A round that fails is halved until the fix at fault stands alone.
@@ -203,10 +203,10 @@ static void run_rounds(Fixer *fixer)
         uint32_t count = round.attempts.count;
         if (count == 0)
             return;
-        Outcome outcome = try_round(fixer, &round);
+        Verdict verdict = try_round(fixer, &round);
         arena_clear(&round.batch.arena);
-        suspects = outcome == ROUND_FAILED ? count
-                   : outcome == ROUND_KEPT ? suspects - MIN(suspects, count)
+        suspects = verdict == ROUND_FAILED ? count
+                   : verdict == ROUND_KEPT ? suspects - MIN(suspects, count)
                                            : 0;
     }
     complain("stopped after %d rounds of fixes; run again for the rest", MOST_ROUNDS);

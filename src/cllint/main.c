@@ -1,6 +1,6 @@
 // cllint: checks, fixes or explains, as the command line asks.
 #include "base/path.h"
-#include "cllint/catalogue.h"
+#include "cllint/rule_list.h"
 #include "cllint/fixing.h"
 #include "fix/drafts.h"
 #include "project/parallel.h"

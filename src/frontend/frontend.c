@@ -208,6 +208,8 @@ static ParseResult lower_reading(Reading *r, const Survey *survey, CXTranslation
                      .uses_exceptions = prelude_has_exceptions(survey)};
     ParseResult result = {unit, .precompiled_layers = r->precompiled_count};
     for_each_error(tu, keep_error, &result);
+    for (uint32_t i = 0; i < survey->probed.count; i++)
+        LIST_PUSH(&unit->arena, &result.missing, survey->probed.items[i]);
     if (unit->language != LANGUAGE_OPENCL)
         tu = read_with_guesses(r, tu);
     lower_unit(tu, &r->frontend->store, unit, survey->macros);

@@ -6,6 +6,9 @@
 
 #include <stddef.h>
 
+// The compiler searches the folders in these too.
+#define INCLUDE_PATH_VARIABLES "CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH"
+
 typedef struct Frontend Frontend;
 
 typedef struct {
@@ -30,7 +33,7 @@ typedef struct {
     IrUnit *unit;                    // for ir_unit_free; NULL where nothing could be parsed
     const char *failure;             // why not, interned; or NULL where the file was put off
     LIST(const char *) dependencies; // every file that was read, but for the one requested
-    LIST(const char *) missing;      // includes that were not found, as written: "config.h"
+    LIST(const char *) missing;      // includes that were not found or only asked about, as written: "config.h"
     unsigned precompiled_layers;     // of its prelude
 } ParseResult;
 

@@ -5,16 +5,20 @@
 
 #include "base/hash.h"
 #include "base/path.h"
+#include "frontend/frontend.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <stdio.h>
+#include <string.h>
 #include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 // Past this, whoever is building the same one may have been stopped.
 enum { LONGEST_WAIT_MILLISECONDS = 2000 };
+
+static const char *const path_variables[] = {INCLUDE_PATH_VARIABLES, NULL};
 
 PrecompiledStore precompiled_store_new(const char *folder)
 {
@@ -37,9 +41,26 @@ static const char *hash_name(uint64_t hash)
     return g_intern_string(name);
 }
 
+// Where the compiler looks before it comes to the system's own headers.
+static GStrv early_folders(const Compilation *compilation)
+{
+    g_autoptr(GStrvBuilder) folders = g_strv_builder_new();
+    g_strv_builder_add(folders, "/usr/local/include");
+    for (uint32_t i = 0; i < compilation->flags.count; i++)
+        if (g_str_has_prefix(compilation->flags.items[i], "-isystem"))
+            g_strv_builder_add(folders, compilation->flags.items[i] + strlen("-isystem"));
+    for (const char *const *name = path_variables; *name; name++) {
+        g_auto(GStrv) listed = g_strsplit(g_getenv(*name) ? g_getenv(*name) : "", ":", -1);
+        g_strv_builder_addv(folders, (const char **)listed);
+    }
+    return g_strv_builder_end(folders);
+}
+
 static const char *key_of(const Compilation *compilation)
 {
     uint64_t hash = hash_text(0, take_name(clang_getClangVersion()));
+    for (const char *const *name = path_variables; *name; name++)
+        hash = hash_text(hash, g_getenv(*name));
     for (uint32_t i = 0; i < compilation->flags.count; i++)
         hash = hash_text(hash, compilation->flags.items[i]);
     for (uint32_t i = 0; i < compilation->files.count; i++)
@@ -57,9 +78,27 @@ static const char *place_for(PrecompiledStore *store, const char *path)
     return arena_printf(&store->arena, "%s/%s.pch", store->folder, hash_name(hash));
 }
 
-static const char *digest_of(Names inputs)
+// Which of the inputs the folder would hide, by their names alone or in a folder such as CL.
+static uint64_t hash_rivals(uint64_t hash, const char *folder, Names inputs)
+{
+    int opened = open(folder, O_PATH | O_DIRECTORY | O_CLOEXEC);
+    for (uint32_t i = 0; opened >= 0 && i < inputs.count; i++) {
+        const char *path = inputs.items[i], *slash = strchr(path, 0);
+        for (int depth = 0; depth < 2 && (slash = memrchr(path, '/', slash - path)); depth++)
+            if (faccessat(opened, slash + 1, F_OK, 0) == 0)
+                hash = hash_text(hash_text(hash, folder), slash);
+    }
+    if (opened >= 0)
+        close(opened);
+    return hash;
+}
+
+static const char *digest_of(const Compilation *compilation, Names inputs)
 {
     uint64_t hash = 0;
+    g_auto(GStrv) folders = early_folders(compilation);
+    for (char **folder = folders; *folder; folder++)
+        hash = hash_rivals(hash, *folder, inputs);
     for (uint32_t i = 0; i < inputs.count; i++) {
         struct stat status = {0};
         stat(inputs.items[i], &status);
@@ -76,7 +115,7 @@ static void mark_used(const char *path)
     utimensat(AT_FDCWD, path, (struct timespec[]){{.tv_nsec = UTIME_NOW}, {0}}, 0);
 }
 
-static bool load(PrecompiledStore *store, const char *list_path, Precompiled *precompiled)
+static bool load(PrecompiledStore *store, const Compilation *compilation, const char *list_path, Precompiled *precompiled)
 {
     g_autofree char *list = NULL;
     if (!list_path || !g_file_get_contents(list_path, &list, NULL, NULL))
@@ -87,7 +126,7 @@ static bool load(PrecompiledStore *store, const char *list_path, Precompiled *pr
     Precompiled found = {arena_printf(&store->arena, "%s/%s", store->folder, lines[0])};
     for (char **line = lines + 2; *line; line++)
         LIST_PUSH(&store->arena, &found.inputs, g_intern_string(*line));
-    if (!g_str_equal(digest_of(found.inputs), lines[1]) ||
+    if (!g_str_equal(digest_of(compilation, found.inputs), lines[1]) ||
         g_strcmp0(place_for(store, found.path), found.path) != 0)
         return false;
     mark_used(found.path);
@@ -113,10 +152,10 @@ static const char *save(PrecompiledStore *store, CXTranslationUnit tu)
 }
 
 // In place, since it is also the lock. A torn one fails its digest.
-static void write_list(const Precompiled *precompiled, const char *list_path)
+static void write_list(const Compilation *compilation, const Precompiled *precompiled, const char *list_path)
 {
     g_autoptr(GString) list = g_string_new(path_name(precompiled->path));
-    g_string_append_printf(list, "\n%s", digest_of(precompiled->inputs));
+    g_string_append_printf(list, "\n%s", digest_of(compilation, precompiled->inputs));
     for (uint32_t i = 0; i < precompiled->inputs.count; i++)
         g_string_append_printf(list, "\n%s", precompiled->inputs.items[i]);
     g_file_set_contents_full(list_path, list->str, (gssize)list->len, G_FILE_SET_CONTENTS_NONE, 0666, NULL);
@@ -136,7 +175,7 @@ static Precompiled build(PrecompiledStore *store, const Compilation *prelude, co
     for_each_error(tu, note_error, &precompiled.has_errors);
     list_inclusions(tu, &store->arena, &precompiled.inputs);
     if (!precompiled.has_errors && list_path && (precompiled.path = save(store, tu)))
-        write_list(&precompiled, list_path);
+        write_list(prelude, &precompiled, list_path);
     clang_disposeTranslationUnit(tu);
     return precompiled;
 }
@@ -155,7 +194,7 @@ static Precompiled build_once(PrecompiledStore *store, const Compilation *compil
     for (int waited = 0; !precompiled.is_underway && waited < LONGEST_WAIT_MILLISECONDS && is_taken(lock);
          waited++)
         g_usleep(G_TIME_SPAN_MILLISECOND);
-    if (!precompiled.is_underway && !load(store, list_path, &precompiled))
+    if (!precompiled.is_underway && !load(store, compilation, list_path, &precompiled))
         precompiled = build(store, compilation, list_path);
     if (lock >= 0)
         close(lock);
@@ -172,7 +211,7 @@ const Precompiled *precompiled_get(PrecompiledStore *store, const Compilation *c
         return known;
     g_autofree char *list_path = store->folder ? g_strdup_printf("%s/%s.inputs", store->folder, key) : NULL;
     Precompiled precompiled;
-    if (!load(store, list_path, &precompiled)) {
+    if (!load(store, compilation, list_path, &precompiled)) {
         if (policy == BUILD_NEVER)
             return NULL;
         precompiled = build_once(store, compilation, list_path, policy);

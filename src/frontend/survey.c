@@ -128,17 +128,33 @@ static void include(Surveyor *s, const char *includer, const char *name, bool is
     }
 }
 
+// The "name" or <name> that the text begins with, interned; or NULL.
+static const char *header_name(Text text)
+{
+    text_skip_space(&text);
+    if (text.at == text.end || (*text.at != '"' && *text.at != '<'))
+        return NULL;
+    const char *close = memchr(text.at + 1, *text.at == '"' ? '"' : '>', text.end - text.at - 1);
+    return close && close > text.at + 1 ? slice_name((Slice){text.at + 1, close - text.at - 1}) : NULL;
+}
+
 static void read_include(Surveyor *s, const char *includer, Text line)
 {
     const char *value = g_hash_table_lookup(s->found.macros, slice_name(text_peek(line)));
     if (value)
         line = (Text){value, strchr(value, '\0')};
     text_skip_space(&line);
-    if (line.at == line.end || (*line.at != '"' && *line.at != '<'))
+    if (header_name(line))
+        include(s, includer, header_name(line), *line.at == '"');
+}
+
+static void note_probes(Surveyor *s, Text line)
+{
+    if (!memmem(line.at, line.end - line.at, "__has_include", strlen("__has_include")))
         return;
-    const char *close = memchr(line.at + 1, *line.at == '"' ? '"' : '>', line.end - line.at - 1);
-    if (close)
-        include(s, includer, slice_name((Slice){line.at + 1, close - line.at - 1}), *line.at == '"');
+    for (Slice token; (token = text_token(&line)).length;)
+        if (slice_is(token, "__has_include") && text_accept(&line, "(") && header_name(line))
+            LIST_PUSH(s->arena, &s->found.probed, header_name(line));
 }
 
 static bool holds(const Surveyor *s, Slice directive, Text line)
@@ -221,6 +237,7 @@ static void read_text(Surveyor *s, const char *path, Text text)
         if (token.text[0] == '#') {
             Text line = {text.at, line_end(text)};
             text.at = line.end;
+            note_probes(s, line);
             read_directive(s, path, line, &branches);
         } else if (!branches.skipped && token.length >= 2 && token.text[0] == 'c' && token.text[1] == 'l') {
             note_word(&s->found, token, text);

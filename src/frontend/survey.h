@@ -10,6 +10,7 @@ typedef struct {
     GHashTable *macros;         // interned name to the text of its value, at the end of the file
     GTree *settings;            // likewise, for those that configure a system header and come before it
     GHashTable *system_headers; // a set of the interned names that it includes, and that are not the user's
+    LIST(const char *) probed;  // the names that __has_include asks about
     const char *bindings; // how to include the C++ bindings: <CL/opencl.hpp>, or a copy's path in quotes
     bool includes_api;    // the installed C headers
     bool declares_api;    // in the user's own files

@@ -15,15 +15,12 @@
 // Of processor time, for one file.
 enum { C_SECONDS = 4, CXX_SECONDS = 15 };
 
-// The compiler searches these too.
-static const char *const path_variables[] = {"CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH", NULL};
-
 struct Parser {
     Disk *disk;
     Workers *workers;
     Cache *cache;  // NULL where it is off
     uint64_t seed; // of every key: this build of the worker, and its environment
-    Overlays overlays;
+    GHashTable *overlays; // by file
     bool shows_flags;
 };
 
@@ -63,12 +60,15 @@ Parser *parser_new(Disk *disk, Cache *cache, const ProjectOptions *options)
     Parser *parser = g_new0(Parser, 1);
     const char *worker = options->worker ? path_in(NULL, options->worker) : installed_worker();
     parser->disk = disk;
-    parser->overlays = options->overlays;
+    parser->overlays = g_hash_table_new(NULL, NULL);
+    for (uint32_t index = 0; index < options->overlays.count; index++)
+        g_hash_table_insert(parser->overlays, (void *)options->overlays.items[index].file,
+                            &options->overlays.items[index]);
     parser->shows_flags = options->show_flags;
     parser->cache = cache;
     if (cache) {
         parser->seed = disk_fingerprint(disk, worker);
-        for (const char *const *name = path_variables; *name; name++)
+        for (const char *const *name = (const char *[]){INCLUDE_PATH_VARIABLES, NULL}; *name; name++)
             parser->seed = hash_text(parser->seed, g_getenv(*name));
     }
     parser->workers = workers_new(worker, cache ? cache_header_folder(cache) : NULL);
@@ -78,6 +78,7 @@ Parser *parser_new(Disk *disk, Cache *cache, const ProjectOptions *options)
 void parser_free(Parser *parser)
 {
     workers_free(parser->workers);
+    g_hash_table_unref(parser->overlays);
     g_free(parser);
 }
 
@@ -162,13 +163,46 @@ static unsigned seconds_allowed(const Parser *parser, const ParseRequest *reques
     return (request->language == LANGUAGE_CXX ? CXX_SECONDS : C_SECONDS) + (size >> 20);
 }
 
+// False where the file has none, or the request has it already.
+static bool add_overlay(const Parser *parser, Arena *arena, ParseRequest *request, const char *file)
+{
+    const Overlay *overlay = g_hash_table_lookup(parser->overlays, g_intern_string(file));
+    for (uint32_t index = 0; overlay && index < request->overlays.count; index++)
+        if (request->overlays.items[index].file == overlay->file)
+            return false;
+    if (overlay)
+        LIST_PUSH(arena, &request->overlays, *overlay);
+    return overlay != NULL;
+}
+
+static bool add_overlays_read(const Parser *parser, Arena *arena, ParseRequest *request, GBytes *bytes)
+{
+    g_auto(Reply) reply = reply_open(bytes);
+    bool has_added = false;
+    for (unsigned index = 0; g_hash_table_size(parser->overlays) && index < reply.read->len; index++)
+        has_added |= add_overlay(parser, arena, request, reply.read->pdata[index]);
+    return has_added;
+}
+
+// A request carries only the overlays that its file turns out to read, or the cost of each parse would grow
+// with the number of files that are being fixed.
+static GBytes *ask_worker(Parser *parser, ParseRequest request, GError **error)
+{
+    Arena arena = {0};
+    GBytes *bytes = NULL;
+    add_overlay(parser, &arena, &request, request.file);
+    do {
+        g_bytes_unref(bytes);
+        bytes = workers_parse(parser->workers, &request, seconds_allowed(parser, &request), error);
+    } while (bytes && add_overlays_read(parser, &arena, &request, bytes));
+    arena_clear(&arena);
+    return bytes;
+}
+
 Parsed parser_parse(Parser *parser, const ParseRequest *request)
 {
     g_autoptr(GError) error = NULL;
-    ParseRequest overlaid = *request;
-    overlaid.overlays = parser->overlays;
-    g_autoptr(GBytes) bytes =
-        workers_parse(parser->workers, &overlaid, seconds_allowed(parser, request), &error);
+    g_autoptr(GBytes) bytes = ask_worker(parser, *request, &error);
     if (bytes && g_bytes_get_size(bytes) == EMPTY_LIST_LENGTH)
         return (Parsed){.is_put_off = true};
     tell(parser, "parsing", request);

@@ -72,6 +72,22 @@ class Invalidation(probes.TestCase):
         self.write("late/generated", "#define ON 1\n")
         self.assert_only_a_changes()
 
+    def test_a_header_that_is_only_asked_about(self):
+        self.write("a.c", probe_if("__has_include(<lib/optional.h>)"))
+        self.assertEqual(self.flagged(*self.arguments), [])
+        self.write("late/lib/optional.h", "")
+        self.assert_only_a_changes()
+
+    def test_a_header_that_hides_a_precompiled_one(self):
+        files = [self.write(f"{index}.c", probe_if("defined HIDDEN", "#include <math.h>")).name for index in range(5)]
+        self.write("system/other.h", "")
+        self.write("path/math.h", "#ifndef _MATH_H\n#define HIDDEN\n#endif\n")
+        arguments = [*files, "--", "-isystem", "system"]
+        self.assertEqual(self.flagged(*arguments), [])
+        self.assertEqual(self.flagged(*arguments, env={"CPATH": str(self.folder / "path")}), files)
+        self.write("system/math.h", "#ifndef _MATH_H\n#define HIDDEN\n#endif\n")
+        self.assertEqual(self.flagged(*arguments), files)
+
     def test_flags(self):
         self.assertEqual(self.parsed("-DX", *self.arguments), ["a.c", "b.c"])
 

@@ -1,4 +1,4 @@
-#include "cllint/catalogue.h"
+#include "cllint/rule_list.h"
 
 #include "cllint/choice.h"
 #include "report/json.h"
