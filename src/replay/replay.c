@@ -45,7 +45,8 @@ typedef struct {
 
 static void add_gap(Replay *replay, Gaps *gaps, Span span, const char *reason)
 {
-    LIST_PUSH(&replay->coverage->arena, gaps, (Gap){span, reason});
+    Arena *arena = &replay->coverage->arena;
+    LIST_PUSH(arena, gaps, (Gap){span, arena_printf(arena, "%s", reason)});
 }
 
 static void end_process(Replay *replay, bool is_whole)
