@@ -166,11 +166,10 @@ void analyse(const Analysis *analysis, const Part *part, KernelLibrary *kernels,
                    .builtins = analysis->builtins,
                    .kernels = kernels};
     explore_rank(&world, checker, functions, RANK_MAIN);
-    if (has_entries_left(&world, functions)) {
+    if (part->has_slots && has_entries_left(&world, functions))
         learn_slots(&world, functions);
-        explore_rank(&world, checker, functions, RANK_UNCALLED);
-        explore_rank(&world, checker, functions, RANK_CALLED);
-    }
+    explore_rank(&world, checker, functions, RANK_UNCALLED);
+    explore_rank(&world, checker, functions, RANK_CALLED);
     explorer_free(world.explorer);
     slots_free(world.slots);
 }

@@ -178,6 +178,18 @@ static int64_t distance_left(Machine *m, const Loop *loop)
     return is_known && distance != INT64_MIN ? llabs(distance) : -1;
 }
 
+// A plain loop that has no way out is given up as soon as it is sure to outrun its steps.
+static bool is_too_costly(Machine *m, const Loop *loop, int passes, int64_t passes_left, int64_t steps)
+{
+    if (passes >= MAX_PASSES || passes_left > MAX_PASSES)
+        return true;
+    if (loop->has_opencl)
+        return steps > OPENCL_STEPS;
+    if (passes_left > 1 && !(flags_of(m, loop->body) & (TRAIT_BREAKS | TRAIT_RETURNS)))
+        steps += steps / passes * (passes_left - 1);
+    return steps > PLAIN_STEPS;
+}
+
 // Runs passes as written. True where that ended the loop; else `last` is where the last one began.
 static bool run_exactly(Machine *m, const Loop *loop, Mark *last)
 {
@@ -186,18 +198,16 @@ static bool run_exactly(Machine *m, const Loop *loop, Mark *last)
     bool was_doubtful = false, skips_test = loop->node->kind == IR_DO || m->entering;
     for (int passes = 0; is_running(m); passes++) {
         int64_t distance = passes <= least && !m->entering ? distance_left(m, loop) : -1;
-        bool is_long = distance > 0 && distance_before > distance && distance_before < 2 * distance &&
-                       distance / (distance_before - distance) > MAX_PASSES;
-        bool is_costly = passes >= MAX_PASSES ||
-                         steps_before - m->steps_left > (loop->has_opencl ? OPENCL_STEPS : PLAIN_STEPS);
+        bool is_steady = distance > 0 && distance_before > distance && distance_before < 2 * distance;
+        int64_t passes_left = is_steady ? distance / (distance_before - distance) : 0;
+        bool is_costly = is_too_costly(m, loop, passes, passes_left, steps_before - m->steps_left);
         bool is_endless = was_doubtful && (!loop->condition || loop->condition->kind == IR_INT) &&
                           loop->node->kind != IR_FOR_EACH;
         Mark start = mark(m);
         Truth truth = passes == 0 && skips_test ? TRUTH_YES : goes_on(m, loop);
         if (truth == TRUTH_NO)
             return true;
-        if (passes >= least &&
-            (truth == TRUTH_UNKNOWN || is_long || is_costly || is_endless || m->may_have_broken))
+        if (passes >= least && (truth == TRUTH_UNKNOWN || is_costly || is_endless || m->may_have_broken))
             return false;
 
         uint32_t doubts = m->doubts;

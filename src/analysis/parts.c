@@ -7,12 +7,14 @@ typedef struct Cluster {
     const IrUnit *root;     // NULL for the common one
     struct Cluster *leader; // the one that it has joined, or NULL
     uint64_t digest;        // of all that a path which begins in it can reach
+    bool has_stores;        // in all that
     Part *part;             // of a leader
 } Cluster;
 
 typedef struct {
     const IrUnit *unit;
     uint64_t digest;
+    LIST(Span) stores; // see Store
     bool is_used;
     Cluster *cluster;
     const Cluster *last_walk;
@@ -46,6 +48,27 @@ static uint64_t digest_of(Survey *survey, const IrUnit *unit)
     return digest;
 }
 
+static bool holds_kernel(const IrType *type)
+{
+    return ir_element(type)->handle == HANDLE_KERNEL || ir_element(type)->handle == HANDLE_PROGRAM;
+}
+
+static void find_stores(Arena *arena, Member *member)
+{
+    const IrUnit *unit = member->unit;
+    for (uint32_t i = 0; i < unit->named_types.count; i++) {
+        const IrType *type = &unit->named_types.items[i];
+        for (uint32_t k = 0; k < type->field_count; k++)
+            if (holds_kernel(type->fields[k].type))
+                LIST_PUSH(arena, &member->stores, type->fields[k].span);
+    }
+    for (uint32_t i = 0; i < unit->named_vars.count; i++) {
+        const IrVar *var = &unit->named_vars.items[i];
+        if (var->storage >= STORAGE_STATIC && holds_kernel(var->type))
+            LIST_PUSH(arena, &member->stores, var->storage == STORAGE_EXTERN ? (Span){var->link} : var->span);
+    }
+}
+
 // Adds to `units` all that they use, in turn, and to the cluster's digest each step on the way.
 static void follow_uses(Division *division, Cluster *cluster, GPtrArray *units)
 {
@@ -55,6 +78,7 @@ static void follow_uses(Division *division, Cluster *cluster, GPtrArray *units)
         if (!member || member->last_walk == cluster)
             continue;
         member->last_walk = cluster;
+        cluster->has_stores |= member->stores.count > 0;
         linker_add_uses(division->linker, member->unit, cluster->root, units);
         if (cluster->root)
             member->cluster = member->cluster ? &division->common : cluster;
@@ -114,17 +138,12 @@ static void join(Cluster *a, Cluster *b)
         a->leader = b;
 }
 
-// A struct or a variable that can hold a kernel or a program from one entry point to another: see slots.h.
+// A field or a variable that can hold a kernel or a program from one entry point to another: see slots.h.
 typedef struct {
     Span name; // first, to serve as a key
     Cluster *program, *library;
     bool is_in_many_programs;
 } Store;
-
-static bool holds_kernel(const IrType *type)
-{
-    return ir_element(type)->handle == HANDLE_KERNEL || ir_element(type)->handle == HANDLE_PROGRAM;
-}
 
 static void add_keeper(Division *division, GHashTable *stores, Span name, Cluster *cluster)
 {
@@ -143,29 +162,13 @@ static void add_keeper(Division *division, GHashTable *stores, Span name, Cluste
     }
 }
 
-static void add_stores(Division *division, GHashTable *stores, const Member *member)
-{
-    const IrUnit *unit = member->unit;
-    for (uint32_t i = 0; i < unit->named_types.count; i++) {
-        const IrType *type = &unit->named_types.items[i];
-        for (uint32_t k = 0; k < type->field_count; k++)
-            if (holds_kernel(type->fields[k].type))
-                add_keeper(division, stores, type->fields[k].span, member->cluster);
-    }
-    for (uint32_t i = 0; i < unit->named_vars.count; i++) {
-        const IrVar *var = &unit->named_vars.items[i];
-        if (var->storage >= STORAGE_STATIC && holds_kernel(var->type))
-            add_keeper(division, stores, var->storage == STORAGE_EXTERN ? (Span){var->link} : var->span,
-                       member->cluster);
-    }
-}
-
 // Whoever uses a store must be evaluated with whoever fills it. But programs do not fill each other's.
 static void join_keepers(Division *division)
 {
     g_autoptr(GHashTable) stores = g_hash_table_new(span_hash, span_key_equal);
-    for (uint32_t i = 0; i < division->count; i++)
-        add_stores(division, stores, &division->members[i]);
+    for (const Member *member = division->members; member < division->members + division->count; member++)
+        for (uint32_t i = 0; i < member->stores.count; i++)
+            add_keeper(division, stores, member->stores.items[i], member->cluster);
     GHashTableIter each;
     g_hash_table_iter_init(&each, stores);
     for (void *key; g_hash_table_iter_next(&each, &key, NULL);) {
@@ -226,6 +229,7 @@ static void deal_functions(Arena *arena, Division *division, Survey *survey)
                 continue;
             Part *part = (is_main(function) ? leader_of(member->cluster) : copies->owner)->part;
             LIST_PUSH(arena, &part->functions, function);
+            part->has_slots |= member->cluster->has_stores;
             part->size += function_traits(survey, function).size;
             part->digest = hash_number(part->digest, view + i);
         }
@@ -252,6 +256,7 @@ Parts parts_find(Arena *arena, const Project *project, Linker *linker, Survey *s
     for (uint32_t i = 0; i < division.count; i++) {
         const IrUnit *unit = project->units.items[i];
         division.members[i] = (Member){unit, digest_of(survey, unit)};
+        find_stores(&division.scratch, &division.members[i]);
         g_hash_table_insert(by_unit, (void *)unit, &division.members[i]);
     }
     find_clusters(&division);

@@ -10,6 +10,7 @@
 typedef struct {
     const char *name;                   // the file of its first root; NULL for the common part
     LIST(const IrFunction *) functions; // one from a header is in one part, once
+    bool has_slots;                     // its code can keep a kernel from one entry point to another
     uint64_t size;                      // a guess at the work
     uint64_t digest;                    // of all the host code that its evaluation can depend on
 } Part;
