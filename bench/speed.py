@@ -16,7 +16,7 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -120,7 +120,32 @@ class Bench:
         return self.measure(["xargs", "-a", commands, "-L1", f"-P{self.jobs}", "env"], statuses=(0, 123))
 
 
-def compare_project(bench: Bench, name: str, path: Path) -> None:
+@dataclass(frozen=True)
+class Comparison:
+    name: str
+    files: int
+    peers: list[Cost]
+    ours: list[Cost]  # with an empty cache, with nothing changed, with one file changed
+    floors: list[Cost]  # likewise
+
+
+def libclang_share(bench: Bench, path: Path, before: Callable[[], object]) -> Cost:
+    """The time inside libclang, as if it were spread evenly over the workers."""
+    clock, log = bench.scratch / "clock.so", bench.scratch / "clock.log"
+    if not clock.exists():
+        subprocess.run(["cc", "-O2", "-D_GNU_SOURCE", "-shared", "-fPIC", BENCH / "libclang_clock.c", "-o", clock],
+                       check=True)
+    shares = []
+    for _ in range(bench.runs):
+        before()
+        log.write_text("")
+        run_once(["env", f"LD_PRELOAD={clock}", f"LIBCLANG_CLOCK={log}", *bench.cllint(path)], (0, 1), False)
+        shares.append(statistics.mean(map(float, log.read_text().split())))
+    return Cost(statistics.median(shares), 0)
+
+
+def compare_project(bench: Bench, name: str, path: Path) -> Comparison:
+    time.sleep(SETTLING_SECONDS)
     sources = bench.sources(path)
     changed = Path(sources[len(sources) // 2].file)
 
@@ -128,26 +153,42 @@ def compare_project(bench: Bench, name: str, path: Path) -> None:
         with changed.open("a") as file:
             file.write(f"/* {time.time_ns()} */\n")
 
-    cold = bench.measure(bench.cllint(path), bench.empty_cache)
-    ours = [cold, bench.measure(bench.cllint(path)), bench.measure(bench.cllint(path), change_one)]
-    peers = [bench.peer(peer, sources) for peer in bench.peers]
-    row(name, len(sources), *peers, *(f"{cost} ({peers[0].seconds / cost.seconds:.1f}×)" for cost in ours),
-        f"{cold.mib:.0f} MiB")
+    command = bench.cllint(path)
+    ours = [bench.measure(command, bench.empty_cache), bench.measure(command), bench.measure(command, change_one)]
+    floors = [libclang_share(bench, path, bench.empty_cache),
+              bench.measure(["find", path, "-name", "*.[ch]*", "-newer", changed]),
+              libclang_share(bench, path, change_one)]
+    return Comparison(name, len(sources), [bench.peer(peer, sources) for peer in bench.peers], ours, floors)
 
 
-def projects(bench: Bench) -> None:
-    table(f"Beside the peers, on {bench.jobs} cores; in brackets, times as fast as {bench.peers[0]}", "input",
-          "files", *bench.peers, "empty cache", "nothing changed", "one file changed", "memory")
+def comparisons(bench: Bench) -> Iterator[Comparison]:
     for language in "C", "C++":
         root = bench.generate(Shape(files=40, cxx=language == "C++"))
-        compare_project(bench, f"one {language} file", next((root / "src").iterdir()))
-        compare_project(bench, f"generated {language}", root)
+        yield compare_project(bench, f"one {language} file", next((root / "src").iterdir()))
+        yield compare_project(bench, f"generated {language}", root)
     for project in bench.projects:
         # A file gets changed, so the work is done on a copy.
         copy = shutil.copytree(project, bench.scratch / "project", symlinks=True)
-        time.sleep(SETTLING_SECONDS)
-        compare_project(bench, project.name, copy)
+        yield compare_project(bench, project.name, copy)
         shutil.rmtree(copy)
+
+
+def beside(peer: Cost, costs: list[Cost]) -> list[str]:
+    return [f"{cost} ({peer.seconds / cost.seconds:.1f}×)" for cost in costs]
+
+
+def projects(bench: Bench) -> None:
+    states = "empty cache", "nothing changed", "one file changed"
+    table(f"Beside the peers, on {bench.jobs} cores; in brackets, times as fast as {bench.peers[0]}", "input",
+          "files", *bench.peers, *states, "memory")
+    compared = []
+    for each in comparisons(bench):
+        row(each.name, each.files, *each.peers, *beside(each.peers[0], each.ours), f"{each.ours[0].mib:.0f} MiB")
+        compared.append(each)
+    table("What is not ours to speed up", "input", *(f"{state}: {who}" for state, who in
+                                                     zip(states, ("libclang", "`find`", "libclang"))))
+    for each in compared:
+        row(each.name, *beside(each.peers[0], each.floors))
 
 
 def interfaces(bench: Bench) -> None:
@@ -159,6 +200,7 @@ def interfaces(bench: Bench) -> None:
         for root, shape in zip(roots, shapes):
             write_project(root, shape)
 
+    time.sleep(SETTLING_SECONDS)
     for root in roots:
         bench.sources(root)
     for options in [*(["--format", name] for name in FORMATS), ["--diff"]]:
@@ -175,6 +217,11 @@ def interfaces(bench: Bench) -> None:
     row("--fix", *map(fix, roots))
 
 
+def growth_row(name: str, start: int, small: Cost, large: Cost) -> None:
+    row(name, start, small, f"{large.seconds / small.seconds:.1f}×", f"{small.mib:.0f} MiB",
+        f"{large.mib / small.mib:.1f}×")
+
+
 def scaling(bench: Bench) -> None:
     table("Ten times the input, with an empty cache", "grows", "from", "time", "ten times", "memory", "ten times")
     for fields, base in [(["files"], Shape(files=50)), (["functions"], Shape(files=2, functions=100)),
@@ -184,9 +231,10 @@ def scaling(bench: Bench) -> None:
         for factor in 1, 10:
             root = bench.generate(dataclasses.replace(base, **{name: getattr(base, name) * factor for name in fields}))
             costs.append(bench.measure(bench.cllint(root), bench.empty_cache))
-        small, large = costs
-        row(fields[0], getattr(base, fields[0]), small, f"{large.seconds / small.seconds:.1f}×",
-            f"{small.mib:.0f} MiB", f"{large.mib / small.mib:.1f}×")
+        growth_row(fields[0], getattr(base, fields[0]), *costs)
+    costs = [bench.measure(bench.cllint("--diff", bench.generate(Shape(files=files))), bench.empty_cache)
+             for files in (100, 1000)]
+    growth_row("files, with --diff", 100, *costs)
 
 
 def devices(bench: Bench) -> None:
