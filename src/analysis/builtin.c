@@ -112,3 +112,9 @@ Value fresh_result(Machine *m, const Invocation *call)
     bool gives_reference = call->callee && call->callee->result->kind == TYPE_REFERENCE;
     return fresh_value(m, gives_reference ? call->callee->result : call->node->type);
 }
+
+Value first_argument(Machine *m, const Invocation *call)
+{
+    (void)m;
+    return passed(call, 0);
+}

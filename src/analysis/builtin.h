@@ -54,3 +54,5 @@ static inline bool is_named(const Invocation *call, const char *name)
 
 // Any value of the call's type; for a reference, the address of one.
 Value fresh_result(Machine *m, const Invocation *call);
+// The builtin for a function that gives back its first argument, as it was passed.
+Value first_argument(Machine *m, const Invocation *call);

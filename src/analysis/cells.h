@@ -30,6 +30,7 @@ struct Contents {
     LIST(Cell) cells;
     bool is_temporary;   // dies with its statement
     bool is_moved;       // its content went to another object, so no destructor runs
+    bool may_have_moved; // storage that is not freed with its owner
     bool is_volatile;    // a device writes it too
     bool is_punned;      // the program has seen it as numbers of two types
     bool has_spare_room; // a vector's storage, which may then grow where it is

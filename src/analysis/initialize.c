@@ -13,6 +13,8 @@
 
 enum { LONGEST_TABLE = 256 };
 
+static void take_owned(Machine *m, Value to, HostBlock *from, Extent extent, const IrNode *at);
+
 static HostBlock *clone_owned(Machine *m, HostBlock *original, const IrNode *at)
 {
     HostBlock *copy = allocate(m, original->size, FILL_UNKNOWN, original->allocator, at);
@@ -20,6 +22,7 @@ static HostBlock *clone_owned(Machine *m, HostBlock *original, const IrNode *at)
     copy_memory(m, pointer_to(copy, NULL), pointer_to(original, NULL), original->size, at);
     for (uint32_t i = 0; number_is_unknown(original->size) && i < original->contents->cells.count; i++)
         put_cell(m, copy, original->contents->cells.items[i], at);
+    take_owned(m, pointer_to(copy, NULL), original, WHOLE_BLOCK, at);
     return copy;
 }
 
@@ -38,6 +41,15 @@ static void take_owned(Machine *m, Value to, HostBlock *from, Extent extent, con
     }
 }
 
+void copy_objects(Machine *m, Value to, Value from, Number size, const IrNode *at)
+{
+    copy_memory(m, to, from, size, at);
+    if (to.kind != VALUE_POINTER || from.kind != VALUE_POINTER)
+        return;
+    take_owned(m, to, from.block, extent_of(to, size), at);
+    from.block->contents->is_moved |= from.block->contents->is_temporary;
+}
+
 void assign_value(Machine *m, Value slot, const IrType *type, Value value, const IrNode *at)
 {
     if (is_scalar(type)) {
@@ -50,19 +62,38 @@ void assign_value(Machine *m, Value slot, const IrType *type, Value value, const
         set_string(m, slot, string_text(m, source));
         return;
     }
-    copy_memory(m, slot, source, size, at);
-    if (slot.kind == VALUE_POINTER && source.kind == VALUE_POINTER) {
-        take_owned(m, slot, source.block, extent_of(slot, size), at);
-        source.block->contents->is_moved |= source.block->contents->is_temporary;
+    copy_objects(m, slot, source, size, at);
+}
+
+// The constructor may well retain handles or take them away, and duplicate memory or take it over.
+void assign_unseen_copy(Machine *m, Value slot, const IrType *type, Value value, const IrNode *at)
+{
+    bool has_own_way =
+        needs_destructor(type) && value.kind == VALUE_RECORD && !value.block->contents->is_temporary;
+    if (has_own_way)
+        lose_sight(m, value, SIGHT_MAY_KEEP);
+    assign_value(m, slot, type, value, at);
+    if (!has_own_way || slot.kind != VALUE_POINTER)
+        return;
+    Extent extent = extent_of(slot, size_of(type));
+    for (uint32_t i = 0; i < slot.block->contents->cells.count; i++) {
+        Cell *cell = &slot.block->contents->cells.items[i];
+        const HostBlock *target = value_block(cell->value);
+        if (target && target->kind == BLOCK_HEAP && !target->contents->owner && cell_within(cell, extent))
+            cell->value = fresh_value(m, &address_type);
     }
 }
 
-void assign_unseen_copy(Machine *m, Value slot, const IrType *type, Value value, const IrNode *at)
+void offer_storage(Value object)
 {
-    // It may well retain, or take the handles away from the original.
-    if (needs_destructor(type) && value.kind == VALUE_RECORD && !value.block->contents->is_temporary)
-        lose_sight(m, value, SIGHT_MAY_KEEP);
-    assign_value(m, slot, type, value, at);
+    const HostBlock *block = value_block(object);
+    Extent extent = block ? extent_of(object, size_of(object.pointee)) : WHOLE_BLOCK;
+    for (uint32_t i = 0; block && i < block->contents->cells.count; i++) {
+        const Cell *cell = &block->contents->cells.items[i];
+        HostBlock *owned = value_block(cell->value);
+        if (owned && owned->contents->owner == block && cell_within(cell, extent))
+            owned->contents->may_have_moved = true;
+    }
 }
 
 void mark_as_moved(Machine *m, const IrNode *returned)

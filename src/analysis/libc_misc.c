@@ -7,11 +7,6 @@
 
 #include <string.h>
 
-static Value run_harmless(Machine *m, const Invocation *call)
-{
-    return fresh_result(m, call);
-}
-
 // What is printed with %s is read.
 static Value run_print(Machine *m, const Invocation *call)
 {
@@ -25,11 +20,6 @@ static Value run_print(Machine *m, const Invocation *call)
             touch(m, passed(call, i), number_of(1), false, call->node);
     }
     return fresh_result(m, call);
-}
-
-static Value run_first(Machine *m, const Invocation *call)
-{
-    return argument(m, call, 0);
 }
 
 static Value run_ceil(Machine *m, const Invocation *call)
@@ -81,8 +71,8 @@ static Value run_va_copy(Machine *m, const Invocation *call)
 
 const BuiltinRow misc_builtins[] = {
     {"printf fprintf puts fputs", run_print},
-    {"vprintf vfprintf perror fflush fclose fseek rewind va_end", run_harmless},
-    {"__builtin_expect", run_first},
+    {"vprintf vfprintf perror fflush fclose fseek rewind va_end", fresh_result},
+    {"__builtin_expect", first_argument},
     {"ceil ceilf ceill", run_ceil},
     {"floor floorf floorl", run_floor},
     {"exit _exit quick_exit abort", run_exit},

@@ -45,7 +45,7 @@ static void destroy(Machine *m, HostBlock *block, LossKind how, const IrNode *at
         lose_sight(m, pointer_to(block, type), SIGHT_MAY_KEEP);
     for (uint32_t i = 0; i < block->contents->cells.count; i++) {
         HostBlock *owned = value_block(block->contents->cells.items[i].value);
-        if (owned && owned->contents->owner == block) {
+        if (owned && owned->contents->owner == block && !owned->contents->may_have_moved) {
             owned->contents->owner = NULL;
             destroy(m, owned, how, at);
         }

@@ -13,6 +13,18 @@
 
 enum { MAX_REPEATED = 8 };
 
+// Storage with room enough is used again, so pointers into it stay good, though we no longer know its size.
+static void retire_storage(Machine *m, Value old, Number needed, const IrNode *at)
+{
+    const struct Contents *contents = old.block->contents;
+    if (number_exceeds(needed, old.block->size) && !contents->has_spare_room && !contents->may_have_moved) {
+        deallocate(m, old, at);
+        return;
+    }
+    fill_memory(m, old, old.block->size, FILL_UNKNOWN, at);
+    old.block->size = number_unknown();
+}
+
 HostBlock *give_storage(Machine *m, Value object, Number size, Fill fill, const char *allocator,
                         const IrNode *at)
 {
@@ -21,7 +33,7 @@ HostBlock *give_storage(Machine *m, Value object, Number size, Fill fill, const 
     block->contents->owner = value_block(object);
     if (old.kind == VALUE_POINTER && old.block->contents->owner == object.block) {
         block->name = old.block->name;
-        deallocate(m, old, at);
+        retire_storage(m, old, size, at);
     }
     store(m, object, &address_type, pointer_to(block, NULL), NULL);
     return block;
@@ -115,7 +127,7 @@ static HostBlock *copy_elements(Machine *m, const Invocation *call, Value from, 
         put_text(m, pointer_to(block, NULL), text, NULL);
     else if (from.kind == VALUE_POINTER && from.pointee && block->type &&
              from.pointee->name == block->type->name)
-        copy_memory(m, pointer_to(block, block->type), from, block->size, call->node);
+        copy_objects(m, pointer_to(block, block->type), from, block->size, call->node);
     else
         touch(m, from, number_unknown(), false, call->node);
     return block;
@@ -156,7 +168,8 @@ static void append(Machine *m, const Invocation *call, Value data, Number count)
     const IrType *element = data.pointee;
     if (data.block->is_watched && !data.block->contents->has_spare_room && is_scalar(element) &&
         !element->handle && !is_weak(m, data.block))
-        data.block = new_vector(m, passed(call, 0), object_type(call), count, FILL_UNKNOWN, call->node);
+        data.block = new_vector(m, passed(call, 0), object_type(call), number_add(count, number_of(1)),
+                                FILL_UNKNOWN, call->node);
     if (is_uncertain(m, data.block))
         count = fresh_at_least(m, 0);
     Number grown = is_weak(m, data.block) ? fresh_at_least(m, 0) : number_add(count, number_of(1));
@@ -186,6 +199,7 @@ static void resize(Machine *m, const Invocation *call, Value data, Number count)
     } else if (number_is(wanted, 0)) {
         fill_memory(m, data, data.block->size, FILL_UNKNOWN, call->node);
         data.block->size = number_of(0);
+        data.block->contents->has_spare_room = true;
     } else if (number_exceeds(wanted, count) && data.block->is_watched &&
                !data.block->contents->has_spare_room) {
         new_vector(m, passed(call, 0), object_type(call), wanted, FILL_UNKNOWN, call->node);

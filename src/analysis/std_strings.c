@@ -150,12 +150,6 @@ static Value run_open(Machine *m, const Invocation *call)
     return unknown_value();
 }
 
-static Value run_same(Machine *m, const Invocation *call)
-{
-    (void)m;
-    return passed(call, 0);
-}
-
 static Value run_getline(Machine *m, const Invocation *call)
 {
     const Text *content = string_text(m, passed(call, 0));
@@ -199,7 +193,7 @@ const BuiltinRow string_class_builtins[] = {
      "std::basic_fstream::open",
      run_open},
     {"std::basic_ifstream::rdbuf std::basic_fstream::rdbuf std::basic_ios::rdbuf std::basic_string::reserve",
-     run_same},
+     first_argument},
     {"std::getline", run_getline},
     {"std::basic_istream::read", run_read},
     {"std::basic_string:: std::basic_ifstream:: std::basic_fstream:: std::basic_istream:: std::basic_ios::",

@@ -12,7 +12,9 @@
 
 static Value run_move(Machine *m, const Invocation *call)
 {
-    (void)m;
+    if (call->count != 1)
+        return call_unknown_library(m, call); // the algorithm of that name
+    offer_storage(passed(call, 0));
     return passed(call, 0);
 }
 
@@ -219,7 +221,8 @@ static Value run_smart_pointer(Machine *m, const Invocation *call)
 }
 
 const BuiltinRow utility_builtins[] = {
-    {"std::move std::forward std::addressof", run_move},
+    {"std::move std::forward", run_move},
+    {"std::addressof", first_argument},
     {"std::swap std::vector::swap", run_swap},
     {"std::min std::max", run_min_or_max},
     {"std::pair::pair", run_pair},
