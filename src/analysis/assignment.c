@@ -28,7 +28,7 @@ static void assign(Machine *m, const IrNode *node, Value slot, Value value)
     const IrNode *target = node->children[0];
     // The one member of a wrapper goes by the name of the variable that the wrapper is, or is in.
     const IrType *owner = target->kind == IR_MEMBER ? target->children[0]->type->target : NULL;
-    bool is_wrapper = owner && owner->field_count == 1 && value_block(slot) && slot.block->var;
+    bool is_wrapper = owner && owner->field_count == 1 && slot.kind == VALUE_POINTER && slot.block->var;
     if (lvalue_name(target))
         name_value(m, value, is_wrapper ? slot.block->name : lvalue_name(target));
     // `wrapper() = handle` releases nothing, so the old reference is now the program's own affair.

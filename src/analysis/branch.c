@@ -174,10 +174,10 @@ static bool is_text(const IrNode *node)
 // `default: complain("no such shape")` is for what cannot happen, even where we do not see that it exits.
 static bool only_complains(const Machine *m, const IrNode *body, const IrNode *fallback)
 {
-    uint32_t next = 0;
-    while (next < body->count && body->children[next++] != fallback)
-        continue;
-    const IrNode *statement = ir_child(fallback, 1), *after = ir_child(body, next);
+    uint32_t at = 0;
+    while (at < body->count && body->children[at] != fallback)
+        at++;
+    const IrNode *statement = ir_child(fallback, 1), *after = ir_child(body, at + 1);
     return statement && statement->kind == IR_CALL && find_where(statement, is_text) &&
            (!after || after->kind == IR_BREAK) &&
            !(flags_of(m, statement) & (TRAIT_OPENCL | TRAIT_BUILDS_TEXT));
