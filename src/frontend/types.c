@@ -72,6 +72,12 @@ static void describe_enum(IrType *type, CXType canonical)
     type->name = name;
 }
 
+// libclang shows an array that has decayed as an array, even behind a pointer or as an element.
+static CXType as_written(CXType written, CXType canonical)
+{
+    return clang_getCanonicalType(written).kind == canonical.kind ? written : canonical;
+}
+
 static void describe_pointer(Lowering *l, IrType *type, CXType written, CXType canonical)
 {
     type->kind = canonical.kind == CXType_Pointer ? TYPE_POINTER : TYPE_REFERENCE;
@@ -89,15 +95,13 @@ static void describe_pointer(Lowering *l, IrType *type, CXType written, CXType c
         l->unit->defines_handles |= file && !is_own_file(file);
         return;
     }
-    // libclang shows an array parameter as an array, even behind a pointer.
-    CXType named = clang_getPointeeType(written);
-    defer_type(l, clang_getCanonicalType(named).kind == pointee.kind ? named : pointee, &type->target);
+    defer_type(l, as_written(clang_getPointeeType(written), pointee), &type->target);
 }
 
 static void describe_sequence(Lowering *l, IrType *type, IrTypeKind kind, CXType written, CXType canonical)
 {
     type->kind = kind;
-    type->target = lower_type(l, clang_getElementType(written));
+    type->target = lower_type(l, as_written(clang_getElementType(written), clang_getElementType(canonical)));
     type->count = MAX(clang_getNumElements(canonical), 0);
     type->name = plain_name(canonical);
     if (kind == TYPE_VECTOR && l->unit->language == LANGUAGE_OPENCL) {
