@@ -159,6 +159,15 @@ static bool cleans_up(const ApiFunction *function)
            action == ACTION_UNMAP || function->id == API_clSVMFree || function->id == API_clFlush;
 }
 
+static bool has_new_error(const Machine *m)
+{
+    const GPtrArray *findings = m->checker ? checker_new_findings(m->checker) : NULL;
+    for (guint i = 0; findings && i < findings->len; i++)
+        if (((const Diagnostic *)findings->pdata[i])->severity == SEVERITY_ERROR)
+            return true;
+    return false;
+}
+
 static void note_reach(Machine *m, const Call *call, Site *site)
 {
     const Object *kernel = call_handle(call, ROLE_KERNEL);
@@ -191,6 +200,9 @@ Value perform_request(Machine *m, const ApiRequest *request)
     Status *status = status_new(m, site);
     call.status = explorer_fails_at(m->world->explorer, site->place) ? -1 : 0;
     emit(m, &(Step){STEP_CALL, site, .call = &call});
+    // A guessed case picks sizes, formats and kernels, which queries and clean-up have none of.
+    if (!cleans_up(function) && has_new_error(m))
+        explorer_challenge(m->world->explorer);
     m->has_failed |= call.status != 0;
     m->steps_left -= API_MAX_PARAMS;
 

@@ -29,7 +29,7 @@ struct Explorer {
     Arena arena;
     GHashTable *edges; // a set
     // Of Plan, in the order in which they are served.
-    GQueue challenges; // a path with a finding, but for one case of a switch
+    GQueue challenges; // a path with an error, but for one case of a switch
     GQueue plans;      // to a way that no path has taken
     GQueue repeats;    // to one that only another entry point has
     GQueue opinions;   // to one that was taken, but not through these calls

@@ -32,7 +32,7 @@ bool explorer_next(Explorer *explorer, bool has_findings);
 void explorer_hurry(Explorer *explorer);
 // The index of the way to take. At least one must not be closed.
 uint32_t explorer_choose(Explorer *explorer, const Fork *fork);
-// The path has a new finding, which may come only of a case that it guessed and that no caller ever gives.
+// The path has a new error, which may come only of a case that it guessed and that no caller ever gives.
 // The same path with each other case goes first, the latest guess before the earlier ones.
 void explorer_challenge(Explorer *explorer);
 // The path has ended. Returns the steps that count against its entry point: challenges have a bound of their

@@ -21,20 +21,11 @@ Site *site_at(Machine *m, const IrNode *node)
     return site;
 }
 
-static uint32_t suspicions(const Machine *m)
-{
-    return m->checker ? checker_suspicions(m->checker) : 0;
-}
-
 void emit(Machine *m, const Step *step)
 {
     m->model_has_changed = true;
-    if (has_ended(m))
-        return;
-    uint32_t before = suspicions(m);
-    model_step(m->model, step);
-    if (step->kind == STEP_CALL && suspicions(m) > before)
-        explorer_challenge(m->world->explorer);
+    if (!has_ended(m))
+        model_step(m->model, step);
 }
 
 int64_t run_path(World *world, Checker *checker, const IrFunction *entry)
