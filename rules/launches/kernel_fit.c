@@ -3,6 +3,7 @@
 
 #include "rules/kernels.h"
 #include "rules/phrases.h"
+#include "rules/syntax.h"
 
 // A driver that is left to choose picks no work-group beyond this.
 enum { LARGEST_CHOSEN_GROUP = 1024 };
@@ -52,11 +53,32 @@ static void check_tile(RuleContext *ctx, const Call *call, const Launch *launch,
            "the launch succeeds, and gives wrong values; use the local size that the kernel is written for");
 }
 
+// Whether the host has a global size for the dimension, and leaves it out.
+static bool has_size_for(const Call *call, uint32_t dimension)
+{
+    const Argument *global = call_argument(call, ROLE_GLOBAL_SIZE);
+    const IrNode *array = global ? ir_without_casts(global->node) : NULL;
+    if (!array || array->kind != IR_VAR || array->type->kind != TYPE_ARRAY || array->type->count <= dimension)
+        return false;
+    const IrNode *sizes = initializer_of(array->var), *size = sizes ? ir_child(sizes, dimension) : NULL;
+    int64_t constant;
+    return !sizes || (size && !(literal_value(size, &constant) && constant <= 1));
+}
+
+// One row may be all that is wanted, unless something counts the rows, or there is an item for each element.
+static bool expects_rows(const Call *call, const Launch *launch, const Region *region, Number size,
+                         const Witness *witness, uint32_t dimension)
+{
+    return has_size_for(call, dimension) || launch_bounds_dimension(launch, witness->access, dimension) ||
+           number_equal(number_mul(launch_volume(launch->global), number_of(region->element_size)), size);
+}
+
 static void check_dimension(RuleContext *ctx, const Call *call, const Launch *launch, uint32_t dimension)
 {
     const Kernel *kernel = launched_kernel(call);
     const Usage *usage = kernel->signature->usage;
-    if (!(usage->variables &
+    if (kernel->most_dimensions > dimension ||
+        !(usage->variables &
           (variable_bit(VARIABLE_GLOBAL_ID, dimension) | variable_bit(VARIABLE_GROUP_ID, dimension))))
         return;
     for (uint32_t i = 0; i < kernel->signature->param_count; i++) {
@@ -65,10 +87,12 @@ static void check_dimension(RuleContext *ctx, const Call *call, const Launch *la
         if (!buffer ||
             !launch_misses_dimension(launch, &usage->params[i], buffer->memory->size, dimension, &witness))
             continue;
-        Diagnostic *d =
-            report_as(ctx, SEVERITY_WARNING, argument_span(call, ROLE_WORK_DIM),
-                      "%s indexes by dimension %u, but the launch has only %s", kernel_phrase(ctx, kernel),
-                      dimension, launch->dimensions == 1 ? "dimension 0" : "dimensions 0 and 1");
+        bool is_mistake =
+            expects_rows(call, launch, &usage->params[i], buffer->memory->size, &witness, dimension);
+        Diagnostic *d = report_as(
+            ctx, is_mistake ? SEVERITY_WARNING : SEVERITY_ADVICE, argument_span(call, ROLE_WORK_DIM),
+            "%s indexes by dimension %u, but the launch has only %s", kernel_phrase(ctx, kernel), dimension,
+            launch->dimensions == 1 ? "dimension 0" : "dimensions 0 and 1");
         note(d, witness.access->span, "that id is always 0 here, so the rest of %s is never written",
              object_phrase(ctx, buffer));
         return;

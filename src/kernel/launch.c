@@ -270,6 +270,23 @@ bool launch_misses_dimension(const Launch *launch, const Region *region, Number 
     return false;
 }
 
+static bool bounds(Scene *scene, Number size, Witness *witness, const void *data)
+{
+    (void)size;
+    (void)witness;
+    const Question *question = data;
+    Launch wider = *scene->launch;
+    wider.global[question->dimension] = number_of(INT32_MAX);
+    Scene last_row = scene_new(&wider);
+    last_row.item[question->dimension] = last_item(&wider, (int)question->dimension);
+    return !is_reached(&last_row, question->access);
+}
+
+bool launch_bounds_dimension(const Launch *launch, const Access *access, uint32_t dimension)
+{
+    return scene_usually(launch, number_of(0), bounds, &(Witness){0}, &(Question){access, dimension});
+}
+
 bool launch_may_reach(const Launch *launch, const Guard *guard, bool on_first_pass)
 {
     Scene scene = scene_new(launch);

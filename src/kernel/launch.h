@@ -36,6 +36,8 @@ bool launch_underfills(const Launch *launch, const Region *array, Witness *witne
 // The kernel would write other bytes, within `size`, if the launch had the dimension.
 bool launch_misses_dimension(const Launch *launch, const Region *region, Number size, uint32_t dimension,
                              Witness *witness);
+// Whether a guard of the access says how far the dimension goes, as `y < height` does.
+bool launch_bounds_dimension(const Launch *launch, const Access *access, uint32_t dimension);
 
 // Whether some work-item gets past the guard, as far as the arguments tell. No sizes are needed.
 bool launch_may_reach(const Launch *launch, const Guard *guard, bool on_first_pass);

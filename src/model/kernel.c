@@ -84,8 +84,9 @@ void kernel_use_args(Object *kernel)
         kernel->kernel->args.items[i].is_used = true;
 }
 
-void kernel_launch(Object *kernel)
+void kernel_launch(Object *kernel, const Call *call)
 {
+    kernel->kernel->most_dimensions = MAX(kernel->kernel->most_dimensions, call_bits(call, ROLE_WORK_DIM));
     kernel->kernel->was_launched = true;
     kernel_use_args(kernel);
 }

@@ -24,8 +24,9 @@ typedef struct Kernel {
     LIST(KernelArg) args;       // by index, up to the highest that was set
     // Arguments may have been set where we could not see: an argument with no `site` may be anything.
     bool has_unseen_args;
-    bool was_launched;      // a clone counts as launched
-    const Binding *binding; // NULL for a foreign kernel of unknown identity
+    bool was_launched;        // a clone counts as launched
+    uint32_t most_dimensions; // of its launches so far
+    const Binding *binding;   // NULL for a foreign kernel of unknown identity
 } Kernel;
 
 // What a launch does with the memory behind one argument.
@@ -43,7 +44,7 @@ void kernel_init(Object *kernel, KernelLibrary *library, const Call *call, const
 void kernel_set_name(Object *kernel, const char *name);
 // After a call of ACTION_SET_ARG, and of ACTION_LAUNCH.
 void kernel_set_arg(Object *kernel, const Call *call);
-void kernel_launch(Object *kernel);
+void kernel_launch(Object *kernel, const Call *call);
 // A clone takes the arguments, and the answer to a query may depend on them.
 void kernel_use_args(Object *kernel);
 // Code that we cannot see may have set any argument.

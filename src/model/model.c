@@ -145,7 +145,7 @@ static void apply_by_action(Model *model, Call *call)
         break;
     case ACTION_LAUNCH:
         if (call_handle(call, ROLE_KERNEL))
-            kernel_launch(call_handle(call, ROLE_KERNEL));
+            kernel_launch(call_handle(call, ROLE_KERNEL), call);
         break;
     case ACTION_MAP:
         mapping_begin(model, call);
