@@ -113,6 +113,13 @@ static bool check_against_parameter(RuleContext *ctx, const SetArg *arg)
     return true;
 }
 
+// Neighbours in an array of integers may be the parts of a wider one. Unsigned ones mostly are.
+static bool joins_words(const SetArg *arg, const IrNode *measure, int64_t size)
+{
+    return !arg->is_whole && arg->host->kind == TYPE_INT && measure->measured->kind == TYPE_INT &&
+           size > (int64_t)arg->host->size;
+}
+
 static bool check_against_object(RuleContext *ctx, const SetArg *arg)
 {
     int64_t size, room;
@@ -123,7 +130,8 @@ static bool check_against_object(RuleContext *ctx, const SetArg *arg)
     bool is_one_number = is_number(arg->host) && (arg->is_whole || arg->object) && measure &&
                          (is_number(measure->measured) || measure->measured->kind == TYPE_POINTER ||
                           measure->measured->handle) &&
-                         (!arg->slot.param || is_number(arg->slot.param->data));
+                         (!arg->slot.param || is_number(arg->slot.param->data)) &&
+                         (arg->host->is_signed || !joins_words(arg, measure, size));
     if (is_one_number)
         room = arg->host->size;
     else if (!number_constant(value_room(arg->value->value), &room) || room <= 0)
@@ -132,10 +140,12 @@ static bool check_against_object(RuleContext *ctx, const SetArg *arg)
         return false;
 
     bool is_lucky = size < room && arg->host->kind == TYPE_INT;
-    Diagnostic *d = report_as(ctx, is_lucky ? SEVERITY_WARNING : SEVERITY_ERROR, arg->size->span,
-                              "%s is given %s of %s, which has %s", slot_phrase(ctx, arg->slot),
-                              bytes_phrase(ctx, number_of(size)), object_name(ctx, arg),
-                              bytes_phrase(ctx, number_of(room)));
+    bool may_be_meant = is_one_number && joins_words(arg, measure, size) &&
+                        !number_exceeds(number_of(size), value_room(arg->value->value));
+    Severity severity = may_be_meant ? SEVERITY_ADVICE : is_lucky ? SEVERITY_WARNING : SEVERITY_ERROR;
+    Diagnostic *d = report_as(ctx, severity, arg->size->span, "%s is given %s of %s, which has %s",
+                              slot_phrase(ctx, arg->slot), bytes_phrase(ctx, number_of(size)),
+                              object_name(ctx, arg), bytes_phrase(ctx, number_of(room)));
     finish(ctx, d, arg, false);
     remark(d, is_lucky      ? "this works only while the value is small, and on a little-endian host"
               : size < room ? "the kernel gets a part of its bits, which make another number"
