@@ -25,13 +25,27 @@ static void report_freed(RuleContext *ctx, const Object *svm, const char *deed)
     note_path(ctx, d, svm->released, "it is freed here");
 }
 
-static Diagnostic *check_in_use(RuleContext *ctx, const Object *svm, const char *deed, bool only_writers)
+// Whether a kernel's writes begin at or before this offset in the allocation, and end after it.
+static bool writes_over(const Command *command, const Use *use, Number offset)
+{
+    if (!use->in_kernel.write.file || !command->launch || command->has_offset || use->in_kernel.skips_start)
+        return false;
+    Number within = number_sub(offset, use->range.offset);
+    Witness witness;
+    return number_is(within, 0) ||
+           (!number_exceeds(number_of(0), within) &&
+            launch_overruns(command->launch, &command->usage->params[use->arg_index], within, &witness) &&
+            witness.access->writes);
+}
+
+// `read_at` is the offset of a read, which only a write there disturbs; NULL where any use counts.
+static Diagnostic *check_in_use(RuleContext *ctx, const Object *svm, const char *deed, const Number *read_at)
 {
     CommandSet pending = model_pending(ctx->model);
     for (const Command *command; (command = commands_take(ctx->model, &pending));)
         for (uint32_t i = 0; i < command->uses.count; i++) {
             const Use *use = &command->uses.items[i];
-            if (use->object != svm || (only_writers && !use->in_kernel.write.file))
+            if (use->object != svm || (read_at && !writes_over(command, use, *read_at)))
                 continue;
             Diagnostic *d = report(ctx, ctx->site->span, "%s is %s while a command may still use it",
                                    svm_phrase(ctx, svm), deed);
@@ -43,7 +57,8 @@ static Diagnostic *check_in_use(RuleContext *ctx, const Object *svm, const char 
 
 static void on_host_access(RuleContext *ctx, const HostAccess *access)
 {
-    const Object *svm = model_svm(ctx->model, access->pointer, NULL);
+    Number offset;
+    const Object *svm = model_svm(ctx->model, access->pointer, &offset);
     if (!svm)
         return;
     const HostBlock *block = access->pointer.block;
@@ -51,7 +66,7 @@ static void on_host_access(RuleContext *ctx, const HostAccess *access)
         report_freed(ctx, svm, "used");
     } else if (memory_has(svm, CL_MEM_SVM_FINE_GRAIN_BUFFER) && !memory_has(svm, CL_MEM_SVM_ATOMICS) &&
                !access->writes) {
-        remark(check_in_use(ctx, svm, "read", true),
+        remark(check_in_use(ctx, svm, "read", &offset),
                "fine-grained memory needs no map, but it does need a wait for the kernel");
     } else if (is_coarse(svm) && !memory_mapping_count(svm) && !block->has_escaped &&
                !memory_storage(svm)->is_exposed && !block->state->buffers.count) {
@@ -112,7 +127,7 @@ static void check_free(RuleContext *ctx, const Argument *pointer)
     if (svm && svm->references <= 0)
         report_freed(ctx, svm, "freed again");
     else if (svm)
-        remark(check_in_use(ctx, svm, "freed", false),
+        remark(check_in_use(ctx, svm, "freed", NULL),
                "clSVMFree does not wait: call clFinish first, or use clEnqueueSVMFree");
     else if (value_is_host_memory(pointer->value))
         note_block(ctx,

@@ -34,6 +34,9 @@ typedef struct {
     bool is_first_launch;        // of its kernel object
     bool has_offset;             // a launch that may begin elsewhere than at 0
     uint64_t scalars;            // a hash of a launch's by-value arguments
+    // In source, of a launch that writes SVM, which the host may touch meanwhile. Else NULL.
+    const Launch *launch;
+    const Usage *usage;
 } Command;
 
 // The command that the present call enqueues, or NULL.

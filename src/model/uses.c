@@ -119,6 +119,11 @@ static void add_launch(Model *model, const Call *call)
             is_misjudged(kernel) ? (ArgUse){.may_read = true, .may_write = true} : kernel_arg_use(kernel, i);
         Range range = {begin, number_sub(object->memory->size, begin)};
         add_use(model, (Use){object, range, use.read.file, use.write.file, use.may_write, (int)i, use});
+        if (object_is_svm(object) && use.write.file && !call->is_live) {
+            Launch launch = launch_of(call, kernel->kernel);
+            command->launch = arena_copy(&model->arena, &launch, sizeof launch);
+            command->usage = kernel->kernel->signature->usage;
+        }
     }
 }
 
