@@ -2,6 +2,7 @@
 #include "rules/ordering/host_timers.h"
 
 #include "fix/edits.h"
+#include "rules/ordering/pacing.h"
 #include "rules/phrases.h"
 #include "rules/syntax.h"
 
@@ -206,7 +207,8 @@ static bool check_block(const IrNode *block, void *data)
         Effect effect = effect_of(search, statement);
         bool reads_clock = effect.timer && is_simple_statement(statement) && !effect.enqueue;
         if (reads_clock && enqueue && !effect.may_wait && !makes_stopwatch(effect.timer) &&
-            !is_deliberate(search->ctx, block, i) && !only_begins(search->function, keeper_of(statement)))
+            !is_deliberate(search->ctx, block, i) && !only_begins(search->function, keeper_of(statement)) &&
+            !only_paces(search->function, statement, keeper_of(statement)))
             report_timer(search->ctx, search->function, start, enqueue, effect.timer);
         // Once the span has waited for anything, what is left running may be the next piece of work.
         if (effect.timer || effect.may_wait) {
