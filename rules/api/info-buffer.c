@@ -191,11 +191,22 @@ static void check_count(RuleContext *ctx, const Call *call, const Argument *coun
     note_block(ctx, d, value_block(list->value));
 }
 
+// `bytes[i]`, `*(bytes + i)` or `*bytes++`, in an array or a container.
+static bool takes_byte(const IrNode *node, const void *counter)
+{
+    const IrNode *variable = counter;
+    bool is_element = node->kind == IR_INDEX || node->kind == IR_DEREF ||
+                      (node->kind == IR_CALL && ir_callee(node) && ir_callee(node)->is_library);
+    return is_element && node->type->kind == TYPE_INT && node->type->size == 1 &&
+           (variable->kind != IR_VAR || find_var(node, variable->var) || find_where(node, is_update));
+}
+
 static bool counts_up_to(const IrNode *node, const void *size)
 {
     const IrNode *condition = node->kind == IR_LOOP ? ir_child(node, 0) : NULL, *step = ir_child(node, 2);
     return condition && condition->kind == IR_BINARY && condition->op == OP_LT &&
-           same_expression(condition->children[1], size) && step && step->kind == IR_UNARY;
+           same_expression(condition->children[1], size) && step && step->kind == IR_UNARY &&
+           !find_node(ir_child(node, 1), takes_byte, step->children[0]);
 }
 
 typedef struct {
