@@ -1,5 +1,5 @@
-// kernel-build: source that cannot compile, a malformed option, or a kernel from an unbuilt program.
-#include "model/program.h"
+// kernel-build: source that cannot compile, a malformed option, or builds and kernels in the wrong order.
+#include "model/kernel.h"
 #include "rules/phrases.h"
 
 #include <CL/cl.h>
@@ -69,6 +69,41 @@ static void check_built(RuleContext *ctx, const Call *call, const Object *progra
     remark_fails_with(d, CL_INVALID_PROGRAM_EXECUTABLE);
 }
 
+// The end of a C++ wrapper is seen for certain only where it is a variable of its own.
+static bool is_followed(const Object *kernel)
+{
+    const IrNode *statement = kernel->made ? kernel->made->statement : NULL;
+    return object_is_private(kernel) && (!kernel->is_wrapped || (statement && statement->kind == IR_DECLARE &&
+                                                                 statement->var->type->handle));
+}
+
+// A kernel of the program that is certainly not released, or NULL.
+static const Object *living_kernel(const Model *model, const Object *program)
+{
+    const Object *living = NULL;
+    for (const GList *link = model_objects(model); link && program->dependents; link = link->next) {
+        const Object *object = link->data;
+        // One that we lost track of may have been released as a foreign one.
+        if (object->kind == HANDLE_KERNEL && object->is_foreign && object->references < 0)
+            return NULL;
+        if (object->owner == program && is_followed(object) && object->references > 0)
+            living = object;
+    }
+    return living;
+}
+
+static void check_rebuilt(RuleContext *ctx, const Call *call, const Object *program)
+{
+    const Object *kernel = living_kernel(ctx->model, program);
+    if (!kernel || program->program->state != PROGRAM_BUILT)
+        return;
+    Diagnostic *d = report(ctx, argument_span(call, ROLE_PROGRAM), "%s is built again while it has a kernel",
+                           object_phrase(ctx, program));
+    note(d, kernel->made->span, "%s is made here, and not yet released", object_phrase(ctx, kernel));
+    remark_fails_with(d, CL_INVALID_OPERATION);
+    remark(d, "release its kernels first, or make another program from the source");
+}
+
 static void on_call(RuleContext *ctx, const Call *call)
 {
     bool builds = call->function->action == ACTION_BUILD;
@@ -77,6 +112,8 @@ static void on_call(RuleContext *ctx, const Call *call)
     const Object *program = call_handle(call, ROLE_PROGRAM);
     if (builds && !check_options(ctx, call) && program)
         check_source(ctx, call, program);
+    if (builds && program)
+        check_rebuilt(ctx, call, program);
     if (!builds && program)
         check_built(ctx, call, program);
 }
