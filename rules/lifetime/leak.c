@@ -1,5 +1,6 @@
 // leak: an object whose last handle is lost while it still has a reference.
 #include "rules/lifetime/leaks.h"
+#include "rules/lifetime/statics.h"
 
 static void on_loss(RuleContext *ctx, const Loss *loss)
 {
@@ -20,6 +21,7 @@ static void on_break_off(RuleContext *ctx)
 const Rule rule_leak = {
     {"leak", "lifetime", SEVERITY_WARNING, "An object whose last handle is lost before it is released",
      .runs_live = true},
+    .on_function = judge_statics,
     .on_loss = on_loss,
     .on_exit = on_end,
     .on_break_off = on_break_off,
