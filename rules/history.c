@@ -101,3 +101,20 @@ const Site *site_spelling(const Site *site, Span span)
         site = site->caller;
     return site;
 }
+
+static bool is_reference_count(const IrNode *node)
+{
+    static const char *const words[] = {"refs",      "refc",     "ref_c", "nref",   "references", "retain",
+                                        "use_count", "usecount", "users", "owners", "holders",    NULL};
+    bool counts_down = node->op == OP_PRE_DECREMENT || node->op == OP_POST_DECREMENT;
+    const char *name = node->kind == IR_VAR      ? node->var->name
+                       : node->kind == IR_MEMBER ? node->field->name
+                                                 : NULL;
+    return (counts_down && node->children[0]->kind == IR_MEMBER) ||
+           (node->type->kind != TYPE_BOOL && mentions_word(name, words));
+}
+
+bool site_counts_references(const Site *site)
+{
+    return site->function && find_where(site->function->body, is_reference_count);
+}

@@ -22,3 +22,5 @@ Span site_end(const Site *site);
 bool site_ends_main(const Site *site);
 // Whether the name of the site's function, or of a caller, holds one of the words.
 bool site_suggests(const Site *site, const char *const *words);
+// Whether the site's function keeps a count of references, and so may know of more than we have seen.
+bool site_counts_references(const Site *site);

@@ -1,12 +1,14 @@
 // handle-cast: a handle used as data, data used as a handle, or one kind of handle used as another.
 #include "fix/edits.h"
 #include "model/host_block.h"
+#include "model/memory.h"
 #include "rules/handles/wording.h"
 #include "rules/history.h"
 #include "rules/operands.h"
 #include "rules/phrases.h"
 #include "rules/syntax.h"
 
+#include <CL/cl.h>
 #include <string.h>
 
 static const IrVar *queue_among(const IrVar *const *vars, uint32_t count, const IrNode *use,
@@ -214,6 +216,23 @@ static void check_host_pointer(RuleContext *ctx, const Call *call, const Argumen
         remark(d, "clEnqueueCopyBuffer copies from one buffer to another");
 }
 
+// Buffers and images are both a cl_mem. A call that gives an origin, and is not for a rectangle, wants an
+// image.
+static void check_memory_kind(RuleContext *ctx, const Call *call, ApiRole role, ApiRole origin)
+{
+    const Object *object = call_handle(call, role);
+    if (!object || (call->is_live ? call->status == CL_SUCCESS : object->memory->is_kind_asked))
+        return;
+    bool wants_image = call_argument(call, origin) && !g_str_has_suffix(call->function->name, "Rect");
+    if (wants_image ? object->memory->kind != MEMORY_BUFFER : !object->memory->image.type)
+        return;
+    Diagnostic *d =
+        report(ctx, argument_span(call, role), "%s takes %s here, but is given %s", call->function->name,
+               wants_image ? "an image" : "a buffer", wants_image ? "a buffer" : "an image");
+    note_at(d, object->made, "it is made here");
+    remark_fails_with(d, CL_INVALID_MEM_OBJECT);
+}
+
 static void on_call(RuleContext *ctx, const Call *call)
 {
     if (is_in_driver(call->site))
@@ -223,6 +242,12 @@ static void on_call(RuleContext *ctx, const Call *call)
     for (unsigned index = 0; call->function->roles[index]; index++)
         if (api_roles[call->function->roles[index]].shape == SHAPE_HOST)
             check_host_pointer(ctx, call, &call->arguments[index], call->function->roles[index]);
+    if (call->function->action == ACTION_TRANSFER) {
+        check_memory_kind(ctx, call, ROLE_SRC_MEM, ROLE_SRC_ORIGIN);
+        check_memory_kind(ctx, call, ROLE_DST_MEM, ROLE_DST_ORIGIN);
+    } else if (call->function->action == ACTION_MAP || call->function->id == API_clCreateSubBuffer) {
+        check_memory_kind(ctx, call, ROLE_MEM, ROLE_ORIGIN);
+    }
 }
 
 const Rule rule_handle_cast = {

@@ -49,7 +49,8 @@ static void check_foreign(RuleContext *ctx, const Call *call, const Object *obje
         note_at(d, object->borrowed, "this query gives the handle without a reference");
         remark(d, "this takes away its owner's reference; drop the release, or retain the handle first");
     } else if (object->references == -1 && !call->is_live && !call->through_bindings &&
-               !object->wrapper_released && object->released->place != call->site->place) {
+               !object->wrapper_released && object->released->place != call->site->place &&
+               !site_counts_references(object->released)) {
         Diagnostic *d = report_as(ctx, SEVERITY_WARNING, span, "%s is released twice, with no retain between",
                                   object_phrase(ctx, object));
         note_path(ctx, d, object->released, "it is first released here");

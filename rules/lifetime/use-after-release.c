@@ -21,7 +21,8 @@ static void explain(RuleContext *ctx, Diagnostic *d, const Object *object)
 static bool is_given_up(const Object *object)
 {
     return object->is_foreign && !object->has_escaped && !object->is_only_borrowed &&
-           !object->wrapper_released && object->references < 0 && object->kind != HANDLE_DEVICE;
+           !object->wrapper_released && object->references < 0 && object->kind != HANDLE_DEVICE &&
+           !site_counts_references(object->released);
 }
 
 static void check_handle(RuleContext *ctx, const Call *call, const Argument *argument, const Object *object)

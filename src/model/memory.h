@@ -52,6 +52,7 @@ typedef struct {
 
 typedef struct Memory {
     MemoryKind kind;
+    bool is_kind_asked;       // by the program, which may branch on the answer
     bool has_flags;           // they are known
     uint64_t flags;           // with those that a sub-buffer inherits; 0 where unknown
     const IrNode *flags_node; // may be NULL

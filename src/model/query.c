@@ -1,6 +1,7 @@
 // Answers the clGet*Info queries whose result is an object or a number that the model knows.
 #include "api/info.h"
 #include "model/device.h"
+#include "model/memory.h"
 #include "model/queue.h"
 #include "model/state.h"
 
@@ -56,4 +57,9 @@ void query_apply(Model *model, Call *call)
         borrow(model, call, asked, query);
     else if (asked && query->value == CL_MEM_SIZE && !number_is_unknown(asked->memory->size))
         call->result = value_of_number(asked->memory->size);
+    else if (asked && (query->value == CL_MEM_TYPE || query->function == API_clGetImageInfo))
+        asked->memory->is_kind_asked = true;
+    // The program may go on to release as many references as the driver says, which we cannot foresee.
+    else if (asked && !call->is_live && g_str_has_suffix(query->name, "_REFERENCE_COUNT"))
+        asked->has_escaped = true;
 }
