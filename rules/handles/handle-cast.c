@@ -216,15 +216,32 @@ static void check_host_pointer(RuleContext *ctx, const Call *call, const Argumen
         remark(d, "clEnqueueCopyBuffer copies from one buffer to another");
 }
 
+static bool has_in_branch(const IrNode *node, const void *inner)
+{
+    return (node->kind == IR_IF || node->kind == IR_SWITCH || node->kind == IR_CONDITIONAL) &&
+           (holds_node(ir_child(node, 1), inner) || holds_node(ir_child(node, 2), inner));
+}
+
+static bool is_in_branch(const Site *site)
+{
+    return site && site->function &&
+           (find_node(site->function->body, has_in_branch, site->node) || is_in_branch(site->caller));
+}
+
+// A program that works with either kind picks its calls by a flag, which a path may have lost track of.
+static bool may_choose_by_kind(const Call *call, const Object *object)
+{
+    return object->memory->is_kind_asked || is_in_branch(call->site) || is_in_branch(object->made);
+}
+
 // Buffers and images are both a cl_mem. A call that gives an origin, and is not for a rectangle, wants an
 // image.
 static void check_memory_kind(RuleContext *ctx, const Call *call, ApiRole role, ApiRole origin)
 {
     const Object *object = call_handle(call, role);
-    if (!object || (call->is_live ? call->status == CL_SUCCESS : object->memory->is_kind_asked))
-        return;
     bool wants_image = call_argument(call, origin) && !g_str_has_suffix(call->function->name, "Rect");
-    if (wants_image ? object->memory->kind != MEMORY_BUFFER : !object->memory->image.type)
+    if (!object || (wants_image ? object->memory->kind != MEMORY_BUFFER : !object->memory->image.type) ||
+        (call->is_live ? call->status == CL_SUCCESS : may_choose_by_kind(call, object)))
         return;
     Diagnostic *d =
         report(ctx, argument_span(call, role), "%s takes %s here, but is given %s", call->function->name,
