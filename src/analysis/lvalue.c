@@ -99,6 +99,8 @@ Value locate(Machine *m, const IrNode *node)
     if (is_lvalue(node))
         return with_pointee(locate_lvalue(m, node), node->type);
     Value value = evaluate(m, node);
+    if (node->kind == IR_UNKNOWN) // it may be any place, and so is no temporary
+        return unknown_value();
     if (!is_scalar(node->type))
         return as_pointer(value);
     Value slot = temporary(m, node->type);

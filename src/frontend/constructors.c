@@ -63,7 +63,7 @@ static const IrNode *default_construction(Lowering *l, CXType type, Span span)
     node->is_implicit = true;
     if (made->is_library)
         return node;
-    CXCursor record = clang_getTypeDeclaration(clang_getCanonicalType(type));
+    CXCursor record = declaration_of(clang_getCanonicalType(type));
     Cursors members = members_of(l, record);
     bool has_constructors = false;
     for (uint32_t i = 0; i < members.count; i++) {

@@ -63,6 +63,14 @@ Cursors operands_of(Lowering *l, CXCursor cursor)
     return gathering.cursors;
 }
 
+// Newer releases give the declaration that the type was named by, which may be a forward one.
+CXCursor declaration_of(CXType type)
+{
+    CXCursor declaration = clang_getTypeDeclaration(type),
+             definition = clang_getCursorDefinition(declaration);
+    return clang_Cursor_isNull(definition) ? declaration : definition;
+}
+
 bool is_function_cursor(CXCursor cursor)
 {
     return cursor.kind == CXCursor_FunctionDecl || cursor.kind == CXCursor_CXXMethod ||

@@ -73,6 +73,7 @@ const char *name_of(CXCursor cursor);
 const char *qualified_name_of(CXCursor cursor);
 Cursors children_of(Lowering *l, CXCursor cursor);
 Cursors operands_of(Lowering *l, CXCursor cursor); // the children that are expressions
+CXCursor declaration_of(CXType type);              // its definition, where it has one
 bool is_function_cursor(CXCursor cursor);
 bool is_record_cursor(CXCursor cursor);
 bool is_library_cursor(Lowering *l, CXCursor cursor);

@@ -47,7 +47,7 @@ static enum CXVisitorResult gather_field(CXCursor field, void *data)
 Cursors fields_of(Lowering *l, CXType record)
 {
     FieldGathering gathering = {&l->scratch};
-    CXCursor declaration = clang_getTypeDeclaration(record);
+    CXCursor declaration = declaration_of(record);
     if (!clang_isInvalidDeclaration(declaration)) {
         clang_Type_visitFields(record, gather_field, &gathering);
         return gathering.fields;
@@ -215,7 +215,7 @@ static void note_presets(Lowering *l, const IrType *record, Cursors cursors, Cur
 
 static void lower_fields(Lowering *l, IrType *type, CXType canonical, Cursors members)
 {
-    CXCursor declaration = clang_getTypeDeclaration(canonical);
+    CXCursor declaration = declaration_of(canonical);
     bool is_users = !is_library_cursor(l, declaration), is_sound = type->size;
     LIST(IrField) fields = {0};
     bool has_methods = false;
@@ -270,7 +270,7 @@ static void lower_template_arguments(Lowering *l, IrType *type, CXType canonical
 
 static void describe_plain_record(Lowering *l, IrType *type, CXType canonical)
 {
-    CXCursor declaration = clang_getTypeDeclaration(canonical);
+    CXCursor declaration = declaration_of(canonical);
     bool is_cxx = l->unit->language == LANGUAGE_CXX;
     const char *name = is_cxx ? qualified_name_of(declaration) : name_of(declaration);
     if (g_str_equal(name, PLACEHOLDER_TYPE))

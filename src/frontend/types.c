@@ -63,7 +63,7 @@ static void describe_scalar(IrType *type, IrTypeKind kind, CXType canonical)
 
 static void describe_enum(IrType *type, CXType canonical)
 {
-    CXCursor declaration = clang_getTypeDeclaration(canonical);
+    CXCursor declaration = declaration_of(canonical);
     const char *name = qualified_name_of(declaration);
     CXType integer = clang_getCanonicalType(clang_getEnumDeclIntegerType(declaration));
     if (g_str_equal(name, PLACEHOLDER_TYPE) || integer.kind < CXType_Bool || integer.kind > CXType_Int128)

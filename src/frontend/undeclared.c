@@ -86,6 +86,21 @@ static void add_guess(Guessing *g, const char *name, Guess guess)
     }
 }
 
+// As in `cv::Mat frame;`. One such member would spoil its class, and each class that derives from it.
+static void guess_scoped_type(Guessing *g, const char *scope, const char *place, Text after)
+{
+    g_autoptr(GString) name = g_string_new(scope);
+    do {
+        Slice part = text_token(&after);
+        if (!slice_is_word(part))
+            return;
+        g_string_append_len(g_string_append(name, "::"), part.text, part.length);
+    } while (text_accept_scope(&after));
+    g->matters = true;
+    if (guess_from(g->content.at, place, after) == GUESS_TYPE)
+        add_guess(g, g_intern_string(name->str), GUESS_TYPE);
+}
+
 static void guess_name(Guessing *g, const char *name, bool is_type, const char *place)
 {
     Text after = {place, g->content.end};
@@ -93,7 +108,9 @@ static void guess_name(Guessing *g, const char *name, bool is_type, const char *
         add_guess(g, name, is_type ? GUESS_TYPE : GUESS_VALUE);
     else if (is_type)
         add_guess(g, name, is_attribute(after) ? GUESS_ATTRIBUTE : GUESS_TYPE);
-    else if (!text_accept_scope(&after))
+    else if (text_accept_scope(&after))
+        guess_scoped_type(g, name, place, after);
+    else
         add_guess(g, name, guess_from(g->content.at, place, after));
 }
 
@@ -161,6 +178,21 @@ bool guess_undeclared(CXTranslationUnit tu, GTree *guesses)
     return g.is_worth_it;
 }
 
+// A scope that has a guess of its own is a class, whose members cannot be added.
+static void declare_scoped_type(GString *text, const char *name, GTree *guesses)
+{
+    g_auto(GStrv) parts = g_strsplit(name, "::", -1);
+    if (g_tree_lookup(guesses, parts[0]))
+        return;
+    char **part = parts;
+    for (; part[1]; part++)
+        g_string_append_printf(text, "namespace %s { ", *part);
+    g_string_append_printf(text, "typedef cllint_unknown %s;", *part);
+    for (; part > parts; part--)
+        g_string_append(text, " }");
+    g_string_append_c(text, '\n');
+}
+
 const char *declare_guesses(Arena *arena, GTree *guesses)
 {
     // A value's declaration is faulty on purpose: the compiler then assumes no type for its uses.
@@ -174,7 +206,9 @@ const char *declare_guesses(Arena *arena, GTree *guesses)
     for (GTreeNode *node = g_tree_node_first(guesses); node; node = g_tree_node_next(node)) {
         const char *const *form = forms[GPOINTER_TO_UINT(g_tree_node_value(node))];
         const char *name = g_tree_node_key(node);
-        if (g_str_equal(name, "TRUE") || g_str_equal(name, "FALSE"))
+        if (strstr(name, "::"))
+            declare_scoped_type(text, name, guesses);
+        else if (g_str_equal(name, "TRUE") || g_str_equal(name, "FALSE"))
             g_string_append_printf(text, "#define %s %d\n", name, name[0] == 'T');
         else
             g_string_append_printf(text, "%s%s%s", form[0], name, form[1]);
