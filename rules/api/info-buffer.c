@@ -161,7 +161,7 @@ static void check_query(RuleContext *ctx, const Call *call, const InfoCall *info
         report_other_size(ctx, info, sized_for_another(info));
     } else if (answered_by(size, ROLE_INFO_SIZE_OUT) && !room.sum && !is_bounded(call->site, info->size)) {
         report_unbounded(ctx, info, room);
-    } else if (number_constant(size, &constant)) {
+    } else if (number_constant(size, &constant) && (constant != 0 || value_is_address(destination))) {
         check_fixed(ctx, call, info, constant);
     }
 }

@@ -85,8 +85,9 @@ static bool differs(const SetArg *arg, uint64_t due)
         return false;
     if (!size.number.sum)
         return size.number.constant != (int64_t)due;
+    bool is_multiple = size.measure && (size.measure->measured->size || !number_atom(size.number));
     return is_buffer_length(arg) ||
-           (size.measure && (set_arg_handle(arg) || (arg->is_whole && is_number(arg->host))));
+           (is_multiple && (set_arg_handle(arg) || (arg->is_whole && is_number(arg->host))));
 }
 
 static bool check_against_parameter(RuleContext *ctx, const SetArg *arg)

@@ -15,7 +15,7 @@ const IrNode *shifted_operand(const IrNode *node)
     bool adds = node->op == OP_ADD || node->op == OP_SUB;
     switch (node->kind) {
     case IR_BINARY:
-        if (!adds)
+        if (!adds || (node->op == OP_SUB && node->children[1]->type->kind == TYPE_POINTER))
             return NULL;
         if (holds_address(node->children[1])) // `n + a`, or the distance `a - b`
             return node->op == OP_ADD && !holds_address(node->children[0]) ? node->children[1] : NULL;

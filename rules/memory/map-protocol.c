@@ -88,6 +88,11 @@ static void check_unmap(RuleContext *ctx, const Call *call)
         memory_find_mapping(object, pointer->value) >= 0 || !value_is_address(pointer->value) ||
         pointer->value.number.sum)
         return;
+    // A map of such a buffer gives its host memory, which may be this.
+    const Memory *root = memory_root(object)->memory;
+    if (root->flags & CL_MEM_USE_HOST_PTR &&
+        (!value_block(root->host) || root->host.block->kind == BLOCK_UNKNOWN) && !call->is_live)
+        return;
     bool is_again = block && block->kind == BLOCK_MAPPED && block->state && block->state->unmapped;
     Diagnostic *d =
         report(ctx, pointer->span,

@@ -66,7 +66,7 @@ static bool check_pointer_measure(RuleContext *ctx, const Argument *size, Value 
 static bool is_cast_to_point_at(const IrNode *node, const IrType *type)
 {
     return node && node->kind == IR_CAST && node->type->kind == TYPE_POINTER &&
-           node->type->target->size == type->size;
+           (node->type->target->size == type->size || node->type->target->kind == TYPE_UNKNOWN);
 }
 
 static bool check_element_measure(RuleContext *ctx, const Extents *extents)

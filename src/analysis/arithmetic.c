@@ -232,6 +232,8 @@ Value apply_binary(Machine *m, const IrNode *node, IrOp op, Value left, Value ri
     bool adds = op == OP_ADD || op == OP_SUB;
     if (op == OP_SUB && is_reference(left) && is_reference(right))
         return subtract_addresses(m, node, left, right);
+    if (op == OP_SUB && node->kind == IR_BINARY && node->children[1]->type->kind == TYPE_POINTER)
+        return fresh_value(m, node->type);
     if (adds && is_reference(left)) {
         Number count = number_of_value(m, right);
         return add_to_address(m, node, 0, left, op == OP_SUB ? number_mul(count, number_of(-1)) : count);

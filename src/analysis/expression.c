@@ -109,6 +109,9 @@ static Value evaluate_unknown(Machine *m, const IrNode *node)
     }
     if (node->count && !prints)
         run_unseen_code(m);
+    // With no arguments, this may be what prints the usage and exits.
+    if (m->world->has_no_arguments && !prints && node == m->frame->statement)
+        m->flow = FLOW_STOP;
     return fresh_value(m, node->type);
 }
 

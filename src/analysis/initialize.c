@@ -133,7 +133,7 @@ static void initialize_list(Machine *m, Value slot, const IrType *type, const Ir
     }
     for (uint32_t i = 0; i < MIN(list->count, LONGEST_TABLE); i++) {
         const IrNode *item = list->children[i];
-        if (item && element)
+        if (item && element && element->size)
             initialize(m, pointer_at(slot, i * element->size), element, item);
         else if (item && i < type->field_count && !type->is_union && !type->fields[i].is_bit_field)
             initialize(m, pointer_at(slot, type->fields[i].offset), type->fields[i].type, item);
@@ -157,6 +157,13 @@ static void convert_to_class(Machine *m, Value slot, const IrType *type, const I
         lose_sight(m, value, SIGHT_ANYTHING);
 }
 
+// Where the compiler has dropped the constructor, it may also have given the class's type to the C call.
+static bool needs_conversion(const IrType *class, const IrNode *initializer)
+{
+    return (!is_scalar(class) && initializer->type->kind != TYPE_RECORD) ||
+           (initializer->kind == IR_CALL && initializer->api);
+}
+
 void initialize(Machine *m, Value slot, const IrType *type, const IrNode *initializer)
 {
     const IrNode *bare = ir_without_casts(initializer);
@@ -174,7 +181,7 @@ void initialize(Machine *m, Value slot, const IrType *type, const IrNode *initia
               initializer);
     else if (bare->kind == IR_STRING && type->kind == TYPE_ARRAY)
         put_text(m, slot, text_of_literal(m, bare), NULL);
-    else if (!is_scalar(type) && type->kind == TYPE_RECORD && initializer->type->kind != TYPE_RECORD)
+    else if (type->kind == TYPE_RECORD && needs_conversion(type, initializer))
         convert_to_class(m, slot, type, initializer);
     else
         assign_value(m, slot, type, evaluate(m, initializer), initializer);

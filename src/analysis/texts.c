@@ -9,8 +9,16 @@
 
 const Text *text_of_literal(Machine *m, const IrNode *literal)
 {
-    const IrString *string = literal->string;
-    return text_of_piece(&m->arena, (TextPiece){PIECE_BYTES, string->bytes, strlen(string->bytes), literal});
+    const char *bytes = literal->string->bytes, *gap = strstr(bytes, IR_MISSING_TEXT);
+    const Text *text = text_of_piece(
+        &m->arena, (TextPiece){PIECE_BYTES, bytes, gap ? (size_t)(gap - bytes) : strlen(bytes), literal});
+    while (gap) {
+        bytes = gap + strlen(IR_MISSING_TEXT);
+        gap = strstr(bytes, IR_MISSING_TEXT);
+        TextPiece piece = {PIECE_BYTES, bytes, gap ? (size_t)(gap - bytes) : strlen(bytes), literal};
+        text = text_join(&m->arena, text_join(&m->arena, text, NULL), text_of_piece(&m->arena, piece));
+    }
+    return text;
 }
 
 const Text *text_of_file(Machine *m, const Text *path)

@@ -183,6 +183,8 @@ IrNode *lower_unknown(Lowering *l, CXCursor cursor);
 IrNode *lower_opaque(Lowering *l, CXCursor cursor); // names its variables, and lowers nothing
 IrNode *lower_too_deep(Lowering *l, CXCursor cursor);
 IrNode *lower_rejected(Lowering *l, CXCursor cursor, Cursors operands);
+// Adds the variables that the text of a partly rejected expression names, and that `kept` has lost.
+void recover_mentions(Lowering *l, const IrNode *kept, Nodes *statements);
 // Adds what stands for the statements that the compiler dropped from `gap`, if it dropped any.
 void recover_gap(Lowering *l, Span gap, Nodes *statements);
 IrNode *unknown_from_text(Lowering *l, Span span);

@@ -130,9 +130,9 @@ static const IrVar *var_named(Lowering *l, const char *name)
     return global ? var_of(l, *global) : NULL;
 }
 
-IrNode *unknown_from_text(Lowering *l, Span span)
+static IrNode *with_mentions_in_text(Mentions mentions, Span span)
 {
-    Mentions mentions = mentions_new(l, span);
+    Lowering *l = mentions.l;
     Text text = text_in(l, span);
     for (Slice token; (token = text_token(&text)).length;) {
         if (!slice_is_word(token))
@@ -144,6 +144,29 @@ IrNode *unknown_from_text(Lowering *l, Span span)
         mention(&mentions, !var && may_be_member ? self : var);
     }
     return with_mentions(&mentions, node_new(l, IR_UNKNOWN, l->unknown_type, span));
+}
+
+IrNode *unknown_from_text(Lowering *l, Span span)
+{
+    return with_mentions_in_text(mentions_new(l, span), span);
+}
+
+static bool note_kept(const IrNode *node, void *seen)
+{
+    if (node->kind == IR_VAR)
+        g_hash_table_add(seen, (void *)node->var);
+    return true;
+}
+
+void recover_mentions(Lowering *l, const IrNode *kept, Nodes *statements)
+{
+    Mentions mentions = mentions_new(l, kept->span);
+    ir_walk(kept, note_kept, mentions.seen);
+    if (l->scope && l->scope->self) // any call may look like one of its methods
+        g_hash_table_add(mentions.seen, (void *)l->scope->self);
+    IrNode *dropped = with_mentions_in_text(mentions, kept->span);
+    if (dropped->count)
+        LIST_PUSH(&l->scratch, statements, dropped);
 }
 
 IrNode *lower_unknown(Lowering *l, CXCursor cursor)

@@ -8,6 +8,18 @@ static IrNode *lower_optional(Lowering *l, Cursors cursors, uint32_t index)
     return lower(l, cursors.items[index]);
 }
 
+// `text` follows the name of a variable.
+static bool has_written_initializer(Text text)
+{
+    if (slice_among(text_peek(text), (const char *[]){"(", "{", NULL}))
+        return true;
+    Slice token;
+    while ((token = text_token(&text)).length && !slice_among(token, (const char *[]){"=", ",", ";", NULL}))
+        if (bracket_step(token) > 0)
+            text_close_group(&text);
+    return slice_is(token, "=");
+}
+
 IrNode *lower_variable(Lowering *l, CXCursor cursor, Span statement)
 {
     IrNode *node = node_new(l, IR_DECLARE, l->void_type, statement);
@@ -29,9 +41,14 @@ IrNode *lower_variable(Lowering *l, CXCursor cursor, Span statement)
             LIST_PUSH(&l->scratch, &children, lower_optional(l, lengths, i));
         return with_children(l, node, children.items, children.count);
     }
-    // The compiler drops an initializer that it cannot read.
+    if (!l->has_errors)
+        return WITH(l, node, NULL, NULL);
+    // The compiler drops an initializer that it cannot read, at times with no error.
     Span rest = {statement.file, node->var->span.end, statement.end};
-    if (l->has_errors && (clang_isInvalidDeclaration(cursor) || has_error_in(l, rest)))
+    bool was_dropped = !value && !node->var->span.in_macro && has_written_initializer(text_from(l, rest));
+    if (was_dropped && l->scope)
+        l->scope->function->is_incomplete = true;
+    if (was_dropped || clang_isInvalidDeclaration(cursor) || has_error_in(l, rest))
         return WITH(l, node, unknown_from_text(l, rest), NULL);
     return WITH(l, node, NULL, NULL);
 }
@@ -90,6 +107,8 @@ static void add_recovering(Lowering *l, Cursors children, Span block, Nodes *sta
         if (unknown_count == l->unknown_count && children.items[i].kind != CXCursor_DeclStmt &&
             has_error_in(l, span))
             LIST_PUSH(&l->scratch, statements, unknown_from_text(l, span));
+        else if (unknown_count != l->unknown_count && clang_isExpression(children.items[i].kind))
+            recover_mentions(l, statements->items[statements->count - 1], statements);
     }
     gap.end = block.end - 1;
     recover_gap(l, gap, statements);

@@ -32,7 +32,8 @@ static bool is_cast(const char *start, const char *open, Text after)
     bool follows_name =
         is_word_part(*before) && !(before - start >= 5 && g_str_has_prefix(before - 5, "return"));
     Slice next = text_token(&after);
-    return !follows_name && next.length && is_word_part(next.text[0]);
+    bool takes_address = slice_is(next, "&") && after.at < after.end && is_word_start(*after.at);
+    return !follows_name && next.length && (is_word_part(next.text[0]) || takes_address);
 }
 
 // From the text around a name alone.
@@ -40,6 +41,8 @@ static Guess guess_from(const char *start, const char *name, Text after)
 {
     static const char *const declarator_ends[] = {"=", ";", ",", "[", NULL};
     const char *before = last_mark(start, name);
+    if (text_peek(after).length && text_peek(after).text[0] == '"')
+        return GUESS_TEXT;
     if (slice_is_word(text_peek(after)) || is_cast(start, before, after) ||
         (*before == '<' && text_accept(&after, ">")))
         return GUESS_TYPE;
@@ -133,6 +136,15 @@ static void guess_attribute(Guessing *g, const char *place)
         add_guess(g, before, GUESS_ATTRIBUTE);
 }
 
+// A string seems to end early at `"version " VERSION`.
+static void guess_text(Guessing *g, const char *place)
+{
+    Text after = {place, g->content.end};
+    const char *name = slice_name(text_token(&after));
+    if (looks_like_macro(name) && !text_accept(&after, "("))
+        add_guess(g, name, GUESS_TEXT);
+}
+
 static Text line_around(Text content, const char *place)
 {
     enum { REACH = 256 }; // a file may be one long line
@@ -153,7 +165,7 @@ static void guess_error(const CompilerError *error, void *data)
     const char *type = quoted_after(error->message, "unknown type name ");
     const char *name = type ? type : quoted_after(error->message, "use of undeclared identifier ");
     // A hint after a semicolon means that the compiler has found the name in another way.
-    if (name ? strchr(error->message, ';') != NULL : !g_strv_contains(early_ends, error->message))
+    if (name ? strchr(error->message, ';') != NULL : !g_str_has_prefix(error->message, "expected "))
         return;
     CXFile file;
     unsigned offset;
@@ -166,7 +178,9 @@ static void guess_error(const CompilerError *error, void *data)
     if (name) {
         guess_name(g, name, type, place);
         g->faulty_line = line.at;
-    } else if (line.at != g->faulty_line) {
+    } else if (*last_mark(g->content.at, place) == '"') {
+        guess_text(g, place);
+    } else if (line.at != g->faulty_line && g_strv_contains(early_ends, error->message)) {
         guess_attribute(g, place);
     }
 }
@@ -198,6 +212,7 @@ const char *declare_guesses(Arena *arena, GTree *guesses)
     // A value's declaration is faulty on purpose: the compiler then assumes no type for its uses.
     static const char *const forms[][2] = {
         [GUESS_VALUE] = {"extern cllint_undeclared ", ";\n"},
+        [GUESS_TEXT] = {"#define ", " \"" IR_MISSING_TEXT "\"\n"},
         [GUESS_TYPE] = {"typedef cllint_unknown ", ";\n"},
         [GUESS_ATTRIBUTE] = {"#define ", "\n"},
         [GUESS_ATTRIBUTE_WITH_ARGUMENTS] = {"#define ", "(...)\n"},

@@ -4,7 +4,13 @@
 
 #include "frontend/compiler.h"
 
-typedef enum { GUESS_VALUE = 1, GUESS_TYPE, GUESS_ATTRIBUTE, GUESS_ATTRIBUTE_WITH_ARGUMENTS } Guess;
+typedef enum {
+    GUESS_VALUE = 1,
+    GUESS_TEXT,
+    GUESS_TYPE,
+    GUESS_ATTRIBUTE,
+    GUESS_ATTRIBUTE_WITH_ARGUMENTS
+} Guess;
 
 // Adds to `guesses`, which maps interned names to Guess. True where it learned of one that is worth a
 // reading.

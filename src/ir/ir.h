@@ -157,6 +157,9 @@ typedef struct {
     Span span;
 } IrStringRun;
 
+// Stands in a string for a macro that a missing header would have defined, as in `DATA_DIR "/blur.cl"`.
+#define IR_MISSING_TEXT "\032?\032"
+
 typedef struct {
     const char *bytes; // terminated; `length` leaves the terminator out
     uint32_t length, run_count;

@@ -159,7 +159,9 @@ bool compilation_lacks_kernel(const Compilation *compilation, const char *name)
         return false;
     for (uint32_t i = 0; i < unit->functions.count; i++) {
         const IrFunction *function = unit->functions.items[i];
-        if (function->is_kernel && (function->name == name || compilation_doubt(compilation, function->span)))
+        bool may_be_renamed = compilation->doubts.is_open && is_in_capitals(function->name);
+        if (function->is_kernel &&
+            (function->name == name || may_be_renamed || compilation_doubt(compilation, function->span)))
             return false;
     }
     return true;

@@ -65,12 +65,17 @@ const char *error_subject(const IrError *error, const char *opening)
     return lexeme_intern((Lexeme){LEXEME_NAME, {name, strcspn(name, "'")}});
 }
 
+bool is_in_capitals(const char *name)
+{
+    return !strpbrk(name, G_CSET_a_2_z);
+}
+
 static bool looks_like_a_constant(const Compilation *compilation, const IrError *error, const char *name)
 {
     const Token *token = outline_tokens(&compilation->outline, error->span).begin;
     if (token && token->name == name && token[1].mark == '(')
         return false;
-    return !strpbrk(name, "abcdefghijklmnopqrstuvwxyz") || strstr(name, GAP_NAME);
+    return is_in_capitals(name) || strstr(name, GAP_NAME);
 }
 
 // Supplies the types and constants that the unknown parts of the program must define. False for none.

@@ -115,6 +115,17 @@ void mappings_forget(Object *object)
     memory_expose(object);
 }
 
+// A pointer from out of sight may lead into any of them.
+static void forget_svm_mappings(Model *model)
+{
+    for (GList *link = model->objects.head; link; link = link->next) {
+        Object *object = link->data;
+        const HostBlock *block = object->kind == HANDLE_MEM ? value_block(object->memory->host) : NULL;
+        if (block && block->kind == BLOCK_SVM)
+            mappings_forget(object);
+    }
+}
+
 void mapping_end(Model *model, const Call *call)
 {
     const Argument *svm = call_argument(call, ROLE_SVM_PTR);
@@ -128,6 +139,8 @@ void mapping_end(Model *model, const Call *call)
     } else if (block && block->kind == BLOCK_MAPPED) {
         host_watch(model, block)->unmapped = call->site;
     }
+    if (!object && svm && !call->is_live)
+        forget_svm_mappings(model);
     if (!object)
         return;
     int index = memory_find_mapping(object, pointer);
