@@ -4,6 +4,7 @@
 #include "analysis/arithmetic.h"
 #include "analysis/expression.h"
 #include "analysis/memory.h"
+#include "analysis/setting.h"
 #include "analysis/status.h"
 #include "rules/syntax.h"
 
@@ -104,6 +105,9 @@ Truth decide(Machine *m, const Branch *branch)
     Truth truth = truth_of(m, branch->condition.number);
     if (!is_running(m))
         return TRUTH_NO;
+    Number setting = truth == TRUTH_UNKNOWN ? setting_behind(m, branch->node->children[0]) : number_unknown();
+    if (!number_is_unknown(setting))
+        truth = truth_of(m, setting);
     if (truth != TRUTH_UNKNOWN) {
         if (passes_test(m, branch, truth))
             return !truth;
@@ -134,6 +138,8 @@ Truth decide(Machine *m, const Branch *branch)
     }
     if (!m->weak_before)
         assume(m, branch->condition.number, truth);
+    if (!m->weak_before && !number_is_unknown(setting))
+        assume(m, setting, truth);
     return truth;
 }
 

@@ -4,7 +4,7 @@
 #include "analysis/machine.h"
 
 // Beside these, any IrOp is an operation.
-enum { OPAQUE_LENGTH = -1, OPAQUE_COMPARISON = -2 };
+enum { OPAQUE_LENGTH = -1, OPAQUE_COMPARISON = -2, OPAQUE_SETTING = -3 };
 
 Number opaque_result(Machine *m, int operation, Number a, Number b);
 GHashTable *opaque_table_new(void);
