@@ -19,13 +19,24 @@ static CXCursor definition_or(CXCursor cursor)
     return clang_Cursor_isNull(definition) ? cursor : definition;
 }
 
+// Release 17 tells f(const int) from f(int), by a digit after the # that begins a parameter. One at the end,
+// or before a last &, qualifies a method.
+static const char *without_parameter_qualifiers(Lowering *l, const char *identifier)
+{
+    char *plain = arena_alloc(&l->scratch, strlen(identifier) + 1), *end = plain;
+    for (const char *c = identifier; *c; c++)
+        if (c == identifier || c[-1] != '#' || !g_ascii_isdigit(*c) || !c[1] || c[1] == '&')
+            *end++ = *c;
+    return g_intern_string(plain);
+}
+
 // The identifier of a C++ function lists its parameters after a '#', which that of a C function lacks.
 static const char *link_of(Lowering *l, CXCursor cursor, const char *name)
 {
     if (l->unit->language != LANGUAGE_CXX || g_str_equal(name, "main"))
         return name;
     const char *identifier = take_name(clang_getCursorUSR(cursor));
-    return strchr(identifier, '#') ? identifier : name_of(cursor);
+    return strchr(identifier, '#') ? without_parameter_qualifiers(l, identifier) : name_of(cursor);
 }
 
 static void add_to_scope(Lowering *l, IrVar *var)
