@@ -38,23 +38,27 @@ static void on_call(RuleContext *ctx, const Call *call)
 {
     const Object *event =
         call->function->id == API_clGetEventProfilingInfo ? call_handle(call, ROLE_EVENT) : NULL;
-    if (!event || (!call->is_live && find_where(call->site->function->body, expects_unavailable)))
+    if (!event)
         return;
     const Object *queue = event->event->queue;
+    bool is_untimed =
+        queue && queue->queue->has_properties && !(queue->queue->properties & CL_QUEUE_PROFILING_ENABLE);
+    if ((!event->event->is_user && !is_untimed && !event->event->command) ||
+        (!call->is_live && find_where(call->site->function->body, expects_unavailable)))
+        return;
     Span span = argument_span(call, ROLE_EVENT);
     Diagnostic *d = NULL;
     if (event->event->is_user) {
         d = report(ctx, span, "times are asked of a user event, which has none");
         note_made(ctx, d, event);
-    } else if (queue && queue->queue->has_properties &&
-               !(queue->queue->properties & CL_QUEUE_PROFILING_ENABLE)) {
+    } else if (is_untimed) {
         // One finding for the queue, however many times are asked.
         d = report(ctx, queue->made->span,
                    "%s is made without CL_QUEUE_PROFILING_ENABLE, but its events are timed",
                    object_phrase(ctx, queue));
         note(d, span, "the time is asked here");
         offer_property(d, queue->made);
-    } else if (event->event->command) {
+    } else {
         d = report(ctx, span, "times are asked of %s before any wait for it", object_phrase(ctx, event));
         note_path(ctx, d, event->made, "its command is enqueued here");
     }
