@@ -157,13 +157,13 @@ static GBytes *evaluate_project(const Pass *pass, const RuleSettings *settings, 
 {
     g_autoptr(Analysis) analysis = analysis_new(pass->project);
     g_autoptr(Catalogue) catalogue = catalogue_new(pass->project);
-    Evaluation evaluation = {pass,           settings, analysis,
-                             catalogue,      journal,  checker_new(all_rules, settings, NULL),
-                             reach_new()};
+    Evaluation evaluation = {
+        pass, settings, analysis, catalogue, journal, checker_new(all_rules, settings, NULL), reach_new()};
     uint32_t count = analysis->parts.count;
     g_autofree Task *tasks = g_new0(Task, count);
     for (uint32_t i = 0; i < count; i++)
-        tasks[i] = (Task){&analysis->parts.items[i], .reach = reach_new(), analysis->parts.items[i].digest};
+        tasks[i] = (Task){&analysis->parts.items[i], .reach = reach_new(),
+                          .premises = analysis->parts.items[i].digest};
     run_tasks(&evaluation, tasks, count - 1);
     run_common_task(&evaluation, &tasks[count - 1]);
     catalogue_observe(catalogue, journal);

@@ -1,7 +1,7 @@
 // cllint: checks, fixes or explains, as the command line asks.
 #include "base/path.h"
-#include "cllint/rule_list.h"
 #include "cllint/fixing.h"
+#include "cllint/rule_list.h"
 #include "fix/drafts.h"
 #include "project/parallel.h"
 #include "report/location.h"

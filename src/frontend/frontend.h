@@ -33,8 +33,8 @@ typedef struct {
     IrUnit *unit;                    // for ir_unit_free; NULL where nothing could be parsed
     const char *failure;             // why not, interned; or NULL where the file was put off
     LIST(const char *) dependencies; // every file that was read, but for the one requested
-    LIST(const char *) missing;      // includes that were not found or only asked about, as written: "config.h"
-    unsigned precompiled_layers;     // of its prelude
+    LIST(const char *) missing;  // includes that were not found or only asked about, as written: "config.h"
+    unsigned precompiled_layers; // of its prelude
 } ParseResult;
 
 // Precompiled headers are kept in `folder`, which workers may share and anyone may empty. None with NULL.

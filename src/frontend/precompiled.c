@@ -115,7 +115,8 @@ static void mark_used(const char *path)
     utimensat(AT_FDCWD, path, (struct timespec[]){{.tv_nsec = UTIME_NOW}, {0}}, 0);
 }
 
-static bool load(PrecompiledStore *store, const Compilation *compilation, const char *list_path, Precompiled *precompiled)
+static bool load(PrecompiledStore *store, const Compilation *compilation, const char *list_path,
+                 Precompiled *precompiled)
 {
     g_autofree char *list = NULL;
     if (!list_path || !g_file_get_contents(list_path, &list, NULL, NULL))

@@ -103,12 +103,14 @@ static void add_recovering(Lowering *l, Cursors children, Span block, Nodes *sta
             gap.begin = MAX(gap.begin, span.end);
         }
         unsigned unknown_count = l->unknown_count;
+        uint32_t first = statements->count;
         add_statement(l, children.items[i], statements);
         if (unknown_count == l->unknown_count && children.items[i].kind != CXCursor_DeclStmt &&
             has_error_in(l, span))
             LIST_PUSH(&l->scratch, statements, unknown_from_text(l, span));
-        else if (unknown_count != l->unknown_count && clang_isExpression(children.items[i].kind))
-            recover_mentions(l, statements->items[statements->count - 1], statements);
+        else if (unknown_count != l->unknown_count && clang_isExpression(children.items[i].kind) &&
+                 first < statements->count)
+            recover_mentions(l, statements->items[first], statements);
     }
     gap.end = block.end - 1;
     recover_gap(l, gap, statements);

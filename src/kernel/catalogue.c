@@ -26,8 +26,9 @@ static void add(Collector *collector, const char *name, Candidate candidate)
         all = ARENA_NEW(collector->arena, Candidates);
         g_hash_table_insert(collector->names, (void *)name, all);
     }
-    const Candidate *last = all->list.count ? &all->list.items[all->list.count - 1] : NULL;
-    if (last && last->file == candidate.file && last->literal == candidate.literal)
+    uint32_t last = all->list.count - 1;
+    if (all->list.count > 0 && all->list.items[last].file == candidate.file &&
+        all->list.items[last].literal == candidate.literal)
         return;
     LIST_PUSH(collector->arena, &all->list, candidate);
     all->digest = candidate.literal ? hash_number(all->digest, collector->unit->identity)

@@ -18,8 +18,8 @@ enum { C_SECONDS = 4, CXX_SECONDS = 15 };
 struct Parser {
     Disk *disk;
     Workers *workers;
-    Cache *cache;  // NULL where it is off
-    uint64_t seed; // of every key: this build of the worker, and its environment
+    Cache *cache;         // NULL where it is off
+    uint64_t seed;        // of every key: this build of the worker, and its environment
     GHashTable *overlays; // by file
     bool shows_flags;
 };
