@@ -85,7 +85,7 @@ Span site_end(const Site *site)
 
 bool site_ends_main(const Site *site)
 {
-    return site->function && !site->caller && strcmp(site->function->name, "main") == 0 &&
+    return site->function && !site->caller && is_main(site->function) &&
            (!site->loop || (site->node && site->node->kind == IR_RETURN));
 }
 

@@ -31,11 +31,6 @@ static const IrNode *assigned(Arena *arena, const IrNode *node)
     return name;
 }
 
-static const IrFunction *callee_of(const IrNode *node)
-{
-    return node->kind == IR_CONSTRUCT ? node->function : node->kind == IR_CALL ? ir_callee(node) : NULL;
-}
-
 const IrNode *status_argument(const IrNode *node)
 {
     const IrFunction *callee = node->kind == IR_CONSTRUCT ? node->function : NULL;
@@ -47,7 +42,7 @@ const IrNode *status_argument(const IrNode *node)
 // Without exceptions, the bindings give the status of the call that they make. This is one such call.
 static const ApiFunction *bindings_call(const IrFunction *function, const IrNode *node)
 {
-    const IrFunction *callee = callee_of(node);
+    const IrFunction *callee = ir_invoked(node);
     if (!callee || function->unit->uses_exceptions || !g_str_has_prefix(callee->name, "cl::"))
         return NULL;
     if (node->kind == IR_CONSTRUCT)

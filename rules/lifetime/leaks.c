@@ -39,7 +39,7 @@ static bool is_set_up_in_use(const Object *object)
 static bool defines_main(const IrUnit *unit)
 {
     for (uint32_t i = 0; i < unit->functions.count; i++)
-        if (strcmp(unit->functions.items[i]->name, "main") == 0)
+        if (is_main(unit->functions.items[i]))
             return true;
     return false;
 }

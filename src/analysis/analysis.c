@@ -114,8 +114,7 @@ static void explore_rank(World *world, Checker *checker, const GPtrArray *functi
 
 static bool add_callee(const IrNode *node, void *links)
 {
-    const IrFunction *callee = node->kind == IR_CALL ? ir_callee(node) : NULL;
-    callee = node->kind == IR_CONSTRUCT ? node->function : callee;
+    const IrFunction *callee = ir_invoked(node);
     if (callee)
         g_hash_table_add(links, (void *)callee->link);
     return true;
@@ -142,9 +141,9 @@ static void learn_slots(const World *world, const GPtrArray *functions)
         if (!g_hash_table_contains(called, ((const IrFunction *)makers->pdata[i])->link))
             explore(&rehearsal, NULL, makers->pdata[i]);
     for (guint i = 0; i < makers->len; i++)
-        if (has_unreached_calls(world->reach, makers->pdata[i]) &&
-            has_unreached_calls(rehearsal.reach, makers->pdata[i]) &&
-            g_hash_table_contains(called, ((const IrFunction *)makers->pdata[i])->link))
+        if (g_hash_table_contains(called, ((const IrFunction *)makers->pdata[i])->link) &&
+            has_unreached_calls(world->reach, makers->pdata[i]) &&
+            has_unreached_calls(rehearsal.reach, makers->pdata[i]))
             explore(&rehearsal, NULL, makers->pdata[i]);
     reach_free(rehearsal.reach);
     explorer_free(rehearsal.explorer);

@@ -112,11 +112,6 @@ static bool is_worth_following(Machine *m, const Invocation *call, const IrFunct
            (traits.flags & TRAIT_HAS_POINTERS || reaches_watched_memory(call) || passes_handle(call));
 }
 
-static const IrType *class_of(const IrFunction *method)
-{
-    return method->param_count ? method->vars[0]->type->target : NULL;
-}
-
 // The override nearest to the object's class, which is that of the constructor that made it. Where we saw no
 // constructor the object may be of any class below its type, and only a lone candidate will do.
 static const IrFunction *dispatch(Machine *m, const Invocation *call)
@@ -124,17 +119,17 @@ static const IrFunction *dispatch(Machine *m, const Invocation *call)
     g_autoptr(GPtrArray) candidates = linker_candidates(m->world->linker, call->callee);
     const HostBlock *object = value_block(passed(call, 0));
     const IrFunction *constructor = object ? object->contents->constructor : NULL, *found = NULL;
-    const IrType *known = class_of(constructor ? constructor : call->callee);
+    const IrType *known = ir_class_of(constructor ? constructor : call->callee);
     if (object && object->type && derives_from(object->type, known))
         known = object->type;
     for (guint i = 0; i < candidates->len; i++) {
         const IrFunction *method = candidates->pdata[i];
-        bool is_inherited = derives_from(known, class_of(method));
-        if (!is_inherited && (constructor || !derives_from(class_of(method), known)))
+        bool is_inherited = derives_from(known, ir_class_of(method));
+        if (!is_inherited && (constructor || !derives_from(ir_class_of(method), known)))
             continue;
         if (!constructor && found && found->link != method->link)
             return NULL;
-        if (!found || derives_from(class_of(method), class_of(found)))
+        if (!found || derives_from(ir_class_of(method), ir_class_of(found)))
             found = method;
     }
     return found;

@@ -2,8 +2,6 @@
 
 #include "base/path.h"
 
-#include <string.h>
-
 typedef struct {
     const void *definition; // an IrFunction or an IrVar
     const IrUnit *unit;
@@ -31,11 +29,6 @@ struct Linker {
     GHashTable *constructors;                      // a class's name to Symbols
     GHashTable *modules;                           // by unit
 };
-
-bool is_main(const IrFunction *function)
-{
-    return function->kind == FUNCTION_PLAIN && strcmp(function->name, "main") == 0;
-}
 
 static Module *module_of(const Linker *linker, const IrUnit *unit)
 {
@@ -69,11 +62,6 @@ static void add_symbol(Linker *linker, GHashTable *table, const char *name, Symb
     LIST_PUSH(&linker->arena, symbols, symbol);
 }
 
-static const IrType *class_of(const IrFunction *constructor)
-{
-    return constructor->vars[0]->type->target;
-}
-
 static void add_definitions(Linker *linker, const IrUnit *unit)
 {
     Module *module = arena_copy(&linker->arena, &(Module){.home = unit}, sizeof *module);
@@ -84,8 +72,8 @@ static void add_definitions(Linker *linker, const IrUnit *unit)
         module->has_main |= is_main(function);
         if (!function->is_internal)
             add_symbol(linker, linker->functions, function->link, symbol);
-        if (function->kind == FUNCTION_CONSTRUCTOR && class_of(function))
-            add_symbol(linker, linker->constructors, class_of(function)->name, symbol);
+        if (function->kind == FUNCTION_CONSTRUCTOR && ir_class_of(function))
+            add_symbol(linker, linker->constructors, ir_class_of(function)->name, symbol);
         if (function->overrides)
             add_symbol(linker, linker->overrides, function->overrides, symbol);
     }
@@ -117,7 +105,7 @@ static const Symbols *overrides_of(const Linker *linker, const IrFunction *funct
 // Another unit's copy of a header's constructor is no part of this one's program.
 static bool constructs(const Symbol *constructor, const IrType *class, const IrUnit *from)
 {
-    return span_equal(class_of(constructor->definition)->span, class->span) &&
+    return span_equal(ir_class_of(constructor->definition)->span, class->span) &&
            (constructor->unit == from || constructor->span.file == constructor->unit->file);
 }
 

@@ -29,5 +29,4 @@ const IrFunction *linker_constructor(const Linker *linker, const IrType *class, 
 // definitions and leads to none. With a NULL `entry`, the path may have begun anywhere.
 void linker_add_uses(const Linker *linker, const IrUnit *unit, const IrUnit *entry, GPtrArray *uses);
 
-bool is_main(const IrFunction *function);
 bool linker_has_main(const Linker *linker, const IrUnit *unit);

@@ -76,8 +76,7 @@ static bool may_change_child(const IrNode *node, uint32_t index, const IrVar *va
 static bool note_uses(const IrNode *node, void *data)
 {
     Survey *survey = data;
-    const IrFunction *callee = node->kind == IR_CALL ? ir_callee(node) : NULL;
-    callee = node->kind == IR_CONSTRUCT ? node->function : callee;
+    const IrFunction *callee = ir_invoked(node);
     if (callee && !callee->is_library)
         g_hash_table_add(survey->called, (void *)function_key(callee));
     for (uint32_t i = 0; i < node->count; i++) {

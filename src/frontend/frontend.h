@@ -1,13 +1,21 @@
 // Parses one file with libclang, and lowers it to IR. Only a worker process links this.
 #pragma once
 
+#include "base/hash.h"
 #include "base/source.h"
 #include "ir/ir.h"
 
 #include <stddef.h>
 
 // The compiler searches the folders in these too.
-#define INCLUDE_PATH_VARIABLES "CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH"
+static const char *const include_path_variables[] = {"CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH", NULL};
+
+static inline uint64_t hash_include_paths(uint64_t hash)
+{
+    for (const char *const *name = include_path_variables; *name; name++)
+        hash = hash_text(hash, g_getenv(*name));
+    return hash;
+}
 
 typedef struct Frontend Frontend;
 

@@ -18,8 +18,6 @@
 // Past this, whoever is building the same one may have been stopped.
 enum { LONGEST_WAIT_MILLISECONDS = 2000 };
 
-static const char *const path_variables[] = {INCLUDE_PATH_VARIABLES, NULL};
-
 PrecompiledStore precompiled_store_new(const char *folder)
 {
     return (PrecompiledStore){clang_createIndex(true, false), g_intern_string(folder),
@@ -49,7 +47,7 @@ static GStrv early_folders(const Compilation *compilation)
     for (uint32_t i = 0; i < compilation->flags.count; i++)
         if (g_str_has_prefix(compilation->flags.items[i], "-isystem"))
             g_strv_builder_add(folders, compilation->flags.items[i] + strlen("-isystem"));
-    for (const char *const *name = path_variables; *name; name++) {
+    for (const char *const *name = include_path_variables; *name; name++) {
         g_auto(GStrv) listed = g_strsplit(g_getenv(*name) ? g_getenv(*name) : "", ":", -1);
         g_strv_builder_addv(folders, (const char **)listed);
     }
@@ -58,9 +56,7 @@ static GStrv early_folders(const Compilation *compilation)
 
 static const char *key_of(const Compilation *compilation)
 {
-    uint64_t hash = hash_text(0, take_name(clang_getClangVersion()));
-    for (const char *const *name = path_variables; *name; name++)
-        hash = hash_text(hash, g_getenv(*name));
+    uint64_t hash = hash_include_paths(hash_text(0, take_name(clang_getClangVersion())));
     for (uint32_t i = 0; i < compilation->flags.count; i++)
         hash = hash_text(hash, compilation->flags.items[i]);
     for (uint32_t i = 0; i < compilation->files.count; i++)

@@ -144,8 +144,9 @@ static void read_include(Surveyor *s, const char *includer, Text line)
     if (value)
         line = (Text){value, strchr(value, '\0')};
     text_skip_space(&line);
-    if (header_name(line))
-        include(s, includer, header_name(line), *line.at == '"');
+    const char *name = header_name(line);
+    if (name)
+        include(s, includer, name, *line.at == '"');
 }
 
 static void note_probes(Surveyor *s, Text line)

@@ -286,6 +286,23 @@ static inline const IrFunction *ir_callee(const IrNode *call)
     return call->children[0]->kind == IR_FUNCTION ? call->children[0]->function : NULL;
 }
 
+// The function that a call or a construction names; NULL for any other node.
+static inline const IrFunction *ir_invoked(const IrNode *node)
+{
+    return node->kind == IR_CONSTRUCT ? node->function : node->kind == IR_CALL ? ir_callee(node) : NULL;
+}
+
+// The class of a method's `this`.
+static inline const IrType *ir_class_of(const IrFunction *method)
+{
+    return method->param_count ? method->vars[0]->type->target : NULL;
+}
+
+static inline bool is_main(const IrFunction *function)
+{
+    return function->kind == FUNCTION_PLAIN && g_str_equal(function->name, "main");
+}
+
 // Visits `node` and all below it, parents first. The children of a node are skipped where `visit` is false.
 void ir_walk(const IrNode *node, bool (*visit)(const IrNode *node, void *data), void *data);
 

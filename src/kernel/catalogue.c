@@ -106,11 +106,10 @@ Catalogue *catalogue_new(const Project *project)
 {
     Catalogue *catalogue = g_new(Catalogue, 1);
     *catalogue = (Catalogue){project, g_hash_table_new(NULL, NULL)};
-    const char *main_name = g_intern_static_string("main");
     for (uint32_t u = 0; u < project->units.count; u++) {
         const IrUnit *unit = project->units.items[u];
         for (uint32_t f = 0; f < unit->functions.count; f++) {
-            if (unit->functions.items[f]->name != main_name)
+            if (!is_main(unit->functions.items[f]))
                 continue;
             g_hash_table_add(catalogue->mains, (void *)unit->file);
             g_hash_table_add(catalogue->mains, (void *)path_parent(unit->file));

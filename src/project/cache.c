@@ -2,6 +2,7 @@
 // rename is needed. Entries are spread over shelves with a bound each, so that tidying up reads few of them.
 #include "project/cache.h"
 
+#include "base/hash.h"
 #include "project/paths.h"
 
 #include <inttypes.h>
@@ -9,7 +10,6 @@
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
-#include <xxhash.h>
 
 enum { SHELVES = 16, SHELF_BYTES = 16 << 20, HEADER_FOLDER_BYTES = 512 << 20 };
 
@@ -55,7 +55,7 @@ static char *entry_path(const Cache *cache, CacheKey key)
 
 static uint64_t checksum(CacheKey key, uint64_t digest, const void *bytes, size_t length)
 {
-    return XXH3_64bits_withSeed(bytes, length, key.low ^ digest);
+    return hash_bytes(key.low ^ digest, bytes, length);
 }
 
 GBytes *cache_get(Cache *cache, CacheKey key, uint64_t *digest)

@@ -1,5 +1,6 @@
 #include "project/disk.h"
 
+#include "base/hash.h"
 #include "project/paths.h"
 
 #include <dirent.h>
@@ -8,7 +9,6 @@
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
-#include <xxhash.h>
 
 // Like git and diff, take a zero among the first bytes for the mark of a binary file.
 enum { SNIFFED_BYTES = 8000 };
@@ -105,7 +105,7 @@ static const char *encoding_problem(const char *text, size_t length)
 static const char *take_text(DiskFile *file, char *text, size_t length)
 {
     file->size = length;
-    file->hash = XXH3_64bits(text, length);
+    file->hash = hash_bytes(0, text, length);
     const char *problem = encoding_problem(text, length);
     if (problem)
         return problem;
@@ -164,7 +164,7 @@ static void *read_stamp(Disk *disk G_GNUC_UNUSED, const char *path)
     if (S_ISDIR(status.st_mode))
         status = (struct stat){.st_size = -1}; // what is in a folder is no part of it
     int64_t facts[] = {status.st_size, status.st_mtim.tv_sec, status.st_mtim.tv_nsec};
-    uint64_t stamp = XXH3_64bits(facts, sizeof facts);
+    uint64_t stamp = hash_bytes(0, facts, sizeof facts);
     return g_memdup2(&stamp, sizeof stamp);
 }
 

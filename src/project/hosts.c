@@ -20,7 +20,6 @@ typedef struct {
 
 typedef struct {
     const Project *project;
-    ProjectState *state;
     const Database *database;
     const char *const *user_flags;
     unsigned total;
@@ -32,8 +31,9 @@ static void prepare(void *item, void *data)
 {
     Job *job = item;
     Batch *batch = data;
+    ProjectState *state = batch->project->state;
     const TreeFile *file = job->host.file;
-    const DiskFile *content = disk_file(batch->state->disk, file->path);
+    const DiskFile *content = disk_file(state->disk, file->path);
     bool is_cxx = file->kind == FILE_HEADER ? content->scan.looks_like_cxx : file->kind != FILE_C;
     job->size = content->size;
     job->language = is_cxx ? LANGUAGE_CXX : LANGUAGE_C;
@@ -41,10 +41,9 @@ static void prepare(void *item, void *data)
     job->reached = g_hash_table_new(NULL, NULL);
     bool is_configured = database_add_flags(batch->database, file->path, &job->language, job->flags);
     flags_add(job->flags, batch->user_flags, NULL, job->language);
-    includes_follow(batch->state->disk, &batch->state->tree, file->path, &content->scan, job->flags,
-                    job->reached);
+    includes_follow(state->disk, &state->tree, file->path, &content->scan, job->flags, job->reached);
     if (!is_configured)
-        macros_guess(batch->state->disk, &content->scan, job->reached, job->flags);
+        macros_guess(state->disk, &content->scan, job->reached, job->flags);
     g_ptr_array_add(job->flags, NULL);
 }
 
@@ -57,7 +56,7 @@ static void recall(void *item, void *data)
 {
     Job *job = item;
     ParseRequest request = request_for(job);
-    parser_recall(((Batch *)data)->state->parser, &request, &job->host.parsed);
+    parser_recall(((Batch *)data)->project->state->parser, &request, &job->host.parsed);
 }
 
 static void parse(void *item, void *data)
@@ -70,7 +69,7 @@ static void parse(void *item, void *data)
     unsigned number = ++batch->started;
     if (project_is_slow(batch->project))
         progress_show("Parsing %u of %u: %s", number, batch->total, path_name(request.file));
-    job->host.parsed = parser_parse(batch->state->parser, &request);
+    job->host.parsed = parser_parse(batch->project->state->parser, &request);
     if (job->host.parsed.is_put_off) {
         batch->to_come[job->language]++;
         batch->started--;
@@ -192,7 +191,7 @@ static int compare_hosts(const void *a, const void *b)
 GArray *hosts_parse(const Project *project, const Selection *selection, const Database *database,
                     const char *const *user_flags)
 {
-    Batch batch = {project, project->state, database, user_flags};
+    Batch batch = {project, database, user_flags};
     g_autoptr(GPtrArray) jobs = g_ptr_array_new_with_free_func(free_job);
     add_jobs(jobs, selection->sources.items, selection->sources.count);
     add_jobs(jobs, selection->headers.items, selection->headers.count);

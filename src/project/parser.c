@@ -66,11 +66,8 @@ Parser *parser_new(Disk *disk, Cache *cache, const ProjectOptions *options)
                             &options->overlays.items[index]);
     parser->shows_flags = options->show_flags;
     parser->cache = cache;
-    if (cache) {
-        parser->seed = disk_fingerprint(disk, worker);
-        for (const char *const *name = (const char *[]){INCLUDE_PATH_VARIABLES, NULL}; *name; name++)
-            parser->seed = hash_text(parser->seed, g_getenv(*name));
-    }
+    if (cache)
+        parser->seed = hash_include_paths(disk_fingerprint(disk, worker));
     parser->workers = workers_new(worker, cache ? cache_header_folder(cache) : NULL);
     return parser;
 }
@@ -84,7 +81,7 @@ void parser_free(Parser *parser)
 
 static CacheKey key_of(const Parser *parser, const ParseRequest *request)
 {
-    uint64_t numbers[] = {request->language, request->text ? XXH3_64bits(request->text, request->length)
+    uint64_t numbers[] = {request->language, request->text ? hash_bytes(0, request->text, request->length)
                                                            : disk_file(parser->disk, request->file)->hash};
     g_autoptr(GByteArray) all = g_byte_array_new();
     g_byte_array_append(all, (const uint8_t *)numbers, sizeof numbers);
@@ -179,7 +176,7 @@ static bool add_overlays_read(const Parser *parser, Arena *arena, ParseRequest *
 {
     g_auto(Reply) reply = reply_open(bytes);
     bool has_added = false;
-    for (unsigned index = 0; g_hash_table_size(parser->overlays) && index < reply.read->len; index++)
+    for (unsigned index = 0; index < reply.read->len; index++)
         has_added |= add_overlay(parser, arena, request, reply.read->pdata[index]);
     return has_added;
 }
@@ -194,7 +191,8 @@ static GBytes *ask_worker(Parser *parser, ParseRequest request, GError **error)
     do {
         g_bytes_unref(bytes);
         bytes = workers_parse(parser->workers, &request, seconds_allowed(parser, &request), error);
-    } while (bytes && add_overlays_read(parser, &arena, &request, bytes));
+    } while (bytes && g_hash_table_size(parser->overlays) &&
+             add_overlays_read(parser, &arena, &request, bytes));
     arena_clear(&arena);
     return bytes;
 }
