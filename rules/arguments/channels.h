@@ -1,7 +1,7 @@
 // The channel orders and channel types of core OpenCL.
 #pragma once
 
-#include "kernel/usage.h"
+#include "kernel/body/usage.h"
 
 typedef struct {
     uint32_t value;

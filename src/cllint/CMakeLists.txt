@@ -1,4 +1,4 @@
 file(GLOB sources CONFIGURE_DEPENDS *.c)
 add_executable(cllint ${sources})
-target_link_libraries(cllint PRIVATE analysis rules kernel project fix report replay)
+target_link_libraries(cllint PRIVATE host rules kernel project fix report replay)
 add_dependencies(cllint cllint-worker)

@@ -1,6 +1,6 @@
 #include "cllint/arguments.h"
 
-#include "project/paths.h"
+#include "project/discover/paths.h"
 #include "report/terminal.h"
 
 #include <string.h>

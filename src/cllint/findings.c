@@ -2,10 +2,10 @@
 // changed the work of dividing the project. A fresh outcome goes through its bytes, just as a cached one.
 #include "cllint/findings.h"
 
-#include "analysis/analysis.h"
 #include "base/hash.h"
 #include "base/path.h"
 #include "cllint/outcome.h"
+#include "host/analysis.h"
 #include "project/parallel.h"
 #include "report/terminal.h"
 

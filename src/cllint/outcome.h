@@ -2,7 +2,7 @@
 // them, before suppressions, the choice of rules and the baseline apply.
 #pragma once
 
-#include "analysis/reach.h"
+#include "host/explore/reach.h"
 #include "kernel/library.h"
 #include "report/diagnostic.h"
 

@@ -1,7 +1,7 @@
 #include "cllint/setup.h"
 
 #include "base/path.h"
-#include "project/flags.h"
+#include "project/flags/flags.h"
 #include "report/terminal.h"
 
 #define DEFAULT_BASELINE ".cllint-baseline.json"

@@ -1,7 +1,7 @@
 // Every kernel program that the host code builds: found, parsed once, and kept for all paths to share.
 #pragma once
 
-#include "kernel/catalogue.h"
+#include "kernel/locate/catalogue.h"
 
 typedef struct KernelLibrary KernelLibrary;
 

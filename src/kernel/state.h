@@ -1,7 +1,7 @@
 // The inside of a KernelLibrary.
 #pragma once
 
-#include "kernel/recipe.h"
+#include "kernel/locate/recipe.h"
 
 struct KernelLibrary {
     Arena arena;

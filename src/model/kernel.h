@@ -1,7 +1,7 @@
 // Kernel objects, their arguments, and what a launch does with each.
 #pragma once
 
-#include "kernel/launch.h"
+#include "kernel/body/launch.h"
 #include "model/program.h"
 
 enum { KERNEL_MAX_ARGS = 1024 }; // an index beyond this is not tracked

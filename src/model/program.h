@@ -1,7 +1,7 @@
 // Program objects: what each was made from, and how it was built.
 #pragma once
 
-#include "kernel/recipe.h"
+#include "kernel/locate/recipe.h"
 #include "model/object.h"
 
 typedef enum {

@@ -1,4 +1,4 @@
-file(GLOB sources CONFIGURE_DEPENDS *.c)
+file(GLOB sources CONFIGURE_DEPENDS *.c discover/*.c flags/*.c cache/*.c workers/*.c)
 add_library(project STATIC ${sources})
 find_package(Threads REQUIRED)
 target_link_libraries(project PUBLIC ir report PkgConfig::CJSON PkgConfig::XXHASH Threads::Threads)
@@ -11,7 +11,8 @@ list(JOIN system_folders "\",\"" system_folders)
 target_compile_definitions(project PRIVATE WORKER_PATH="${worker_folder}/cllint-worker"
                                            SYSTEM_INCLUDE_FOLDERS="${system_folders}")
 
-add_executable(cllint-worker worker/main.c worker/overflow.c worker/watchdog.c message.c scratch.c)
+add_executable(cllint-worker workers/process/main.c workers/process/overflow.c workers/process/watchdog.c
+                             workers/message.c workers/scratch.c)
 target_link_libraries(cllint-worker PRIVATE frontend)
 cmake_path(SET built NORMALIZE ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/${worker_folder})
 cmake_path(SET installed NORMALIZE ${CMAKE_INSTALL_BINDIR}/${worker_folder})

@@ -2,9 +2,9 @@
 // really was included: an #if may have left it out. So header-only code is reached by few parses.
 #include "project/hosts.h"
 
-#include "project/flags.h"
-#include "project/includes.h"
-#include "project/macros.h"
+#include "project/flags/flags.h"
+#include "project/flags/includes.h"
+#include "project/flags/macros.h"
 #include "project/parallel.h"
 #include "report/terminal.h"
 

@@ -1,7 +1,7 @@
 // Parses the host files of a selection, in parallel.
 #pragma once
 
-#include "project/selection.h"
+#include "project/discover/selection.h"
 #include "project/state.h"
 
 typedef struct {

@@ -2,11 +2,11 @@
 #include "project/project.h"
 
 #include "base/hash.h"
+#include "project/cache/dependency_log.h"
 #include "project/error.h"
-#include "project/flags.h"
+#include "project/flags/flags.h"
+#include "project/flags/includes.h"
 #include "project/hosts.h"
-#include "project/includes.h"
-#include "project/journal.h"
 
 static void add_failure(Coverage *coverage, const char *path, const char *reason)
 {

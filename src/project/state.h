@@ -1,9 +1,9 @@
 // What a project keeps for the length of a run.
 #pragma once
 
-#include "project/database.h"
-#include "project/parser.h"
-#include "project/tree.h"
+#include "project/discover/tree.h"
+#include "project/flags/database.h"
+#include "project/workers/parser.h"
 
 typedef struct ProjectState {
     Arena arena;

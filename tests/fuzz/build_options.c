@@ -1,6 +1,6 @@
 // The reader of clBuildProgram's options.
 #include "fuzz.h"
-#include "kernel/options.h"
+#include "kernel/parse/options.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t length)
 {

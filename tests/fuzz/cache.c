@@ -2,7 +2,7 @@
 // Whatever is accepted must survive being written and read again.
 #include "fuzz.h"
 #include "ir/codec.h"
-#include "project/message.h"
+#include "project/workers/message.h"
 
 // NULL where the bytes are refused.
 static GBytes *rewrite(MessageReader reader)

@@ -1,5 +1,5 @@
 // Patterns in the syntax of .gitignore. The first line is a path, and each of the others a pattern.
-#include "project/ignore.h"
+#include "project/discover/ignore.h"
 #include "fuzz.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t length)

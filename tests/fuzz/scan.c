@@ -1,5 +1,5 @@
 // The quick look that every source file gets before it is parsed.
-#include "project/scan.h"
+#include "project/discover/scan.h"
 #include "fuzz.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t length)

@@ -1,5 +1,5 @@
 // The reader of build options.
-#include "kernel/options.h"
+#include "kernel/parse/options.h"
 
 #include <setjmp.h>
 #include <stdarg.h>

@@ -1,5 +1,5 @@
 // The cache as a store of bytes: what it gives back, and how large it lets itself grow.
-#include "project/cache.h"
+#include "project/cache/cache.h"
 
 #include <ftw.h>
 #include <setjmp.h>

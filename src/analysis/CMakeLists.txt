@@ -1,1 +1,0 @@
-add_part(analysis rules project m)

@@ -1,6 +1,0 @@
-// Reads what lies behind the arguments of an OpenCL call, by the shape of each one's role.
-#pragma once
-
-#include "analysis/machine.h"
-
-void read_arguments(Machine *m, Call *call, const Passed *passed);

@@ -1,9 +1,0 @@
-// Runs C++ constructors.
-#pragma once
-
-#include "analysis/builtin.h"
-
-void construct(Machine *m, Value object, const IrNode *node);
-// As std::make_unique does: with the arguments, from `first` on, that `forwarder` takes by reference.
-void construct_from(Machine *m, Value object, const IrType *type, const Invocation *forwarder,
-                    uint32_t first);

@@ -1,0 +1,1 @@
+add_part(host link rules project m)

@@ -1,0 +1,214 @@
+// Chooses the entry points: each `main`, then whatever has to do with OpenCL and has not been reached yet.
+#include "host/analysis.h"
+
+#include "host/library/builtin.h"
+
+enum {
+    STEPS_FOR_AN_ENTRY = 5 * STEPS_FOR_A_PATH,
+    PATHS_FOR_AN_ENTRY = 200,
+    // Clean-up after a failure is a small part of the findings, and would else be most of the time.
+    STEPS_FOR_FAILURES = STEPS_FOR_A_PATH / 4,
+    STEPS_FOR_A_SMALL_PROGRAM = STEPS_FOR_A_PATH / 2,
+};
+
+// Ways that another entry point took are repeated only to test a finding, or to get past a dead end.
+static bool needs_more_paths(const World *world, Checker *checker, const IrFunction *entry,
+                             uint32_t findings_before)
+{
+    return checker &&
+           (checker_suspicions(checker) > findings_before || has_unreached_calls(world->reach, entry));
+}
+
+// Returns the steps that it took.
+static int64_t explore(World *world, Checker *checker, const IrFunction *entry)
+{
+    Explorer *explorer = world->explorer;
+    int64_t steps = 0, failure_steps = 0;
+    uint32_t findings_before = checker ? checker_suspicions(checker) : 0;
+    explorer_restart(explorer);
+    for (int paths = 0; explorer_next(explorer, needs_more_paths(world, checker, entry, findings_before));
+         paths++) {
+        bool supposes_failure = explorer_supposes_failure(explorer);
+        if (supposes_failure && (!checker || failure_steps > STEPS_FOR_FAILURES))
+            break;
+        if (!supposes_failure && (steps > STEPS_FOR_AN_ENTRY || paths >= PATHS_FOR_AN_ENTRY)) {
+            reach_cut_short(world->reach, entry);
+            break;
+        }
+        *(supposes_failure ? &failure_steps : &steps) += run_path(world, checker, entry);
+        if (steps > STEPS_FOR_AN_ENTRY / 2)
+            explorer_hurry(explorer);
+    }
+    return steps;
+}
+
+static bool find_count_test(const IrNode *node, void *data)
+{
+    bool *found = data;
+    for (uint32_t i = 0; node->kind == IR_BINARY && node->op >= OP_EQ && node->op <= OP_GE && i < 2; i++) {
+        const IrNode *operand = ir_without_casts(node->children[i]);
+        *found |=
+            operand->kind == IR_VAR && operand->var->storage == STORAGE_PARAMETER && operand->var->slot == 0;
+    }
+    return !*found;
+}
+
+// In `n = argc > 1 ? atoi(argv[1]) : 1000` the default is lost among all other values, but it is the one that
+// most runs have. What goes wrong with the defaults is judged by itself.
+static void explore_defaults(const World *world, Checker *checker, const IrFunction *entry)
+{
+    bool tests_count = false;
+    ir_walk(entry->body, find_count_test, &tests_count);
+    if (!tests_count)
+        return;
+    World bare = *world;
+    bare.has_no_arguments = true;
+    bare.reach = reach_new();
+    bare.explorer = explorer_new();
+    explore(&bare, checker, entry);
+    reach_free(bare.reach);
+    explorer_free(bare.explorer);
+}
+
+static void add_relevant(GPtrArray *functions, const Analysis *analysis, const Part *part)
+{
+    for (uint32_t i = 0; i < part->functions.count; i++)
+        if (function_traits(analysis->survey, part->functions.items[i]).flags & TRAIT_OPENCL)
+            g_ptr_array_add(functions, (void *)part->functions.items[i]);
+}
+
+typedef enum { RANK_MAIN, RANK_UNCALLED, RANK_CALLED } Rank;
+
+static Rank rank_of(const World *world, const IrFunction *function)
+{
+    if (is_main(function))
+        return RANK_MAIN;
+    return is_called(world->survey, function) || function->is_lambda ? RANK_CALLED : RANK_UNCALLED;
+}
+
+static bool is_entry(const World *world, const IrFunction *function, Rank rank)
+{
+    return rank_of(world, function) == rank &&
+           (rank != RANK_CALLED || has_unreached_calls(world->reach, function));
+}
+
+static bool has_entries_left(const World *world, const GPtrArray *functions)
+{
+    for (guint i = 0; i < functions->len; i++)
+        if (is_entry(world, functions->pdata[i], RANK_UNCALLED) ||
+            is_entry(world, functions->pdata[i], RANK_CALLED))
+            return true;
+    return false;
+}
+
+static void explore_rank(World *world, Checker *checker, const GPtrArray *functions, Rank rank)
+{
+    for (guint i = 0; i < functions->len; i++) {
+        const IrFunction *function = functions->pdata[i];
+        if (!is_entry(world, function, rank))
+            continue;
+        if (explore(world, checker, function) < STEPS_FOR_A_SMALL_PROGRAM && rank == RANK_MAIN)
+            explore_defaults(world, checker, function);
+    }
+}
+
+static bool add_callee(const IrNode *node, void *links)
+{
+    const IrFunction *callee = ir_invoked(node);
+    if (callee)
+        g_hash_table_add(links, (void *)callee->link);
+    return true;
+}
+
+// Runs the functions that make kernels with no rule watching, only to see where the kernels are kept. First
+// come those that no other in this part calls, whether or not another part does.
+static void learn_slots(const World *world, const GPtrArray *functions)
+{
+    g_autoptr(GPtrArray) makers = g_ptr_array_new();
+    g_autoptr(GHashTable) called = g_hash_table_new(NULL, NULL);
+    for (guint i = 0; i < functions->len; i++) {
+        const IrFunction *function = functions->pdata[i];
+        if (!(function_traits(world->survey, function).flags & TRAIT_MAKES_KERNELS))
+            continue;
+        ir_walk(function->body, add_callee, called);
+        if (!is_main(function) && !function->is_lambda)
+            g_ptr_array_add(makers, (void *)function);
+    }
+    World rehearsal = *world;
+    rehearsal.reach = reach_new();
+    rehearsal.explorer = explorer_new();
+    for (guint i = 0; i < makers->len; i++)
+        if (!g_hash_table_contains(called, ((const IrFunction *)makers->pdata[i])->link))
+            explore(&rehearsal, NULL, makers->pdata[i]);
+    for (guint i = 0; i < makers->len; i++)
+        if (g_hash_table_contains(called, ((const IrFunction *)makers->pdata[i])->link) &&
+            has_unreached_calls(world->reach, makers->pdata[i]) &&
+            has_unreached_calls(rehearsal.reach, makers->pdata[i]))
+            explore(&rehearsal, NULL, makers->pdata[i]);
+    reach_free(rehearsal.reach);
+    explorer_free(rehearsal.explorer);
+    slots_complete(world->slots);
+}
+
+void analyse(const Analysis *analysis, const Part *part, KernelLibrary *kernels, Checker *checker,
+             Reach *reach)
+{
+    for (uint32_t i = 0; i < part->functions.count; i++)
+        checker_check_function(checker, part->functions.items[i]);
+    g_autoptr(GPtrArray) functions = g_ptr_array_new();
+    add_relevant(functions, analysis, part);
+    World world = {.linker = analysis->linker,
+                   .survey = analysis->survey,
+                   .slots = slots_new(),
+                   .reach = reach,
+                   .explorer = explorer_new(),
+                   .builtins = analysis->builtins,
+                   .kernels = kernels};
+    explore_rank(&world, checker, functions, RANK_MAIN);
+    if (part->has_slots && has_entries_left(&world, functions))
+        learn_slots(&world, functions);
+    explore_rank(&world, checker, functions, RANK_UNCALLED);
+    explore_rank(&world, checker, functions, RANK_CALLED);
+    explorer_free(world.explorer);
+    slots_free(world.slots);
+}
+
+void analysis_describe(const Analysis *analysis, const Reach *reach, Coverage *coverage)
+{
+    g_autoptr(GPtrArray) functions = g_ptr_array_new();
+    for (uint32_t i = 0; i < analysis->parts.count; i++)
+        add_relevant(functions, analysis, &analysis->parts.items[i]);
+    reach_describe(reach, functions, coverage);
+}
+
+// The survey works things out when it is first asked, which threads must not make it do.
+static void complete_survey(Survey *survey, const IrUnit *unit)
+{
+    for (uint32_t i = 0; i < unit->named_functions.count; i++) {
+        function_traits(survey, &unit->named_functions.items[i]);
+        node_traits(survey, unit->named_functions.items[i].body);
+    }
+    for (uint32_t i = 0; i < unit->named_vars.count; i++)
+        node_traits(survey, unit->named_vars.items[i].initializer);
+}
+
+Analysis *analysis_new(const Project *project)
+{
+    Analysis *analysis = g_new0(Analysis, 1);
+    analysis->linker = linker_new(project);
+    analysis->survey = survey_new(project, analysis->linker);
+    for (uint32_t i = 0; i < project->units.count; i++)
+        complete_survey(analysis->survey, project->units.items[i]);
+    analysis->builtins = builtins_new();
+    analysis->parts = parts_find(&analysis->arena, project, analysis->linker, analysis->survey);
+    return analysis;
+}
+
+void analysis_free(Analysis *analysis)
+{
+    g_hash_table_unref(analysis->builtins);
+    survey_free(analysis->survey);
+    linker_free(analysis->linker);
+    arena_clear(&analysis->arena);
+    g_free(analysis);
+}

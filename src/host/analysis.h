@@ -1,0 +1,25 @@
+// The evaluator: follows paths through the project's programs, and feeds each to a model that the rules
+// watch.
+#pragma once
+
+#include "host/explore/reach.h"
+#include "link/parts.h"
+#include "rules/checker.h"
+
+// What is known of the whole project before any path is followed. Threads share it.
+typedef struct {
+    Arena arena;
+    Linker *linker;
+    Survey *survey;
+    GHashTable *builtins;
+    Parts parts;
+} Analysis;
+
+Analysis *analysis_new(const Project *project);
+void analysis_free(Analysis *analysis);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Analysis, analysis_free)
+
+void analyse(const Analysis *analysis, const Part *part, KernelLibrary *kernels, Checker *checker,
+             Reach *reach);
+// Fills the argument sites and the bounds of `coverage`, from what all the parts reached.
+void analysis_describe(const Analysis *analysis, const Reach *reach, Coverage *coverage);

@@ -1,0 +1,90 @@
+// A call from its parameters to its result.
+#include "host/interpret/frame.h"
+
+#include "host/interpret/assignment.h"
+#include "host/interpret/initialize.h"
+#include "host/interpret/statement.h"
+#include "host/memory/escape.h"
+#include "host/memory/lifetime.h"
+#include "host/memory/memory.h"
+#include "host/memory/references.h"
+#include "host/memory/variables.h"
+
+static void bind_parameters(Machine *m, const Invocation *call, const IrFunction *function)
+{
+    for (uint32_t i = 0; i < function->param_count; i++) {
+        const IrVar *parameter = function->vars[i];
+        Value value = i < call->count ? passed(call, i) : fresh_value(m, parameter->type);
+        if (!call->node && i == 0 && m->world->has_no_arguments)
+            value = value_of_int(1);
+        if (!call->node)
+            name_value(m, value, parameter->name);
+        assign_value(m, begin_variable(m, parameter, NULL), parameter->type, value, function->body);
+    }
+}
+
+static Value take_result(Machine *m, const Frame *frame, const IrNode *at)
+{
+    const IrType *type = frame->function->result;
+    Value result = frame->result;
+    if (!is_scalar(type))
+        return load(m, result, type, NULL);
+    if (!frame->has_result)
+        return type->kind == TYPE_VOID ? unknown_value() : fresh_value(m, type);
+    // New memory is better known by the caller's name for it than by an allocator's.
+    if (value_block(result) && result.block->kind == BLOCK_HEAP &&
+        result.block->contents->serial >= frame->first_serial)
+        result.block->name = NULL;
+    if (result.kind == VALUE_HANDLE) {
+        store(m, temporary(m, type), type, result, at);
+        drop_holder(m, result, NULL, LOSS_DISCARDED, at);
+        result.is_wrapped = false;
+    }
+    return result;
+}
+
+Value run_function(Machine *m, const Invocation *call, const IrFunction *function)
+{
+    Frame *caller = m->frame;
+    const Site *site = call->node ? site_at(m, call->node) : NULL;
+    Frame frame = {
+        function,
+        caller,
+        site,
+        site ? site->place : caller->place,
+        caller->depth + 1,
+        .vars = ARENA_ARRAY(&m->arena, HostBlock *, function->var_count),
+        .closure = call->closure,
+        .passed = call->arguments,
+        .passed_count = call->count,
+        .result = is_scalar(function->result) ? unknown_value() : temporary(m, function->result),
+        .forks = !m->weak_before && function_flags(m, function) & TRAIT_OPENCL,
+        .loop = caller->loop,
+    };
+    frame.first_serial = m->serial;
+    uint32_t weak_before = m->weak_before;
+    bool may_have_broken = m->may_have_broken, may_have_continued = m->may_have_continued;
+    m->may_have_broken = m->may_have_continued = false;
+    m->frame = &frame;
+
+    Scope scope = open_scope(m);
+    bind_parameters(m, call, function);
+    execute(m, function->body);
+    if (!site)
+        lose_sight(m, frame.result, SIGHT_MAY_KEEP);
+    close_scope(m, scope, is_running(m) ? function->body : m->jump);
+    if (!has_ended(m) || (m->flow == FLOW_EXIT && frame.may_have_returned))
+        m->flow = FLOW_NEXT;
+
+    m->frame = caller;
+    m->entering = NULL;
+    m->weak_before = weak_before;
+    m->may_have_broken = may_have_broken;
+    m->may_have_continued = may_have_continued;
+    return site ? take_result(m, &frame, call->node) : unknown_value();
+}
+
+void call_entry(Machine *m, const IrFunction *entry)
+{
+    run_function(m, &(Invocation){.callee = entry}, entry);
+}

@@ -1,0 +1,148 @@
+// Each kind of call that is not followed forgets as little as is safe.
+#include "host/interpret/unfollowed.h"
+
+#include "host/interpret/closure.h"
+#include "host/memory/escape.h"
+#include "host/memory/memory.h"
+#include "host/memory/variables.h"
+
+enum { MOST_LENT = 32 }; // a callback is taken to be one of the latest
+
+typedef struct {
+    Machine *m;
+    const IrFunction *lambda;
+    const Closure *closure; // may be NULL
+} Captures;
+
+static bool lose_capture(const IrNode *node, void *data)
+{
+    const Captures *captures = data;
+    if (node->kind == IR_VAR && node->var->storage <= STORAGE_AUTOMATIC &&
+        node->var->owner != captures->lambda && !captured_block(captures->closure, node->var)) {
+        Value slot = locate_variable(captures->m, node->var);
+        lose_sight(captures->m, slot, node->var->type->is_const ? SIGHT_MAY_KEEP : SIGHT_ANYTHING);
+    }
+    return true;
+}
+
+static void lose_callback(Machine *m, Value callback)
+{
+    const IrFunction *function = callback.function;
+    const Closure *closure = closure_of(m, callback);
+    for (uint32_t i = 0; closure && i < closure->count; i++)
+        lose_sight(m, pointer_to(closure->captures[i].block, NULL), SIGHT_ANYTHING);
+    uint32_t flags = function_flags(m, function);
+    ir_walk(function->body, lose_capture, &(Captures){m, function, closure});
+    if (flags & (TRAIT_OPENCL | TRAIT_SETS_GLOBALS))
+        run_skipped_code(m, flags & TRAIT_OPENCL ? SIGHT_ANYTHING : SIGHT_MAY_CHANGE);
+}
+
+static bool lose_released(const IrNode *node, void *data)
+{
+    if (node->kind == IR_CALL && node->api && node->api->action == ACTION_RELEASE)
+        ir_walk(node, lose_capture, data);
+    return true;
+}
+
+void lose_guarded(Machine *m, const IrFunction *lambda)
+{
+    if (function_flags(m, lambda) & TRAIT_OPENCL)
+        ir_walk(lambda->body, lose_released, &(Captures){m, lambda});
+}
+
+// The data for a C callback follows it among the arguments.
+static void lend(Machine *m, const Invocation *call, Value callback)
+{
+    Value last = passed(call, call->count - 1);
+    LIST_PUSH(&m->arena, &m->lent, callback);
+    if (last.kind == VALUE_POINTER && !callback.function->is_lambda)
+        LIST_PUSH(&m->arena, &m->lent, last);
+}
+
+Value call_back(Machine *m, const Invocation *call)
+{
+    for (uint32_t i = m->lent.count - MIN(m->lent.count, MOST_LENT); i < m->lent.count; i++) {
+        if (m->lent.items[i].kind == VALUE_FUNCTION)
+            lose_callback(m, m->lent.items[i]);
+        else
+            lose_sight(m, m->lent.items[i], SIGHT_ANYTHING);
+    }
+    return call_unseen(m, call);
+}
+
+void lose_arguments(Machine *m, const Invocation *call, uint32_t first, Sight sight)
+{
+    for (uint32_t i = first; i < call->count; i++) {
+        const IrType *type = parameter_type(call, i);
+        Value value = passed(call, i), referred = type && type->kind == TYPE_REFERENCE ? peek(value) : value;
+        if (referred.kind == VALUE_FUNCTION) {
+            lose_callback(m, referred);
+            lend(m, call, referred);
+        }
+        bool is_const = type && type->kind != TYPE_HANDLE && type->target && type->target->is_const;
+        if (value.kind == VALUE_HANDLE)
+            escape_object(m, value.object);
+        else
+            lose_sight(m, value, is_const ? sight & SIGHT_MAY_KEEP : sight);
+    }
+}
+
+Value call_unknown_library(Machine *m, const Invocation *call)
+{
+    if (call->callee->is_noreturn)
+        m->flow = FLOW_EXIT;
+    lose_arguments(m, call, 0, SIGHT_ANYTHING);
+    // An extension or a library that is given a queue may order or finish what is on it.
+    for (uint32_t i = 0; i < call->count; i++)
+        if (value_object_of(passed(call, i), HANDLE_QUEUE))
+            model_unseen_code(m->model);
+    return fresh_result(m, call);
+}
+
+Value skip_function(Machine *m, const Invocation *call, const IrFunction *function)
+{
+    uint32_t flags = function_flags(m, function);
+    Sight sight = flags & TRAIT_OPENCL ? SIGHT_ANYTHING : SIGHT_MAY_CHANGE;
+    lose_arguments(m, call, 0, sight);
+    if (flags & (TRAIT_OPENCL | TRAIT_SETS_GLOBALS))
+        run_skipped_code(m, sight);
+    if (flags & TRAIT_ENDS_PROGRAM)
+        m->flow = FLOW_EXIT;
+    return fresh_result(m, call);
+}
+
+// A variadic function that is given a format only prints.
+static bool is_logging(const Invocation *call)
+{
+    uint32_t last = call->callee && call->callee->is_variadic ? call->callee->param_count : 0;
+    if (last == 0 || last > call->count || !call->written[last - 1])
+        return false;
+    const IrType *first = call->callee->vars[0]->type;
+    bool fills_buffer =
+        first->kind == TYPE_POINTER && !first->target->is_const && ir_element(first->target)->size == 1;
+    return !fills_buffer && ir_without_casts(call->written[last - 1])->kind == IR_STRING &&
+           call->callee->result->kind == TYPE_VOID;
+}
+
+// A check that we cannot see may well end the program.
+static bool is_told_of_failure(const Invocation *call)
+{
+    for (uint32_t i = 0; call->node->type->kind != TYPE_POINTER && i < call->count; i++)
+        if (passed(call, i).kind == VALUE_INT && passed(call, i).status && passed(call, i).number.sum)
+            return true;
+    return false;
+}
+
+Value call_unseen(Machine *m, const Invocation *call)
+{
+    if ((call->callee && call->callee->is_noreturn) || (!is_logging(call) && is_told_of_failure(call)))
+        m->flow = FLOW_EXIT;
+    // With no arguments, this may be what prints the usage and exits.
+    if (m->world->has_no_arguments && !is_logging(call))
+        m->flow = FLOW_STOP;
+    if (!is_logging(call)) {
+        lose_arguments(m, call, 0, SIGHT_ANYTHING);
+        run_unseen_code(m);
+    }
+    return fresh_result(m, call);
+}

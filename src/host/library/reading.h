@@ -1,0 +1,14 @@
+// Helpers read kernel files in a hundred ways. Whatever string comes out of one that was given, or that
+// opened, a file is taken to be that file's content.
+#pragma once
+
+#include "host/library/builtin.h"
+
+// The path of a kernel's file among the call's arguments, or NULL.
+const Text *kernel_path_among(Machine *m, const Invocation *call);
+// Puts the file's text into the result and the out-parameters that are strings, and returns the result.
+Value suppose_read(Machine *m, const Invocation *call, Value result, const Text *path);
+// A helper that looks for a file may have been taken for one that reads it.
+const Text *as_path(const Text *text);
+// `fread` and its like. `content` is NULL for a file that we know nothing of.
+void read_file_into(Machine *m, Value pointer, Number size, const Text *content, const IrNode *at);

@@ -1,0 +1,247 @@
+// The C++ library's iterators, algorithms, smart pointers and small helpers.
+#include "host/library/builtin.h"
+
+#include "host/interpret/arithmetic.h"
+#include "host/interpret/construct.h"
+#include "host/interpret/initialize.h"
+#include "host/interpret/unfollowed.h"
+#include "host/library/std_containers.h"
+#include "host/memory/escape.h"
+#include "host/memory/lifetime.h"
+#include "host/memory/memory.h"
+
+static Value run_move(Machine *m, const Invocation *call)
+{
+    if (call->count != 1)
+        return call_unknown_library(m, call); // the algorithm of that name
+    offer_storage(passed(call, 0));
+    return passed(call, 0);
+}
+
+static Value run_swap(Machine *m, const Invocation *call)
+{
+    const IrType *type = argument_type(call, 0);
+    type = is_class(type, "std::vector") ? &address_type : type;
+    if (!is_scalar(type))
+        return call_unknown_library(m, call);
+    Value first = load(m, passed(call, 0), type, call->node),
+          second = load(m, passed(call, 1), type, call->node);
+    if (type == &address_type && first.kind == VALUE_POINTER && second.kind == VALUE_POINTER)
+        first.block->contents->owner = second.block->contents->owner = NULL;
+    store(m, passed(call, 0), type, second, call->node);
+    store(m, passed(call, 1), type, first, call->node);
+    return unknown_value();
+}
+
+static Value run_min_or_max(Machine *m, const Invocation *call)
+{
+    Truth is_less =
+        call->count == 2 && argument_type(call, 0)->kind == TYPE_INT
+            ? truth_of(m, number_compare(m, OP_LT, number_argument(m, call, 0), number_argument(m, call, 1)))
+            : TRUTH_UNKNOWN;
+    return is_less == TRUTH_UNKNOWN ? fresh_result(m, call)
+                                    : passed(call, (is_less == TRUTH_YES) == is_named(call, "max"));
+}
+
+static Value store_pair(Machine *m, const Invocation *call, Value pair, uint32_t first)
+{
+    const IrType *type = call->node->type;
+    fill_memory(m, pair, number_of((int64_t)type->size), FILL_UNKNOWN, NULL);
+    bool is_plain = call->count == first + 2 && type->argument_count == 2;
+    for (uint32_t i = 0; is_plain && i < 2; i++)
+        is_plain = type->arguments[i]->kind != TYPE_RECORD && type->arguments[i]->alignment;
+    if (call->count == first + 1 && argument_type(call, first)->name == type->name &&
+        argument_type(call, first)->size == type->size) {
+        assign_value(m, pair, type, passed(call, first), call->node);
+    } else if (is_plain) {
+        Number second = number_round_up(number_of((int64_t)type->arguments[0]->size),
+                                        number_of((int64_t)type->arguments[1]->alignment));
+        store(m, pair, type->arguments[0], argument(m, call, first), call->node);
+        store(m, pointer_plus(pair, second), type->arguments[1], argument(m, call, first + 1), call->node);
+    } else {
+        lose_arguments(m, call, first, SIGHT_MAY_KEEP);
+    }
+    return load(m, pair, type, NULL);
+}
+
+static Value run_pair(Machine *m, const Invocation *call)
+{
+    return store_pair(m, call, passed(call, 0), 1);
+}
+
+static Value run_make_pair(Machine *m, const Invocation *call)
+{
+    return store_pair(m, call, temporary(m, call->node->type), 0);
+}
+
+// An iterator of a vector is held as the pointer that it wraps.
+static Value run_iterator(Machine *m, const Invocation *call)
+{
+    Value slot = passed(call, 0);
+    if (call->callee->kind == FUNCTION_CONSTRUCTOR) {
+        store(m, slot, &address_type, argument(m, call, 1), NULL);
+        return unknown_value();
+    }
+    Value pointer = load(m, slot, &address_type, NULL);
+    bool goes_back =
+        is_named(call, "operator-") || is_named(call, "operator--") || is_named(call, "operator-=");
+    bool steps = is_named(call, "operator++") || is_named(call, "operator--");
+    Number count = steps ? number_of(1) : call->count > 1 ? number_argument(m, call, 1) : number_of(0);
+    Value moved = offset_pointer(m, call->node, call->written[0], pointer,
+                                 number_mul(count, number_of(goes_back ? -1 : 1)),
+                                 pointer.kind == VALUE_POINTER ? pointer.pointee : NULL);
+    if (!steps && !is_named(call, "operator+=") && !is_named(call, "operator-="))
+        return is_named(call, "base") ? slot : moved;
+    store(m, slot, &address_type, moved, NULL);
+    return call->callee->result->kind == TYPE_REFERENCE ? slot : pointer;
+}
+
+static Value run_compare_iterators(Machine *m, const Invocation *call)
+{
+    Value left = argument(m, call, 0);
+    Number gap = bytes_between(argument(m, call, 1), left);
+    if (is_named(call, "operator-"))
+        return value_of_number(left.kind == VALUE_POINTER && left.pointee
+                                   ? number_div(gap, number_of((int64_t)left.pointee->size))
+                                   : gap);
+    return value_of_number(number_compare(m,
+                                          is_named(call, "operator==")  ? OP_EQ
+                                          : is_named(call, "operator<") ? OP_LT
+                                                                        : OP_NE,
+                                          gap, number_of(0)));
+}
+
+static Value run_reader(Machine *m, const Invocation *call)
+{
+    Value begin = data_argument(m, call, 0);
+    touch(m, begin, bytes_between(begin, argument(m, call, 1)), false, call->node);
+    lose_arguments(m, call, 2, SIGHT_MAY_KEEP);
+    bool gives_element = is_iterator(call->node->type) || call->node->type->kind == TYPE_POINTER;
+    if (!gives_element || begin.kind != VALUE_POINTER)
+        return fresh_result(m, call);
+    return offset_pointer(m, call->node, call->written[0], begin, fresh_number(m), begin.pointee);
+}
+
+static Value run_writer(Machine *m, const Invocation *call)
+{
+    Value begin = data_argument(m, call, 0);
+    lose_sight(m, begin, SIGHT_MAY_KEEP); // handles may only change places
+    fill_memory(m, begin, bytes_between(begin, argument(m, call, 1)), FILL_UNKNOWN, call->node);
+    lose_arguments(m, call, 2, SIGHT_MAY_KEEP);
+    return fresh_result(m, call);
+}
+
+static Value run_copy(Machine *m, const Invocation *call)
+{
+    Value begin = data_argument(m, call, 0), to = data_argument(m, call, 2);
+    if (to.kind != VALUE_POINTER)
+        lose_arguments(m, call, 2, SIGHT_ANYTHING);
+    touch(m, begin, bytes_between(begin, argument(m, call, 1)), false, call->node);
+    lose_sight(m, begin, SIGHT_MAY_KEEP);
+    fill_memory(m, to, number_unknown(), FILL_UNKNOWN, call->node);
+    return fresh_result(m, call);
+}
+
+// The range that is written comes last but for the function.
+static Value run_transform(Machine *m, const Invocation *call)
+{
+    Value begin = data_argument(m, call, 0);
+    touch(m, begin, bytes_between(begin, argument(m, call, 1)), false, call->node);
+    if (call->count >= 4)
+        touch(m, argument(m, call, call->count - 2), number_of(1), true, call->node);
+    return call_unknown_library(m, call);
+}
+
+static Value run_equality(Machine *m, const Invocation *call)
+{
+    const IrType *type = argument_type(call, 0);
+    if (!is_class(type, "std::vector") && !is_class(type, "std::array"))
+        return call_unknown_library(m, call);
+    for (uint32_t i = 0; i < call->count; i++) {
+        Number count;
+        Value data = elements_of(m, passed(call, i), type, &count);
+        touch(m, data, number_mul(count, size_of(element_of(type))), false, call->node);
+    }
+    return fresh_result(m, call);
+}
+
+// Only a unique_ptr with the usual deleter is known to free its block when it dies.
+static void hold(Machine *m, Value holder, const IrType *type, Value pointer)
+{
+    bool frees = is_class(type, "std::unique_ptr") && type->argument_count == 2 &&
+                 is_class(type->arguments[1], "std::default_delete");
+    if (pointer.kind == VALUE_POINTER && frees)
+        pointer.block->contents->owner = value_block(holder);
+    else if (pointer.kind == VALUE_HANDLE)
+        escape_object(m, pointer.object);
+    store(m, holder, &address_type, pointer, NULL);
+}
+
+static Value run_make_pointer(Machine *m, const Invocation *call)
+{
+    const IrType *type = call->node->type, *made = element_of(type);
+    if (!made)
+        return call_unknown_library(m, call);
+    Number count = made->kind == TYPE_ARRAY ? number_argument(m, call, 0) : number_of(1);
+    HostBlock *block =
+        allocate(m, number_mul(count, size_of(ir_element(made))), FILL_UNKNOWN, "new", call->node);
+    block->type = ir_element(made);
+    Value holder = temporary(m, type), pointer = pointer_to(block, block->type);
+    if (made->kind != TYPE_ARRAY)
+        construct_from(m, pointer, made, call, 0);
+    hold(m, holder, type, pointer);
+    return load(m, holder, type, NULL);
+}
+
+static Value run_smart_pointer(Machine *m, const Invocation *call)
+{
+    const IrType *type = argument_type(call, 0), *given = argument_type(call, 1);
+    if (is_named(call, "get") || is_named(call, "operator->") || is_named(call, "operator*"))
+        return load(m, passed(call, 0), &address_type, NULL);
+    if (is_named(call, "operator[]"))
+        return offset_pointer(m, call->node, call->written[0], load(m, passed(call, 0), &address_type, NULL),
+                              number_argument(m, call, 1), call->node->type);
+    if (is_named(call, "operator bool"))
+        return as_condition(m, load(m, passed(call, 0), &address_type, NULL));
+
+    Value old = peek(passed(call, 0));
+    if (old.kind == VALUE_POINTER)
+        old.block->contents->owner = NULL;
+    if (call->callee->kind == FUNCTION_CONSTRUCTOR || is_named(call, "reset") ||
+        is_named(call, "operator=")) {
+        Value pointer = call->count < 2 ? value_of_int(0)
+                        : given->kind == TYPE_RECORD
+                            ? load(m, as_pointer(passed(call, 1)), &address_type, NULL)
+                            : argument(m, call, 1);
+        hold(m, passed(call, 0), type, pointer);
+        lose_arguments(m, call, 2, SIGHT_MAY_KEEP);
+        return passed(call, 0);
+    }
+    return is_named(call, "release") ? old : call_unknown_library(m, call);
+}
+
+const BuiltinRow utility_builtins[] = {
+    {"std::move std::forward", run_move},
+    {"std::addressof", first_argument},
+    {"std::swap std::vector::swap", run_swap},
+    {"std::min std::max", run_min_or_max},
+    {"std::pair::pair", run_pair},
+    {"std::make_pair", run_make_pair},
+    {"std::make_unique std::make_shared", run_make_pointer},
+    {"__gnu_cxx::__normal_iterator::", run_iterator},
+    {"__gnu_cxx::operator== __gnu_cxx::operator!= __gnu_cxx::operator< __gnu_cxx::operator-",
+     run_compare_iterators},
+    {"std::accumulate std::all_of std::any_of std::count std::count_if std::equal std::find std::find_if "
+     "std::inner_product std::max_element std::min_element std::minmax_element std::is_sorted std::mismatch "
+     "std::none_of std::reduce",
+     run_reader},
+    {"std::fill std::fill_n std::generate std::generate_n std::iota std::reverse std::shuffle std::sort "
+     "std::stable_sort",
+     run_writer},
+    {"std::copy std::copy_n", run_copy},
+    {"std::transform std::for_each", run_transform},
+    {"std::operator== std::operator!=", run_equality},
+    {"std::function::operator() std::thread::join std::future::get std::__basic_future::wait", call_back},
+    {"std::unique_ptr:: std::shared_ptr:: std::__shared_ptr:: std::__shared_ptr_access::", run_smart_pointer},
+    {0},
+};

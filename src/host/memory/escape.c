@@ -1,0 +1,163 @@
+// Sweeps the memory that a value leads to, and visits each block once.
+#include "host/memory/escape.h"
+
+#include "host/interpret/condition.h"
+#include "host/memory/memory.h"
+#include "host/memory/references.h"
+
+void escape_object(Machine *m, Object *object)
+{
+    m->model_has_changed |= !object->has_escaped;
+    model_escape(m->model, object);
+}
+
+static void sweep_block(Machine *m, HostBlock *block, Extent extent, Sight sight);
+
+static void sweep_either(Machine *m, const HostBlock *block, Sight sight)
+{
+    for (int i = 0; block->contents->either && i < 2; i++)
+        sweep_block(m, block->contents->either[i].block, WHOLE_BLOCK, sight);
+}
+
+void write_either(Machine *m, HostBlock *block)
+{
+    block->contents->sweep = ++m->sweep;
+    sweep_either(m, block, SIGHT_MAY_CHANGE);
+}
+
+// The code may have put another handle there, though hardly one of another kernel.
+static void sweep_handle(Machine *m, HostBlock *block, Cell *cell, Sight sight)
+{
+    Object *object = cell->value.object;
+    if (sight & SIGHT_MAY_KEEP)
+        escape_object(m, object);
+    if (sight != SIGHT_ANYTHING || (object->is_foreign && !object->released))
+        return;
+    drop_holder(m, cell->value, NULL, LOSS_OVERWRITTEN, NULL);
+    cell->value.object = model_foreign(m->model, object->kind, model_identity(object));
+    cell->value.object->name = object->name;
+    add_holder(m, cell->value, block);
+}
+
+// False where the cell no longer holds.
+static bool sweep_cell(Machine *m, HostBlock *block, Cell *cell, Sight sight)
+{
+    bool may_change = sight & SIGHT_MAY_CHANGE;
+    if (cell->value.kind == VALUE_HANDLE) {
+        sweep_handle(m, block, cell, sight);
+        return true;
+    }
+    // A setting that the path has branched on is taken to stay, or the path could go both ways on it.
+    if (cell->value.kind == VALUE_INT && is_constrained(m, cell->value.number))
+        return true;
+    if (cell->value.kind != VALUE_POINTER)
+        return !may_change || cell->value.kind == VALUE_FUNCTION;
+
+    // A pointer stays, since few functions replace one, but what it points to may have been resized.
+    HostBlock *target = cell->value.block;
+    bool is_const = cell->value.pointee && cell->value.pointee->is_const;
+    if (may_change && target->kind == BLOCK_HEAP)
+        target->size = number_unknown();
+    sweep_block(m, target, WHOLE_BLOCK, is_const ? sight & SIGHT_MAY_KEEP : sight);
+    return !may_change || !target->ended;
+}
+
+static void sweep_block(Machine *m, HostBlock *block, Extent extent, Sight sight)
+{
+    struct Contents *contents = block->contents;
+    if (contents->sweep == m->sweep || block->kind == BLOCK_LITERAL || !sight)
+        return;
+    contents->sweep = m->sweep;
+    m->steps_left -= contents->cells.count / 16;
+    block->has_escaped |= sight & SIGHT_MAY_KEEP;
+    sweep_either(m, block, sight);
+    if (sight & SIGHT_MAY_CHANGE) {
+        touch(m, pointer_to(block, NULL), block->size, true, NULL);
+        put_patch(m, block, extent, FILL_UNKNOWN);
+    }
+    for (uint32_t i = contents->cells.count; i-- > 0;)
+        if (cell_within(&contents->cells.items[i], extent) &&
+            !sweep_cell(m, block, &contents->cells.items[i], sight))
+            remove_cell(m, block, i, LOSS_OVERWRITTEN, NULL);
+}
+
+void lose_sight_of(Machine *m, HostBlock *block, Extent extent, Sight sight)
+{
+    m->sweep++;
+    sweep_block(m, block, extent, sight);
+}
+
+// A pointer to a field reaches that field, and a pointer into an array the rest of the array.
+static Extent reach_of(Value pointer)
+{
+    const IrType *whole = pointer.block->type, *part = pointer.pointee;
+    Extent extent = extent_of(pointer, number_unknown());
+    bool is_field = whole && part && part->size && part->size < whole->size && extent.end == INT64_MAX &&
+                    whole->kind == TYPE_RECORD && (part->kind != TYPE_RECORD || pointer.number.constant != 0);
+    return is_field && part->size > 1 ? extent_of(pointer, number_of((int64_t)part->size)) : extent;
+}
+
+void lose_sight(Machine *m, Value value, Sight sight)
+{
+    if (value.kind == VALUE_HANDLE && sight & SIGHT_MAY_KEEP)
+        escape_object(m, value.object);
+    if (value.kind != VALUE_POINTER && value.kind != VALUE_RECORD)
+        return;
+    lose_sight_of(m, value.block, reach_of(value), sight);
+
+    // Whoever is given the address of a pointer or a number means to set it.
+    const Cell *cell = cell_at(value);
+    if (sight & SIGHT_MAY_CHANGE && value.pointee && is_scalar(value.pointee) && cell &&
+        cell->value.kind != VALUE_HANDLE)
+        remove_cell(m, value.block, cell - value.block->contents->cells.items, LOSS_OVERWRITTEN, NULL);
+}
+
+void lose_sight_of_elements(Machine *m, Value pointer)
+{
+    const struct Contents *contents = pointer.block->contents;
+    Extent array = extent_of(pointer, number_unknown());
+    m->sweep++;
+    for (uint32_t i = 0; i < contents->cells.count; i++) {
+        Value element = contents->cells.items[i].value;
+        if (!cell_within(&contents->cells.items[i], array))
+            continue;
+        if (element.kind == VALUE_HANDLE)
+            escape_object(m, element.object);
+        else if (element.kind == VALUE_POINTER && element.block != pointer.block)
+            sweep_block(m, element.block, WHOLE_BLOCK, SIGHT_ANYTHING);
+    }
+}
+
+static void sweep_globals(Machine *m, IrStorage least, Sight sight)
+{
+    m->sweep++;
+    m->steps_left -= m->globals.count / 16;
+    bool is_plain_code = least == STORAGE_STATIC && sight == SIGHT_MAY_CHANGE;
+    for (uint32_t i = 0; i < m->globals.count; i++) {
+        const IrVar *var = m->globals.items[i]->var;
+        if (var->storage >= least && !(is_plain_code && is_opencl_state(m->world->survey, var)))
+            sweep_block(m, m->globals.items[i], WHOLE_BLOCK, sight);
+    }
+}
+
+// The files that use OpenCL were all read, so the others may change our numbers but hardly touch our handles,
+// unless the user gave us only a part of the program.
+void run_unseen_code(Machine *m)
+{
+    m->unseen_code_ran = true;
+    sweep_globals(m, STORAGE_EXTERN, SIGHT_MAY_CHANGE);
+    sweep_globals(m, STORAGE_EXTERN, SIGHT_MAY_KEEP);
+    while (m->exposed.count)
+        escape_object(m, m->exposed.items[--m->exposed.count]);
+    if (m->model_has_changed)
+        model_unseen_code(m->model);
+    m->model_has_changed = false;
+}
+
+void run_skipped_code(Machine *m, Sight sight)
+{
+    m->skipped_code_ran = true;
+    sweep_globals(m, STORAGE_STATIC, sight);
+    if (sight & SIGHT_MAY_KEEP)
+        run_unseen_code(m);
+}

@@ -1,0 +1,116 @@
+// Keeps what two values or texts have in common, and lets go of the rest.
+#include "host/memory/join.h"
+
+#include "host/memory/escape.h"
+#include "host/memory/memory.h"
+#include "host/memory/texts.h"
+
+#include <string.h>
+
+// `if (n % step) n += step - n % step` rounds up, and `if (n % step) groups++` makes a quotient's ceiling.
+static bool rounds_up(Number plain, Number raised, Number *result)
+{
+    Number from, step;
+    if (number_rounded_up(raised, &from, &step) && number_equal(from, plain)) {
+        *result = number_round_up(plain, step);
+        return true;
+    }
+    const Atom *quotient = number_atom(plain);
+    if (!quotient || quotient->kind != ATOM_QUOTIENT || !number_is(number_sub(raised, plain), 1))
+        return false;
+    *result = number_div(number_round_up(quotient->left, quotient->right), quotient->right);
+    return true;
+}
+
+static Number join_numbers(Machine *m, Number a, Number b)
+{
+    Number result = a;
+    return number_equal(a, b) || rounds_up(a, b, &result) || rounds_up(b, a, &result) ? result
+                                                                                      : fresh_number(m);
+}
+
+// A default name or path that the user may override is still one way to run the program.
+static Value join_pointers(Machine *m, Value a, Value b, const IrType *type)
+{
+    if (a.block == b.block) {
+        a.number = join_numbers(m, a.number, b.number);
+        return a;
+    }
+    const Text *first = text_at(m, a), *second = text_at(m, b);
+    if (!first != !second)
+        return first ? a : b;
+    lose_sight(m, a, SIGHT_ANYTHING);
+    lose_sight(m, b, SIGHT_ANYTHING);
+    Value joined = fresh_value(m, type);
+    if (joined.kind == VALUE_POINTER)
+        joined.block->contents->either = arena_copy(&m->arena, (Value[]){a, b}, 2 * sizeof a);
+    return joined;
+}
+
+Value join_values(Machine *m, Value a, Value b, const IrType *type)
+{
+    if (a.kind == VALUE_UNSET || b.kind == VALUE_UNSET)
+        return a.kind == VALUE_UNSET ? b : a;
+    if (a.kind == VALUE_INT && b.kind == VALUE_INT) {
+        if (number_equal(a.number, b.number))
+            return b;
+        return value_of_number(join_numbers(m, a.number, b.number));
+    }
+    // A pointer that may be null is null where something failed, and that path ends soon.
+    if (value_is_null(a) || value_is_null(b))
+        return value_is_null(a) ? b : a;
+    if (a.kind == VALUE_POINTER && b.kind == VALUE_POINTER)
+        return join_pointers(m, a, b, type);
+    if (a.kind == b.kind && a.kind != VALUE_RECORD && a.object == b.object &&
+        number_equal(a.number, b.number))
+        return b;
+    lose_sight(m, a, SIGHT_ANYTHING);
+    lose_sight(m, b, SIGHT_ANYTHING);
+    return fresh_value(m, type);
+}
+
+static bool pieces_equal(const TextPiece *a, const TextPiece *b)
+{
+    if (a->kind != b->kind || a->kind == PIECE_UNKNOWN)
+        return false;
+    return a->kind == PIECE_FILE ? a->path == b->path
+                                 : a->length == b->length && memcmp(a->bytes, b->bytes, a->length) == 0;
+}
+
+static bool has_piece(const Text *text, const TextPiece *piece)
+{
+    for (uint32_t i = 0; text && i < text->count; i++)
+        if (pieces_equal(&text->pieces[i], piece))
+            return true;
+    return false;
+}
+
+// Whether `after` has every file that `before` has, and another.
+static bool adds_file(const Text *before, const Text *after)
+{
+    for (uint32_t i = 0; before && i < before->count; i++)
+        if (before->pieces[i].kind == PIECE_FILE && !has_piece(after, &before->pieces[i]))
+            return false;
+    for (uint32_t i = 0; after && i < after->count; i++)
+        if (after->pieces[i].kind == PIECE_FILE && !has_piece(before, &after->pieces[i]))
+            return true;
+    return false;
+}
+
+const Text *join_texts(Machine *m, const Text *before, const Text *after)
+{
+    // A loop that reads a file piece by piece ends with all of it, once.
+    if (adds_file(before, after))
+        return after;
+    if (holds_file(before))
+        return before;
+    if (!before || !after)
+        return NULL;
+    const Text *common = text_of_bytes(&m->arena, "", 0);
+    for (uint32_t i = 0;
+         i < MIN(before->count, after->count) && pieces_equal(&before->pieces[i], &after->pieces[i]); i++)
+        common = text_join(&m->arena, common, text_of_piece(&m->arena, before->pieces[i]));
+    if (common->count == MAX(before->count, after->count))
+        return common;
+    return common->count ? text_join(&m->arena, common, NULL) : NULL;
+}

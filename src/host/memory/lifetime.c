@@ -1,0 +1,140 @@
+// Blocks die in the reverse order of their birth, after their destructors and with what they own.
+#include "host/memory/lifetime.h"
+
+#include "host/interpret/arithmetic.h"
+#include "host/interpret/call.h"
+#include "host/interpret/expression.h"
+#include "host/interpret/initialize.h"
+#include "host/memory/escape.h"
+#include "host/memory/memory.h"
+#include "host/memory/references.h"
+
+#include <string.h>
+
+enum { MALLOC_ALIGNMENT = 16 };
+
+Scope open_scope(const Machine *m)
+{
+    return (Scope){m->live.count, m->unheld.count};
+}
+
+static void run_destructors(Machine *m, Value object, const IrType *type, const IrNode *at)
+{
+    if (type->kind == TYPE_ARRAY)
+        lose_sight(m, object, SIGHT_MAY_KEEP);
+    object.pointee = type;
+    if (type->destructor)
+        call_method(m, type->destructor, object, at);
+    for (uint32_t i = type->field_count; i-- > 0;)
+        if (needs_destructor(type->fields[i].type))
+            run_destructors(m, pointer_at(object, type->fields[i].offset), type->fields[i].type, at);
+}
+
+// A compiler may elide the copies whose destructors these would be, so they run only where it cannot.
+static void destroy(Machine *m, HostBlock *block, LossKind how, const IrNode *at)
+{
+    const IrType *type = block->type;
+    if (type && type->kind != TYPE_POINTER && needs_destructor(type) && !block->contents->is_moved) {
+        bool is_single = number_is(block->size, (int64_t)type->size);
+        if (block->contents->is_temporary || !is_single)
+            lose_sight(m, pointer_to(block, type), SIGHT_MAY_KEEP);
+        else
+            run_destructors(m, pointer_to(block, type), type, at);
+    }
+    if (block->var && block->var->has_cleanup)
+        lose_sight(m, pointer_to(block, type), SIGHT_MAY_KEEP);
+    for (uint32_t i = 0; i < block->contents->cells.count; i++) {
+        HostBlock *owned = value_block(block->contents->cells.items[i].value);
+        if (owned && owned->contents->owner == block && !owned->contents->may_have_moved) {
+            owned->contents->owner = NULL;
+            destroy(m, owned, how, at);
+        }
+    }
+    block_end(m, block, how, at);
+}
+
+static void end_blocks(Machine *m, Scope scope, const IrNode *at, bool temporaries_only)
+{
+    if (has_ended(m) || (m->live.count == scope.live && m->unheld.count == scope.unheld))
+        return;
+    Flow flow = m->flow;
+    const IrNode *jump = m->jump;
+    m->flow = FLOW_NEXT;
+    for (uint32_t i = m->live.count; i-- > scope.live;) {
+        HostBlock *block = m->live.items[i];
+        if (temporaries_only && !block->contents->is_temporary)
+            continue;
+        destroy(m, block, block->contents->is_temporary ? LOSS_DISCARDED : LOSS_OUT_OF_SCOPE, at);
+        m->jump = jump;
+        m->live.count--;
+        memmove(&m->live.items[i], &m->live.items[i + 1], (m->live.count - i) * sizeof(HostBlock *));
+    }
+    settle_losses(m, scope.unheld);
+    m->flow = has_ended(m) ? m->flow : flow;
+}
+
+void close_scope(Machine *m, Scope scope, const IrNode *at)
+{
+    end_blocks(m, scope, at, false);
+}
+
+void close_temporaries(Machine *m, Scope scope, const IrNode *at)
+{
+    end_blocks(m, scope, at, true);
+}
+
+void keep_temporaries(Machine *m, Scope scope)
+{
+    for (uint32_t i = scope.live; i < m->live.count; i++)
+        m->live.items[i]->contents->is_temporary = false;
+}
+
+HostBlock *allocate(Machine *m, Number size, Fill fill, const char *allocator, const IrNode *at)
+{
+    HostBlock *block = block_new(m, BLOCK_HEAP, size, NULL, fill);
+    block->alignment = MALLOC_ALIGNMENT;
+    block->allocator = allocator;
+    block->is_cleared = fill == FILL_ZERO;
+    block->made = site_at(m, at);
+    return block;
+}
+
+static bool surely_frees(Machine *m, Value pointer)
+{
+    if (pointer.kind != VALUE_POINTER)
+        return false;
+    if (number_is(pointer.number, 0) && !is_weak(m, pointer.block))
+        return true;
+    lose_sight(m, pointer, SIGHT_MAY_KEEP);
+    return false;
+}
+
+void deallocate(Machine *m, Value pointer, const IrNode *at)
+{
+    if (surely_frees(m, pointer))
+        block_end(m, pointer.block, LOSS_FREED, at);
+}
+
+Value evaluate_new(Machine *m, const IrNode *node)
+{
+    const IrType *type = node->type->target;
+    const IrNode *count = ir_child(node, 0), *initializer = ir_child(node, 1);
+    if (!type)
+        return unknown_value();
+    Number size = number_mul(count ? number_of_value(m, evaluate(m, count)) : number_of(1), size_of(type));
+    HostBlock *block = allocate(m, size, count && initializer ? FILL_UNKNOWN : FILL_UNSET, "new", node);
+    block->type = type;
+    block->alignment = MAX(block->alignment, type->alignment);
+    if (initializer && !count)
+        initialize(m, pointer_to(block, type), type, initializer);
+    return pointer_to(block, type);
+}
+
+void evaluate_delete(Machine *m, const IrNode *node)
+{
+    Value pointer = evaluate(m, node->children[0]);
+    if (pointer.kind == VALUE_HANDLE)
+        report_misuse(m, node, (HandleMisuse){MISUSE_AS_DATA, pointer, node->children[0], "delete"});
+    if (surely_frees(m, pointer))
+        destroy(m, pointer.block, LOSS_FREED, node);
+}

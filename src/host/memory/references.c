@@ -1,0 +1,108 @@
+// A handle is lost when its last cell goes and the statement ends with no new one.
+#include "host/memory/references.h"
+
+#include "host/memory/escape.h"
+#include "host/memory/memory.h"
+#include "host/opencl/api_call.h"
+#include "host/opencl/status.h"
+
+struct Holders *holders_of(Machine *m, Object *object)
+{
+    if (!object->holders) {
+        object->holders = ARENA_NEW(&m->arena, struct Holders);
+        object->holders->serial = m->serial;
+    }
+    return object->holders;
+}
+
+void track_new_object(Machine *m, Object *object, Status *status)
+{
+    struct Holders *holders = holders_of(m, object);
+    holders->status = status;
+    holders->loss = (Loss){object, LOSS_DISCARDED};
+    holders->last_drop = object->made;
+    LIST_PUSH(&m->arena, &m->made, object);
+    LIST_PUSH(&m->arena, &m->unheld, object);
+}
+
+static bool is_exposed(const HostBlock *block)
+{
+    return block->kind == BLOCK_UNKNOWN || block->has_escaped ||
+           (block->var && block->var->storage == STORAGE_EXTERN);
+}
+
+void add_holder(Machine *m, Value value, HostBlock *block)
+{
+    if (block && is_exposed(block) && value.kind == VALUE_POINTER)
+        value.block->has_escaped = true;
+    if (value.kind != VALUE_HANDLE)
+        return;
+    struct Holders *holders = holders_of(m, value.object);
+    holders->cells++;
+    holders->wrappers += value.is_wrapped;
+    if (block && is_exposed(block) && !value.object->has_escaped)
+        LIST_PUSH(&m->arena, &m->exposed, value.object);
+}
+
+// A jump out of the middle of a function or a loop loses a handle on its own path only.
+static bool leaves_early(const Machine *m, const IrNode *at)
+{
+    const IrNode *body = m->frame->function->body;
+    return at == m->jump && at->kind != IR_GOTO && at != ir_child(body, body->count - 1);
+}
+
+// Any other loss is a leak only if no path that makes the object keeps or releases it.
+static uint64_t leak_place(const Machine *m, const Object *object)
+{
+    return hash_mix(object->made ? object->made->place : 0, m->has_failed);
+}
+
+void drop_holder(Machine *m, Value value, const HostBlock *block, LossKind how, const IrNode *at)
+{
+    if (value.kind != VALUE_HANDLE)
+        return;
+    Object *object = value.object;
+    struct Holders *holders = holders_of(m, object);
+    holders->cells--;
+    holders->wrappers -= value.is_wrapped;
+    holders->needs_name |= block && how != LOSS_OVERWRITTEN && object->name == block->name;
+    if (holders->cells && !(value.is_wrapped && !holders->wrappers))
+        return;
+    // A widened pass stands for many, among which the handle may have been dealt with.
+    if (!at || (holders->serial <= m->widened_since && m->widened_since)) {
+        escape_object(m, object);
+        return;
+    }
+    Site *site = site_at(m, at);
+    site->place = leaves_early(m, at) ? hash_mix(site->place, leak_place(m, object)) : leak_place(m, object);
+    holders->loss = (Loss){object, how, m->has_failed};
+    holders->last_drop = site;
+    LIST_PUSH(&m->arena, &m->unheld, object);
+}
+
+void settle_losses(Machine *m, uint32_t first)
+{
+    for (uint32_t i = first; i < m->unheld.count; i++) {
+        Object *object = m->unheld.items[i];
+        struct Holders *holders = object->holders;
+        // A call that fails, as its test expects, makes nothing.
+        if (holders->status && is_meant_to_fail(holders->status))
+            escape_object(m, object);
+        for (; !holders->wrappers && holders->owed && !object->has_escaped; holders->owed--)
+            count_reference(m, api_handles[object->kind].release, object, holders->last_drop->node);
+        if (holders->cells || holders->is_lost || object->has_escaped || object->is_foreign)
+            continue;
+        holders->is_lost = true;
+        emit(m, &(Step){STEP_LOSS, holders->last_drop, .loss = holders->loss});
+    }
+    m->unheld.count = MIN(first, m->unheld.count);
+}
+
+void vouch_for_held_objects(Machine *m)
+{
+    for (uint32_t i = 0; i < m->made.count; i++) {
+        const Object *object = m->made.items[i];
+        if (!object->holders->is_lost && (!has_ended(m) || object->has_escaped))
+            checker_visit(m->checker, leak_place(m, object));
+    }
+}

@@ -1,0 +1,233 @@
+// One OpenCL call: its arguments go to the model, and what the model made of them comes back into memory.
+#include "host/opencl/api_call.h"
+
+#include "host/interpret/assignment.h"
+#include "host/interpret/condition.h"
+#include "host/interpret/unfollowed.h"
+#include "host/memory/escape.h"
+#include "host/memory/memory.h"
+#include "host/memory/references.h"
+#include "host/opencl/api_arguments.h"
+#include "host/opencl/status.h"
+
+#include <CL/cl.h>
+
+// Mixed into a place, these give a call a vote apart from that of the other paths through it.
+enum { UNMATCHED_SALT = 2, UNSET_SALT };
+
+const IrType *handle_type(HandleKind kind)
+{
+#define HANDLE(KIND, name) \
+    [HANDLE_##KIND] = {TYPE_HANDLE, name, name, POINTER_SIZE, POINTER_SIZE, .handle = HANDLE_##KIND}
+    static const IrType types[] = {
+        HANDLE(PLATFORM, "cl_platform_id"), HANDLE(DEVICE, "cl_device_id"), HANDLE(CONTEXT, "cl_context"),
+        HANDLE(QUEUE, "cl_command_queue"),  HANDLE(MEM, "cl_mem"),          HANDLE(PROGRAM, "cl_program"),
+        HANDLE(KERNEL, "cl_kernel"),        HANDLE(EVENT, "cl_event"),      HANDLE(SAMPLER, "cl_sampler"),
+    };
+#undef HANDLE
+    return &types[kind];
+}
+
+static void name_after_variable(Machine *m, Value value, Value out)
+{
+    if (out.kind == VALUE_POINTER && out.block->var && is_scalar(out.block->var->type))
+        name_value(m, value, out.block->name);
+}
+
+static void store_handles(Machine *m, const Call *call, const Argument *out, ApiRole role, Status *status)
+{
+    const IrType *type = handle_type(api_roles[role].handle);
+    if (api_roles[role].count && !number_is(call_number(call, api_roles[role].count), out->item_count))
+        fill_memory(m, out->value, number_unknown(), FILL_UNKNOWN, NULL);
+    for (uint32_t i = 0; i < out->item_count; i++) {
+        Value handle = out->items[i];
+        if (handle.kind == VALUE_HANDLE && !handle.object->holders)
+            track_new_object(m, handle.object, status);
+        name_after_variable(m, handle, out->value);
+        handle.origin = call->site->node;
+        store(m, pointer_plus(out->value, number_of((int64_t)i * POINTER_SIZE)), type, handle,
+              call->site->node);
+    }
+}
+
+static void store_number(Machine *m, Value pointer, const IrType *type, Value value)
+{
+    name_after_variable(m, value, pointer);
+    store(m, pointer, type, value, NULL);
+}
+
+static Value fresh_count(Machine *m, const Call *call)
+{
+    Number count = fresh_at_least(m, 1);
+    ((Atom *)number_atom(count))->tag = call->site->node;
+    return (Value){VALUE_INT, .number = count, .origin = call->site->node};
+}
+
+static void store_answer(Machine *m, const Call *call, Value pointer)
+{
+    Number size = call_number(call, ROLE_INFO_SIZE);
+    bool is_scalar_variable = pointer.kind == VALUE_POINTER && pointer.pointee && pointer.pointee->size > 1 &&
+                              !number_exceeds(size, number_of((int64_t)pointer.pointee->size)) && !size.sum;
+    fill_memory(m, pointer, is_scalar_variable ? number_of((int64_t)pointer.pointee->size) : size,
+                FILL_UNKNOWN, NULL);
+    if (call->result.kind == VALUE_HANDLE)
+        store(m, pointer, handle_type(call->result.object->kind), call->result, NULL);
+    else if (call->result.kind == VALUE_INT)
+        store(m, pointer, &word_type, call->result, NULL);
+    else if (is_scalar_variable && pointer.pointee->kind == TYPE_INT)
+        store(m, pointer, pointer.pointee,
+              (Value){VALUE_INT, .number = fresh_number(m), .origin = call->site->node}, NULL);
+}
+
+static void store_output(Machine *m, const Call *call, int index, Status *status)
+{
+    ApiRole role = call->function->roles[index];
+    const Argument *out = &call->arguments[index];
+    if (role == ROLE_USER_DATA)
+        lose_sight(m, out->value, SIGHT_ANYTHING);
+    if (value_is_null(out->value))
+        return;
+    if (api_roles[role].shape == SHAPE_HANDLES_OUT)
+        store_handles(m, call, out, role, status);
+    else if (role == ROLE_COUNT_OUT)
+        store_number(m, out->value, &status_type, fresh_count(m, call));
+    else if (api_roles[role].shape == SHAPE_SIZE_OUT)
+        store_number(m, out->value, &word_type, fresh_count(m, call));
+    else if (role == ROLE_INFO_VALUE)
+        store_answer(m, call, out->value);
+    else if (role == ROLE_OTHER_OUT)
+        lose_sight(m, out->value, SIGHT_MAY_CHANGE);
+    else if (role == ROLE_DST_HOST)
+        fill_memory(m, out->value, call_number(call, ROLE_SIZE), FILL_UNKNOWN, NULL);
+}
+
+// From now on a device may change the memory at any time.
+static void share_with_device(Machine *m, Value pointer)
+{
+    if (pointer.kind != VALUE_POINTER)
+        return;
+    block_adopt(m, pointer.block);
+    uint64_t writes = pointer.block->writes;
+    lose_sight(m, pointer, SIGHT_MAY_CHANGE);
+    pointer.block->writes = writes;
+    // A field that is shared does not make the whole struct so.
+    const IrType *type = pointer.block->type;
+    pointer.block->contents->is_volatile |= !type || type->kind != TYPE_RECORD || type == pointer.pointee;
+}
+
+static void store_outputs(Machine *m, const Call *call, Status *status)
+{
+    // To wait for the event of a failed call is to miss the status, which has a rule of its own.
+    if (call->status != 0) {
+        fill_memory(m, call_value(call, ROLE_EVENT_OUT), number_of(POINTER_SIZE), FILL_UNKNOWN, NULL);
+        return;
+    }
+    for (int index = 0; call->function->roles[index]; index++)
+        store_output(m, call, index, status);
+    if (call_bits(call, ROLE_MEM_FLAGS) & CL_MEM_USE_HOST_PTR)
+        share_with_device(m, call_value(call, ROLE_HOST_PTR));
+}
+
+static Value result_of(Machine *m, const Call *call, Status *status)
+{
+    Value result = call->result;
+    if (result.kind == VALUE_HANDLE)
+        track_new_object(m, result.object, status);
+    if (result.kind == VALUE_POINTER && !result.block->contents)
+        share_with_device(m, result);
+    if (result.kind == VALUE_UNKNOWN && call->function->result == RESULT_POINTER)
+        return fresh_value(m, &address_type);
+    return result;
+}
+
+static Value status_value(Machine *m, const Call *call, Status *status)
+{
+    Value value = {VALUE_INT, .status = status, .origin = call->site->node};
+    if (call->status != 0) {
+        value.number = fresh_number(m);
+        assume(m, number_compare(m, OP_LT, value.number, number_of(0)), true);
+    }
+    return value;
+}
+
+// After a supposed failure only the clean-up is of interest: a program that carries on regardless would
+// break every rule.
+static bool cleans_up(const ApiFunction *function)
+{
+    ApiAction action = function->action;
+    return action == ACTION_RELEASE || action == ACTION_QUERY || action == ACTION_WAIT ||
+           action == ACTION_UNMAP || function->id == API_clSVMFree || function->id == API_clFlush;
+}
+
+static bool has_new_error(const Machine *m)
+{
+    const GPtrArray *findings = m->checker ? checker_new_findings(m->checker) : NULL;
+    for (guint i = 0; findings && i < findings->len; i++)
+        if (((const Diagnostic *)findings->pdata[i])->severity == SEVERITY_ERROR)
+            return true;
+    return false;
+}
+
+static void note_reach(Machine *m, const Call *call, Site *site)
+{
+    const Object *kernel = call_handle(call, ROLE_KERNEL);
+    const char *unmatched =
+        kernel ? model_unmatched_reason(kernel) : "its kernel is not a kernel that was made";
+    reach_call(m->world->reach, site->node);
+    if (call->function->action == ACTION_SET_ARG)
+        reach_argument(m->world->reach, site->node, unmatched);
+    // A path that does not know the kernel has no say against one that does.
+    if (unmatched && (call->function->action == ACTION_SET_ARG || call->function->action == ACTION_LAUNCH))
+        site->place = hash_mix(site->place, UNMATCHED_SALT);
+}
+
+Value perform_request(Machine *m, const ApiRequest *request)
+{
+    const ApiFunction *function = request->function;
+    if (m->has_failed && !cleans_up(function) && is_running(m))
+        m->flow = FLOW_STOP;
+    if (has_ended(m))
+        return unknown_value();
+
+    Site *site = site_at(m, request->node);
+    site->place = hash_mix(site->place, (uint64_t)function->id << 32 | request->ordinal);
+    Call call = {function, site, .through_bindings = request->through_bindings};
+    read_arguments(m, &call, request->arguments);
+    note_reach(m, &call, site);
+    // Clean-up has to suit each failure, so one that leaves a handle unset is not outvoted by later ones.
+    if (m->has_failed && call.arguments[0].value.kind == VALUE_UNSET)
+        site->place = hash_mix(site->place, UNSET_SALT);
+    Status *status = status_new(m, site);
+    call.status = explorer_fails_at(m->world->explorer, site->place) ? -1 : 0;
+    emit(m, &(Step){STEP_CALL, site, .call = &call});
+    // A guessed case picks sizes, formats and kernels, which queries and clean-up have none of.
+    if (!cleans_up(function) && has_new_error(m))
+        explorer_challenge(m->world->explorer);
+    m->has_failed |= call.status != 0;
+    m->steps_left -= API_MAX_PARAMS;
+
+    store_outputs(m, &call, status);
+    if (function->result == RESULT_STATUS)
+        return status_value(m, &call, status);
+    store(m, call_value(&call, ROLE_STATUS_OUT), &status_type, status_value(m, &call, status), NULL);
+    return call.status == 0 ? result_of(m, &call, status) : value_of_int(0);
+}
+
+Value call_api(Machine *m, const ApiFunction *function, const Invocation *call)
+{
+    if (call->count != api_param_count(function)) {
+        lose_arguments(m, call, 0, SIGHT_ANYTHING);
+        return fresh_result(m, call);
+    }
+    ApiRequest request = {function, call->node};
+    for (uint32_t i = 0; i < call->count; i++)
+        request.arguments[i] = call->arguments[i];
+    return is_running(m) ? perform_request(m, &request) : unknown_value();
+}
+
+void count_reference(Machine *m, const ApiFunction *function, Object *object, const IrNode *at)
+{
+    if (function)
+        perform_request(m,
+                        &(ApiRequest){function, at, {{value_of_object(object)}}, .through_bindings = true});
+}

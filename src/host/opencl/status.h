@@ -1,0 +1,31 @@
+// What the program does with the status of each OpenCL call. That tells a mistake from a test, which makes a
+// bad call on purpose and is not to be warned of it.
+#pragma once
+
+#include "host/interpret/machine.h"
+
+struct Status {
+    const IrNode *call;
+    uint64_t place;
+    uint32_t made_before; // the objects that the path had made
+    // What the program compares it with: success, or error codes.
+    bool is_tested_for_success;
+    int64_t expected_error;
+    bool must_fail; // the program gives up where it succeeds
+    Status *previous;
+};
+
+// For the call that is about to be made at `site`.
+Status *status_new(Machine *m, const Site *site);
+// The program compares two integers, of which the first may be a status.
+void note_status_test(Value status, Value other);
+
+static inline bool is_meant_to_fail(const Status *status)
+{
+    return status->expected_error && !status->is_tested_for_success;
+}
+
+// At a path's end: withdraws the findings of the calls that were meant to fail.
+void excuse_expected_failures(const Machine *m);
+// Likewise after the body of an IR_TRY, for the calls since `before`.
+void excuse_expected_exceptions(const Machine *m, const IrNode *trial, const Status *before);

@@ -1,0 +1,168 @@
+// What is wrong with a program under every compiler and every choice of what we do not know.
+#include "kernel/parse/compilation.h"
+
+// Clang is stricter than some drivers, so only errors that none forgives are here.
+static const char *const fatal_errors[] = {
+    "use of undeclared identifier",
+    "use of undeclared label",
+    "unknown type name",
+    "expected ",
+    "extraneous ",
+    "unterminated ",
+    "invalid preprocessing directive",
+    "invalid suffix",
+    "no member named",
+    "member reference",
+    "too few arguments",
+    "too many arguments",
+    "redefinition of",
+    "subscripted value is not",
+    "called object type",
+    "indirection requires pointer",
+    "invalid operands to binary expression",
+    "array subscript is not an integer",
+    "read-only variable is not assignable",
+    "cannot assign to variable",
+    "expression is not assignable",
+    "vector component access exceeds",
+    "illegal vector component name",
+    "variable length arrays are not supported",
+    "pointer arguments to kernel functions must",
+    "struct kernel parameters may not contain pointers",
+    "kernel must have void return type",
+    "kernel cannot be called 'main'",
+    "parameter may not be qualified with an address space",
+    "automatic variable qualified with an",
+    "function scope variable cannot be declared in global",
+    "non-kernel function variable cannot be declared in",
+    "'__local' variable cannot have an initializer",
+    "no matching function for call to",
+    "call to '",
+    "passing '__",
+    "assigning '__",
+    "initializing '__",
+    "assigning to '",
+    "too few elements in vector",
+    "void function '",
+    "'break' statement not in",
+    "'continue' statement not in",
+    "variable in constant address space must",
+    "must use 'struct' tag",
+    "invalid conversion between ext-vector type",
+    "implicit conversions between vector types",
+    "statement requires expression of scalar type",
+    "variables in the local address space can only be declared in the outermost scope",
+    // A kernel has no C library.
+    "'stdio.h' file not found",
+    "'stdlib.h' file not found",
+    "'string.h' file not found",
+    "'math.h' file not found",
+    NULL,
+};
+
+// Built-ins and types that some device has.
+static const char *const vendor_prefixes[] = {
+    "__",           "cl_",           "CL_",       "CLK_",       "amd_",       "arm_",     "img_",
+    "intel_",       "qcom_",         "xcl_",      "sub_group",  "work_group", "get_sub_", "atomic",
+    "atom_",        "memory_",       "half_",     "asm",        "image2d_",   "channel",  "pipe",
+    "read_channel", "write_channel", "read_pipe", "write_pipe", "dot_",       "NULL",     NULL,
+};
+
+// These look like a vendor's, but are left over from a port.
+static const char *const cuda_words[] = {"__global__", "__shared__", "__syncthreads", "__device__", NULL};
+
+static bool names_vendor_extension(const Token *token, const void *unused)
+{
+    (void)unused;
+    return token[1].name && !g_str_has_prefix(token[1].name, "cl_khr_") && !token_is(token + 1, "all") &&
+           !token_is(token + 1, "cl_amd_fp64") && !token_is(token + 1, "cl_amd_printf");
+}
+
+static bool is_in_doubtful_branch(const Token *token, const void *unused)
+{
+    (void)unused;
+    return token->in_doubtful_branch;
+}
+
+// Whether the statement around a token holds a name in doubt.
+static bool statement_is_in_doubt(const Compilation *compilation, TokenRange range)
+{
+    const Token *token = range.begin;
+    while (token > range.first + 1 && token[-1].mark != ';' && token[-1].mark != '{' && token[-1].mark != '}')
+        token--;
+    for (; token->kind && (token <= range.begin || (token->mark != ';' && token->mark != '{')); token++)
+        if (token->in_doubtful_branch || (token->name && doubt_of_name(&compilation->doubts, token->name)))
+            return true;
+    return false;
+}
+
+static bool is_certain(const Compilation *compilation, const IrError *error)
+{
+    TokenRange range = outline_tokens(&compilation->outline, error->span);
+    if (!range.begin || statement_is_in_doubt(compilation, range))
+        return false;
+    if (token_is(range.begin, "error") && range.begin->kind == LEXEME_DIRECTIVE)
+        return true;
+    const char *name = error_subject(error, "use of undeclared identifier");
+    name = name ? name : error_subject(error, "unknown type name");
+    bool is_cuda = name && g_strv_contains(cuda_words, name);
+    const char *callee = error_subject(error, "no matching function for call to");
+    if (callee && outline_find(&compilation->outline, callee, is_in_doubtful_branch, NULL))
+        return false;
+    if (name && !is_cuda &&
+        (has_any_prefix(name, vendor_prefixes) ||
+         outline_find(&compilation->outline, name, is_in_doubtful_branch, NULL)))
+        return false;
+    return has_any_prefix(error->message, fatal_errors) ||
+           g_str_has_suffix(error->message, "cannot be used as the type of a kernel parameter");
+}
+
+static bool has_doubtful_branch(const Outline *outline)
+{
+    for (uint32_t i = 0; i < outline->files.count; i++)
+        for (const Token *token = outline->files.items[i]->tokens.items; token->kind; token++)
+            if (token->in_doubtful_branch)
+                return true;
+    return false;
+}
+
+// Later errors may only follow from the first, and a missing header may explain any that comes after it.
+const IrError *compilation_certain_error(const Compilation *compilation)
+{
+    const IrUnit *unit = compilation->unit;
+    if (!unit || !unit->errors.count || !compilation->is_given_whole ||
+        outline_find(&compilation->outline, g_intern_static_string("EXTENSION"), names_vendor_extension,
+                     NULL))
+        return NULL;
+    const IrError *errors = unit->errors.items;
+    if (is_certain(compilation, errors))
+        return errors;
+    // A comment or a directive with no line end swallows a function's head, and the rest fails in any way.
+    bool is_outside = g_str_has_prefix(errors->message, "program scope variable") ||
+                      g_str_has_suffix(errors->message, "at end of declaration; did you mean '='?") ||
+                      g_str_has_prefix(errors->message, "type specifier missing");
+    for (uint32_t i = 1; is_outside && i < unit->errors.count && !errors[i].is_missing_header; i++)
+        if ((g_str_has_prefix(errors[i].message, "extraneous closing brace") ||
+             g_str_has_prefix(errors[i].message, "expected ';' after top level")) &&
+            !has_doubtful_branch(&compilation->outline))
+            return &errors[i];
+    return NULL;
+}
+
+bool compilation_lacks_kernel(const Compilation *compilation, const char *name)
+{
+    const IrUnit *unit = compilation->unit;
+    const Outline *outline = &compilation->outline;
+    if (!unit || unit->errors.count || compilation->listing->has_gaps ||
+        outline_find(outline, name, is_in_doubtful_branch, NULL) ||
+        (outline->pastes_tokens && has_doubtful_branch(outline)))
+        return false;
+    for (uint32_t i = 0; i < unit->functions.count; i++) {
+        const IrFunction *function = unit->functions.items[i];
+        bool may_be_renamed = compilation->doubts.is_open && is_in_capitals(function->name);
+        if (function->is_kernel &&
+            (function->name == name || may_be_renamed || compilation_doubt(compilation, function->span)))
+            return false;
+    }
+    return true;
+}

@@ -1,0 +1,329 @@
+// Traits are worked out on first need and kept. Uses of globals and functions are noted beforehand.
+#include "link/effects.h"
+
+enum {
+    LARGEST_SIZE = 1 << 20,
+    DEEPEST_CALLS = 2000,
+    ENDINGS = TRAIT_ENDS_IN_JUMP | TRAIT_ENDS_IN_ERROR | TRAIT_ENDS_PROGRAM,
+};
+
+struct Survey {
+    const Linker *linker;
+    Arena arena;
+    GHashTable *known;  // IrNode or IrFunction to Traits
+    GHashTable *called; // of variable_key() or function_key()
+    GHashTable *changed;
+    GHashTable *changed_freely; // otherwise than by an assignment in a function that has to do with OpenCL
+    bool in_opencl;             // of the function whose uses are being noted
+    unsigned depth;
+};
+
+static const void *variable_key(const IrVar *var)
+{
+    return var->storage == STORAGE_EXTERN ? (const void *)var->link : var;
+}
+
+static const void *function_key(const IrFunction *function)
+{
+    return function->is_internal ? (const void *)function : function->link;
+}
+
+// The global or static variable that an lvalue is a part of.
+static const IrVar *global_within(const IrNode *node)
+{
+    while ((node->kind == IR_MEMBER || node->kind == IR_INDEX) &&
+           node->children[0]->type->kind != TYPE_POINTER)
+        node = node->children[0];
+    return node->kind == IR_VAR && node->var->storage >= STORAGE_STATIC ? node->var : NULL;
+}
+
+static bool assigns(const IrNode *node)
+{
+    return node->kind == IR_ASSIGN || (node->kind == IR_UNARY && node->op >= OP_PRE_INCREMENT);
+}
+
+// Strings and their tables are often declared writable, and passed around, though nobody writes them.
+static bool holds_text(const IrType *type)
+{
+    while (type->kind == TYPE_POINTER || type->kind == TYPE_ARRAY)
+        type = type->target;
+    return is_string_class(type) || (type->kind == TYPE_INT && type->size == 1);
+}
+
+static bool takes_reference(const IrNode *call, uint32_t child)
+{
+    const IrFunction *callee = call->kind == IR_CALL ? ir_callee(call) : NULL;
+    if (!callee || child == 0 || child > callee->param_count)
+        return false;
+    const IrType *param = callee->vars[child - 1]->type;
+    return param->kind == TYPE_REFERENCE && !param->target->is_const;
+}
+
+static bool may_change_child(const IrNode *node, uint32_t index, const IrVar *var)
+{
+    const IrType *type = node->children[index]->type;
+    if (node->kind == IR_UNKNOWN)
+        return !only_prints(node);
+    if (assigns(node) && index == 0)
+        return true;
+    bool selects_part = (node->kind == IR_MEMBER || node->kind == IR_INDEX) && index == 0;
+    bool gives_address =
+        node->kind == IR_ADDRESS || takes_reference(node, index) ||
+        (!selects_part && node->kind != IR_SIZEOF && (type->kind == TYPE_ARRAY || type->kind == TYPE_RECORD));
+    return gives_address && !(var->initializer && holds_text(var->type));
+}
+
+static bool note_uses(const IrNode *node, void *data)
+{
+    Survey *survey = data;
+    const IrFunction *callee = ir_invoked(node);
+    if (callee && !callee->is_library)
+        g_hash_table_add(survey->called, (void *)function_key(callee));
+    for (uint32_t i = 0; i < node->count; i++) {
+        const IrVar *var = node->children[i] ? global_within(node->children[i]) : NULL;
+        if (!var || !may_change_child(node, i, var))
+            continue;
+        g_hash_table_add(survey->changed, (void *)variable_key(var));
+        if (!survey->in_opencl || !assigns(node))
+            g_hash_table_add(survey->changed_freely, (void *)variable_key(var));
+    }
+    return true;
+}
+
+Survey *survey_new(const Project *project, const Linker *linker)
+{
+    Survey *survey = g_new(Survey, 1);
+    *survey =
+        (Survey){linker, .known = g_hash_table_new(NULL, NULL), .called = g_hash_table_new(NULL, NULL),
+                 .changed = g_hash_table_new(NULL, NULL), .changed_freely = g_hash_table_new(NULL, NULL)};
+    for (uint32_t u = 0; u < project->units.count; u++) {
+        const IrUnit *unit = project->units.items[u];
+        for (uint32_t i = 0; i < unit->functions.count; i++) {
+            survey->in_opencl = function_traits(survey, unit->functions.items[i]).flags & TRAIT_OPENCL;
+            ir_walk(unit->functions.items[i]->body, note_uses, survey);
+        }
+        for (uint32_t i = 0; i < unit->globals.count; i++)
+            ir_walk(unit->globals.items[i]->initializer, note_uses, survey);
+    }
+    return survey;
+}
+
+void survey_free(Survey *survey)
+{
+    g_hash_table_unref(survey->known);
+    g_hash_table_unref(survey->called);
+    g_hash_table_unref(survey->changed);
+    g_hash_table_unref(survey->changed_freely);
+    arena_clear(&survey->arena);
+    g_free(survey);
+}
+
+bool is_called(const Survey *survey, const IrFunction *function)
+{
+    return g_hash_table_contains(survey->called, function_key(function));
+}
+
+bool may_change(const Survey *survey, const IrVar *var)
+{
+    const IrType *type = var->type;
+    while (type->kind == TYPE_ARRAY && !type->is_const)
+        type = type->target;
+    if (type->is_const)
+        return false;
+    // A file that we did not read may set a shared variable. One that is given a value is a setting with a
+    // default.
+    const IrNode *value = ir_without_casts(var->initializer);
+    bool has_default = value && type->kind != TYPE_RECORD &&
+                       !(value->kind == IR_INT && value->integer == 0) && value->kind != IR_UNARY;
+    return g_hash_table_contains(survey->changed, variable_key(var)) ||
+           (var->storage == STORAGE_EXTERN && !has_default && !(value && is_string_class(type)));
+}
+
+bool is_opencl_state(const Survey *survey, const IrVar *var)
+{
+    return (var->type->kind == TYPE_INT || var->type->kind == TYPE_BOOL) &&
+           !g_hash_table_contains(survey->changed_freely, variable_key(var));
+}
+
+static void include(Traits *traits, Traits part, uint32_t mask)
+{
+    traits->flags |= part.flags & mask;
+    traits->size = MIN(traits->size + part.size, LARGEST_SIZE);
+}
+
+static bool is_literal_text(const IrNode *node)
+{
+    node = ir_without_casts(node);
+    for (uint32_t i = 0;
+         node && (node->kind == IR_CONSTRUCT || node->kind == IR_CONDITIONAL) && i < node->count; i++)
+        if (is_literal_text(node->children[i]))
+            return true;
+    return node && node->kind == IR_STRING;
+}
+
+static bool builds_text(const IrNode *call)
+{
+    static const char *const builders[] = {"strcpy", "strncpy", "strcat", "strncat", "sprintf", "snprintf"};
+    const IrFunction *callee = ir_callee(call);
+    if (!callee || call->count < 3)
+        return false;
+    const IrNode *target = call->children[1];
+    while (target->kind == IR_CALL && target->count > 1)
+        target = target->children[1];
+    if (callee->is_library && target->kind != IR_CONSTRUCT && is_string_class(ir_without_casts(target)->type))
+        return call->type->kind == TYPE_RECORD;
+    for (size_t i = 0; i < G_N_ELEMENTS(builders); i++)
+        if (g_str_has_suffix(callee->name, builders[i]))
+            return true;
+    return false;
+}
+
+static bool is_error_value(const IrNode *node, const IrType *type)
+{
+    node = ir_without_casts(node);
+    if (node->kind == IR_UNARY)
+        return node->op == OP_NEGATE;
+    return node->kind == IR_INT && (node->integer < 0 || (node->integer == 0 && type->kind == TYPE_POINTER));
+}
+
+static bool carries_pointer(const IrNode *value)
+{
+    return value->type->kind == TYPE_POINTER || value->type->kind == TYPE_ARRAY || value->type->is_library;
+}
+
+static uint32_t flags_of_call(Survey *survey, const IrNode *call)
+{
+    const IrFunction *callee = ir_callee(call);
+    if (call->api) {
+        HandleKind made = api_result_handle(call->api);
+        bool makes_kernels =
+            made == HANDLE_KERNEL || made == HANDLE_PROGRAM || call->api->id == API_clCreateKernelsInProgram;
+        return TRAIT_OPENCL | (makes_kernels ? TRAIT_MAKES_KERNELS : 0);
+    }
+    if (builds_text(call))
+        return TRAIT_BUILDS_TEXT | TRAIT_HAS_POINTERS;
+    return callee ? function_traits(survey, callee).flags & TRAIT_ENDS_PROGRAM : 0;
+}
+
+static uint32_t flags_of_store(const IrNode *value)
+{
+    return (is_literal_text(value) ? TRAIT_BUILDS_TEXT : 0) |
+           (carries_pointer(value) ? TRAIT_HAS_POINTERS : 0);
+}
+
+static uint32_t own_flags(Survey *survey, const IrNode *node)
+{
+    uint32_t flags = node->type->handle ? TRAIT_OPENCL : 0;
+    if (assigns(node) && global_within(node->children[0]))
+        flags |= TRAIT_SETS_GLOBALS;
+    const IrNode *first = ir_child(node, 0);
+    switch (node->kind) {
+    case IR_CALL:
+        return flags | flags_of_call(survey, node);
+    case IR_CONSTRUCT:
+        return flags | (node->type->handle == HANDLE_KERNEL || node->type->handle == HANDLE_PROGRAM
+                            ? TRAIT_MAKES_KERNELS
+                            : 0);
+    case IR_ASSIGN:
+        return flags | flags_of_store(node->children[1]);
+    case IR_RETURN:
+        flags |= TRAIT_RETURNS | TRAIT_ENDS_IN_JUMP;
+        if (first)
+            flags |= flags_of_store(first) | (is_error_value(first, first->type) ? TRAIT_ENDS_IN_ERROR : 0);
+        return flags;
+    case IR_GOTO:
+        return TRAIT_RETURNS | TRAIT_GOES_TO | TRAIT_ENDS_IN_JUMP;
+    case IR_BREAK:
+    case IR_CONTINUE:
+        return TRAIT_BREAKS | TRAIT_ENDS_IN_JUMP;
+    case IR_THROW:
+        return TRAIT_ENDS_PROGRAM;
+    case IR_LABEL:
+    case IR_CASE:
+        return TRAIT_HAS_LABEL;
+    default:
+        return flags;
+    }
+}
+
+static const IrFunction *function_within(const IrNode *node)
+{
+    if (node->kind == IR_FUNCTION || node->kind == IR_CONSTRUCT)
+        return node->function;
+    if (node->kind == IR_DELETE && node->children[0]->type->target)
+        return node->children[0]->type->target->destructor;
+    return NULL;
+}
+
+// The flags of a child that hold for its parent too.
+static uint32_t inherited(const IrNode *node)
+{
+    switch (node->kind) {
+    case IR_BLOCK:
+    case IR_LABEL:
+    case IR_CASE:
+    case IR_CAST:
+        return ~0U;
+    case IR_DO: // as in a macro's do { ... } while (0)
+        return ~(uint32_t)TRAIT_BREAKS;
+    case IR_LOOP:
+    case IR_FOR_EACH:
+    case IR_SWITCH:
+        return ~(uint32_t)(TRAIT_BREAKS | ENDINGS);
+    case IR_SIZEOF:
+        return 0;
+    default:
+        return ~(uint32_t)ENDINGS;
+    }
+}
+
+Traits node_traits(Survey *survey, const IrNode *node)
+{
+    if (!node)
+        return (Traits){0};
+    bool is_kept = node->kind >= IR_BLOCK && node->kind != IR_DECLARE;
+    const Traits *known = is_kept ? g_hash_table_lookup(survey->known, node) : NULL;
+    if (known)
+        return *known;
+
+    Traits traits = {own_flags(survey, node), 1};
+    if (function_within(node))
+        include(&traits, function_traits(survey, function_within(node)), TRAITS_OF_CALLERS);
+    for (uint32_t i = 0; i < node->count; i++) {
+        if (node->kind == IR_BLOCK &&
+            !(traits.flags & TRAIT_ENDS_PROGRAM && !(traits.flags & TRAIT_HAS_LABEL)))
+            traits.flags &= ~(uint32_t)ENDINGS;
+        include(&traits, node_traits(survey, node->children[i]), inherited(node));
+    }
+    if (is_kept)
+        g_hash_table_insert(survey->known, (void *)node, arena_copy(&survey->arena, &traits, sizeof traits));
+    return traits;
+}
+
+Traits function_traits(Survey *survey, const IrFunction *function)
+{
+    if (function->is_library || function->is_noreturn)
+        return (Traits){(is_bindings(function) ? TRAIT_OPENCL : 0) |
+                        (function->is_noreturn ? TRAIT_ENDS_PROGRAM : 0)};
+    Traits *traits = g_hash_table_lookup(survey->known, function);
+    if (traits)
+        return *traits;
+    if (survey->depth == DEEPEST_CALLS)
+        return (Traits){TRAIT_OPENCL, LARGEST_SIZE};
+
+    // Entered first, so that recursion finds it and ends.
+    traits = ARENA_NEW(&survey->arena, Traits);
+    g_hash_table_insert(survey->known, (void *)function, traits);
+    g_autoptr(GPtrArray) definitions = linker_candidates(survey->linker, function);
+    bool never_returns = definitions->len > 0;
+    survey->depth++;
+    for (guint i = 0; i < definitions->len; i++) {
+        Traits body = node_traits(survey, ((const IrFunction *)definitions->pdata[i])->body);
+        traits->flags |= body.flags & TRAITS_OF_CALLERS;
+        traits->size = MAX(traits->size, body.size);
+        never_returns &= (body.flags & (TRAIT_ENDS_PROGRAM | TRAIT_RETURNS)) == TRAIT_ENDS_PROGRAM;
+    }
+    survey->depth--;
+    traits->flags |= never_returns ? TRAIT_ENDS_PROGRAM : 0;
+    return *traits;
+}

@@ -1,0 +1,269 @@
+#include "link/parts.h"
+
+#include "base/hash.h"
+
+// A root with the units that it alone uses. Clusters that keep kernels in the same places are joined.
+typedef struct Cluster {
+    const IrUnit *root;     // NULL for the common one
+    struct Cluster *leader; // the one that it has joined, or NULL
+    uint64_t digest;        // of all that a path which begins in it can reach
+    bool has_stores;        // in all that
+    Part *part;             // of a leader
+} Cluster;
+
+typedef struct {
+    const IrUnit *unit;
+    uint64_t digest;
+    LIST(Span) stores; // see Store
+    bool is_used;
+    Cluster *cluster;
+    const Cluster *last_walk;
+} Member;
+
+typedef struct {
+    Arena scratch;
+    const Linker *linker;
+    Member *members;
+    uint32_t count;
+    GHashTable *by_unit;
+    LIST(Cluster *) clusters;
+    Cluster common;
+} Division;
+
+// With what the survey says of the unit's names, which may rest on any other unit.
+static uint64_t digest_of(Survey *survey, const IrUnit *unit)
+{
+    uint64_t digest = unit->identity;
+    for (uint32_t i = 0; i < unit->named_functions.count; i++) {
+        const IrFunction *function = &unit->named_functions.items[i];
+        Traits traits = function_traits(survey, function);
+        digest = hash_number(digest,
+                             (uint64_t)traits.size << 32 | traits.flags << 1 | is_called(survey, function));
+    }
+    for (uint32_t i = 0; i < unit->named_vars.count; i++) {
+        const IrVar *var = &unit->named_vars.items[i];
+        if (var->storage >= STORAGE_STATIC)
+            digest = hash_number(digest, may_change(survey, var) << 1 | is_opencl_state(survey, var));
+    }
+    return digest;
+}
+
+static bool holds_kernel(const IrType *type)
+{
+    return ir_element(type)->handle == HANDLE_KERNEL || ir_element(type)->handle == HANDLE_PROGRAM;
+}
+
+static void find_stores(Arena *arena, Member *member)
+{
+    const IrUnit *unit = member->unit;
+    for (uint32_t i = 0; i < unit->named_types.count; i++) {
+        const IrType *type = &unit->named_types.items[i];
+        for (uint32_t k = 0; k < type->field_count; k++)
+            if (holds_kernel(type->fields[k].type))
+                LIST_PUSH(arena, &member->stores, type->fields[k].span);
+    }
+    for (uint32_t i = 0; i < unit->named_vars.count; i++) {
+        const IrVar *var = &unit->named_vars.items[i];
+        if (var->storage >= STORAGE_STATIC && holds_kernel(var->type))
+            LIST_PUSH(arena, &member->stores, var->storage == STORAGE_EXTERN ? (Span){var->link} : var->span);
+    }
+}
+
+// Adds to `units` all that they use, in turn, and to the cluster's digest each step on the way.
+static void follow_uses(Division *division, Cluster *cluster, GPtrArray *units)
+{
+    for (guint i = 0; i < units->len; i++) {
+        Member *member = g_hash_table_lookup(division->by_unit, units->pdata[i]);
+        cluster->digest = hash_number(cluster->digest, member ? member->digest : 0);
+        if (!member || member->last_walk == cluster)
+            continue;
+        member->last_walk = cluster;
+        cluster->has_stores |= member->stores.count > 0;
+        linker_add_uses(division->linker, member->unit, cluster->root, units);
+        if (cluster->root)
+            member->cluster = member->cluster ? &division->common : cluster;
+    }
+}
+
+static void add_root(Division *division, const IrUnit *root)
+{
+    Cluster *cluster = arena_copy(&division->scratch, &(Cluster){root}, sizeof *cluster);
+    LIST_PUSH(&division->scratch, &division->clusters, cluster);
+    g_autoptr(GPtrArray) units = g_ptr_array_new();
+    g_ptr_array_add(units, (void *)root);
+    follow_uses(division, cluster, units);
+}
+
+static void mark_used(Division *division)
+{
+    g_autoptr(GPtrArray) uses = g_ptr_array_new();
+    for (uint32_t i = 0; i < division->count; i++)
+        linker_add_uses(division->linker, division->members[i].unit, division->members[i].unit, uses);
+    for (guint i = 0; i < uses->len; i++)
+        if (uses->pdata[i])
+            ((Member *)g_hash_table_lookup(division->by_unit, uses->pdata[i]))->is_used = true;
+}
+
+// Of units that only use each other, the first becomes a root.
+static void find_clusters(Division *division)
+{
+    Member *first = division->members, *end = first + division->count;
+    mark_used(division);
+    for (Member *member = first; member < end; member++)
+        if (linker_has_main(division->linker, member->unit) || !member->is_used)
+            add_root(division, member->unit);
+    for (Member *member = first; member < end; member++)
+        if (!member->cluster)
+            add_root(division, member->unit);
+}
+
+static Cluster *leader_of(Cluster *cluster)
+{
+    while (cluster->leader) {
+        if (cluster->leader->leader)
+            cluster->leader = cluster->leader->leader;
+        cluster = cluster->leader;
+    }
+    return cluster;
+}
+
+// The common cluster stays a leader.
+static void join(Cluster *a, Cluster *b)
+{
+    a = leader_of(a);
+    b = leader_of(b);
+    if (a != b && b->root)
+        b->leader = a;
+    else if (a != b)
+        a->leader = b;
+}
+
+// A field or a variable that can hold a kernel or a program from one entry point to another: see slots.h.
+typedef struct {
+    Span name; // first, to serve as a key
+    Cluster *program, *library;
+    bool is_in_many_programs;
+} Store;
+
+static void add_keeper(Division *division, GHashTable *stores, Span name, Cluster *cluster)
+{
+    Store *store = g_hash_table_lookup(stores, &name);
+    if (!store) {
+        store = arena_copy(&division->scratch, &(Store){name}, sizeof *store);
+        g_hash_table_add(stores, store);
+    }
+    if (cluster->root && linker_has_main(division->linker, cluster->root)) {
+        store->is_in_many_programs |= store->program && store->program != cluster;
+        store->program = cluster;
+    } else if (store->library) {
+        join(store->library, cluster);
+    } else {
+        store->library = cluster;
+    }
+}
+
+// Whoever uses a store must be evaluated with whoever fills it. But programs do not fill each other's.
+static void join_keepers(Division *division)
+{
+    g_autoptr(GHashTable) stores = g_hash_table_new(span_hash, span_key_equal);
+    for (const Member *member = division->members; member < division->members + division->count; member++)
+        for (uint32_t i = 0; i < member->stores.count; i++)
+            add_keeper(division, stores, member->stores.items[i], member->cluster);
+    GHashTableIter each;
+    g_hash_table_iter_init(&each, stores);
+    for (void *key; g_hash_table_iter_next(&each, &key, NULL);) {
+        const Store *store = key;
+        if (store->program && store->library)
+            join(store->is_in_many_programs ? &division->common : store->program, store->library);
+    }
+}
+
+// Which cluster leads depends on the order of a hash table, and so must not show.
+static Parts make_parts(Arena *arena, Division *division)
+{
+    Parts parts = {ARENA_ARRAY(arena, Part, division->clusters.count + 1)};
+    for (uint32_t i = 0; i < division->clusters.count; i++) {
+        Cluster *leader = leader_of(division->clusters.items[i]);
+        if (leader->root && !leader->part) {
+            leader->part = &parts.items[parts.count++];
+            leader->part->name = division->clusters.items[i]->root->file;
+        }
+    }
+    division->common.part = &parts.items[parts.count++];
+    return parts;
+}
+
+// The copies of a function in a header. A template has several in one unit.
+typedef struct {
+    Span span; // first, to serve as a key
+    const IrUnit *first_unit;
+    Cluster *owner; // of all of them, or else the common one
+} Copies;
+
+static GHashTable *find_copies(Division *division)
+{
+    GHashTable *all = g_hash_table_new(span_hash, span_key_equal);
+    for (const Member *member = division->members; member < division->members + division->count; member++) {
+        Copies key = {.first_unit = member->unit, .owner = leader_of(member->cluster)};
+        for (uint32_t i = 0; i < member->unit->functions.count; i++) {
+            key.span = member->unit->functions.items[i]->span;
+            Copies *copies = g_hash_table_lookup(all, &key);
+            if (!copies)
+                g_hash_table_add(all, arena_copy(&division->scratch, &key, sizeof key));
+            else if (copies->owner != key.owner)
+                copies->owner = &division->common;
+        }
+    }
+    return all;
+}
+
+static void deal_functions(Arena *arena, Division *division, Survey *survey)
+{
+    g_autoptr(GHashTable) all_copies = find_copies(division);
+    for (const Member *member = division->members; member < division->members + division->count; member++) {
+        uint64_t view = hash_number(member->cluster->digest, member->digest);
+        for (uint32_t i = 0; i < member->unit->functions.count; i++) {
+            const IrFunction *function = member->unit->functions.items[i];
+            const Copies *copies = g_hash_table_lookup(all_copies, &function->span);
+            if (copies->first_unit != member->unit && !is_main(function))
+                continue;
+            Part *part = (is_main(function) ? leader_of(member->cluster) : copies->owner)->part;
+            LIST_PUSH(arena, &part->functions, function);
+            part->has_slots |= member->cluster->has_stores;
+            part->size += function_traits(survey, function).size;
+            part->digest = hash_number(part->digest, view + i);
+        }
+    }
+}
+
+static void settle(Division *division, Linker *linker)
+{
+    g_autoptr(GPtrArray) homeless = g_ptr_array_new();
+    for (const Member *member = division->members; member < division->members + division->count; member++) {
+        if (member->cluster->root)
+            linker_set_home(linker, member->unit, member->cluster->root);
+        else
+            g_ptr_array_add(homeless, (void *)member->unit);
+    }
+    follow_uses(division, &division->common, homeless);
+}
+
+Parts parts_find(Arena *arena, const Project *project, Linker *linker, Survey *survey)
+{
+    g_autoptr(GHashTable) by_unit = g_hash_table_new(NULL, NULL);
+    Division division = {.linker = linker, .count = project->units.count, .by_unit = by_unit};
+    division.members = ARENA_ARRAY(&division.scratch, Member, division.count);
+    for (uint32_t i = 0; i < division.count; i++) {
+        const IrUnit *unit = project->units.items[i];
+        division.members[i] = (Member){unit, digest_of(survey, unit)};
+        find_stores(&division.scratch, &division.members[i]);
+        g_hash_table_insert(by_unit, (void *)unit, &division.members[i]);
+    }
+    find_clusters(&division);
+    settle(&division, linker);
+    join_keepers(&division);
+    Parts parts = make_parts(arena, &division);
+    deal_functions(arena, &division, survey);
+    arena_clear(&division.scratch);
+    return parts;
+}

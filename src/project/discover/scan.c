@@ -1,0 +1,188 @@
+// Every file of a tree comes through here, so each question begins with a search that libc does quickly.
+#include "project/discover/scan.h"
+
+#include "api/api.h"
+
+#include <string.h>
+
+static const char *const binding_classes[] = {
+    "Buffer", "CommandQueue", "Context",       "Device",  "EnqueueArgs", "Event",   "Image",
+    "Kernel", "Memory",       "NDRange",       "Pipe",    "Platform",    "Program", "Sampler",
+    "SVM",    "UserEvent",    "compatibility", "enqueue", "make_kernel", NULL,
+};
+
+static bool is_word(char c)
+{
+    return g_ascii_isalnum(c) || c == '_';
+}
+
+static const char *skip_word(const char *text)
+{
+    while (is_word(*text))
+        text++;
+    return text;
+}
+
+static const char *skip_blanks(const char *text)
+{
+    return text + strspn(text, " \t");
+}
+
+static bool begins_with_any(const char *text, const char *const *prefixes)
+{
+    while (*prefixes && !g_str_has_prefix(text, *prefixes))
+        prefixes++;
+    return *prefixes != NULL;
+}
+
+static bool holds_any(const char *text, const char *const *parts)
+{
+    while (*parts && !strstr(text, *parts))
+        parts++;
+    return *parts != NULL;
+}
+
+static bool begins_line(const char *text, const char *place)
+{
+    while (place > text && (place[-1] == ' ' || place[-1] == '\t'))
+        place--;
+    // A byte-order mark ends in 0xBF.
+    return place == text || strchr("\n\r\xBF", place[-1]);
+}
+
+static void read_include(Arena *arena, const char *open, Scan *scan)
+{
+    size_t length = *open == '"' || *open == '<' ? strcspn(open + 1, "\">\n") : 0;
+    if (length == 0)
+        return;
+    char *name = g_strdelimit(arena_strndup(arena, open + 1, length), "\\", '/');
+    LIST_PUSH(arena, &scan->includes, (Include){name, *open == '"'});
+    scan->mentions_opencl |= begins_with_any(name, (const char *[]){"CL/", "OpenCL/", "cl.h", NULL});
+}
+
+// A name that goes on, as HAVE_OPENCL_D3D11 does, is about something else.
+static bool is_switch(const char *name)
+{
+    static const char *const endings[] = {
+        "HAVE_OPENCL",   "HAS_OPENCL",     "USE_OPENCL",     "WITH_OPENCL",    "ENABLE_OPENCL",
+        "CONFIG_OPENCL", "OPENCL_ENABLED", "OPENCL_SUPPORT", "OPENCL_FOUND",   "USE_OCL",
+        "WITH_OCL",      "HAVE_OCL",       "OPENCL_API",     "OPENCL_BACKEND", "BACKEND_OPENCL"};
+    for (size_t index = 0; index < G_N_ELEMENTS(endings); index++)
+        if (g_str_has_suffix(name, endings[index]))
+            return !holds_any(name, (const char *[]){"NO_", "NOT_", "DONT_", NULL});
+    return false;
+}
+
+static void read_condition(Arena *arena, const char *text, Scan *scan)
+{
+    scan->has_conditions = true;
+    for (const char *end; *text && *text != '\n'; text = MAX(end, text + 1)) {
+        end = skip_word(text);
+        if (memmem(text, end - text, "CL", 2) && is_switch(arena_strndup(arena, text, end - text)))
+            LIST_PUSH(arena, &scan->switches, arena_strndup(arena, text, end - text));
+    }
+}
+
+static void read_directives(Arena *arena, const char *text, Scan *scan)
+{
+    for (const char *hash = text; (hash = strchr(hash, '#')); hash++) {
+        if (!begins_line(text, hash))
+            continue;
+        const char *directive = skip_blanks(hash + 1);
+        if (g_str_has_prefix(directive, "include"))
+            read_include(arena, skip_blanks(skip_word(directive)), scan);
+        else if (g_str_has_prefix(directive, "if") || g_str_has_prefix(directive, "elif"))
+            read_condition(arena, directive, scan);
+    }
+}
+
+// `word` begins with "cl", and may be the end of a longer one, as in a wrapper named gegl_clFinish.
+static void judge_word(const char *word, bool is_whole, Scan *scan)
+{
+    char name[64] = "_";
+    size_t length = skip_word(word) - word;
+    if (length + 2 > sizeof name)
+        return;
+    memcpy(name + 1, word, length);
+    if (length == 2)
+        scan->calls_opencl |=
+            is_whole && g_str_has_prefix(word, "cl::") && begins_with_any(word + 4, binding_classes);
+    else if (word[2] == '_')
+        scan->mentions_opencl |= is_whole && api_handle_of_tag(name) != HANDLE_NONE;
+    else
+        scan->calls_opencl |= api_find(name + 1) != NULL;
+}
+
+static void find_opencl(const char *text, Scan *scan)
+{
+    for (const char *word = text; !scan->calls_opencl && (word = strstr(word, "cl")); word += 2)
+        if (!g_ascii_islower(word[2]))
+            judge_word(word, word == text || !is_word(word[-1]), scan);
+    scan->calls_opencl = scan->calls_opencl || strstr(text, "using namespace cl;");
+    scan->mentions_opencl |= scan->calls_opencl;
+}
+
+// Whether "kernel" at `word` is the keyword: what follows it, past the seams of a string, begins a function.
+static bool begins_kernel(const char *text, const char *word)
+{
+    const char *next = word + strlen("kernel");
+    bool follows_escape = word - text >= 2 && word[-2] == '\\';
+    bool is_reserved = word - text >= 2 && word[-1] == '_' && word[-2] == '_';
+    if (is_word(*next) || (word > text && is_word(word[-1]) && !is_reserved && !follows_escape))
+        return false;
+    next += strspn(next, " \t\r\n\"\\");
+    return is_reserved || begins_with_any(next, (const char *[]){"void ", "__attribute__((reqd", NULL});
+}
+
+// Gives the end of the comment, literal or directive at `text`, or else the next character.
+static const char *skip_token(const char *text)
+{
+    const char *end = text + 1;
+    size_t delimiter = g_str_has_prefix(text, "R\"") ? strcspn(text + 2, "(\" \n") : 0;
+    bool is_raw = g_str_has_prefix(text, "R\"") && text[2 + delimiter] == '(';
+    if (is_raw || g_str_has_prefix(text, "/*")) {
+        g_autofree char *closer =
+            is_raw ? g_strdup_printf(")%.*s\"", (int)delimiter, text + 2) : g_strdup("*/");
+        end = strstr(text + 2, closer);
+        return end ? end + strlen(closer) : strchr(text, 0);
+    }
+    bool is_literal = *text == '"' || *text == '\'';
+    if (!is_literal && *text != '#' && !g_str_has_prefix(text, "//"))
+        return end;
+    for (; *end && *end != '\n' && !(is_literal && *end == *text); end++)
+        if (*end == '\\' && end[1])
+            end += end[1] == '\r' && end[2] ? 2 : 1;
+    return end + (*end != 0);
+}
+
+static void find_kernel(const char *text, Scan *scan)
+{
+    const char *next = text;
+    int depth = 0;
+    for (const char *word = text; (word = strstr(word, "kernel")); word++) {
+        scan->says_kernel = true;
+        if (!begins_kernel(text, word))
+            continue;
+        const char *token = next;
+        for (; next <= word; next = skip_token(token = next))
+            depth += (*next == '(') - (*next == ')');
+        if (*token == '/')
+            continue;
+        scan->is_kernel = token == word && depth <= 0 && !scan->calls_opencl;
+        scan->holds_kernel = !scan->is_kernel;
+        return;
+    }
+}
+
+Scan scan_text(Arena *arena, const char *text)
+{
+    Scan scan = {0};
+    read_directives(arena, text, &scan);
+    find_opencl(text, &scan);
+    find_kernel(text, &scan);
+    scan.reads_files = holds_any(text, (const char *[]){"fopen", "fstream", NULL});
+    scan.has_main = holds_any(text, (const char *[]){"main(", "main (", NULL});
+    scan.looks_like_cxx =
+        scan.mentions_opencl && holds_any(text, (const char *[]){"::", "\nnamespace ", "\nclass ", NULL});
+    return scan;
+}
