@@ -1,1 +1,1 @@
-add_part(link ir project)
+add_part(link rules project)
