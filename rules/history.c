@@ -1,8 +1,8 @@
 // Walks from a site up through its callers.
 #include "rules/history.h"
 
+#include "query/syntax.h"
 #include "rules/phrases.h"
-#include "rules/syntax.h"
 
 #include <string.h>
 
@@ -89,7 +89,7 @@ bool site_ends_main(const Site *site)
            (!site->loop || (site->node && site->node->kind == IR_RETURN));
 }
 
-bool site_suggests(const Site *site, const char *const *words)
+bool site_suggests(const Site *site, Words words)
 {
     return site && site->function &&
            (mentions_word(site->function->name, words) || site_suggests(site->caller, words));
@@ -104,14 +104,12 @@ const Site *site_spelling(const Site *site, Span span)
 
 static bool is_reference_count(const IrNode *node)
 {
-    static const char *const words[] = {"refs",      "refc",     "ref_c", "nref",   "references", "retain",
-                                        "use_count", "usecount", "users", "owners", "holders",    NULL};
     bool counts_down = node->op == OP_PRE_DECREMENT || node->op == OP_POST_DECREMENT;
     const char *name = node->kind == IR_VAR      ? node->var->name
                        : node->kind == IR_MEMBER ? node->field->name
                                                  : NULL;
     return (counts_down && node->children[0]->kind == IR_MEMBER) ||
-           (node->type->kind != TYPE_BOOL && mentions_word(name, words));
+           (node->type->kind != TYPE_BOOL && mentions_word(name, WORDS_REFERENCE_COUNT));
 }
 
 bool site_counts_references(const Site *site)

@@ -1,6 +1,7 @@
 // Notes that show the path to a fault, and questions about where on a path a step is.
 #pragma once
 
+#include "query/words.h"
 #include "rules/rule.h"
 
 // Each adds nothing where the site is unknown.
@@ -21,6 +22,6 @@ Span site_end(const Site *site);
 // Whether the site is where `main` returns.
 bool site_ends_main(const Site *site);
 // Whether the name of the site's function, or of a caller, holds one of the words.
-bool site_suggests(const Site *site, const char *const *words);
+bool site_suggests(const Site *site, Words words);
 // Whether the site's function keeps a count of references, and so may know of more than we have seen.
 bool site_counts_references(const Site *site);

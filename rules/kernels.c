@@ -1,8 +1,8 @@
 // Pairs a call's arguments with its kernel's parameters, and names them.
 #include "rules/kernels.h"
 
+#include "query/types.h"
 #include "rules/phrases.h"
-#include "rules/types.h"
 
 ArgSlot arg_slot(const Kernel *kernel, int64_t index)
 {
@@ -78,7 +78,7 @@ const char *param_phrase(RuleContext *ctx, const Param *param)
         return phrases[param->kind];
     const char *size = count_phrase(ctx, param->data->size);
     return arena_printf(ctx->arena, "%s %s-byte '%s'", *size == '8' ? "an" : "a", size,
-                        type_name(ctx, param->data));
+                        type_name(ctx->arena, param->data));
 }
 
 const char *sizes_phrase(RuleContext *ctx, const Number *sizes, uint32_t dimensions)

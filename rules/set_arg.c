@@ -2,10 +2,10 @@
 #include "rules/set_arg.h"
 
 #include "fix/edits.h"
+#include "query/syntax.h"
+#include "query/types.h"
 #include "rules/history.h"
 #include "rules/phrases.h"
-#include "rules/syntax.h"
-#include "rules/types.h"
 
 #include <string.h>
 
@@ -152,7 +152,7 @@ void fix_argument_type(RuleContext *ctx, Diagnostic *d, const SetArg *arg)
     if (!d || !object || !param || !is_number(param->data) || param->kind != PARAM_VALUE ||
         !is_number(arg->host) || param->data->size == 2)
         return;
-    const char *type = host_type_for(ctx, param->data);
+    const char *type = host_type_for(ctx->arena, param->data);
     const Site *site = site_spelling(arg->call->site, arg->object->span);
     if (takes_by_reference(arg)) {
         // Neither a template's argument nor a functor's parameter would follow the cast.

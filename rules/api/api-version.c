@@ -1,7 +1,8 @@
 // api-version: a call that is newer than the version that the project targets, or than the platform.
 #include "model/device.h"
+#include "query/syntax.h"
+#include "query/words.h"
 #include "rules/phrases.h"
-#include "rules/syntax.h"
 
 typedef struct {
     RuleContext *ctx;
@@ -19,12 +20,10 @@ static void report_newer(RuleContext *ctx, Severity severity, Span span, const A
 
 static bool tests_version(RuleContext *ctx, const IrNode *node)
 {
-    static const char *const words[] = {"version", "major", "support", "svm", "caps",
-                                        "capab",   "has_",  "have_",   NULL};
     const char *condition = node && (node->kind == IR_IF || node->kind == IR_CONDITIONAL)
                                 ? spelling(ctx, node->children[0])
                                 : NULL;
-    return mentions_word(condition, words);
+    return mentions_word(condition, WORDS_CAPABILITY);
 }
 
 static bool is_newer(const IrNode *node, const void *search)

@@ -1,7 +1,7 @@
 // Sees through the ways in which a check is spelt.
 #include "rules/api/checks.h"
 
-#include "rules/syntax.h"
+#include "query/syntax.h"
 
 Test test_of(const IrNode *node)
 {

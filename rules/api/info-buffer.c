@@ -1,9 +1,9 @@
 // info-buffer: a result of any length goes into too small a buffer, or counts and bytes are mixed up.
+#include "query/syntax.h"
+#include "query/types.h"
 #include "rules/api/info_call.h"
 #include "rules/history.h"
 #include "rules/phrases.h"
-#include "rules/syntax.h"
-#include "rules/types.h"
 
 #include <CL/cl.h>
 

@@ -1,9 +1,9 @@
 // info-type: a clGet*Info result goes into the wrong type or size.
+#include "query/syntax.h"
+#include "query/types.h"
 #include "rules/api/info_call.h"
 #include "rules/history.h"
 #include "rules/phrases.h"
-#include "rules/syntax.h"
-#include "rules/types.h"
 
 #include <CL/cl.h>
 #include <string.h>

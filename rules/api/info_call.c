@@ -1,7 +1,7 @@
 // Reads a query from a call, or from its code.
 #include "rules/api/info_call.h"
 
-#include "rules/syntax.h"
+#include "query/syntax.h"
 
 bool info_call(const Call *call, InfoCall *info)
 {

@@ -1,6 +1,6 @@
 // property-list: a list with no terminator, a key with no value, or a bit-field where a list is due.
+#include "query/syntax.h"
 #include "rules/history.h"
-#include "rules/syntax.h"
 
 #include <CL/cl.h>
 #include <string.h>

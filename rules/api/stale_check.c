@@ -1,9 +1,10 @@
 // A check is stale where its variable has been checked before, and nothing has set it since.
 #include "rules/api/stale_check.h"
 
+#include "query/syntax.h"
+#include "query/words.h"
 #include "rules/api/checks.h"
 #include "rules/phrases.h"
-#include "rules/syntax.h"
 
 #include <string.h>
 
@@ -24,7 +25,6 @@ static const IrNode *tested_for_failure(const IrNode *condition)
 // The variable that the statement checks for a failure, by a test or by a helper; else NULL.
 static const IrNode *checked_variable(const IrNode *statement)
 {
-    static const char *const helpers[] = {"check", "err", "assert", "verify", "must", "die", NULL};
     statement = unwrapped(statement);
     const IrNode *subject = NULL;
     if (statement && statement->kind == IR_IF) {
@@ -32,7 +32,7 @@ static const IrNode *checked_variable(const IrNode *statement)
     } else if (statement && statement->kind == IR_DECLARE && statement->span.in_macro) {
         subject = ir_without_casts(ir_child(statement, 0));
     } else if (statement && statement->kind == IR_CALL && !statement->api && ir_callee(statement) &&
-               mentions_word(ir_callee(statement)->name, helpers)) {
+               mentions_word(ir_callee(statement)->name, WORDS_STATUS_CHECK)) {
         for (uint32_t i = statement->count - 1; i > 0; i--)
             if (is_int_variable(ir_without_casts(statement->children[i])))
                 subject = ir_without_casts(statement->children[i]);

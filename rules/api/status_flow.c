@@ -1,7 +1,7 @@
 // Finds where each status goes, and then the first statement that reads or overwrites it.
 #include "rules/api/status_flow.h"
 
-#include "rules/syntax.h"
+#include "query/syntax.h"
 
 #include <string.h>
 

@@ -1,7 +1,7 @@
 // unchecked-status: the status of a call that matters is dropped, or overwritten unread.
+#include "query/syntax.h"
 #include "rules/api/failed_call.h"
 #include "rules/api/status_flow.h"
-#include "rules/syntax.h"
 
 static bool matters(const ApiFunction *api)
 {

@@ -1,16 +1,22 @@
 // wrong-status: a check of another or a stale variable, of the wrong value, or the wrong way round.
 
+#include "query/syntax.h"
+#include "query/types.h"
+#include "query/words.h"
 #include "rules/api/checks.h"
 #include "rules/api/stale_check.h"
 #include "rules/phrases.h"
-#include "rules/syntax.h"
-#include "rules/types.h"
 
 #include <string.h>
 
 static bool says(const IrNode *node, const void *words)
 {
-    return node->kind == IR_STRING && mentions_word(node->string->bytes, words);
+    return node->kind == IR_STRING && mentions_word(node->string->bytes, *(const Words *)words);
+}
+
+static bool branch_says(const IrNode *branch, Words words)
+{
+    return find_node(branch, says, &words);
 }
 
 static bool goes_on_working(const IrNode *node)
@@ -33,14 +39,9 @@ static bool prints_other_number(const IrNode *node, const void *status)
 
 static bool handles_failure(const IrNode *branch, const IrNode *status)
 {
-    static const char *const failure[] = {"failed", "error:", "could not", "couldn't",
-                                          "cannot", "can't",  "unable",    NULL};
-    static const char *const trouble[] = {"fail", "error", NULL};
-    static const char *const intent[] = {"should",  "expect",   "succe", "accept", "no error",
-                                         "without", "not fail", "allow", NULL};
-    bool complains =
-        find_node(branch, says, failure) || (find_node(branch, says, trouble) && find_where(branch, leaves));
-    return complains && !find_node(branch, says, intent) && !find_where(branch, goes_on_working) &&
+    bool complains = branch_says(branch, WORDS_FAILURE) ||
+                     (branch_says(branch, WORDS_TROUBLE) && find_where(branch, leaves));
+    return complains && !branch_says(branch, WORDS_EXPECTATION) && !find_where(branch, goes_on_working) &&
            !find_node(branch, prints_other_number, status);
 }
 
@@ -68,8 +69,7 @@ static bool check_value(RuleContext *ctx, const StatusCall *call, const IrNode *
                    name);
     else if (!is_unsigned && ((test.op == OP_GT && test.value >= 0) || (is_equality && test.value > 0)))
         d = report(ctx, condition->span, "%s is the same whether or not %s fails", name, call->name);
-    else if (is_equality && test.value == -1 && !finds_devices &&
-             !mentions_word(name, (const char *const[]){"CL_", NULL}))
+    else if (is_equality && test.value == -1 && !finds_devices && !strstr(name, "CL_"))
         d = report(ctx, condition->span, "%s looks for -1, which %s never gives", name, call->name);
     else
         return false;

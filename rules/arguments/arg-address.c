@@ -1,8 +1,8 @@
 // arg-address: a value in place of its address, the address of an address, or host memory for a buffer.
+#include "query/syntax.h"
 #include "rules/history.h"
 #include "rules/phrases.h"
 #include "rules/set_arg.h"
-#include "rules/syntax.h"
 
 static bool is_lvalue(const IrNode *node)
 {

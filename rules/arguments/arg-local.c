@@ -1,7 +1,7 @@
 // arg-local: a value for a __local parameter, none for another, or too little __local memory.
+#include "query/types.h"
 #include "rules/phrases.h"
 #include "rules/set_arg.h"
-#include "rules/types.h"
 
 #include <CL/cl.h>
 #include <string.h>
@@ -42,7 +42,8 @@ static void report_short(RuleContext *ctx, const Call *call, ArgSlot slot, const
     remark(d, "the work-items overwrite other __local memory, with no error");
 
     const IrType *element = slot.param->data;
-    const char *type = element ? host_type_for(ctx, element) : NULL, *size = as_factor(ctx, arg->size_node);
+    const char *type = element ? host_type_for(ctx->arena, element) : NULL,
+               *size = as_factor(ctx, arg->size_node);
     Witness unused;
     if (!d || !type || !size || strstr(size, "sizeof") || strstr(size, "Local") ||
         launch_overruns(launch, &slot.kernel->signature->usage->params[slot.index],

@@ -1,8 +1,8 @@
 // arg-overwritten: one index set twice with no launch between, or set on another kernel than its neighbours.
+#include "query/syntax.h"
 #include "rules/history.h"
 #include "rules/kernels.h"
 #include "rules/phrases.h"
-#include "rules/syntax.h"
 
 // Whether the node runs one of the two calls more or less often than the other.
 static bool parts_them(const IrNode *node, const void *data)

@@ -1,9 +1,9 @@
 // arg-size: the size of an argument is not the parameter's, or not that of the object passed.
+#include "query/syntax.h"
+#include "query/types.h"
 #include "rules/history.h"
 #include "rules/phrases.h"
 #include "rules/set_arg.h"
-#include "rules/syntax.h"
-#include "rules/types.h"
 
 #include <CL/cl.h>
 
@@ -37,8 +37,8 @@ static void explain_size(RuleContext *ctx, Diagnostic *d, const SetArg *arg)
         label(d, "the size of a pointer, not of %s", object_name(ctx, arg));
     else if (measure &&
              (measure->measured->size != arg->host->size || measure->measured->kind != arg->host->kind))
-        label(d, "the size of '%s', but %s is of type '%s'", type_name(ctx, measure->measured),
-              object_name(ctx, arg), type_name(ctx, arg->host));
+        label(d, "the size of '%s', but %s is of type '%s'", type_name(ctx->arena, measure->measured),
+              object_name(ctx, arg), type_name(ctx->arena, arg->host));
 }
 
 // NULL where no expression here has the right size.

@@ -1,8 +1,8 @@
 // arg-type: an argument of the right size and the wrong type, or a buffer of the wrong elements.
+#include "query/types.h"
 #include "rules/arguments/elements.h"
 #include "rules/phrases.h"
 #include "rules/set_arg.h"
-#include "rules/types.h"
 
 #include <CL/cl.h>
 #include <string.h>
@@ -34,7 +34,7 @@ static Diagnostic *report_type(RuleContext *ctx, const SetArg *arg, Severity sev
 
 static const char *of_type(RuleContext *ctx, const IrType *type)
 {
-    return arena_printf(ctx->arena, "of type '%s'", type_name(ctx, type));
+    return arena_printf(ctx->arena, "of type '%s'", type_name(ctx->arena, type));
 }
 
 static void check_image_type(RuleContext *ctx, const SetArg *arg, const Image *image)

@@ -2,9 +2,9 @@
 #include "rules/arguments/elements.h"
 
 #include "model/host_state.h"
+#include "query/types.h"
 #include "rules/kernels.h"
 #include "rules/phrases.h"
-#include "rules/types.h"
 
 #include <CL/cl.h>
 
@@ -60,10 +60,10 @@ static void check_bound(RuleContext *ctx, const BoundBuffer *bound)
     const Region *region = usage ? &usage->params[bound->slot.index] : NULL;
     if (!disagrees(bound->slot, memory) || (region && !region->may_read && !region->may_write))
         return;
-    Diagnostic *d =
-        report_as(ctx, SEVERITY_WARNING, bound->span, "%s points to '%s', but %s %s '%s'",
-                  slot_phrase(ctx, bound->slot), type_name(ctx, due), object_phrase(ctx, bound->buffer),
-                  memory->element_is_data ? "holds" : "is sized for", type_name(ctx, memory->element));
+    Diagnostic *d = report_as(
+        ctx, SEVERITY_WARNING, bound->span, "%s points to '%s', but %s %s '%s'",
+        slot_phrase(ctx, bound->slot), type_name(ctx->arena, due), object_phrase(ctx, bound->buffer),
+        memory->element_is_data ? "holds" : "is sized for", type_name(ctx->arena, memory->element));
     note_param(d, bound->slot);
     if (bound->buffer->made)
         note(d, bound->buffer->made->span, "the buffer is made here");
@@ -99,8 +99,8 @@ static void check_results(RuleContext *ctx, const Object *buffer, Value target, 
     if (!slot.param || disagrees(slot, buffer->memory))
         return;
     Diagnostic *d = report_as(ctx, SEVERITY_WARNING, span, "%s is read as '%s', but %s wrote '%s' to it",
-                              object_phrase(ctx, buffer), type_name(ctx, host),
-                              kernel_phrase(ctx, slot.kernel), type_name(ctx, slot.param->data));
+                              object_phrase(ctx, buffer), type_name(ctx->arena, host),
+                              kernel_phrase(ctx, slot.kernel), type_name(ctx->arena, slot.param->data));
     note_param(d, slot);
     remark(d, "%s", not_converted);
 }

@@ -1,10 +1,10 @@
 // handle-arithmetic: arithmetic, indexing or dereference on a handle, as if it were the address of the data.
+#include "query/syntax.h"
 #include "rules/handles/shift.h"
 #include "rules/handles/wording.h"
 #include "rules/history.h"
 #include "rules/operands.h"
 #include "rules/phrases.h"
-#include "rules/syntax.h"
 
 static const char *handle_phrase(RuleContext *ctx, const IrNode *operand, HandleKind kind)
 {

@@ -2,11 +2,11 @@
 #include "fix/edits.h"
 #include "model/host_block.h"
 #include "model/memory.h"
+#include "query/syntax.h"
 #include "rules/handles/wording.h"
 #include "rules/history.h"
 #include "rules/operands.h"
 #include "rules/phrases.h"
-#include "rules/syntax.h"
 
 #include <CL/cl.h>
 #include <string.h>

@@ -1,7 +1,7 @@
 // Takes apart the expression that moves a handle.
 #include "rules/handles/shift.h"
 
-#include "rules/syntax.h"
+#include "query/syntax.h"
 
 static bool holds_address(const IrNode *node)
 {

@@ -2,9 +2,9 @@
 #include "fix/edits.h"
 #include "model/device.h"
 #include "model/memory.h"
+#include "query/syntax.h"
 #include "rules/handles/shift.h"
 #include "rules/phrases.h"
-#include "rules/syntax.h"
 
 #include <string.h>
 

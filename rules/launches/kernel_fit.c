@@ -1,9 +1,9 @@
 // Holds a legal launch against the kernel's __local arrays, and against the dimensions that it indexes by.
 #include "rules/launches/kernel_fit.h"
 
+#include "query/syntax.h"
 #include "rules/kernels.h"
 #include "rules/phrases.h"
-#include "rules/syntax.h"
 
 // A driver that is left to choose picks no work-group beyond this.
 enum { LARGEST_CHOSEN_GROUP = 1024 };

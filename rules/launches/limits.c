@@ -1,8 +1,10 @@
 // Finds the queries of limits in the code, and follows their answers.
 #include "rules/launches/limits.h"
 
+#include "query/syntax.h"
 #include "rules/phrases.h"
-#include "rules/syntax.h"
+
+#include <string.h>
 
 typedef struct {
     RuleContext *ctx;
@@ -14,13 +16,17 @@ typedef struct {
 static bool asks(RuleContext *ctx, const IrNode *node, Limit limit)
 {
     static const char *const names[][3] = {
-        [LIMIT_GROUP] = {"cl_kernel_work_group_size", "cl_device_max_work_group_size"},
-        [LIMIT_LOCAL_MEMORY] = {"cl_device_local_mem_size"},
-        [LIMIT_CONSTANT_BUFFER] = {"cl_device_max_constant_buffer_size"},
+        [LIMIT_GROUP] = {"CL_KERNEL_WORK_GROUP_SIZE", "CL_DEVICE_MAX_WORK_GROUP_SIZE"},
+        [LIMIT_LOCAL_MEMORY] = {"CL_DEVICE_LOCAL_MEM_SIZE"},
+        [LIMIT_CONSTANT_BUFFER] = {"CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE"},
     };
-    return node->kind == IR_CALL &&
-           (node->api || (ir_callee(node) && g_str_has_prefix(ir_callee(node)->name, "cl::"))) &&
-           mentions_word(spelling(ctx, node), names[limit]);
+    bool calls_opencl = node->kind == IR_CALL &&
+                        (node->api || (ir_callee(node) && g_str_has_prefix(ir_callee(node)->name, "cl::")));
+    const char *text = calls_opencl ? spelling(ctx, node) : NULL;
+    for (const char *const *name = names[limit]; text && *name; name++)
+        if (strstr(text, *name))
+            return true;
+    return false;
 }
 
 const IrNode *group_limit_query(RuleContext *ctx, const Call *call, uint32_t dimension)

@@ -1,10 +1,10 @@
 // work-size: sizes that the launch refuses, or that do not suit the kernel.
+#include "query/syntax.h"
+#include "query/types.h"
 #include "rules/kernels.h"
 #include "rules/launches/kernel_fit.h"
 #include "rules/launches/limits.h"
 #include "rules/phrases.h"
-#include "rules/syntax.h"
-#include "rules/types.h"
 
 #include <CL/cl.h>
 
@@ -36,7 +36,7 @@ static bool check_array(RuleContext *ctx, const Call *call, ApiRole role, const 
     if (!call->through_bindings && is_number(element) &&
         (element->size == 4 || element->kind == TYPE_FLOAT) && !value_is_null(sizes->value)) {
         remark(report(ctx, sizes->span, "the %s is given as '%s', but the call reads size_t", what,
-                      type_name(ctx, element)),
+                      type_name(ctx->arena, element)),
                "a cast converts no elements: the driver reads two of them as one, and past the end");
         return true;
     }

@@ -2,8 +2,8 @@
 #include "rules/lifetime/leak_fix.h"
 
 #include "fix/edits.h"
+#include "query/syntax.h"
 #include "rules/history.h"
-#include "rules/syntax.h"
 
 #include <string.h>
 

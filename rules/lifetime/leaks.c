@@ -2,10 +2,10 @@
 #include "rules/lifetime/leaks.h"
 
 #include "model/memory.h"
+#include "query/syntax.h"
 #include "rules/history.h"
 #include "rules/lifetime/leak_fix.h"
 #include "rules/phrases.h"
-#include "rules/syntax.h"
 
 #include <string.h>
 
@@ -55,8 +55,8 @@ static bool is_whole_program(const Site *site, const Object *object)
 // Whether the function that drops the object is called by code that we cannot see, and is not set-up.
 static bool can_run_again(const Site *site, const Object *object)
 {
-    static const char *const once[] = {"main", "init", "setup", "set_up", "startup", "test", NULL};
-    return !site_suggests(site, once) && !is_set_up_in_use(object) && !is_whole_program(site, object);
+    return !site_suggests(site, WORDS_RUNS_ONCE) && !is_set_up_in_use(object) &&
+           !is_whole_program(site, object);
 }
 
 static Severity severity_of(RuleContext *ctx, const Loss *loss)

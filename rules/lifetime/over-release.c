@@ -34,10 +34,7 @@ static void report_none_left(RuleContext *ctx, const Call *call, const Object *o
 // Clean-up code may ask an object for its context, to release the reference that the program took earlier.
 static bool is_clean_up(const Site *site)
 {
-    static const char *const words[] = {"release",  "destroy",  "free",   "clean",  "close",
-                                        "delete",   "shutdown", "uninit", "deinit", "~",
-                                        "teardown", "final",    NULL};
-    return site_suggests(site, words);
+    return site_suggests(site, WORDS_CLEAN_UP);
 }
 
 static void check_foreign(RuleContext *ctx, const Call *call, const Object *object)

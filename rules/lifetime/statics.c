@@ -1,7 +1,7 @@
 // No path joins a library's set-up to its clean-up, but one file holds every mention of a static variable.
 #include "rules/lifetime/statics.h"
 
-#include "rules/syntax.h"
+#include "query/syntax.h"
 
 static const IrVar *static_handle(const IrNode *node)
 {

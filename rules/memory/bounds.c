@@ -1,9 +1,9 @@
 // Reports bytes beyond a buffer or a host object, with the usual cause where it shows.
 #include "rules/memory/bounds.h"
 
+#include "query/types.h"
 #include "rules/history.h"
 #include "rules/phrases.h"
-#include "rules/types.h"
 
 #include <CL/cl.h>
 

@@ -1,9 +1,10 @@
 // count-for-bytes: a number of elements where a number of bytes is due.
 #include "model/memory.h"
+#include "query/syntax.h"
+#include "query/words.h"
 #include "rules/history.h"
 #include "rules/memory/extents.h"
 #include "rules/phrases.h"
-#include "rules/syntax.h"
 
 #include <string.h>
 
@@ -22,12 +23,11 @@ static bool scales_bytes(const IrNode *node, const void *element)
 // "byte" is in the name of the macro, or of a variable that is declared with the number itself.
 static bool is_named_for_bytes(RuleContext *ctx, const IrNode *literal, const IrNode *node)
 {
-    static const char *const words[] = {"byte", NULL};
     node = ir_without_casts(node);
     const char *text = spelling(ctx, literal);
     bool is_declared_so = text && g_ascii_isdigit(*text) && node && node->kind == IR_VAR &&
                           ir_without_casts(initializer_of(node->var)) == literal;
-    return mentions_word(is_declared_so ? node->var->name : text, words);
+    return mentions_word(is_declared_so ? node->var->name : text, WORDS_BYTES);
 }
 
 // Whether nothing in the way that the number was made speaks of bytes.

@@ -1,8 +1,8 @@
 // create-flags: flags that exclude each other, disagree with the host pointer, or are wrongly joined.
 #include "model/memory.h"
+#include "query/syntax.h"
 #include "rules/history.h"
 #include "rules/phrases.h"
-#include "rules/syntax.h"
 
 #include <CL/cl.h>
 #include <string.h>

@@ -1,10 +1,10 @@
 // svm-protocol: shared virtual memory that is touched unmapped, passed as a buffer, or freed wrongly.
 #include "model/host_state.h"
 #include "model/memory.h"
+#include "query/syntax.h"
 #include "rules/history.h"
 #include "rules/memory/mapped_use.h"
 #include "rules/phrases.h"
-#include "rules/syntax.h"
 
 #include <CL/cl.h>
 

@@ -1,12 +1,12 @@
 // transfer-size: a size that is beyond the buffer or the host's data, is zero, or measures the wrong thing.
 #include "model/memory.h"
+#include "query/syntax.h"
+#include "query/types.h"
 #include "rules/history.h"
 #include "rules/kernels.h"
 #include "rules/memory/bounds.h"
 #include "rules/memory/rectangles.h"
 #include "rules/phrases.h"
-#include "rules/syntax.h"
-#include "rules/types.h"
 
 #include <CL/cl.h>
 

@@ -2,9 +2,9 @@
 #include "fix/edits.h"
 #include "model/command.h"
 #include "model/memory.h"
+#include "query/syntax.h"
 #include "rules/history.h"
 #include "rules/phrases.h"
-#include "rules/syntax.h"
 
 static bool declares_name(const IrNode *node, const void *name)
 {

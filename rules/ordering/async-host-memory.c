@@ -1,9 +1,9 @@
 // async-host-memory: the host memory of a non-blocking read, write or map is touched before any wait.
 #include "model/command.h"
 #include "model/host_state.h"
+#include "query/syntax.h"
 #include "rules/history.h"
 #include "rules/phrases.h"
-#include "rules/syntax.h"
 
 #include <CL/cl.h>
 

@@ -2,9 +2,10 @@
 #include "rules/ordering/host_timers.h"
 
 #include "fix/edits.h"
+#include "query/syntax.h"
+#include "query/words.h"
 #include "rules/ordering/pacing.h"
 #include "rules/phrases.h"
-#include "rules/syntax.h"
 
 #include <string.h>
 
@@ -35,33 +36,29 @@ static bool calls_clock(const IrNode *node)
 {
     static const char *const clocks[] = {"clock",        "clock_gettime",           "gettimeofday",
                                          "timespec_get", "QueryPerformanceCounter", NULL};
-    static const char *const names[] = {"wtime",     "gettime",  "get_time",  "currenttime", "current_time",
-                                        "timestamp", "walltime", "wall_time", "clock::now",  NULL};
     const IrFunction *callee = node->kind == IR_CALL && !node->api ? ir_callee(node) : NULL;
     return callee && (g_strv_contains(clocks, callee->name) ||
                       (callee->param_count <= 1 && callee->result->kind != TYPE_VOID &&
-                       !takes_handles(callee) && mentions_word(callee->name, names)));
+                       !takes_handles(callee) && mentions_word(callee->name, WORDS_CLOCK)));
 }
 
 // A clock, or a short helper that returns or keeps what one says.
 static bool reads_time(const IrNode *node)
 {
-    static const char *const stopwatch[] = {"tic", "toc", "start", "stop", NULL};
     const IrFunction *callee = node->kind == IR_CALL ? ir_callee(node) : NULL;
     return calls_clock(node) ||
            (callee && callee->body && callee->body->count <= LONGEST_CLOCK_HELPER &&
             callee->param_count <= 2 && !takes_handles(callee) &&
-            (callee->result->kind != TYPE_VOID || mentions_word(callee->name, stopwatch)) &&
+            (callee->result->kind != TYPE_VOID || mentions_word(callee->name, WORDS_STOPWATCH_BUTTON)) &&
             find_where(callee->body, calls_clock));
 }
 
 // A class that reads the clock as it is made.
 static bool makes_stopwatch(const IrNode *node)
 {
-    static const char *const names[] = {"timer", "stopwatch", NULL};
     return node->kind == IR_CONSTRUCT && !node->type->is_library &&
            (node->function ? find_where(node->function->body, calls_clock) != NULL
-                           : node->count == 0 && mentions_word(node->type->name, names));
+                           : node->count == 0 && mentions_word(node->type->name, WORDS_STOPWATCH));
 }
 
 static void add_api_call(Effect *effect, const IrNode *call)
@@ -76,13 +73,10 @@ static void add_api_call(Effect *effect, const IrNode *call)
 
 static void add_bindings_call(Effect *effect, const IrNode *call, const char *name)
 {
-    static const char *const launches[] = {"::enqueuendrangekernel", "::enqueuetask", "functor::operator()",
-                                           "make_kernel::operator()", NULL};
-    static const char *const waits[] = {"finish", "wait", "enqueue", "copy", "getinfo", NULL};
-    if (mentions_word(name, launches))
+    if (mentions_word(name, WORDS_BINDINGS_LAUNCH))
         effect->enqueue = call;
     else
-        effect->may_wait |= mentions_word(name, waits);
+        effect->may_wait |= mentions_word(name, WORDS_BINDINGS_MAY_WAIT);
 }
 
 static bool add_effect(const IrNode *node, void *data);
@@ -132,22 +126,19 @@ static Effect effect_of(const Search *search, const IrNode *statement)
 
 static bool is_plain_wait(const IrNode *node)
 {
-    static const char *const waits[] = {"::finish", "::wait", NULL};
     return node->kind == IR_CALL &&
            (node->api ? node->api->action == ACTION_WAIT
-                      : ir_callee(node) && mentions_word(ir_callee(node)->name, waits));
+                      : ir_callee(node) && mentions_word(ir_callee(node)->name, WORDS_BINDINGS_WAIT));
 }
 
 // The cost of enqueueing is measured on purpose where the name says so, or where the wait is timed next. The
 // start of the next span ends none.
 static bool is_deliberate(RuleContext *ctx, const IrNode *block, uint32_t index)
 {
-    static const char *const words[] = {"enq", "submit", "overhead", "queued", "dispatch", "issue", NULL};
-    static const char *const beginnings[] = {"start", "begin", "tic(", NULL};
     const char *text = spelling(ctx, block->children[index]);
-    bool starts_anew =
-        mentions_word(text, beginnings) && !strstr(text, "- ") && !strstr(text, ")-") && !strchr(text, ',');
-    return starts_anew || mentions_word(text, words) ||
+    bool starts_anew = mentions_word(text, WORDS_TIMER_START) && !strstr(text, "- ") && !strstr(text, ")-") &&
+                       !strchr(text, ',');
+    return starts_anew || mentions_word(text, WORDS_ENQUEUE_COST) ||
            (find_where(ir_child(block, index + 1), is_plain_wait) &&
             find_where(ir_child(block, index + 2), reads_time));
 }

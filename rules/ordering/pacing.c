@@ -1,7 +1,8 @@
 // Follows a reading of the clock through a function's own variables.
 #include "rules/ordering/pacing.h"
 
-#include "rules/syntax.h"
+#include "query/syntax.h"
+#include "query/words.h"
 
 typedef struct {
     const IrNode *reading;
@@ -11,8 +12,7 @@ typedef struct {
 
 static bool is_sleep(const IrNode *node)
 {
-    static const char *const words[] = {"sleep", "delay", "throttle", NULL};
-    return node->kind == IR_CALL && ir_callee(node) && mentions_word(ir_callee(node)->name, words);
+    return node->kind == IR_CALL && ir_callee(node) && mentions_word(ir_callee(node)->name, WORDS_SLEEP);
 }
 
 static bool is_holder(const IrNode *node, const void *flow)

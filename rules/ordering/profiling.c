@@ -1,9 +1,9 @@
 // profiling: times that are asked of a queue without profiling, or before the work is done.
 #include "model/queue.h"
+#include "query/syntax.h"
 #include "rules/history.h"
 #include "rules/ordering/host_timers.h"
 #include "rules/phrases.h"
-#include "rules/syntax.h"
 
 #include <CL/cl.h>
 

@@ -4,8 +4,8 @@
 
 #include "fix/edits.h"
 #include "fix/layout.h"
+#include "query/syntax.h"
 #include "rules/phrases.h"
-#include "rules/syntax.h"
 
 #include <string.h>
 

@@ -1,8 +1,8 @@
 // large-struct-argument: a struct passed by value takes a kernel's arguments beyond what devices must accept.
 #include "fix/edits.h"
+#include "query/syntax.h"
 #include "rules/phrases.h"
 #include "rules/set_arg.h"
-#include "rules/syntax.h"
 
 enum { GUARANTEED_BYTES = 1024 };
 

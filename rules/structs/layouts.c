@@ -1,9 +1,10 @@
 // Pairs members by name, or else by position, and compares their offsets and types.
 #include "rules/structs/layouts.h"
 
+#include "query/syntax.h"
+#include "query/types.h"
+#include "query/words.h"
 #include "rules/phrases.h"
-#include "rules/syntax.h"
-#include "rules/types.h"
 
 #include <string.h>
 
@@ -52,8 +53,7 @@ bool structs_correspond(const IrType *host, const IrType *kernel)
 // Padding may be of any type.
 static bool is_padding(const IrField *member)
 {
-    static const char *const words[] = {"pad", "unused", "reserved", "dummy", "align", NULL};
-    return mentions_word(member->name, words);
+    return mentions_word(member->name, WORDS_PADDING);
 }
 
 static bool types_agree(const IrType *host, const IrType *kernel)
@@ -90,8 +90,8 @@ static const char *cell(RuleContext *ctx, const IrType *type, uint32_t row)
     if (row >= type->field_count)
         return "";
     const IrField *member = &type->fields[row];
-    return arena_printf(ctx->arena, "%6" PRIu64 "  %s %s", member->offset, type_name(ctx, member->type),
-                        member->name);
+    return arena_printf(ctx->arena, "%6" PRIu64 "  %s %s", member->offset,
+                        type_name(ctx->arena, member->type), member->name);
 }
 
 const char *layouts_table(RuleContext *ctx, const IrType *host, const IrType *kernel)

@@ -1,6 +1,6 @@
 // pointer-in-shared-struct: a kernel follows a pointer in a struct that was copied from the host.
+#include "query/types.h"
 #include "rules/set_arg.h"
-#include "rules/types.h"
 
 static bool uses_svm(const Model *model)
 {
@@ -38,7 +38,7 @@ static void check(RuleContext *ctx, Span span, ArgSlot slot, const IrType *host)
     if (!is_handle && uses_svm(ctx->model))
         return;
     Diagnostic *d = report(ctx, span, "%s follows '%s' of '%s', which is %s", kernel_phrase(ctx, slot.kernel),
-                           member->name, type_name(ctx, host),
+                           member->name, type_name(ctx->arena, host),
                            is_handle ? "a handle and no address" : "an address on the host");
     note(d, member->span, "only its own bits are copied, not the data behind it");
     note(d, region->followed_at, "the kernel follows it here");

@@ -1,7 +1,7 @@
 // Adds up the objects of nested blocks, folding the lengths that are constant.
 #include "rules/structs/stack_frame.h"
 
-#include "rules/syntax.h"
+#include "query/syntax.h"
 
 enum { MAX_FOLDING_STEPS = 256 };
 

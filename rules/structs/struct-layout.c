@@ -1,8 +1,8 @@
 // struct-layout: host and kernel disagree on the size of a struct, or on where its members lie.
+#include "query/types.h"
 #include "rules/phrases.h"
 #include "rules/set_arg.h"
 #include "rules/structs/layouts.h"
-#include "rules/types.h"
 
 #include <CL/cl.h>
 #include <string.h>
@@ -57,7 +57,7 @@ static void offer_types(RuleContext *ctx, Diagnostic *d, const IrType *host, con
             span_equal(twin->span, member->span))
             continue;
         fix = fix ? fix : unsafe_fix(d, "give the host's members the kernel's types");
-        fix_replace(fix, twin->type_span, "%s", host_type_for(ctx, member->type));
+        fix_replace(fix, twin->type_span, "%s", host_type_for(ctx->arena, member->type));
         if (twin->type->kind == TYPE_ARRAY)
             fix_array_member(ctx, fix, twin);
     }
@@ -80,7 +80,7 @@ static void report_layouts(RuleContext *ctx, Span span, ArgSlot slot, const IrTy
     else
         difference = arena_printf(ctx->arena, "'%s' is not of one type in both", member->name);
     Diagnostic *d =
-        report(ctx, span, "host and kernel disagree on '%s': %s", type_name(ctx, kernel), difference);
+        report(ctx, span, "host and kernel disagree on '%s': %s", type_name(ctx->arena, kernel), difference);
     if (!d)
         return;
     label(d, "%s", slot_phrase(ctx, slot));
@@ -100,11 +100,11 @@ static void check_triples(RuleContext *ctx, const BoundBuffer *bound, const IrTy
         return;
     Diagnostic *d =
         report(ctx, bound->span, "%s holds '%s' of %" PRIu64 " bytes, but the kernel's '%s' has %" PRIu64,
-               object_phrase(ctx, bound->buffer), type_name(ctx, host), host->size, type_name(ctx, kernel),
-               kernel->size);
+               object_phrase(ctx, bound->buffer), type_name(ctx->arena, host), host->size,
+               type_name(ctx->arena, kernel), kernel->size);
     note_param(d, bound->slot);
     remark(d, "a vector of three takes the room of four; use %s on the host, or vload3 in the kernel",
-           host_type_for(ctx, kernel));
+           host_type_for(ctx->arena, kernel));
 }
 
 static void check_buffer(RuleContext *ctx, const BoundBuffer *bound)
@@ -185,7 +185,7 @@ static void check_strides(RuleContext *ctx, const Call *call)
         Diagnostic *d =
             report(ctx, kernel_arg(kernel, i)->value_span,
                    "the buffer has %" PRIu64 " bytes for each '%s', but the kernel's has %" PRIu64, plain,
-                   type_name(ctx, type), type->size);
+                   type_name(ctx->arena, type), type->size);
         note_param(d, arg_slot(kernel, i));
         remark(d, "that is its size with arrays in place of its vectors, which are aligned and padded;\n"
                   "use the cl_ vector types on the host");

@@ -2,7 +2,7 @@
 #include "link/recognize.h"
 
 #include "base/path.h"
-#include "rules/syntax.h"
+#include "query/words.h"
 
 #include <string.h>
 
@@ -13,8 +13,8 @@ bool is_bindings(const IrFunction *function)
 
 bool is_test(const IrFunction *function)
 {
-    static const char *const words[] = {"test", NULL};
-    return mentions_word(function->name, words) || mentions_word(path_name(function->unit->file), words);
+    return mentions_word(function->name, WORDS_TEST) ||
+           mentions_word(path_name(function->unit->file), WORDS_TEST);
 }
 
 bool is_string_class(const IrType *type)

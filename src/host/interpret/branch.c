@@ -6,7 +6,7 @@
 #include "host/interpret/setting.h"
 #include "host/memory/memory.h"
 #include "host/opencl/status.h"
-#include "rules/syntax.h"
+#include "query/syntax.h"
 
 enum { LONGEST_CHOICE = 8 };
 

@@ -1,7 +1,7 @@
 // Knows a call that is meant to fail by what its status is compared with, or by the `try` around it.
 #include "host/opencl/status.h"
 
-#include "rules/syntax.h"
+#include "query/syntax.h"
 
 enum { LONGEST_TRIAL = 2 }; // the call, and a complaint that it did not throw
 

@@ -1,10 +1,11 @@
 // Names types as a kernel's author would.
-#include "rules/types.h"
+#include "query/types.h"
 
+#include <inttypes.h>
 #include <string.h>
 
 // As OpenCL C spells it.
-static const char *number_name(RuleContext *ctx, const IrType *type)
+static const char *number_name(Arena *arena, const IrType *type)
 {
     static const char *const integers[] = {[1] = "char", [2] = "short", [4] = "int", [8] = "long"};
     static const char *const reals[] = {[2] = "half", [4] = "float", [8] = "double"};
@@ -13,16 +14,16 @@ static const char *number_name(RuleContext *ctx, const IrType *type)
         return NULL;
     const char *name = scalar->kind == TYPE_INT ? integers[scalar->size] : reals[scalar->size];
     if (name && scalar->kind == TYPE_INT && !scalar->is_signed)
-        name = arena_printf(ctx->arena, "u%s", name);
-    return name && type != scalar ? arena_printf(ctx->arena, "%s%" PRIu64, name, type->count) : name;
+        name = arena_printf(arena, "u%s", name);
+    return name && type != scalar ? arena_printf(arena, "%s%" PRIu64, name, type->count) : name;
 }
 
-const char *type_name(RuleContext *ctx, const IrType *type)
+const char *type_name(Arena *arena, const IrType *type)
 {
     if (type->kind == TYPE_ARRAY)
-        return arena_printf(ctx->arena, "%s[%" PRIu64 "]", type_name(ctx, type->target), type->count);
-    if (type->kind == TYPE_VECTOR && number_name(ctx, type))
-        return number_name(ctx, type);
+        return arena_printf(arena, "%s[%" PRIu64 "]", type_name(arena, type->target), type->count);
+    if (type->kind == TYPE_VECTOR && number_name(arena, type))
+        return number_name(arena, type);
     if (type->kind == TYPE_HANDLE)
         return api_handles[type->handle].type;
     if (type->is_size_type && strstr(type->spelling, "size_t"))
@@ -30,10 +31,10 @@ const char *type_name(RuleContext *ctx, const IrType *type)
     return type->name && *type->name && type->kind != TYPE_POINTER ? type->name : type->spelling;
 }
 
-const char *host_type_for(RuleContext *ctx, const IrType *type)
+const char *host_type_for(Arena *arena, const IrType *type)
 {
-    const char *name = number_name(ctx, type);
-    return name ? arena_printf(ctx->arena, "cl_%s", name) : NULL;
+    const char *name = number_name(arena, type);
+    return name ? arena_printf(arena, "cl_%s", name) : NULL;
 }
 
 bool numbers_differ(const IrType *host, const IrType *due)

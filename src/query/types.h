@@ -1,7 +1,7 @@
 // Questions about the types of host and kernel code, and their names.
 #pragma once
 
-#include "rules/rule.h"
+#include "ir/ir.h"
 
 // The number that an array or a vector is made of; any other type itself. Accepts NULL.
 static inline const IrType *scalar_of(const IrType *type)
@@ -30,6 +30,6 @@ static inline bool is_container(const IrType *type)
 bool numbers_differ(const IrType *host, const IrType *due);
 
 // Past its typedefs, unless it is a struct or a handle: "float", "float4", "Light".
-const char *type_name(RuleContext *ctx, const IrType *type);
+const char *type_name(Arena *arena, const IrType *type);
 // "cl_float4" for a kernel's float4. NULL unless the type is a number or a vector.
-const char *host_type_for(RuleContext *ctx, const IrType *type);
+const char *host_type_for(Arena *arena, const IrType *type);

@@ -50,6 +50,3 @@ const IrNode *api_argument(const IrNode *call, ApiRole role);
 // The value of a literal, or of a negated one.
 bool literal_value(const IrNode *node, int64_t *value);
 bool is_zero(const IrNode *node);
-
-// Whether the text holds one of the lower-case words, in any case. They end with NULL. Accepts NULL.
-bool mentions_word(const char *text, const char *const *words);

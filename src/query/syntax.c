@@ -1,7 +1,5 @@
 // Searches and compares trees, with no regard to the values on any path.
-#include "rules/syntax.h"
-
-#include <string.h>
+#include "query/syntax.h"
 
 typedef struct {
     NodeTest *test;
@@ -200,12 +198,4 @@ bool is_zero(const IrNode *node)
 {
     int64_t value;
     return literal_value(node, &value) && value == 0;
-}
-
-bool mentions_word(const char *text, const char *const *words)
-{
-    for (; text && *words; words++)
-        if (strcasestr(text, *words))
-            return true;
-    return false;
 }

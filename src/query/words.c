@@ -1,0 +1,107 @@
+// Finds whole words in names. Punctuation, a digit or a change of case parts two words.
+#include "query/words.h"
+
+#include <glib.h>
+#include <string.h>
+
+// Bars part the words. A space stands for a space, an underscore or nothing: "set up" matches `setup` too.
+static const char *const table[] = {
+    [WORDS_TEST] = "test|tester|unit test|self test|test case|test suite|test bench|gtest",
+    [WORDS_RUNS_ONCE] = "main|wmain|tmain|init|initialize|initialise|initialization|initialisation|"
+                        "initializer|reinit|set up|start up|test|tester|unit test|self test|test case",
+    [WORDS_CLEAN_UP] = "~|release|destroy|destruct|destructor|free|clean|clean up|close|delete|deleter|"
+                       "shut down|tear down|uninit|uninitialize|uninitialise|deinit|deinitialize|"
+                       "deinitialise|final|finalize|finalise|finalizer",
+    [WORDS_STATUS_CHECK] = "check|err|error|err chk|err check|error check|check err|check error|assert|"
+                           "verify|must|die",
+    [WORDS_SLEEP] = "sleep|usleep|msleep|nanosleep|delay|udelay|mdelay|throttle",
+    [WORDS_CLOCK] = "wtime|get time|get timer|current time|time stamp|wall time|clock::now",
+    [WORDS_STOPWATCH_BUTTON] = "tic|toc|tick|tock|start|restart|stop",
+
+    [WORDS_STOPWATCH] = "timer|stop watch",
+    [WORDS_TIMER_START] = "start|tstart|start time|restart|begin|tbegin|tic(",
+    [WORDS_ENQUEUE_COST] = "enq|enqueue|submit|submitted|submission|overhead|queued|dispatch|issue",
+    [WORDS_REFERENCE_COUNT] = "refs|nref|references|ref c|ref cnt|ref count|ref counter|retain|retain count|"
+                              "use count|users|nusers|owners|holders",
+    [WORDS_PADDING] = "pad|padding|unused|reserved|dummy|align|alignment",
+    [WORDS_BYTES] = "byte|nbyte|num byte|byte size|byte count|byte len|kbyte|mbyte|kilobyte|megabyte",
+    [WORDS_CAPABILITY] =
+        "version|major|support|unsupported|svm|caps|capable|capability|capabilities|has|have",
+
+    [WORDS_FAILURE] = "failed|error:|could not|couldn't|cannot|can't|unable",
+    [WORDS_TROUBLE] = "fail|failure|error",
+    [WORDS_EXPECTATION] = "should|shouldn't|expect|unexpected|unexpectedly|succeed|success|successful|"
+                          "successfully|accept|no error|without|not fail|allow",
+
+    [WORDS_BINDINGS_LAUNCH] =
+        "::enqueueNDRangeKernel|::enqueueTask|Functor::operator()|make_kernel::operator()",
+    [WORDS_BINDINGS_WAIT] = "::finish|::wait",
+    [WORDS_BINDINGS_MAY_WAIT] = "finish|wait|enqueue|copy|getInfo",
+};
+
+// What may be joined to a word with nothing to part them, as in `oclinit`, `initgpu` and `tests`.
+static const char prefixes[] = "cl|ocl|opencl|gpu";
+static const char suffixes[] = "cl|ocl|opencl|gpu|s|d|es|ed|ing";
+
+static bool is_boundary(const char *text, const char *at)
+{
+    if (at == text || !g_ascii_isalpha(at[-1]) || !g_ascii_isalpha(*at))
+        return true;
+    // `initCL`, and `CLInit`.
+    return g_ascii_isupper(*at) && (g_ascii_islower(at[-1]) || g_ascii_islower(at[1]));
+}
+
+// The next word of the list, or NULL.
+static const char *next_word(const char *word)
+{
+    const char *bar = strchr(word, '|');
+    return bar ? bar + 1 : NULL;
+}
+
+// Where the word ends, if the text begins with it; else NULL.
+static const char *past_word(const char *text, const char *word)
+{
+    for (; *word && *word != '|'; word++) {
+        if (*word == ' ')
+            text += *text == ' ' || *text == '_';
+        else if (g_ascii_tolower(*text++) != g_ascii_tolower(*word))
+            return NULL;
+    }
+    return text;
+}
+
+static bool ends_word(const char *text, const char *at)
+{
+    for (const char *suffix = suffixes; suffix; suffix = next_word(suffix)) {
+        const char *end = past_word(at, suffix);
+        if (end && is_boundary(text, end))
+            return true;
+    }
+    return is_boundary(text, at);
+}
+
+static bool has_word_at(const char *text, const char *at, Words words)
+{
+    for (const char *word = table[words]; word; word = next_word(word)) {
+        const char *end = past_word(at, word);
+        if (end && ends_word(text, end))
+            return true;
+    }
+    return false;
+}
+
+bool mentions_word(const char *text, Words words)
+{
+    for (const char *at = text; at && *at; at++) {
+        if (!is_boundary(text, at))
+            continue;
+        if (has_word_at(text, at, words))
+            return true;
+        for (const char *prefix = prefixes; prefix; prefix = next_word(prefix)) {
+            const char *rest = past_word(at, prefix);
+            if (rest && has_word_at(text, rest, words))
+                return true;
+        }
+    }
+    return false;
+}

@@ -1,0 +1,35 @@
+// The words that we look for in users' names and messages, as hints of what their code is for.
+#pragma once
+
+#include <stdbool.h>
+
+typedef enum {
+    // Functions and files.
+    WORDS_TEST,
+    WORDS_RUNS_ONCE,
+    WORDS_CLEAN_UP,
+    WORDS_STATUS_CHECK,
+    WORDS_SLEEP,
+    WORDS_CLOCK,
+    WORDS_STOPWATCH_BUTTON,
+    // Types, variables and members.
+    WORDS_STOPWATCH,
+    WORDS_TIMER_START,
+    WORDS_ENQUEUE_COST,
+    WORDS_REFERENCE_COUNT,
+    WORDS_PADDING,
+    WORDS_BYTES,
+    WORDS_CAPABILITY,
+    // Messages.
+    WORDS_FAILURE,
+    WORDS_TROUBLE,
+    WORDS_EXPECTATION,
+    // Functions of the C++ bindings.
+    WORDS_BINDINGS_LAUNCH,
+    WORDS_BINDINGS_WAIT,
+    WORDS_BINDINGS_MAY_WAIT,
+} Words;
+
+// Whether the text holds one of the words as a whole word, in any case: `initCL` and `my_init2` hold "init",
+// and `finite_diff` does not. Accepts NULL.
+bool mentions_word(const char *text, Words words);
