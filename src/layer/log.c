@@ -21,7 +21,7 @@ typedef struct {
     bool has_failed;
     uint8_t *window, *record, *cursor, *end;
     uint64_t window_offset;
-    uint64_t counts[RECORD_END];
+    uint64_t counts[RECORD_KIND_LIMIT];
     char path[PATH_MAX];
 } LogFile;
 
@@ -105,6 +105,7 @@ static void open_log(void)
     }
     file->header->started = now();
     file->header->pid = getpid();
+    file->header->pointer_size = sizeof(void *);
     file->header->is_forked = log_state.generation > 0;
     if (!getcwd(file->header->directory, sizeof file->header->directory))
         file->header->directory[0] = '\0';

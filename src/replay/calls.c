@@ -46,7 +46,10 @@ static const Text *keep_text(CallBuilder *builder, Slice slice)
 static Value query_answer(Handles *handles, const TraceCall *recorded, uint64_t word)
 {
     const InfoQuery *query = info_find((int64_t)trace_value(recorded, ROLE_INFO_NAME));
-    if (!query || recorded->outcome.status != 0 || trace_item(recorded, ROLE_INFO_SIZE_OUT, 0) != query->size)
+    if (!query || recorded->outcome.status != 0)
+        return (Value){VALUE_UNKNOWN};
+    bool is_word = info_handle(query) || query->class == INFO_POINTER || strcmp(query->type, "size_t") == 0;
+    if (trace_item(recorded, ROLE_INFO_SIZE_OUT, 0) != (is_word ? handles->pointer_size : query->size))
         return (Value){VALUE_UNKNOWN};
     if (info_handle(query) && word)
         return value_of_object(handles_find_or_adopt(handles, info_handle(query), word));
@@ -124,7 +127,9 @@ void call_build(CallBuilder *builder, Handles *handles, const TraceCall *recorde
         Argument *argument = &call->arguments[i];
         *argument =
             (Argument){.span = call->site->span, .items = &g_array_index(builder->items, Value, used)};
-        if (role->shape == SHAPE_HANDLE)
+        if (given->is_ignored)
+            argument->value = (Value){VALUE_UNKNOWN};
+        else if (role->shape == SHAPE_HANDLE)
             argument->value = handles_value(handles, recorded, role->handle, given->value);
         else if (role->shape == SHAPE_HOST || role->shape == SHAPE_ARG_VALUE)
             argument->value = handles_pointer_value(handles, function->roles[i], given->value);

@@ -176,7 +176,7 @@ static ParamKind param_kind(const Handles *handles, const TraceCall *call)
 // Only the parameter says whether a word is meant as a handle, so without one it counts as a number.
 Value handles_arg_value(Handles *handles, const TraceCall *call, uint64_t word)
 {
-    if (word == 0 || trace_value(call, ROLE_ARG_SIZE) != sizeof word)
+    if (word == 0 || trace_value(call, ROLE_ARG_SIZE) != handles->pointer_size)
         return value_of_int((int64_t)word);
     Object *memory = handles_find(handles, HANDLE_MEM, word);
     Object *living = memory && !object_is_released(memory) ? memory : find_living(handles, word);

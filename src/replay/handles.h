@@ -10,6 +10,7 @@ typedef struct {
     GHashTable *by_address[HANDLE_KIND_COUNT];
     GArray *unreturned; // objects whose calls were overtaken by those of other threads
     uint64_t calls;     // so far
+    unsigned pointer_size;
 
     bool has_unseen_makers;   // objects may come from an extension, or from the parent of a fork
     bool has_unseen_commands; // extensions may use buffers and set arguments

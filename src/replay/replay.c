@@ -16,7 +16,7 @@
 typedef struct {
     const Site *site;
     bool through_bindings;
-    bool is_counted; // among the argument sites
+    bool is_counted; // in the coverage
 } Stack;
 
 typedef struct {
@@ -76,6 +76,7 @@ static void begin_process(Replay *replay, const TraceProcess *recorded)
     Model *model = checker_begin_path(replay->checker, replay->kernels);
     replay->process = (Process){model, recorded->ending, recorded->is_cut_short,
                                 g_array_new(FALSE, FALSE, sizeof(Stack)), handles_begin(model)};
+    replay->process.handles.pointer_size = recorded->pointer_size;
     replay->process.handles.has_unseen_makers = recorded->is_forked;
     replay->run->is_truncated |= recorded->is_cut_short;
 }
@@ -164,12 +165,30 @@ static void complete_findings(Replay *replay, const Call *call)
     }
 }
 
+// What a later release recorded and this one cannot read counts as an extension that was not seen.
+static void pass_over_call(Replay *replay, Stack *stack, const TraceCall *recorded)
+{
+    const char *name = recorded->function->name;
+    hints_note_call(&replay->hints, &(Call){.function = recorded->function, .site = stack->site},
+                    (HintSubject){0});
+    if (stack->is_counted)
+        return;
+    stack->is_counted = true;
+    handles_note_extension(&replay->process.handles, name);
+    add_gap(replay, &replay->coverage->cut_short, stack->site->span,
+            arena_printf(&replay->coverage->arena, "this cllint does not know %s: update it", name));
+}
+
 static void replay_call(Replay *replay, const TraceCall *recorded)
 {
     Process *process = &replay->process;
     Stack *stack = &g_array_index(process->stacks, Stack, recorded->stack);
     replay->run->calls++;
     handles_advance(&process->handles);
+    if (!trace_call_is_known(recorded)) {
+        pass_over_call(replay, stack, recorded);
+        return;
+    }
 
     Call call; // only the arguments that the function has are set
     call.site = process->last_site = stack->site;
@@ -216,8 +235,11 @@ static void replay_record(Replay *replay, const TraceRecord *record)
         fact_apply(&replay->process.handles, &run->arena, &record->fact);
         fact_explain(replay->failure, &record->fact);
         break;
-    default:
+    case RECORD_HINT:
         hints_add(&replay->hints, &replay->buffers, &record->hint);
+        break;
+    default:
+        break;
     }
 }
 

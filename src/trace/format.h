@@ -16,18 +16,21 @@ static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "the fixed fields are c
 #define WITNESS_FILE "loaded"
 
 enum {
-    TRACE_VERSION = 1,
+    TRACE_VERSION = 2,
     TRACE_MAX_ITEMS = 1 << 16, // of one argument; the rest are left out
     TRACE_MAX_TEXT = 1 << 26,  // the texts of one argument together
     TRACE_MAX_BLOCK = 1 << 27, // so any record fits
     TRACE_MAX_FRAMES = 24,
+    TRACE_MAX_FUNCTIONS = 1 << 12,
 };
 
 typedef struct {
     char magic[8];
     uint32_t version;
-    uint32_t api; // trace_api_fingerprint()
+    uint32_t fingerprint; // 0 since version 2
 } TraceHeader;
+
+#define VERSION_1_FINGERPRINT 0xb7e96fcU // of the one API table that wrote that version
 
 typedef struct {
     uint32_t size, inverted_size; // the second tells a damaged size from a truncated block
@@ -37,11 +40,12 @@ typedef struct {
 typedef struct {
     uint64_t started; // CLOCK_MONOTONIC, in nanoseconds
     uint32_t pid;
-    uint8_t has_exited, is_cut_short, is_forked;
+    uint8_t has_exited, is_cut_short, is_forked, pointer_size;
     char directory[4096];
 } LogHeader;
 
-// A record is a 32-bit size, and that many bytes, of which the first is the kind.
+// A record is a 32-bit size, and that many bytes, of which the first is the kind. A reader passes over kinds
+// that it does not know, and over bytes after the fields that it knows. So add both at the end only.
 typedef enum {
     RECORD_RUN = 1,
     RECORD_PROCESS,
@@ -50,6 +54,9 @@ typedef enum {
     RECORD_FACT,
     RECORD_HINT,
     RECORD_END,
+    RECORD_FUNCTION,
+    RECORD_MISSED,
+    RECORD_KIND_LIMIT
 } RecordKind;
 
 // Opens a call's record, and is filled in when the call returns.
@@ -66,6 +73,9 @@ enum {
 };
 
 // The answers are the 64-bit words that close a call's record. These come first, where the function has them.
+// Add new ones at the end only.
+typedef enum { ANSWER_RESULT, ANSWER_HOST_TIME, ANSWER_DEVICE_TIME, ANSWER_LIMIT } Answer;
+
 static inline bool answers_result(const ApiFunction *function)
 {
     return function->result != RESULT_STATUS && function->result != RESULT_VOID;
@@ -80,6 +90,13 @@ static inline bool answers_host_time(const ApiFunction *function)
 static inline bool answers_device_time(const ApiFunction *function)
 {
     return function->action >= ACTION_TRANSFER;
+}
+
+// A bit for each Answer that the function has.
+static inline uint32_t answers_of(const ApiFunction *function)
+{
+    return answers_result(function) << ANSWER_RESULT | answers_host_time(function) << ANSWER_HOST_TIME |
+           answers_device_time(function) << ANSWER_DEVICE_TIME;
 }
 
 // Whether an argument's value is followed by a count of items.
@@ -99,8 +116,25 @@ static inline bool shape_is_text(ApiShape shape)
     return shape == SHAPE_STRING || shape == SHAPE_STRINGS;
 }
 
-// Records name functions by their rows in the API table, so a trace holds only for the table that wrote it.
-uint32_t trace_api_fingerprint(void);
+// How an argument is written. A trace declares this for each function, so it does not depend on the API
+// table.
+typedef enum {
+    LAYOUT_IGNORED = '-', // a zero
+    LAYOUT_VALUE = 'v',
+    LAYOUT_ITEMS = 'i',   // the value, a count, and the items
+    LAYOUT_TEXTS = 't',   // the same, with a text after each item
+    LAYOUT_ANSWERS = 'a', // the value, and a count of items that are among the answers
+} Layout;
+
+static inline Layout layout_of(ApiRole role)
+{
+    ApiShape shape = api_roles[role].shape;
+    if (!shape_has_items(shape))
+        return role == ROLE_OTHER ? LAYOUT_IGNORED : LAYOUT_VALUE;
+    if (shape_is_answer(shape))
+        return LAYOUT_ANSWERS;
+    return shape_is_text(shape) ? LAYOUT_TEXTS : LAYOUT_ITEMS;
+}
 
 enum { VARINT_MAX_SIZE = 10 };
 

@@ -11,8 +11,8 @@ struct TraceReader {
     uint64_t offset, next_offset; // in the file, of this block and the next
     GByteArray *block;
     size_t position;
-    bool is_partial; // the file ends inside this block
-    RecordRoom room;
+    bool is_partial;        // the file ends inside this block
+    RecordDecoder *decoder; // once the header has been read
     bool has_run, has_process;
     uint64_t stacks, calls; // of this process
 };
@@ -28,7 +28,7 @@ TraceReader *trace_reader_new(FILE *stream)
 void trace_reader_free(TraceReader *reader)
 {
     g_byte_array_unref(reader->block);
-    record_room_clear(&reader->room);
+    g_clear_pointer(&reader->decoder, record_decoder_free);
     g_free(reader);
 }
 
@@ -58,12 +58,12 @@ static TraceStatus read_header(TraceReader *reader, GError **error)
                       size ? "this is not a trace" : "the file is empty, and so not a trace");
     if (size < sizeof header)
         return TRACE_TRUNCATED;
-    if (header.version != TRACE_VERSION)
-        return refuse(error, "the trace has format version %" PRIu32 ", and this cllint reads version %d",
+    if (header.version == 0 || header.version > TRACE_VERSION)
+        return refuse(error, "the trace has format version %" PRIu32 ", and this cllint reads 1 to %d",
                       header.version, TRACE_VERSION);
-    if (header.api != trace_api_fingerprint())
-        return refuse(error,
-                      "the trace is damaged, or comes from another version of cldiag than this cllint's");
+    if (header.fingerprint != (header.version == 1 ? VERSION_1_FINGERPRINT : 0))
+        return refuse(error, "the trace is damaged: its header is wrong; record it again");
+    reader->decoder = record_decoder_new(header.version);
     reader->next_offset = sizeof header;
     return TRACE_RECORD;
 }
@@ -122,7 +122,7 @@ static bool is_in_order(TraceReader *reader, const TraceRecord *record)
     }
 }
 
-TraceStatus trace_read(TraceReader *reader, TraceRecord *record, GError **error)
+static TraceStatus read_record(TraceReader *reader, TraceRecord *record, GError **error)
 {
     TraceStatus status = reader->next_offset ? TRACE_RECORD : read_header(reader, error);
     if (status == TRACE_RECORD && reader->position == reader->block->len)
@@ -138,11 +138,20 @@ TraceStatus trace_read(TraceReader *reader, TraceRecord *record, GError **error)
         return reader->is_partial ? TRACE_TRUNCATED : refuse_damaged(reader, "ends inside a record", error);
     const uint8_t *bytes = reader->block->data + reader->position + sizeof size;
     reader->position += sizeof size + size;
-    if (!record_decode(bytes, size, &reader->room, record) || !is_in_order(reader, record))
+    if (!record_decode(reader->decoder, bytes, size, record) || !is_in_order(reader, record))
         return refuse_damaged(reader, "holds a malformed record", error);
     if (record->kind != RECORD_END)
         return TRACE_RECORD;
     if (reader->position < reader->block->len || getc(reader->stream) != EOF)
         return refuse_damaged(reader, "ends the trace, and more bytes follow", error);
     return TRACE_ENDED;
+}
+
+TraceStatus trace_read(TraceReader *reader, TraceRecord *record, GError **error)
+{
+    TraceStatus status;
+    do
+        status = read_record(reader, record, error);
+    while (status == TRACE_RECORD && (record->kind == RECORD_FUNCTION || record->kind >= RECORD_KIND_LIMIT));
+    return status;
 }

@@ -20,5 +20,6 @@ void trace_reader_free(TraceReader *reader);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(TraceReader, trace_reader_free)
 
 // The record lasts until the next call. The first is a run; stacks, calls, facts and hints follow a process,
-// and a call's stack and a hint's call have come before them.
+// and a call's stack and a hint's call have come before them. Declarations, and kinds from later releases,
+// are not given.
 TraceStatus trace_read(TraceReader *reader, TraceRecord *record, GError **error);

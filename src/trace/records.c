@@ -3,6 +3,23 @@
 
 #include <string.h>
 
+// How the trace's producer wrote the calls of one function.
+typedef struct {
+    const ApiFunction *function; // NULL until it is declared
+    ApiFunction *unknown;        // stands in for one that the API table lacks
+    uint32_t answers;
+    char layouts[API_MAX_PARAMS + 1];
+    uint32_t changed; // a bit for each parameter that has another layout now
+} Declaration;
+
+struct RecordDecoder {
+    Declaration declarations[TRACE_MAX_FUNCTIONS];
+    // Room for the items of one call.
+    uint64_t *items;
+    Slice *texts;
+    size_t capacity;
+};
+
 static size_t bytes_left(const Cursor *cursor)
 {
     return cursor->end - cursor->next;
@@ -78,6 +95,9 @@ static void read_process(Cursor *cursor, TraceProcess *process)
     process->is_forked = read_up_to(cursor, true);
     process->is_cut_short = read_up_to(cursor, true);
     process->directory = cursor_text(cursor);
+    process->pointer_size = bytes_left(cursor) ? read_number(cursor) : 8;
+    if (process->pointer_size != 4 && process->pointer_size != 8)
+        fail(cursor);
 }
 
 static void read_stack(Cursor *cursor, TraceStack *stack)
@@ -95,74 +115,122 @@ static void read_stack(Cursor *cursor, TraceStack *stack)
     }
 }
 
-// Each item takes at least a byte of its record.
-static void make_room(RecordRoom *room, size_t record_size)
+static void declare(Declaration *declaration, const char *name, uint32_t answers, const char *layouts)
 {
-    size_t needed = MIN(record_size, API_MAX_PARAMS * TRACE_MAX_ITEMS);
-    if (room->capacity >= needed)
-        return;
-    room->capacity = needed;
-    room->items = g_renew(uint64_t, room->items, needed);
-    room->texts = g_renew(Slice, room->texts, needed);
+    *declaration = (Declaration){api_find(name), .answers = answers};
+    g_strlcpy(declaration->layouts, layouts, sizeof declaration->layouts);
+    if (!declaration->function || api_param_count(declaration->function) != strlen(layouts)) {
+        ApiFunction unknown = {API_FUNCTION_COUNT, g_intern_string(name), .result = RESULT_STATUS};
+        declaration->function = declaration->unknown = g_memdup2(&unknown, sizeof unknown);
+    }
+    for (int i = 0; declaration->function->roles[i]; i++)
+        declaration->changed |= (layout_of(declaration->function->roles[i]) != (Layout)layouts[i]) << i;
 }
 
-void record_room_clear(RecordRoom *room)
+static void read_declaration(Cursor *cursor, RecordDecoder *decoder)
 {
-    g_free(room->items);
-    g_free(room->texts);
-    *room = (RecordRoom){0};
+    Declaration *declaration = &decoder->declarations[read_up_to(cursor, TRACE_MAX_FUNCTIONS - 1)];
+    Slice name_text = cursor_text(cursor);
+    uint32_t answers = read_up_to(cursor, UINT32_MAX);
+    Slice layout_text = cursor_text(cursor);
+    g_autofree char *name = g_strndup(name_text.text, name_text.length);
+    g_autofree char *layouts = g_strndup(layout_text.text, layout_text.length);
+    if (declaration->function || !name || !layouts || strspn(layouts, "-vita") != layout_text.length)
+        fail(cursor);
+    else
+        declare(declaration, name, answers, layouts);
+}
+
+RecordDecoder *record_decoder_new(uint32_t version)
+{
+    static const struct {
+        const char *name;
+        uint32_t answers;
+        const char *layouts;
+    } version_1[] = {
+#include "trace/version1.def"
+    };
+    RecordDecoder *decoder = g_new0(RecordDecoder, 1);
+    for (size_t i = 0; version == 1 && i < G_N_ELEMENTS(version_1); i++)
+        declare(&decoder->declarations[i], version_1[i].name, version_1[i].answers, version_1[i].layouts);
+    return decoder;
+}
+
+void record_decoder_free(RecordDecoder *decoder)
+{
+    for (size_t i = 0; i < TRACE_MAX_FUNCTIONS; i++)
+        g_free(decoder->declarations[i].unknown);
+    g_free(decoder->items);
+    g_free(decoder->texts);
+    g_free(decoder);
+}
+
+// Each item takes at least a byte of its record.
+static void make_room(RecordDecoder *decoder, size_t record_size)
+{
+    size_t needed = MIN(record_size, API_MAX_PARAMS * TRACE_MAX_ITEMS);
+    if (decoder->capacity >= needed)
+        return;
+    decoder->capacity = needed;
+    decoder->items = g_renew(uint64_t, decoder->items, needed);
+    decoder->texts = g_renew(Slice, decoder->texts, needed);
 }
 
 // Returns the number of items that the argument takes of the room, of which `used` are taken.
-static size_t read_argument(Cursor *cursor, ApiShape shape, RecordRoom *room, size_t used,
+static size_t read_argument(Cursor *cursor, Layout layout, RecordDecoder *decoder, size_t used,
                             TraceArgument *argument)
 {
+    bool has_items = layout != LAYOUT_VALUE && layout != LAYOUT_IGNORED;
     argument->value = read_number(cursor);
-    argument->count =
-        shape_has_items(shape) ? read_up_to(cursor, MIN(room->capacity - used, TRACE_MAX_ITEMS)) : 0;
-    argument->items = room->items + used;
-    argument->texts = room->texts + used;
-    for (size_t i = used; i < used + argument->count && !shape_is_answer(shape); i++) {
-        room->items[i] = read_number(cursor);
-        if (shape_is_text(shape))
-            room->texts[i] = cursor_text(cursor);
+    argument->is_ignored = layout == LAYOUT_IGNORED;
+    argument->count = has_items ? read_up_to(cursor, MIN(decoder->capacity - used, TRACE_MAX_ITEMS)) : 0;
+    argument->items = decoder->items + used;
+    argument->texts = decoder->texts + used;
+    for (size_t i = used; i < used + argument->count && layout != LAYOUT_ANSWERS; i++) {
+        decoder->items[i] = read_number(cursor);
+        if (layout == LAYOUT_TEXTS)
+            decoder->texts[i] = cursor_text(cursor);
     }
     return argument->count;
 }
 
-static void read_answers(Cursor *cursor, RecordRoom *room, TraceCall *call)
+static void read_answers(Cursor *cursor, const Declaration *declaration, uint64_t *items, TraceCall *call)
 {
-    const ApiFunction *function = call->function;
-    call->result = answers_result(function) ? read_word(cursor) : 0;
-    call->host_time = answers_host_time(function) ? read_word(cursor) : 0;
-    uint64_t device_time = answers_device_time(function) ? read_word(cursor) : 0;
-    call->has_device_time = device_time > 0;
-    call->device_time = device_time - call->has_device_time;
-    for (size_t i = 0, used = 0; function->roles[i] && !cursor->has_failed;
-         used += call->arguments[i++].count)
-        if (shape_is_answer(api_roles[function->roles[i]].shape))
+    uint64_t answers[ANSWER_LIMIT + 1] = {0}; // the last takes those of later releases
+    for (uint32_t left = declaration->answers; left; left &= left - 1)
+        answers[MIN(__builtin_ctz(left), ANSWER_LIMIT)] = read_word(cursor);
+    call->result = answers[ANSWER_RESULT];
+    call->host_time = answers[ANSWER_HOST_TIME];
+    call->has_device_time = answers[ANSWER_DEVICE_TIME] > 0;
+    call->device_time = answers[ANSWER_DEVICE_TIME] - call->has_device_time;
+    for (size_t i = 0; declaration->layouts[i] && !cursor->has_failed; items += call->arguments[i++].count)
+        if (declaration->layouts[i] == LAYOUT_ANSWERS)
             for (size_t item = 0; item < call->arguments[i].count; item++)
-                room->items[used + item] = read_word(cursor);
+                items[item] = read_word(cursor);
 }
 
-static void read_call(Cursor *cursor, RecordRoom *room, TraceCall *call)
+static void read_call(Cursor *cursor, RecordDecoder *decoder, TraceCall *call)
 {
-    make_room(room, bytes_left(cursor) + 1);
+    make_room(decoder, bytes_left(cursor) + 1);
     uint64_t outcome = read_word(cursor);
     memcpy(&call->outcome, &outcome, sizeof call->outcome);
-    call->function = &api_functions[read_up_to(cursor, API_FUNCTION_COUNT - 1)];
+    const Declaration *declaration = &decoder->declarations[read_up_to(cursor, TRACE_MAX_FUNCTIONS - 1)];
+    call->function = declaration->function;
     call->stack = read_number(cursor);
-    size_t used = 0;
-    for (int i = 0; call->function->roles[i]; i++)
-        used +=
-            read_argument(cursor, api_roles[call->function->roles[i]].shape, room, used, &call->arguments[i]);
-    read_answers(cursor, room, call);
+    if (!call->function)
+        fail(cursor);
+    for (size_t i = 0, used = 0; declaration->layouts[i]; i++)
+        used += read_argument(cursor, declaration->layouts[i], decoder, used, &call->arguments[i]);
+    read_answers(cursor, declaration, decoder->items, call);
+    // Items in another layout than today's would be taken for what they are not.
+    for (uint32_t left = declaration->changed; left; left &= left - 1)
+        call->arguments[__builtin_ctz(left)].count = 0;
 }
 
-bool record_decode(const uint8_t *bytes, size_t size, RecordRoom *room, TraceRecord *record)
+bool record_decode(RecordDecoder *decoder, const uint8_t *bytes, size_t size, TraceRecord *record)
 {
     Cursor cursor = {bytes, bytes + size};
-    record->kind = read_up_to(&cursor, RECORD_END);
+    record->kind = read_up_to(&cursor, UINT16_MAX);
     switch (record->kind) {
     case RECORD_RUN:
         read_run(&cursor, &record->run);
@@ -174,7 +242,7 @@ bool record_decode(const uint8_t *bytes, size_t size, RecordRoom *room, TraceRec
         read_stack(&cursor, &record->stack);
         break;
     case RECORD_CALL:
-        read_call(&cursor, room, &record->call);
+        read_call(&cursor, decoder, &record->call);
         break;
     case RECORD_FACT:
         record->fact.handle = read_number(&cursor);
@@ -187,10 +255,15 @@ bool record_decode(const uint8_t *bytes, size_t size, RecordRoom *room, TraceRec
         record->hint.level = read_number(&cursor);
         record->hint.text = cursor_text(&cursor);
         break;
-    case RECORD_END:
+    case RECORD_FUNCTION:
+        read_declaration(&cursor, decoder);
+        break;
+    case RECORD_MISSED:
+        record->missed.has_calls = read_up_to(&cursor, true);
+        record->missed.text = cursor_text(&cursor);
         break;
     default:
-        return false;
+        break;
     }
-    return !cursor.has_failed && cursor.next == cursor.end;
+    return !cursor.has_failed && record->kind != 0;
 }

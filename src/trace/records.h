@@ -31,6 +31,7 @@ typedef struct {
     bool is_forked;    // from a process that had used OpenCL, whose objects it may have
     bool is_cut_short; // its log could not grow
     Slice directory;
+    unsigned pointer_size;
 } TraceProcess;
 
 typedef struct {
@@ -49,13 +50,14 @@ typedef struct {
 
 typedef struct {
     uint64_t value;
+    bool is_ignored; // its producer did not record it
     uint32_t count;
     const uint64_t *items; // see ApiShape; an answer is zero where the call gave none
     const Slice *texts;    // one for each item of SHAPE_STRING and SHAPE_STRINGS
 } TraceArgument;
 
 typedef struct {
-    const ApiFunction *function;
+    const ApiFunction *function; // see trace_call_is_known()
     uint64_t stack;
     Outcome outcome;
     uint64_t result, host_time;
@@ -75,6 +77,12 @@ typedef struct {
     Slice text;
 } TraceHint;
 
+// Something that the run could not watch.
+typedef struct {
+    bool has_calls; // else it only may have made some
+    Slice text;
+} TraceMissed;
+
 typedef struct {
     RecordKind kind;
     union {
@@ -84,6 +92,7 @@ typedef struct {
         TraceCall call;
         TraceFact fact;
         TraceHint hint;
+        TraceMissed missed;
     };
 } TraceRecord;
 
@@ -96,16 +105,21 @@ typedef struct {
 uint64_t cursor_number(Cursor *cursor);
 Slice cursor_text(Cursor *cursor);
 
-// Room for the items of one call. A zeroed one is ready for use.
-typedef struct {
-    uint64_t *items;
-    Slice *texts;
-    size_t capacity;
-} RecordRoom;
+// Knows the functions that a trace has declared so far.
+typedef struct RecordDecoder RecordDecoder;
 
-// Decodes what follows a record's size. The record points into `bytes` and `room`. False if it is malformed.
-bool record_decode(const uint8_t *bytes, size_t size, RecordRoom *room, TraceRecord *record);
-void record_room_clear(RecordRoom *room);
+RecordDecoder *record_decoder_new(uint32_t version);
+void record_decoder_free(RecordDecoder *decoder);
+
+// Decodes what follows a record's size. The record points into `bytes` and the decoder. False if it is
+// malformed. Of a declaration, and of a kind from a later release, it gives only the kind.
+bool record_decode(RecordDecoder *decoder, const uint8_t *bytes, size_t size, TraceRecord *record);
+
+// A function from a later release has only a name.
+static inline bool trace_call_is_known(const TraceCall *call)
+{
+    return call->function->id < API_FUNCTION_COUNT;
+}
 
 static inline const TraceArgument *trace_argument(const TraceCall *call, ApiRole role)
 {

@@ -49,7 +49,7 @@ static void end_record(TraceWriter *writer)
 
 TraceWriter trace_write_begin(FILE *stream, const TraceRun *run)
 {
-    TraceHeader header = {.version = TRACE_VERSION, .api = trace_api_fingerprint()};
+    TraceHeader header = {.version = TRACE_VERSION};
     memcpy(header.magic, TRACE_MAGIC, sizeof header.magic);
     fwrite(&header, sizeof header, 1, stream);
 
@@ -72,6 +72,7 @@ void trace_write_process(TraceWriter *writer, const TraceProcess *process)
     put_number(writer, process->is_forked);
     put_number(writer, process->is_cut_short);
     put_text(writer, process->directory);
+    put_number(writer, process->pointer_size);
     end_record(writer);
 }
 
@@ -91,8 +92,39 @@ void trace_write_stack(TraceWriter *writer, const TraceStack *stack)
     end_record(writer);
 }
 
+void trace_write_missed(TraceWriter *writer, const TraceMissed *missed)
+{
+    begin_record(writer);
+    put_number(writer, RECORD_MISSED);
+    put_number(writer, missed->has_calls);
+    put_text(writer, missed->text);
+    end_record(writer);
+}
+
+static void declare(TraceWriter *writer, const ApiFunction *function)
+{
+    char layouts[API_MAX_PARAMS];
+    for (int i = 0; function->roles[i]; i++)
+        layouts[i] = layout_of(function->roles[i]);
+    begin_record(writer);
+    put_number(writer, RECORD_FUNCTION);
+    put_number(writer, function->id);
+    put_text(writer, (Slice){function->name, strlen(function->name)});
+    put_number(writer, answers_of(function));
+    put_text(writer, (Slice){layouts, api_param_count(function)});
+    end_record(writer);
+    writer->is_declared[function->id] = true;
+}
+
 void trace_write_encoded(TraceWriter *writer, const void *bytes, size_t size)
 {
+    enum { FUNCTION_OFFSET = 1 + sizeof(Outcome) };
+    const uint8_t *record = bytes;
+    if (size > FUNCTION_OFFSET && record[0] == RECORD_CALL) {
+        uint64_t id = cursor_number(&(Cursor){record + FUNCTION_OFFSET, record + size});
+        if (id < API_FUNCTION_COUNT && !writer->is_declared[id])
+            declare(writer, &api_functions[id]);
+    }
     begin_record(writer);
     g_string_append_len(writer->block, bytes, size);
     end_record(writer);

@@ -52,9 +52,9 @@ static void check(FILE *trace)
     arena_clear(&run.arena);
 }
 
-static void check_after_header(const BlockHeader *block, const uint8_t *bytes, size_t length)
+static void check_after_header(TraceHeader header, const BlockHeader *block, const uint8_t *bytes,
+                               size_t length)
 {
-    TraceHeader header = {.version = TRACE_VERSION, .api = trace_api_fingerprint()};
     memcpy(header.magic, TRACE_MAGIC, sizeof header.magic);
     g_autoptr(GByteArray) all = g_byte_array_new();
     g_byte_array_append(all, (const uint8_t *)&header, sizeof header);
@@ -68,7 +68,12 @@ static void check_after_header(const BlockHeader *block, const uint8_t *bytes, s
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t length)
 {
-    check_after_header(NULL, bytes, length);
-    check_after_header(&(BlockHeader){length, ~(uint32_t)length, XXH3_64bits(bytes, length)}, bytes, length);
+    const TraceHeader headers[] = {{.version = 1, .fingerprint = VERSION_1_FINGERPRINT},
+                                   {.version = TRACE_VERSION}};
+    const BlockHeader block = {length, ~(uint32_t)length, XXH3_64bits(bytes, length)};
+    for (size_t i = 0; i < G_N_ELEMENTS(headers); i++) {
+        check_after_header(headers[i], NULL, bytes, length);
+        check_after_header(headers[i], &block, bytes, length);
+    }
     return 0;
 }

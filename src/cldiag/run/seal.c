@@ -130,7 +130,8 @@ bool seal(const char *folder, const char *command, const Launched *program, FILE
         const LogHeader *header = &log->header;
         Slice directory = {header->directory, strnlen(header->directory, sizeof header->directory)};
         trace_write_process(&writer, &(TraceProcess){header->pid, ending_of(logs, i, program),
-                                                     header->is_forked, header->is_cut_short, directory});
+                                                     header->is_forked, header->is_cut_short, directory,
+                                                     header->pointer_size == 4 ? 4 : 8});
         is_whole &= copy_log(&writer, symbols, log->path) && !header->is_cut_short;
         g_unlink(log->path);
     }
