@@ -1,8 +1,8 @@
 // Times the tuned matmul kernel and CLBlast's SGEMM in turn, on the same buffers, and verifies both.
 // Usage: bench-gemm DEVICE [N...]. Prints a Markdown table.
-#include "cldiag/matmul/builtin.h"
-#include "cldiag/matmul/image.h"
-#include "cldiag/matmul/program.h"
+#include "cldiag/matmul/launch/builtin.h"
+#include "cldiag/matmul/launch/program.h"
+#include "cldiag/matmul/run/staging.h"
 #include "report/terminal.h"
 
 #include <clblast_c.h>
@@ -20,8 +20,8 @@ typedef struct {
 typedef struct {
     Session session;
     Problem problem;
-    ImageLayout layout;
-    char *image;
+    StagingLayout layout;
+    char *staging;
     cl_mem buffers[MATRIX_COUNT];
     cl_kernel kernel;
     Dispatch dispatch;
@@ -61,7 +61,7 @@ static void transfer(Bench *bench, Matrix matrix, bool to_device)
 {
     const Region region = bench->layout.regions[matrix];
     cl_command_queue queue = bench->session.queue;
-    char *bytes = bench->image + region.start;
+    char *bytes = bench->staging + region.start;
     cl_int status =
         to_device
             ? clEnqueueWriteBuffer(queue, bench->buffers[matrix], true, 0, region.size, bytes, 0, NULL, NULL)
@@ -71,15 +71,15 @@ static void transfer(Bench *bench, Matrix matrix, bool to_device)
 
 static void verify(Bench *bench, Contender *contender, Shape shape, Data data)
 {
-    const Filling filling = {.finite_c = true};
+    const Fill fill = {.finite_c = true};
     g_autoptr(GRand) random = g_rand_new_with_seed(DEFAULT_SEED);
     problem_draw(&bench->problem, shape, ELEMENT_FLOAT, data, random);
-    image_pack(bench->image, &bench->layout, &bench->problem, filling);
+    staging_pack(bench->staging, &bench->layout, &bench->problem, fill);
     for (Matrix matrix = 0; matrix < MATRIX_COUNT; matrix++)
         transfer(bench, matrix, true);
     contender(bench);
     transfer(bench, MATRIX_C, false);
-    image_unpack(bench->image, &bench->layout, &bench->problem, filling);
+    staging_unpack(bench->staging, &bench->layout, &bench->problem, fill);
     if (problem_verify(&bench->problem, random).wrong)
         child_fail(bench->session.child, "%s is wrong at %s",
                    contender == run_tuned ? "the tuned kernel" : "CLBlast", shape_text(shape).text);
@@ -89,7 +89,7 @@ static void load_full_precision(Bench *bench, Shape shape)
 {
     g_autoptr(GRand) random = g_rand_new_with_seed(DEFAULT_SEED);
     problem_draw(&bench->problem, shape, ELEMENT_FLOAT, DATA_FULL, random);
-    image_pack(bench->image, &bench->layout, &bench->problem, (Filling){0});
+    staging_pack(bench->staging, &bench->layout, &bench->problem, (Fill){0});
     transfer(bench, MATRIX_A, true);
     transfer(bench, MATRIX_B, true);
 }
@@ -97,13 +97,13 @@ static void load_full_precision(Bench *bench, Shape shape)
 static void prepare(Bench *bench, Shape shape)
 {
     Arena arena = {0};
-    Recipe recipe = builtin_tuned(&arena, bench->session.device, ELEMENT_FLOAT, shape);
-    bench->kernel = program_make_kernel(&bench->session, &recipe, &(bool){false});
-    g_free(launch_resolve(&recipe.launch, shape, 0, &bench->dispatch));
+    KernelSpec spec = builtin_tuned(&arena, bench->session.device, ELEMENT_FLOAT, shape);
+    bench->kernel = program_make_kernel(&bench->session, &spec, &(bool){false});
+    g_free(launch_resolve(&spec.launch, shape, 0, &bench->dispatch));
     arena_clear(&arena);
 
-    bench->layout = image_layout(shape, ELEMENT_FLOAT, false);
-    bench->image = g_realloc(bench->image, bench->layout.size);
+    bench->layout = staging_layout(shape, ELEMENT_FLOAT, false);
+    bench->staging = g_realloc(bench->staging, bench->layout.size);
     for (Matrix matrix = 0; matrix < MATRIX_COUNT; matrix++) {
         cl_int status;
         bench->buffers[matrix] =

@@ -1,9 +1,9 @@
 // The flags of cldiag --matmul that hold expressions. The lines are --shape, --args, --global, --local and
 // --loop.
-#include "cldiag/matmul/launch.h"
+#include "cldiag/matmul/launch/launch.h"
 #include "fuzz.h"
 
-static void resolve(const Launch *launch, Shape shape)
+static void resolve(const LaunchFlags *launch, Shape shape)
 {
     Dispatch dispatch;
     g_autofree char *refusal = launch_resolve(launch, shape, 0, &dispatch);
@@ -21,7 +21,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t length)
     g_auto(GStrv) lines = g_strsplit(text, "\n", 0);
     if (!lines[0])
         return 0;
-    Launch launch = {0};
+    LaunchFlags launch = {0};
     char *const flags[] = {launch.args, launch.global, launch.local, launch.loop};
     for (size_t i = 0; i < G_N_ELEMENTS(flags) && lines[i + 1]; i++)
         g_strlcpy(flags[i], lines[i + 1], LAUNCH_TEXT);

@@ -1,5 +1,5 @@
 // The expression reader: known values, known errors, random trees, and random bytes.
-#include "cldiag/matmul/expression.h"
+#include "cldiag/matmul/launch/expression.h"
 
 #include <glib.h>
 #include <math.h>

@@ -1,5 +1,5 @@
 // The learner recovers a planted condition from labelled shapes, and finds none in noise.
-#include "cldiag/matmul/learn.h"
+#include "cldiag/matmul/diagnose/learn.h"
 
 #include <setjmp.h>
 #include <stdarg.h>

@@ -1,5 +1,5 @@
 // Verification, on random shapes: any order of summation passes, and one wrong element never does.
-#include "cldiag/matmul/problem.h"
+#include "cldiag/matmul/run/problem.h"
 
 #include <math.h>
 #include <setjmp.h>

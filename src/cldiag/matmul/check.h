@@ -1,8 +1,8 @@
 // The whole check of one kernel on one device.
 #pragma once
 
-#include "cldiag/matmul/diagnosis.h"
-#include "cldiag/matmul/speed.h"
+#include "cldiag/matmul/diagnose/diagnosis.h"
+#include "cldiag/matmul/run/speed.h"
 
 typedef struct {
     int timeout;
@@ -26,7 +26,7 @@ typedef struct {
     Speed speed;
 } Check;
 
-Check check_kernel(Arena *arena, const Device *device, const Recipe *recipe, CheckOptions options);
+Check check_kernel(Arena *arena, const Device *device, const KernelSpec *spec, CheckOptions options);
 // "pass", "fail" or "skipped".
 const char *result_name(Result result);
 // The longest side along each dimension among the shapes that passed.

@@ -1,4 +1,4 @@
-// Turns the command line into a recipe, and refuses one that makes no sense.
+// Turns the command line into a spec, and refuses one that makes no sense.
 #include "cldiag/matmul/flags.h"
 
 #include "report/terminal.h"
@@ -49,26 +49,25 @@ static bool read_file(Arena *arena, const char *word, const char **path, const c
     return true;
 }
 
-static bool read_kernel(Arena *arena, char *const *words, Recipe *recipe)
+static bool read_kernel(Arena *arena, char *const *words, KernelSpec *spec)
 {
     static const char BOM[] = "\xef\xbb\xbf";
     Slice source = {0};
-    if ((words[BINARY] &&
-         !read_file(arena, words[BINARY], &recipe->binary_path, &recipe->name, &recipe->binary)) ||
-        (words[KERNEL] && !read_file(arena, words[KERNEL], &recipe->path, &recipe->name, &source)))
+    if ((words[BINARY] && !read_file(arena, words[BINARY], &spec->binary_path, &spec->name, &spec->binary)) ||
+        (words[KERNEL] && !read_file(arena, words[KERNEL], &spec->path, &spec->name, &source)))
         return false;
     if (source.text && strlen(source.text) != source.length) {
         complain("%s has NUL bytes: save source as UTF-8, and give a compiled kernel with --binary",
-                 recipe->path);
+                 spec->path);
         return false;
     }
-    recipe->source =
+    spec->source =
         source.text && g_str_has_prefix(source.text, BOM) ? source.text + strlen(BOM) : source.text;
-    recipe->build_options = arena_printf(arena, "%s", words[BUILD_OPTIONS] ? words[BUILD_OPTIONS] : "");
+    spec->build_options = arena_printf(arena, "%s", words[BUILD_OPTIONS] ? words[BUILD_OPTIONS] : "");
     return true;
 }
 
-static bool read_launch(char *const *words, Launch *launch)
+static bool read_launch(char *const *words, LaunchFlags *launch)
 {
     char *fields[] = {
         [ARGS] = launch->args, [GLOBAL] = launch->global, [LOCAL] = launch->local, [LOOP] = launch->loop};
@@ -83,41 +82,41 @@ static bool read_launch(char *const *words, Launch *launch)
     return !error;
 }
 
-static bool read_data(char *const *words, Recipe *recipe)
+static bool read_data(char *const *words, KernelSpec *spec)
 {
-    recipe->element_given = words[TYPE];
-    while (words[TYPE] && !g_str_equal(words[TYPE], element_name(recipe->element)))
-        if (++recipe->element == ELEMENT_COUNT)
+    spec->element_given = words[TYPE];
+    while (words[TYPE] && !g_str_equal(words[TYPE], element_name(spec->element)))
+        if (++spec->element == ELEMENT_COUNT)
             return refuse("--type", "float, double or int", words[TYPE]);
     guint64 seed = DEFAULT_SEED;
     if (words[SEED] && !g_ascii_string_to_unsigned(words[SEED], 10, 0, G_MAXUINT32, &seed, NULL))
         return refuse("--seed", "a number from 0 to 4294967295", words[SEED]);
-    recipe->seed = (guint32)seed;
+    spec->seed = (guint32)seed;
     return true;
 }
 
-static bool read_shapes(char *const *words, Recipe *recipe)
+static bool read_shapes(char *const *words, KernelSpec *spec)
 {
     enum { MAX_MULTIPLE = 2048 };
-    Shape *multiple = &recipe->multiple;
+    Shape *multiple = &spec->multiple;
     if (!shape_parse(words[MULTIPLE] ? words[MULTIPLE] : "1", multiple) ||
         MAX(multiple->m, MAX(multiple->k, multiple->n)) > MAX_MULTIPLE)
         return refuse("--multiple", "a number from 1 to 2048, or three as in 16x1x16", words[MULTIPLE]);
-    if (recipe->square && (multiple->m != multiple->k || multiple->k != multiple->n))
+    if (spec->square && (multiple->m != multiple->k || multiple->k != multiple->n))
         return refuse("--multiple", "one number when --square is given", words[MULTIPLE]);
     if (!words[ONLY_SHAPE])
         return true;
-    if (!shape_parse(words[ONLY_SHAPE], &recipe->only_shape))
+    if (!shape_parse(words[ONLY_SHAPE], &spec->only_shape))
         return refuse("--shape", "MxKxN, with sides from 1 to 2^24 and at most 2^28 elements in a matrix",
                       words[ONLY_SHAPE]);
-    if (!recipe_allows(recipe, recipe->only_shape))
+    if (!spec_allows(spec, spec->only_shape))
         return refuse("--shape", "a shape that --square and --multiple allow", words[ONLY_SHAPE]);
     return true;
 }
 
-static bool has_kernel_for_flags(char *const *words, const Recipe *recipe)
+static bool has_kernel_for_flags(char *const *words, const KernelSpec *spec)
 {
-    bool describes_kernel = recipe->column_major || recipe->zeroed;
+    bool describes_kernel = spec->column_major || spec->zeroed;
     for (int i = ARGS; i <= BUILD_OPTIONS; i++)
         describes_kernel |= words[i] != NULL;
     if (!describes_kernel || words[KERNEL] || words[BINARY])
@@ -155,12 +154,11 @@ bool flags_parse(MatmulFlags *flags, Arena *arena, int argc, char **argv)
         {0},
     };
     bool parsed = options_parse(&flags->options, entries, SUMMARY, argc, argv);
-    Recipe *recipe = &flags->recipe;
-    *recipe = (Recipe){.square = square, .column_major = column_major, .zeroed = zeroed};
+    KernelSpec *spec = &flags->spec;
+    *spec = (KernelSpec){.square = square, .column_major = column_major, .zeroed = zeroed};
     flags->check = (CheckOptions){flags->options.timeout, oclgrind, timing};
-    parsed = parsed && has_kernel_for_flags(words, recipe) && read_data(words, recipe) &&
-             read_shapes(words, recipe) && read_launch(words, &recipe->launch) &&
-             read_kernel(arena, words, recipe);
+    parsed = parsed && has_kernel_for_flags(words, spec) && read_data(words, spec) &&
+             read_shapes(words, spec) && read_launch(words, &spec->launch) && read_kernel(arena, words, spec);
     for (int i = 0; i < WORD_COUNT; i++)
         g_free(words[i]);
     return parsed;

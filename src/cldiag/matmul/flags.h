@@ -6,7 +6,7 @@
 typedef struct {
     Options options;
     CheckOptions check;
-    Recipe recipe; // with neither a path nor a binary where the built-in kernels are wanted
+    KernelSpec spec; // with neither a path nor a binary where the built-in kernels are wanted
 } MatmulFlags;
 
 // Reads the files too. Complains where it fails. Either way, `options` has to be cleared.

@@ -1,7 +1,7 @@
 // cldiag --matmul: checks the user's kernel, or our own, on each device.
-#include "cldiag/matmul/builtin.h"
 #include "cldiag/matmul/flags.h"
-#include "cldiag/matmul/print.h"
+#include "cldiag/matmul/launch/builtin.h"
+#include "cldiag/matmul/report/print.h"
 #include "cldiag/modes.h"
 
 #include <string.h>
@@ -13,20 +13,20 @@ typedef struct {
     Checks checks;
 } Run;
 
-static bool is_users_kernel(const Recipe *recipe)
+static bool is_users_kernel(const KernelSpec *spec)
 {
-    return recipe->path || recipe->binary_path;
+    return spec->path || spec->binary_path;
 }
 
-static void check_and_print(Run *run, const Device *device, const Recipe *recipe, cJSON *array)
+static void check_and_print(Run *run, const Device *device, const KernelSpec *spec, cJSON *array)
 {
-    Check check = check_kernel(&run->arena, device, recipe, run->flags.check);
+    Check check = check_kernel(&run->arena, device, spec, run->flags.check);
     LIST_PUSH(&run->arena, &run->checks, check);
     if (array)
         print_check_json(array, &run->arena, &check);
     else
         print_check_text(&run->results, &run->arena, &check);
-    if (check.result == RESULT_SKIP && (is_users_kernel(recipe) || strchr(check.reason, '\n')))
+    if (check.result == RESULT_SKIP && (is_users_kernel(spec) || strchr(check.reason, '\n')))
         complain("%s on device %u: %s", check.kernel, device->index, check.reason);
 }
 
@@ -38,17 +38,17 @@ static void check_device(Run *run, const Device *device)
     else
         results_heading(&run->results, device);
 
-    Recipe base = run->flags.recipe;
+    KernelSpec base = run->flags.spec;
     if (is_users_kernel(&base)) {
         check_and_print(run, device, &base, array);
         return;
     }
     for (base.element = 0; base.element < ELEMENT_COUNT; base.element++) {
-        if (base.element_given && base.element != run->flags.recipe.element)
+        if (base.element_given && base.element != run->flags.spec.element)
             continue;
-        Recipes recipes = builtin_recipes(&run->arena, device, &base);
-        for (uint32_t i = 0; i < recipes.count; i++)
-            check_and_print(run, device, &recipes.items[i], array);
+        KernelSpecs specs = builtin_specs(&run->arena, device, &base);
+        for (uint32_t i = 0; i < specs.count; i++)
+            check_and_print(run, device, &specs.items[i], array);
     }
 }
 

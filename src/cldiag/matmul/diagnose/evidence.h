@@ -1,0 +1,36 @@
+// Experiments on failing shapes, each of which changes one thing and sees whether the failure follows.
+#pragma once
+
+#include "cldiag/matmul/diagnose/formula.h"
+#include "cldiag/matmul/run/sweep.h"
+
+// For a kernel that is right on small positive whole numbers: what else it is wrong on.
+typedef enum {
+    VALUES_INNOCENT,
+    VALUES_SIGN,
+    VALUES_ZERO,
+    VALUES_FRACTION, // and every result is a whole number
+    VALUES_PRECISION,
+    VALUES_RANGE,
+} ValueFault;
+
+// Each sample is the first on which its fault was seen, or NULL.
+typedef struct {
+    const Sample *refused, *crashed, *hung;
+    const Sample *reads_outside[MATRIX_COUNT], *writes_outside[MATRIX_COUNT], *changes[MATRIX_COUNT];
+    const Sample *unwritten;   // some of C
+    const Sample *varies;      // the same inputs gave two results
+    const Sample *needs_zeros; // elements came right when C started as zeros
+    const Sample *misplaced_terms, *misindexed, *depends_on_values;
+    bool zeros_suffice; // with them, no shape examined had a wrong element
+    TermFault terms;
+    IndexFault layout;
+    ValueFault values;
+    double relative_error;            // for VALUES_PRECISION
+    const Sample *flawed[FLAW_COUNT]; // under Oclgrind
+    const Sample *right_in_simulator; // on the very inputs that the device got wrong
+} Evidence;
+
+// Adds what this failing sample shows.
+void evidence_examine(Evidence *evidence, Runner *runner, const Sample *sample);
+void evidence_add_inspection(Evidence *evidence, const Sample *sample);

@@ -1,0 +1,19 @@
+// Puts evidence into words. These are facts about runs; cause.h draws the conclusions.
+#pragma once
+
+#include "cldiag/matmul/diagnose/evidence.h"
+
+typedef LIST(const char *) Lines;
+
+// What went wrong in one failing sample, in a line.
+const char *observe_sample(Arena *arena, const Sample *sample);
+Lines observe_evidence(Arena *arena, const Evidence *evidence, const KernelSpec *spec);
+
+// "the terms k = 32 to 36 are missing".
+const char *observe_terms(Arena *arena, const Evidence *evidence);
+// "B is indexed with a pitch of K instead of N".
+const char *observe_layout(Arena *arena, const Evidence *evidence, bool column_major);
+// " (lines 19 and 24)", or nothing where Oclgrind gave no place.
+const char *observe_place(Arena *arena, const Evidence *evidence, Flaw flaw);
+// "A and B" for the matrices that have a sample, or NULL for none.
+const char *observe_matrices(Arena *arena, const Sample *const samples[MATRIX_COUNT]);

@@ -1,0 +1,37 @@
+// Oclgrind, a simulator that sees the races and stray accesses which leave a CPU's results intact.
+#pragma once
+
+#include "cldiag/device.h"
+
+typedef enum {
+    FLAW_DIVERGENCE,
+    FLAW_LOCAL_RACE,
+    FLAW_GLOBAL_RACE,
+    FLAW_MISALIGNED,
+    FLAW_READ_OUTSIDE,
+    FLAW_WRITE_OUTSIDE,
+    FLAW_LOCAL_OUTSIDE,
+    FLAW_PRIVATE_OUTSIDE,
+    FLAW_UNINITIALIZED,
+    FLAW_COUNT,
+} Flaw;
+
+typedef struct {
+    unsigned flaws;           // a bit for each Flaw
+    int lines[FLAW_COUNT][2]; // of its first report; 0 where there is none
+} Inspection;
+
+// The checks beyond bounds need much memory for each byte of a buffer.
+typedef enum { CHECKS_NONE, CHECKS_BOUNDS, CHECKS_ALL } OclgrindChecks;
+
+// A stand-in for the device, with the same limits. False where Oclgrind is not installed.
+bool oclgrind_device(const Device *like, Device *simulator);
+// Settings, as "NAME=VALUE", which switch its checks on and send their reports to the descriptor `log`.
+GStrv oclgrind_environment(const Device *simulator, int log, OclgrindChecks level, bool unoptimized);
+Inspection oclgrind_read_log(const char *log);
+// Whether it met something that it cannot simulate.
+bool oclgrind_gave_up(const char *log);
+// "a data race in local memory".
+const char *flaw_text(Flaw flaw);
+
+bool device_is_simulator(const Device *device);

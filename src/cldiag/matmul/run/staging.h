@@ -1,0 +1,35 @@
+// The bytes that go to the device and come back: A, B and C, each between two guard zones.
+#pragma once
+
+#include "cldiag/matmul/run/problem.h"
+
+typedef struct {
+    size_t start;       // where its first guard zone is in the staging area
+    size_t guard, size; // of each zone and of the matrix, in bytes
+} Region;
+
+typedef struct {
+    Region regions[MATRIX_COUNT];
+    size_t size;
+} StagingLayout;
+
+typedef struct {
+    bool column_major;
+    bool zero_c, finite_c;          // by default C starts as poison, which is a NaN where the type has one
+    bool zero_guards[MATRIX_COUNT]; // likewise
+} Fill;
+
+typedef struct {
+    bool outside[MATRIX_COUNT]; // a guard zone was written
+    bool changed[MATRIX_COUNT]; // an input was written
+} Damage;
+
+StagingLayout staging_layout(Shape shape, Element element, bool guarded);
+void staging_pack(char *staging, const StagingLayout *layout, const Problem *problem, Fill fill);
+// Reads C into the problem, and marks the elements that are still poison.
+Damage staging_unpack(const char *staging, const StagingLayout *layout, Problem *problem, Fill fill);
+
+static inline size_t region_extent(Region region)
+{
+    return region.size + 2 * region.guard;
+}
