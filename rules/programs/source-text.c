@@ -1,5 +1,5 @@
 // source-text: source with neither a terminator nor a length, or with a wrong count or length.
-#include "kernel/parse/lexer.h"
+#include "base/lexer.h"
 #include "rules/kernels.h"
 #include "rules/phrases.h"
 

@@ -1,4 +1,5 @@
 // What a fix brings into a file: headers and names.
+#include "base/lexer.h"
 #include "fix/edits.h"
 #include "fix/layout.h"
 
@@ -13,11 +14,7 @@ typedef struct {
 
 static uint32_t directive_end(Slice file, uint32_t offset)
 {
-    while (line_finish(file, offset) > offset && file.text[line_finish(file, offset) - 1] == '\\')
-        offset = next_line(file, offset);
-    const char *comment = g_strstr_len(file.text + offset, line_finish(file, offset) - offset, "/*");
-    const char *close = comment ? strstr(comment, "*/") : NULL;
-    return next_line(file, close ? (uint32_t)(close - file.text) : offset);
+    return next_line(file, past_directive(file.text + offset, file.text + file.length) - file.text);
 }
 
 static void read_directive(Includes *seen, const char *name, uint32_t end, const char *header)
@@ -67,18 +64,13 @@ void fix_include(Fix *fix, Sources *sources, Span use, const char *header)
     fix_replace(fix, (Span){use.file, seen.place, seen.place}, "%s", text);
 }
 
-static bool is_name_character(char c)
-{
-    return g_ascii_isalnum(c) || c == '_';
-}
-
 static bool is_taken(const Fix *fix, Slice file, const char *name)
 {
     for (uint32_t i = 0; i < fix->names.count; i++)
         if (g_str_equal(fix->names.items[i], name))
             return true;
     for (const char *at = file.text; (at = strstr(at, name)); at++)
-        if ((at == file.text || !is_name_character(at[-1])) && !is_name_character(at[strlen(name)]))
+        if ((at == file.text || !is_word_part(at[-1])) && !is_word_part(at[strlen(name)]))
             return true;
     return false;
 }

@@ -1,6 +1,7 @@
 // Reads a file's line ends and indentation, so that new code can copy them.
 #include "fix/layout.h"
 
+#include "base/lexer.h"
 #include "fix/edits.h"
 
 #include <string.h>
@@ -34,13 +35,8 @@ Span with_its_line(Slice file, Span span)
 
 uint32_t skip_space_and_comments(Slice file, uint32_t offset)
 {
-    while (offset < file.length) {
-        uint32_t next = g_ascii_isspace(file.text[offset]) ? offset + 1 : skip_comment(file, offset);
-        if (next == offset)
-            break;
-        offset = next;
-    }
-    return offset;
+    return offset < file.length ? past_space(file.text + offset, file.text + file.length) - file.text
+                                : offset;
 }
 
 // What the nearest block above the offset adds to the indentation of its opening line.

@@ -212,31 +212,12 @@ static void note_word(Survey *found, Slice word, Text text)
     }
 }
 
-// Where a directive's line ends, past its splices and comments.
-static const char *line_end(Text text)
-{
-    while (text.at < text.end && !is_line_end(*text.at)) {
-        bool is_pair = text.at + 1 < text.end;
-        if (*text.at == '\\' && is_pair) {
-            text.at += text.at[1] == '\r' && text.at + 2 < text.end && text.at[2] == '\n' ? 3 : 2;
-        } else if (*text.at == '/' && is_pair && text.at[1] == '*') {
-            const char *close = memmem(text.at + 2, text.end - text.at - 2, "*/", 2);
-            text.at = close ? close + 2 : text.end;
-        } else if (*text.at == '"') {
-            text_token(&text);
-        } else {
-            text.at++;
-        }
-    }
-    return text.at;
-}
-
 static void read_text(Surveyor *s, const char *path, Text text)
 {
     Branches branches = {0};
     for (Slice token; (token = text_token(&text)).length;) {
         if (token.text[0] == '#') {
-            Text line = {text.at, line_end(text)};
+            Text line = {text.at, past_directive(text.at, text.end)};
             text.at = line.end;
             note_probes(s, line);
             read_directive(s, path, line, &branches);

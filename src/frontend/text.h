@@ -1,22 +1,17 @@
 // Reads source text token by token, for the few things that libclang does not tell.
 #pragma once
 
-#include "base/source.h"
+#include "base/lexer.h"
 
 typedef struct {
     const char *at, *end;
 } Text;
 
 bool is_word_start(char c);
-bool is_word_part(char c);
-bool is_line_end(char c);
-bool slice_is(Slice slice, const char *text);
 // `words` ends with NULL.
 bool slice_among(Slice slice, const char *const *words);
 bool slice_is_word(Slice token);
 bool slice_is_string(Slice token);
-// Interned.
-const char *slice_name(Slice slice);
 
 // The word that the text ends with, interned.
 const char *last_word(Text text);

@@ -1,1 +1,1 @@
-add_part(link rules project)
+add_part(link query project)

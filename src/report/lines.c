@@ -1,6 +1,8 @@
 // Walks text by lines, and turns edits into changed lines.
 #include "report/lines.h"
 
+#include "base/lexer.h"
+
 #include <string.h>
 
 uint32_t line_begin(Slice file, uint32_t offset)
@@ -39,13 +41,7 @@ uint32_t count_lines(Slice text)
 
 uint32_t skip_comment(Slice text, uint32_t offset)
 {
-    const char *at = text.text + offset;
-    if (at[0] != '/' || (at[1] != '/' && at[1] != '*'))
-        return offset;
-    if (at[1] == '/')
-        return line_finish(text, offset);
-    const char *close = memmem(at + 2, text.length - offset - 2, "*/", 2);
-    return close ? (size_t)(close + 2 - text.text) : text.length;
+    return past_comment(text.text + offset, text.text + text.length) - text.text;
 }
 
 static int compare_edits(const void *first, const void *second, void *unused G_GNUC_UNUSED)

@@ -11,7 +11,7 @@ uint32_t next_line(Slice file, uint32_t offset);
 // Removes the first line from `text`, and gives it with its line end.
 Slice take_line(Slice *text);
 uint32_t count_lines(Slice text);
-// Gives `offset` itself where no comment begins there. The text ends with a NUL.
+// Gives `offset` itself where no comment begins there.
 uint32_t skip_comment(Slice text, uint32_t offset);
 
 // Whole lines of a file, and those that take their place.

@@ -1,6 +1,7 @@
 // Finds suppression comments, and the code that each covers, with no parser.
 #include "report/suppressions.h"
 
+#include "base/lexer.h"
 #include "report/lines.h"
 
 #include <string.h>
@@ -10,19 +11,11 @@
 
 enum { LONGEST_STATEMENT = 50 }; // in lines
 
-// Past a string or character literal, which ends with its line at the latest.
-static uint32_t skip_literal(Slice text, uint32_t offset)
+// Past a comment, or else a token or a blank.
+static uint32_t skip_piece(Slice text, uint32_t offset)
 {
-    char quote = text.text[offset++];
-    while (offset < text.length && text.text[offset] != quote && text.text[offset] != '\n')
-        offset += text.text[offset] == '\\' ? 2 : 1;
-    return MIN(offset + 1, text.length);
-}
-
-static bool opens_literal(Slice text, uint32_t offset)
-{
-    bool separates_digits = offset > 0 && g_ascii_isdigit(text.text[offset - 1]);
-    return text.text[offset] == '"' || (text.text[offset] == '\'' && !separates_digits);
+    uint32_t end = skip_comment(text, offset);
+    return end > offset ? end : past_token(text.text + offset, text.text + text.length) - text.text;
 }
 
 // The end of the line at `offset`, or of the last line of a call that begins on it.
@@ -34,8 +27,7 @@ static uint32_t statement_end(Slice text, uint32_t offset)
         if (c == '\n' && (depth <= 0 || ++lines == LONGEST_STATEMENT))
             break;
         depth += (c == '(') - (c == ')');
-        offset = opens_literal(text, offset) ? skip_literal(text, offset)
-                                             : MAX(skip_comment(text, offset), offset + 1);
+        offset = skip_piece(text, offset);
     }
     return offset;
 }
@@ -120,7 +112,7 @@ Suppressions suppressions_scan(Arena *arena, const char *file, Slice text)
         uint32_t end = skip_comment(text, offset);
         if (end > offset)
             read_comment(arena, &found, text, (Span){file, offset, end});
-        offset = opens_literal(text, offset) ? skip_literal(text, offset) : MAX(end, offset + 1);
+        offset = skip_piece(text, offset);
     }
     return found;
 }

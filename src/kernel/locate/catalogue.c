@@ -1,8 +1,8 @@
 #include "kernel/locate/catalogue.h"
 
 #include "base/hash.h"
+#include "base/lexer.h"
 #include "base/path.h"
-#include "kernel/parse/lexer.h"
 
 struct Catalogue {
     const Project *project;
@@ -54,7 +54,7 @@ static bool scan(Collector *collector, Slice text, Candidate candidate)
         bool is_name = mark == '(' && depth == 0 && last.kind == LEXEME_NAME &&
                        !lexeme_is(last, "__attribute__") && !lexeme_is(last, "kernel");
         if (is_name) {
-            add(collector, lexeme_intern(last), candidate);
+            add(collector, slice_name(last.text), candidate);
             has_kernel = true;
         }
         depth += (mark == '(') - (mark == ')');

@@ -1,7 +1,7 @@
 #include "kernel/locate/listing.h"
 
+#include "base/lexer.h"
 #include "kernel/locate/pattern.h"
-#include "kernel/parse/lexer.h"
 
 #define BYTE_ORDER_MARK "\xEF\xBB\xBF"
 

@@ -62,7 +62,7 @@ const char *error_subject(const IrError *error, const char *opening)
         !g_str_has_prefix(error->message + strlen(opening), " '"))
         return NULL;
     const char *name = error->message + strlen(opening) + strlen(" '");
-    return lexeme_intern((Lexeme){LEXEME_NAME, {name, strcspn(name, "'")}});
+    return slice_name((Slice){name, strcspn(name, "'")});
 }
 
 bool is_in_capitals(const char *name)

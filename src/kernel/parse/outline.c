@@ -69,7 +69,7 @@ static OutlineFile *read_file(Reader *reader, const char *path, Slice text)
         if (lexeme.kind == LEXEME_MARK)
             token.mark = *lexeme.text.text;
         if (lexeme.kind == LEXEME_NAME || lexeme.kind == LEXEME_DIRECTIVE)
-            token.name = lexeme_intern(lexeme);
+            token.name = slice_name(lexeme.text);
         if (lexeme.kind == LEXEME_DIRECTIVE && lexeme_is(lexeme, "include"))
             token.included = read_include(reader, path, lexer);
         reader->outline->pastes_tokens |= token.mark == '#';

@@ -2,8 +2,8 @@
 // The compiler sees one choice of macros; this shows what another choice could change.
 #pragma once
 
+#include "base/lexer.h"
 #include "kernel/locate/listing.h"
-#include "kernel/parse/lexer.h"
 
 typedef struct OutlineFile OutlineFile;
 

@@ -2,6 +2,7 @@
 #include "project/discover/scan.h"
 
 #include "api/api.h"
+#include "base/lexer.h"
 
 #include <string.h>
 
@@ -11,14 +12,9 @@ static const char *const binding_classes[] = {
     "SVM",    "UserEvent",    "compatibility", "enqueue", "make_kernel", NULL,
 };
 
-static bool is_word(char c)
-{
-    return g_ascii_isalnum(c) || c == '_';
-}
-
 static const char *skip_word(const char *text)
 {
-    while (is_word(*text))
+    while (is_word_part(*text))
         text++;
     return text;
 }
@@ -117,7 +113,7 @@ static void find_opencl(const char *text, Scan *scan)
 {
     for (const char *word = text; !scan->calls_opencl && (word = strstr(word, "cl")); word += 2)
         if (!g_ascii_islower(word[2]))
-            judge_word(word, word == text || !is_word(word[-1]), scan);
+            judge_word(word, word == text || !is_word_part(word[-1]), scan);
     scan->calls_opencl = scan->calls_opencl || strstr(text, "using namespace cl;");
     scan->mentions_opencl |= scan->calls_opencl;
 }
@@ -128,47 +124,33 @@ static bool begins_kernel(const char *text, const char *word)
     const char *next = word + strlen("kernel");
     bool follows_escape = word - text >= 2 && word[-2] == '\\';
     bool is_reserved = word - text >= 2 && word[-1] == '_' && word[-2] == '_';
-    if (is_word(*next) || (word > text && is_word(word[-1]) && !is_reserved && !follows_escape))
+    if (is_word_part(*next) || (word > text && is_word_part(word[-1]) && !is_reserved && !follows_escape))
         return false;
     next += strspn(next, " \t\r\n\"\\");
     return is_reserved || begins_with_any(next, (const char *[]){"void ", "__attribute__((reqd", NULL});
 }
 
-// Gives the end of the comment, literal or directive at `text`, or else the next character.
-static const char *skip_token(const char *text)
+// Gives the end of the comment, directive or token at `text`.
+static const char *skip_token(const char *text, const char *end)
 {
-    const char *end = text + 1;
-    size_t delimiter = g_str_has_prefix(text, "R\"") ? strcspn(text + 2, "(\" \n") : 0;
-    bool is_raw = g_str_has_prefix(text, "R\"") && text[2 + delimiter] == '(';
-    if (is_raw || g_str_has_prefix(text, "/*")) {
-        g_autofree char *closer =
-            is_raw ? g_strdup_printf(")%.*s\"", (int)delimiter, text + 2) : g_strdup("*/");
-        end = strstr(text + 2, closer);
-        return end ? end + strlen(closer) : strchr(text, 0);
-    }
-    bool is_literal = *text == '"' || *text == '\'';
-    if (!is_literal && *text != '#' && !g_str_has_prefix(text, "//"))
-        return end;
-    for (; *end && *end != '\n' && !(is_literal && *end == *text); end++)
-        if (*end == '\\' && end[1])
-            end += end[1] == '\r' && end[2] ? 2 : 1;
-    return end + (*end != 0);
+    return *text == '#' ? past_directive(text, end) : MAX(past_comment(text, end), past_token(text, end));
 }
 
 static void find_kernel(const char *text, Scan *scan)
 {
-    const char *next = text;
+    const char *next = text, *end = strchr(text, 0);
     int depth = 0;
     for (const char *word = text; (word = strstr(word, "kernel")); word++) {
         scan->says_kernel = true;
         if (!begins_kernel(text, word))
             continue;
         const char *token = next;
-        for (; next <= word; next = skip_token(token = next))
+        for (; next <= word; next = skip_token(token = next, end))
             depth += (*next == '(') - (*next == ')');
         if (*token == '/')
             continue;
-        scan->is_kernel = token == word && depth <= 0 && !scan->calls_opencl;
+        scan->is_kernel =
+            is_word_part(*token) && !memchr(token, '"', next - token) && depth <= 0 && !scan->calls_opencl;
         scan->holds_kernel = !scan->is_kernel;
         return;
     }
