@@ -7,12 +7,17 @@
 //   eager     also copies the whole buffer both ways around each kernel, and so looks as if it shared it
 //   lossy     drops the last word of each map
 //   chatty    sends hints in words of its own, from another thread
+// In three more modes, a buffer in host memory at a multiple of 64 is shared, and a map or an unmap flushes:
+//   flushing    each side sees the other's writes at once; a flush takes a tenth of the time of a copy
+//   incoherent  the host's cache hides writes until other work evicts them; a flush is as slow as a copy
+//   hidden      nothing shows without a flush, which takes a tenth of the time of a copy
 #include <CL/cl_icd.h>
 #include <pthread.h>
 #include <signal.h>
 #include <stdbool.h>
 #include <stdlib.h>
 #include <string.h>
+#include <time.h>
 #include <unistd.h>
 
 #pragma GCC diagnostic ignored "-Wunused-parameter"
@@ -22,6 +27,7 @@ typedef struct {
     const cl_icd_dispatch *dispatch;
     char *bytes, *host; // a buffer's device memory, and where a map copies it to
     size_t size;
+    bool is_shared; // `host` is then the memory as the host's cache shows it
 } Object;
 
 typedef struct {
@@ -67,6 +73,7 @@ static struct {
         Object *buffer;
         cl_uint number;
     } arguments[5];
+    double last_call; // in the host's processor time
 } state;
 
 static bool in_mode(const char *mode)
@@ -178,6 +185,46 @@ static cl_int set_argument(cl_kernel kernel, cl_uint index, size_t size, const v
     return CL_SUCCESS;
 }
 
+static double processor_time(void)
+{
+    struct timespec time;
+    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
+    return (double)time.tv_sec + (double)time.tv_nsec * 1e-9;
+}
+
+// Shared memory is acted out for the words that the kernel touches, since no other word can tell.
+static void move_samples(const Object *buffer, char *to, const char *from)
+{
+    size_t last = buffer->size / sizeof(cl_uint) - 1, stride = last < 63 ? 1 : last / 63;
+    for (size_t i = 0; i < 64 && i * stride <= last; i++)
+        ((cl_uint *)to)[last - i * stride] = ((const cl_uint *)from)[last - i * stride];
+}
+
+static bool is_board(void)
+{
+    return in_mode("flushing") || in_mode("incoherent") || in_mode("hidden");
+}
+
+// A board copies 8 GB in a second.
+static void flush_or_copy(const Object *buffer, char *to, const char *from, size_t size)
+{
+    double seconds = (double)size / (buffer->is_shared && !in_mode("incoherent") ? 80e9 : 8e9);
+    double end = processor_time() + (is_board() ? seconds : 0);
+    if (buffer->is_shared)
+        move_samples(buffer, to, from);
+    else
+        memmove(to, from, size);
+    while ((state.last_call = processor_time()) < end)
+        continue;
+}
+
+// A line stays in the host's cache for a quarter of a millisecond of other work.
+static bool is_coherent(const Object *buffer)
+{
+    bool is_evicted = in_mode("incoherent") && processor_time() - state.last_call > 250e-6;
+    return buffer->is_shared && (in_mode("flushing") || is_evicted);
+}
+
 static cl_int launch(cl_command_queue queue, cl_kernel kernel, cl_uint dimensions, const size_t *offset,
                      const size_t *global, const size_t *local, cl_uint waits, const cl_event *wait_list,
                      cl_event *event)
@@ -188,12 +235,18 @@ static cl_int launch(cl_command_queue queue, cl_kernel kernel, cl_uint dimension
     bool eager = in_mode("eager") && buffer->host != buffer->bytes + buffer->size;
     if (eager)
         memcpy(buffer->bytes, buffer->host, buffer->size);
+    bool coherent = is_coherent(buffer);
+    if (coherent)
+        move_samples(buffer, buffer->bytes, buffer->host);
     for (cl_uint i = 0; i < *global && i * stride <= last; i++) {
         seen[i] = data[last - i * stride];
         data[last - i * stride] ^= state.arguments[3].number;
     }
     if (eager)
         memcpy(buffer->host, buffer->bytes, buffer->size);
+    if (coherent)
+        move_samples(buffer, buffer->host, buffer->bytes);
+    state.last_call = processor_time();
     return CL_SUCCESS;
 }
 
@@ -211,6 +264,8 @@ static cl_mem create_buffer(cl_context context, cl_mem_flags flags, size_t size,
         return finish_with(status, CL_INVALID_BUFFER_SIZE, NULL);
     char *bytes = (char *)(buffer + 1);
     *buffer = (Object){&dispatch, bytes, flags & CL_MEM_USE_HOST_PTR ? host : bytes + size, size};
+    buffer->is_shared =
+        is_board() && flags & (CL_MEM_USE_HOST_PTR | CL_MEM_ALLOC_HOST_PTR) && (uintptr_t)host % 64 == 0;
     if (host)
         memcpy(buffer->bytes, host, size);
     return finish_with(status, CL_SUCCESS, buffer);
@@ -225,7 +280,7 @@ static cl_int release_buffer(cl_mem memory)
 static cl_int read_buffer(cl_command_queue queue, cl_mem memory, cl_bool blocking, size_t offset, size_t size,
                           void *to, cl_uint waits, const cl_event *wait_list, cl_event *event)
 {
-    memmove(to, ((Object *)memory)->bytes + offset, size);
+    flush_or_copy(&singleton, to, ((Object *)memory)->bytes + offset, size);
     return CL_SUCCESS;
 }
 
@@ -233,7 +288,7 @@ static cl_int write_buffer(cl_command_queue queue, cl_mem memory, cl_bool blocki
                            size_t size, const void *from, cl_uint waits, const cl_event *wait_list,
                            cl_event *event)
 {
-    memmove(((Object *)memory)->bytes + offset, from, size);
+    flush_or_copy(&singleton, ((Object *)memory)->bytes + offset, from, size);
     return CL_SUCCESS;
 }
 
@@ -244,7 +299,8 @@ static void *map_buffer(cl_command_queue queue, cl_mem memory, cl_bool blocking,
 {
     Object *buffer = (Object *)memory;
     chat("Splendid: \33[31mzero copies at all");
-    memcpy(buffer->host, buffer->bytes, buffer->size - (in_mode("lossy") ? sizeof(cl_uint) : 0));
+    flush_or_copy(buffer, buffer->host, buffer->bytes,
+                  buffer->size - (in_mode("lossy") ? sizeof(cl_uint) : 0));
     return finish_with(status, CL_SUCCESS, buffer->host + offset);
 }
 
@@ -252,7 +308,7 @@ static cl_int unmap_buffer(cl_command_queue queue, cl_mem memory, void *pointer,
                            const cl_event *wait_list, cl_event *event)
 {
     Object *buffer = (Object *)memory;
-    memcpy(buffer->bytes, buffer->host, buffer->size);
+    flush_or_copy(buffer, buffer->bytes, buffer->host, buffer->size);
     return CL_SUCCESS;
 }
 

@@ -69,6 +69,25 @@ static void zero_copy_needs_evidence_and_no_dissent(G_GNUC_UNUSED void **state)
     }
 }
 
+static void a_flush_is_never_called_a_copy(G_GNUC_UNUSED void **state)
+{
+    g_autoptr(GRand) random = g_rand_new_with_seed(3);
+    for (int i = 0; i < CASES; i++) {
+        bool copies = g_rand_boolean(random);
+        double copy_time = 2 / g_rand_double_range(random, 1e9, 20e9);
+        double share = copies ? g_rand_double_range(random, 0.5, 3) : g_rand_double_range(random, 0, 0.25);
+        Times small = noisy_times(random, SMALL, 100e-6 + SMALL * share * copy_time, 0);
+        Times large = noisy_times(random, LARGE, 100e-6 + LARGE * share * copy_time, 0);
+        Trial trial = {.evidence[EVIDENCE_TIMING] = judge_growth(&small, &large, copy_time)};
+        const Verdict of_a_flush[] = {VERDICT_UNKNOWN, VERDICT_ZERO_COPY, VERDICT_UNKNOWN};
+        const Verdict of_a_copy[] = {VERDICT_COPY, VERDICT_UNKNOWN, VERDICT_COPY};
+        for (Verdict kernel = VERDICT_UNKNOWN; kernel <= VERDICT_COPY; kernel++) {
+            trial.evidence[EVIDENCE_KERNEL].says = kernel;
+            assert_int_equal(trial_verdict(&trial), copies ? of_a_copy[kernel] : of_a_flush[kernel]);
+        }
+    }
+}
+
 static void add_row(Survey *survey, SharingRule driver, size_t alignment, size_t size)
 {
     bool shares = alignment >= driver.alignment && size % driver.size_multiple == 0;
@@ -111,6 +130,7 @@ int main(void)
         cmocka_unit_test(noise_never_reverses_the_timing),
         cmocka_unit_test(buffers_too_small_to_time_say_nothing),
         cmocka_unit_test(zero_copy_needs_evidence_and_no_dissent),
+        cmocka_unit_test(a_flush_is_never_called_a_copy),
         cmocka_unit_test(every_rule_is_recovered),
         cmocka_unit_test(sizes_are_read_as_people_write_them),
     };

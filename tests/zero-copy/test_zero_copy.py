@@ -171,6 +171,27 @@ class OldDriver(ZeroCopyTest):
         (row,) = rows_of(self.survey(self.old("eager")), "malloc")
         self.assertEqual((says(row, "kernel"), row["verdict"], row["disputed"]), ("zero-copy", "unknown", True))
 
+    def check_flushes(self, mode):
+        device = self.survey(self.old(mode))
+        self.assertEqual(device["rule"], {"alignment": 64, "size_multiple": 4})
+        for row in rows_of(device, "alloc-host-ptr", "use-host-ptr"):
+            shares = row["strategy"] == "alloc-host-ptr" or row["alignment"] >= 64
+            self.assertEqual((row["verdict"], row["data"]), ("zero-copy" if shares else "copy", "right"), row)
+        return rows_of(device, "alloc-host-ptr")[0]
+
+    def test_writes_that_show_once_evicted_are_in_shared_memory(self):
+        self.assertTrue(self.check_flushes("incoherent")["flushes"])
+        self.assertIn("Memory is shared but caches are not", self.cldiag(self.old("incoherent")).stdout)
+
+    def test_a_time_that_is_too_short_for_a_copy_is_a_flush(self):
+        self.assertTrue(self.check_flushes("flushing")["flushes"])
+
+    def test_a_flush_that_hides_every_write_is_not_called_a_copy(self):
+        device = self.survey(self.old("hidden"))
+        (row,) = rows_of(device, "alloc-host-ptr")
+        self.assertEqual((device["verdict"], row["verdict"], says(row, "kernel")), ("unknown", "unknown", "copy"))
+        self.assertIn("too fast for a copy", self.cldiag(self.old("hidden")).stdout)
+
     def test_wrong_data_is_a_finding(self):
         device = self.survey(self.old("lossy"), status=1)
         self.assertEqual({(row["data"], row["verdict"]) for row in rows_of(device, *MAPPED)}, {("wrong", "unknown")})

@@ -37,6 +37,7 @@ static void add_trial(cJSON *row, const Survey *survey, unsigned index)
     cJSON_AddNumberToObject(row, "size", trial->size);
     json_add_text(row, "verdict", verdict_name(trial_verdict(trial)));
     cJSON_AddBoolToObject(row, "disputed", trial_disputed(trial));
+    cJSON_AddBoolToObject(row, "flushes", trial_flushes(trial));
     json_add_text(row, "data", data_check_name(trial->data));
     if (trial->seconds)
         cJSON_AddNumberToObject(row, "round_trip_ns", (guint64)(trial->seconds * 1e9));

@@ -104,10 +104,23 @@ bool kernel_executes(Buffer *buffer)
     return executes;
 }
 
+// Pushes all else out of the host's caches. 32-bit ARM gives programs no instruction for that, and stores
+// may pass the caches by, so this reads more memory than a board's caches hold.
+static void evict_caches(Probe *probe)
+{
+    enum { SWEEP_SIZE = 32 << 20, CACHE_LINE = 32 };
+    if (!probe->sweep)
+        probe->sweep = memset(g_malloc(SWEEP_SIZE), 1, SWEEP_SIZE);
+    for (size_t i = 0; i < SWEEP_SIZE; i += CACHE_LINE)
+        (void)((const volatile char *)probe->sweep)[i];
+}
+
 // The device has the data, whose samples hold the pattern of `key`.
-static Evidence observe(Buffer *buffer, Samples samples, cl_uint key)
+static Evidence observe(Buffer *buffer, Samples samples, cl_uint key, bool evicts)
 {
     cl_uint change = probe_next_key(buffer->probe), values[SAMPLES];
+    if (evicts)
+        evict_caches(buffer->probe);
     buffer_launch(buffer, change);
     buffer_finish(buffer);
     if (!peek(buffer, samples, values))
@@ -115,26 +128,28 @@ static Evidence observe(Buffer *buffer, Samples samples, cl_uint key)
 
     cl_uint to_host = count_matches(values, samples, key, change);
     // A borrowed pointer may by now be something else's. Write only where it has proved to be the buffer.
-    if (buffer->strategy->borrowed && to_host < samples.count)
+    cl_uint enough = evicts ? samples.count - samples.count / 4 : samples.count; // a sweep misses some lines
+    if (buffer->strategy->borrowed && to_host < enough)
         return evidence(to_host ? VERDICT_UNKNOWN : VERDICT_COPY,
                         "the host saw %u of %u device writes with no map", to_host, samples.count);
 
     cl_uint fresh = probe_next_key(buffer->probe);
     write_samples(buffer, samples, fresh);
+    if (evicts)
+        evict_caches(buffer->probe);
     cl_uint to_device = device_matches(buffer, samples, fresh);
-    cl_uint total = to_host + to_device;
     return evidence(
-        total == 0                   ? VERDICT_COPY
-        : total == 2 * samples.count ? VERDICT_ZERO_COPY
-                                     : VERDICT_UNKNOWN,
+        to_host + to_device == 0            ? VERDICT_COPY
+        : MIN(to_host, to_device) >= enough ? VERDICT_ZERO_COPY
+                                            : VERDICT_UNKNOWN,
         "the host saw %u of %u device writes with no map, the device %u host writes with no unmap", to_host,
         samples.count, to_device);
 }
 
-Evidence test_visibility(Buffer *buffer)
+static Evidence watch(Buffer *buffer, bool evicts)
 {
     Samples samples = samples_of(buffer->size);
-    Evidence result = observe(buffer, samples, send_samples(buffer, samples));
+    Evidence result = observe(buffer, samples, send_samples(buffer, samples), evicts);
     const cl_uint *watched = buffer->host;
     buffer_to_host(buffer);
     if (*buffer->failure)
@@ -142,5 +157,19 @@ Evidence test_visibility(Buffer *buffer)
     // Shared memory may be mapped at a new address each time, and then the old one shows nothing.
     if (result.says == VERDICT_COPY && buffer->host != watched)
         return evidence(VERDICT_UNKNOWN, "each map gives another address, so there is none to watch");
+    return result;
+}
+
+// Where writes do not show, either a cache holds them back or there are two memories. Eviction tells which.
+Evidence test_visibility(Buffer *buffer)
+{
+    Evidence cached = watch(buffer, false);
+    if (cached.says == VERDICT_ZERO_COPY || buffer->strategy->copies || !buffer->on_host)
+        return cached;
+    Evidence evicted = watch(buffer, true);
+    if (evicted.says == VERDICT_COPY && cached.says != VERDICT_COPY)
+        return cached;
+    Evidence result = evidence(evicted.says, "with the host's caches emptied, %s", evicted.detail);
+    result.flushes = evicted.says == VERDICT_ZERO_COPY;
     return result;
 }

@@ -14,7 +14,10 @@ typedef struct {
     cl_mem seen;           // what the kernel last found in its samples
     Abilities abilities;
     size_t size_limit;
-    cl_uint key; // differs for every test, so that stale data never passes
+    void *sweep;      // memory to read, so that all else leaves the host's caches; NULL until it is needed
+    double copy_time; // of a byte, there and back, in the driver's fastest transfer
+    unsigned copy_measures; // how often that was measured
+    cl_uint key;            // differs for every test, so that stale data never passes
 } Probe;
 
 struct Buffer {

@@ -15,6 +15,7 @@ enum { EVIDENCE_KINDS = EVIDENCE_DEFINITION + 1, DETAIL_SIZE = 192 };
 typedef struct {
     Verdict says;
     char detail[DETAIL_SIZE]; // empty where the kind does not apply
+    bool flushes;             // it looks like shared memory whose caches a map and an unmap must flush
 } Evidence;
 
 // One row of the matrix.

@@ -41,6 +41,10 @@ static void print_summary(Results *out, const Survey *survey)
     print_verdict(out, verdict, answers[verdict], 0);
     results_print(out, "\n");
     print_rule(out, survey);
+    const Trial *choice = survey_choice(survey);
+    if (choice && trial_flushes(choice))
+        results_print(out, "  Memory is shared but caches are not, so each map and unmap flushes them. "
+                           "Map only the bytes that you need.\n");
     if (survey->failure)
         results_print(out, "  The results are incomplete: %s.\n", survey->failure);
     if (abilities->known && !abilities->executes)
@@ -60,14 +64,18 @@ static void print_bar(Results *out, double seconds, double longest)
         fputs(block, out->stream);
 }
 
+static const char *mark(const Evidence *evidence)
+{
+    return evidence->flushes ? "flush" : (const char *[]){"-", "shared", "copy"}[evidence->says];
+}
+
 static void print_row(Results *out, const Trial *trial, double longest)
 {
-    static const char *const marks[] = {"-", "shared", "copy"};
     results_print(out, "  %-19s", trial->strategy->name);
     print_verdict(out, trial_verdict(trial), verdict_name(trial_verdict(trial)), 11);
-    results_print(out, "%-8s%-8s%-*s", marks[trial->evidence[EVIDENCE_HINT].says],
-                  marks[trial->evidence[EVIDENCE_KERNEL].says], trial->seconds ? 6 : 0,
-                  marks[trial->evidence[EVIDENCE_TIMING].says]);
+    results_print(out, "%-8s%-8s%-*s", mark(&trial->evidence[EVIDENCE_HINT]),
+                  mark(&trial->evidence[EVIDENCE_KERNEL]), trial->seconds ? 6 : 0,
+                  mark(&trial->evidence[EVIDENCE_TIMING]));
     if (trial->seconds)
         print_bar(out, trial->seconds, longest);
     results_print(out, "\n");
@@ -108,6 +116,9 @@ static void print_remark(Results *out, const Trial *trial)
     print_trial_name(out, trial);
     if (trial->data == DATA_WRONG)
         print_verdict(out, VERDICT_COPY, "the data came back wrong", 0);
+    else if (!*trial->failure && trial->evidence[EVIDENCE_TIMING].flushes)
+        results_print(out,
+                      "it is too fast for a copy, yet not seen to be shared: a flush may hide the writes");
     else
         results_print(out, "%s", *trial->failure ? trial->failure : "the evidence disagrees");
     results_print(out, ".\n");

@@ -8,6 +8,9 @@
 // Where a copy could take less than this, or an empty round trip takes more than that, time proves nothing.
 static const double SHORTEST_VISIBLE = 40e-6, LONGEST_BASELINE = 2e-3;
 
+// A copy in one direction only would cost half.
+static const double LARGEST_SHARE_OF_A_COPY = 1.0 / 3;
+
 Evidence evidence(Verdict says, const char *format, ...)
 {
     Evidence result = {says};
@@ -76,6 +79,19 @@ Evidence judge_times(Times *small, Times *large)
                     size_text(large->size).text);
 }
 
+Evidence judge_growth(const Times *small, const Times *large, double copy_time)
+{
+    double growth = large->seconds[0] - small->seconds[0];
+    double copy = ((double)large->size - small->size) * copy_time;
+    bool flushes = growth < LARGEST_SHARE_OF_A_COPY * copy;
+    Evidence result = evidence(flushes ? VERDICT_UNKNOWN : VERDICT_COPY,
+                               "grows with the size, %s: %s adds %s to a round trip, and %s to a transfer",
+                               flushes ? "as flushing does" : "as copying does", size_text(large->size).text,
+                               time_text(growth).text, time_text(copy).text);
+    result.flushes = flushes;
+    return result;
+}
+
 static bool any_says(const Trial *trial, Verdict verdict)
 {
     for (int kind = 0; kind < EVIDENCE_KINDS; kind++)
@@ -84,9 +100,11 @@ static bool any_says(const Trial *trial, Verdict verdict)
     return false;
 }
 
+// A time that is too short for a copy proves no sharing, but it does speak against a copy.
 bool trial_disputed(const Trial *trial)
 {
-    return any_says(trial, VERDICT_ZERO_COPY) && any_says(trial, VERDICT_COPY);
+    return any_says(trial, VERDICT_COPY) &&
+           (any_says(trial, VERDICT_ZERO_COPY) || trial->evidence[EVIDENCE_TIMING].flushes);
 }
 
 Verdict trial_verdict(const Trial *trial)
@@ -98,6 +116,12 @@ Verdict trial_verdict(const Trial *trial)
     if (any_says(trial, VERDICT_COPY))
         return VERDICT_COPY;
     return any_says(trial, VERDICT_ZERO_COPY) ? VERDICT_ZERO_COPY : VERDICT_UNKNOWN;
+}
+
+bool trial_flushes(const Trial *trial)
+{
+    return trial_verdict(trial) == VERDICT_ZERO_COPY &&
+           (trial->evidence[EVIDENCE_KERNEL].flushes || trial->evidence[EVIDENCE_TIMING].flushes);
 }
 
 const char *evidence_kind_name(EvidenceKind kind)
