@@ -1,6 +1,6 @@
 # Build options, and the compiler settings that every target shares.
 option(CLLINT_BUILD_CLLINT "Build cllint, which needs libclang" ON)
-option(CLLINT_BUILD_CLDIAG "Build cldiag, which needs the OpenCL loader" ON)
+option(CLLINT_BUILD_CLDIAG "Build cldiag, which needs libdw" ON)
 option(CLLINT_BUILD_TESTS "Build the tests, which need cmocka" OFF)
 option(CLLINT_BUILD_BENCH "Build bench-gemm, which needs CLBlast" OFF)
 option(CLLINT_WERROR "Treat warnings as errors" OFF)
@@ -18,7 +18,8 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 
 include_directories(${PROJECT_SOURCE_DIR}/src)
-add_compile_definitions(_GNU_SOURCE CL_TARGET_OPENCL_VERSION=300 CLLINT_VERSION="${PROJECT_VERSION}")
+add_compile_definitions(_GNU_SOURCE _FILE_OFFSET_BITS=64 CL_TARGET_OPENCL_VERSION=300
+                        CLLINT_VERSION="${PROJECT_VERSION}")
 add_compile_options(-Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wvla
                     -Wno-missing-field-initializers)
 if(CLLINT_WERROR)

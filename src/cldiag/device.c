@@ -99,6 +99,10 @@ static void send_devices(Child *child, void *data)
     const Listing *listing = data;
     child_step(child, "listing its devices");
     load_only(listing->library);
+    if (opencl_failure()) {
+        complain("no OpenCL library could be opened: %s", opencl_failure());
+        return;
+    }
     cl_platform_id platforms[MAX_PLATFORMS];
     for (cl_uint p = 0, platform_count = get_platforms(platforms); p < platform_count; p++) {
         cl_device_id ids[MAX_DEVICES];
@@ -194,7 +198,8 @@ GArray *devices_select(const Options *options)
                  "  pocl-opencl-icd    runs on any CPU\n"
                  "  intel-opencl-icd   Intel GPUs\n"
                  "  mesa-opencl-icd    AMD GPUs, or AMD's own ROCm\n"
-                 "  nvidia-opencl-icd  NVIDIA GPUs; on Ubuntu it comes with the graphics driver");
+                 "  nvidia-opencl-icd  NVIDIA GPUs; on Ubuntu it comes with the graphics driver\n"
+                 "On a board, set " OPENCL_LIBRARY_VARIABLE " to the path of its OpenCL library.");
         return NULL;
     }
     if (options->device)

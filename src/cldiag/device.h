@@ -2,10 +2,9 @@
 #pragma once
 
 #include "cldiag/child.h"
+#include "cldiag/opencl.h"
 #include "cldiag/options.h"
 #include "report/units.h"
-
-#include <CL/cl.h>
 
 enum { DEVICE_TEXT = 256 };
 

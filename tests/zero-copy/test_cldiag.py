@@ -47,8 +47,36 @@ class CommandLine(TestCase):
         self.assertEqual((result.returncode, result.stdout, result.stderr), (0, "", ""))
         self.assertEqual(json.loads(path.read_text())["devices"][0]["platform"], "Old Platform")
 
-    def test_links_no_libclang(self):
-        self.assertNotIn("clang", run("ldd", CLDIAG).stdout)
+    def test_links_neither_libclang_nor_a_loader(self):
+        self.assertNotRegex(run("ldd", CLDIAG).stdout, "clang|OpenCL")
+
+
+class Library(TestCase):
+    """Oclgrind's own library is a driver with no loader, as those of boards are."""
+
+    def list_devices(self, *wrapper, **variables):
+        return run(*wrapper, CLDIAG, "--list-devices", env={**self.drivers(), **variables})
+
+    def setUp(self):
+        super().setUp()
+        self.driver = self.optional("/usr/lib/oclgrind/liboclgrind-rt.so")
+
+    def test_a_driver_is_found_beside_a_loader_that_does_not_know_it(self):
+        (self.folder / "libmali.so").symlink_to(self.driver)
+        self.assertIn("Oclgrind", self.list_devices(LD_LIBRARY_PATH=str(self.folder)).stdout)
+
+    def test_a_named_library_is_used(self):
+        self.assertIn("Oclgrind", self.list_devices(CLDIAG_OPENCL=str(self.driver)).stdout)
+
+    def test_a_preloaded_one_comes_first(self):
+        result = self.list_devices("oclgrind", **self.pocl(), ASAN_OPTIONS="verify_asan_link_order=0")
+        self.assertIn("Oclgrind", result.stdout)
+
+    def test_a_wrong_name_says_why(self):
+        for name, cause in ("/no/such.so", "/no/such.so: cannot open"), ("libm.so.6", "clGetPlatformIDs"):
+            result = self.list_devices(CLDIAG_OPENCL=name)
+            self.assertEqual(result.returncode, 2)
+            self.assertIn(cause, result.stderr)
 
 
 class Devices(TestCase):

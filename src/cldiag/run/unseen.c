@@ -2,9 +2,9 @@
 // be it a loader or a driver, was reached by a way that does not lead through the layer.
 #include "cldiag/run/unseen.h"
 
+#include "cldiag/opencl.h"
 #include "trace/format.h"
 
-#include <CL/cl.h>
 #include <gelf.h>
 #include <glib.h>
 #include <string.h>
