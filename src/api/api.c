@@ -1,4 +1,4 @@
-// Expands functions.def and roles.def, and looks rows up.
+// Expands the tables, and looks rows up.
 #include "api/api.h"
 
 #include <string.h>
@@ -8,6 +8,10 @@ const ApiFunction api_functions[API_FUNCTION_COUNT] = {
     {API_##name, #name, version, ACTION_##action, RESULT_##result, {__VA_ARGS__}},
 #include "api/functions.def"
 #undef FUNCTION
+#define EXTENSION(name, like, action, result, ...) \
+    {API_##like, #name, 100, ACTION_##action, RESULT_##result, {__VA_ARGS__}},
+#include "api/extensions.def"
+#undef EXTENSION
 };
 
 const ApiRoleInfo api_roles[ROLE_LIMIT] = {
@@ -30,14 +34,40 @@ const HandleInfo api_handles[HANDLE_KIND_COUNT] = {
     [HANDLE_SAMPLER] = {"cl_sampler", "sampler", COUNTED(Sampler)},
 };
 
-const ApiFunction *api_find(const char *name)
+static bool begins_with(const char *name, const char *prefix)
 {
-    if (strncmp(name, "cl", 2) != 0)
+    return strncmp(name, prefix, strlen(prefix)) == 0;
+}
+
+static const ApiFunction *find_among(ApiId first, ApiId end, const char *name)
+{
+    if (!begins_with(name, "cl"))
         return NULL;
-    for (ApiId id = 0; id < API_FUNCTION_COUNT; id++)
+    for (ApiId id = first; id < end; id++)
         if (strcmp(api_functions[id].name, name) == 0)
             return &api_functions[id];
     return NULL;
+}
+
+const ApiFunction *api_find(const char *name)
+{
+    return find_among(0, API_CORE_COUNT, name);
+}
+
+const ApiFunction *api_find_extension(const char *name)
+{
+    return find_among(API_CORE_COUNT, API_FUNCTION_COUNT, name);
+}
+
+bool api_name_makes_objects(const char *name)
+{
+    return begins_with(name, "clCreate") || begins_with(name, "clImport");
+}
+
+bool api_name_uses_buffers(const char *name)
+{
+    return begins_with(name, "clEnqueue") || begins_with(name, "clCommand") ||
+           begins_with(name, "clSetKernelArg") || begins_with(name, "clUpdateMutableCommands");
 }
 
 unsigned api_param_count(const ApiFunction *function)

@@ -1,5 +1,5 @@
 // The OpenCL API as tables. Code asks for a call's arguments by role, so that one piece of logic
-// serves every function that has the role. The rows are in functions.def and roles.def.
+// serves every function that has the role. The rows are in functions.def, extensions.def and roles.def.
 #pragma once
 
 #include <stdbool.h>
@@ -103,11 +103,15 @@ typedef enum {
 #define FUNCTION(name, ...) API_##name,
 #include "api/functions.def"
 #undef FUNCTION
-    API_FUNCTION_COUNT
+#define EXTENSION(name, ...) API_##name,
+#include "api/extensions.def"
+#undef EXTENSION
+    API_FUNCTION_COUNT,
+    API_CORE_COUNT = API_clUnknownExtension,
 } ApiId;
 
 typedef struct {
-    ApiId id;
+    ApiId id; // of its row, or of the function that an extension acts as
     const char *name;
     unsigned version; // 120 for OpenCL 1.2
     ApiAction action;
@@ -125,13 +129,22 @@ extern const ApiFunction api_functions[API_FUNCTION_COUNT];
 extern const ApiRoleInfo api_roles[ROLE_LIMIT];
 extern const HandleInfo api_handles[HANDLE_KIND_COUNT];
 
-// NULL where the name is not an OpenCL function's.
+// NULL where the name is not a core function's.
 const ApiFunction *api_find(const char *name);
+const ApiFunction *api_find_extension(const char *name);
+// What the name of a function with no row tells of it.
+bool api_name_makes_objects(const char *name);
+bool api_name_uses_buffers(const char *name);
 unsigned api_param_count(const ApiFunction *function);
 // -1 where the function has no such parameter.
 int api_param_index(const ApiFunction *function, ApiRole role);
 // The kind of handle that points to the struct with this tag, such as "_cl_mem".
 HandleKind api_handle_of_tag(const char *tag);
+
+static inline ApiId api_row(const ApiFunction *function)
+{
+    return function - api_functions;
+}
 
 static inline HandleKind api_result_handle(const ApiFunction *function)
 {

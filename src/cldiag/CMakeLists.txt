@@ -21,5 +21,5 @@ file(CONFIGURE OUTPUT opencl_calls.h CONTENT "${calls}")
 target_include_directories(diag PUBLIC ${CMAKE_CURRENT_BINARY_DIR})
 
 add_executable(cldiag main.c)
-add_dependencies(cldiag layer witness)
+add_dependencies(cldiag layer)
 target_link_libraries(cldiag PRIVATE diag)

@@ -41,7 +41,7 @@ static ExitStatus write_report(const Arguments *arguments, const Pass *pass, uns
     ExitStatus status = output_close(stream, pass_fails(pass) ? EXIT_FINDINGS : EXIT_CLEAN);
     if (status != EXIT_TROUBLE && (arguments->output || !arguments->format->tells_coverage))
         write_summary(stderr, &report);
-    return status;
+    return status == EXIT_CLEAN && run_is_partial(&pass->run) ? EXIT_TROUBLE : status;
 }
 
 static ExitStatus write_baseline(const Setup *setup, const Pass *pass)

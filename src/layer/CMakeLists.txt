@@ -1,21 +1,13 @@
-# Both libraries are loaded into other people's programs: they need libc alone, and no sanitizer.
-if(NOT CMAKE_SIZEOF_VOID_P EQUAL 8)
-  message(STATUS "cldiag --run needs a 64-bit target: its layer is not built")
-  return()
-endif()
-
-add_library(layer MODULE altered.c facts.c hints.c layer.c log.c peek.c record.c stack.c timing.c ../api/api.c)
-add_library(witness MODULE witness.c)
-target_link_options(layer PRIVATE -static-libgcc LINKER:--exclude-libs,ALL,-z,nodelete)
+# The layer is loaded into other people's programs: it needs libc alone, and no sanitizer.
+add_library(layer MODULE altered.c children.c entry.c extensions.c facts.c hints.c layer.c log.c notes.c peek.c
+  provider.c python.c rebind.c record.c stack.c timing.c ../api/api.c)
+target_compile_options(layer PRIVATE -fno-sanitize=all -fasynchronous-unwind-tables -fno-plt)
+target_link_options(layer PRIVATE -fno-sanitize=all -static-libgcc LINKER:--exclude-libs,ALL,-Bsymbolic,-z,nodelete)
 target_link_libraries(layer PRIVATE ${CMAKE_DL_LIBS})
+# Its dlsym must end in a jump, in any kind of build.
+set_source_files_properties(provider.c PROPERTIES COMPILE_OPTIONS "-O2;-fno-lto")
 # Each call crosses most of the layer's files.
-set_target_properties(layer PROPERTIES INTERPROCEDURAL_OPTIMIZATION_RELEASE ON)
-
-foreach(target layer witness)
-  target_compile_options(${target} PRIVATE -fno-sanitize=all -fasynchronous-unwind-tables)
-  target_link_options(${target} PRIVATE -fno-sanitize=all)
-  set_target_properties(${target} PROPERTIES
-    PREFIX "" C_VISIBILITY_PRESET hidden LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/cldiag)
-endforeach()
+set_target_properties(layer PROPERTIES INTERPROCEDURAL_OPTIMIZATION_RELEASE ON
+  PREFIX "" C_VISIBILITY_PRESET hidden LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/cldiag)
 # cldiag looks in ../lib/cldiag from its own folder.
-install(TARGETS layer witness LIBRARY DESTINATION ${CMAKE_INSTALL_BINDIR}/../lib/cldiag COMPONENT cldiag)
+install(TARGETS layer LIBRARY DESTINATION ${CMAKE_INSTALL_BINDIR}/../lib/cldiag COMPONENT cldiag)

@@ -1,9 +1,10 @@
-// Keeps the altered objects in a tree, by handle. An entry lasts until its address is reused, since a
-// callback may come after the last release.
+// Keeps the altered objects in a tree, by handle. An entry lasts until its address is reused, since callbacks
+// and events may outlive the last release.
 #include "layer/altered.h"
 
 #include <pthread.h>
 #include <search.h>
+#include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -11,46 +12,70 @@
 static struct {
     pthread_mutex_t lock;
     void *tree;
+    atomic_uint released; // of the queues in it
 } objects = {PTHREAD_MUTEX_INITIALIZER};
 
-Altered *altered_new(const Word *properties)
+static void lock(void)
 {
-    size_t count = 0;
-    while (properties && count < ALTERED_MAX_PROPERTIES && properties[count])
-        count += 2;
-    Altered *altered = count < ALTERED_MAX_PROPERTIES ? calloc(1, sizeof *altered) : NULL;
-    if (altered && properties) {
-        altered->count = count + 1;
-        memcpy(altered->properties, properties, count * sizeof *properties);
-    }
-    return altered;
+    pthread_mutex_lock(&objects.lock);
+}
+
+static void unlock(void)
+{
+    pthread_mutex_unlock(&objects.lock);
+}
+
+static __attribute__((constructor)) void guard_forks(void)
+{
+    pthread_atfork(lock, unlock, unlock);
+}
+
+static uint64_t item_at(const void *items, size_t width, size_t index)
+{
+    uint64_t item = 0;
+    memcpy(&item, (const char *)items + index * width, width);
+    return item;
 }
 
 // The index of the key, or else of the closing zero.
-static size_t find_key(const Word *list, Word key)
+static size_t find_key(const PropertyList *list, uint64_t key)
 {
     size_t index = 0;
-    while (list[index] && list[index] != key)
+    for (uint64_t item; (item = item_at(list->storage, list->width, index)) && item != key;)
         index += 2;
     return index;
 }
 
-Word altered_property(const Altered *altered, Word key)
+uint64_t list_value(const PropertyList *list, uint64_t key)
 {
-    return altered->properties[find_key(altered->properties, key) + 1];
+    return item_at(list->storage, list->width, find_key(list, key) + 1);
 }
 
-void altered_copy_list(const Altered *altered, Word list[ALTERED_LIST_SIZE])
+void list_add_bits(PropertyList *list, uint64_t key, uint64_t bits)
 {
-    memset(list, 0, ALTERED_LIST_SIZE * sizeof *list);
-    memcpy(list, altered->properties, sizeof altered->properties);
+    char *pair = (char *)list->storage + find_key(list, key) * list->width;
+    bits |= list_value(list, key);
+    memcpy(pair, &key, list->width);
+    memcpy(pair + list->width, &bits, list->width);
 }
 
-void list_add_bits(Word list[ALTERED_LIST_SIZE], Word key, Word bits)
+Altered *altered_new(Intercepted *call)
 {
-    size_t index = find_key(list, key);
-    list[index] = key;
-    list[index + 1] |= bits;
+    bool has_list = api_param_index(call->function, ROLE_PROPERTIES) >= 0;
+    const void *given = has_list ? (const void *)*argument(call, ROLE_PROPERTIES) : NULL;
+    size_t count = 0, width = property_width(call->function);
+    while (given && count < MAX_GIVEN_PROPERTIES && item_at(given, width, count))
+        count += 2;
+    Altered *altered = count < MAX_GIVEN_PROPERTIES ? calloc(1, sizeof *altered) : NULL;
+    if (!altered)
+        return NULL;
+    altered->references = 1;
+    altered->given.width = width;
+    if (given) {
+        altered->given_size = (count + 1) * width;
+        memcpy(altered->given.storage, given, count * width);
+    }
+    return altered;
 }
 
 // An entry begins with its handle.
@@ -66,30 +91,55 @@ static Altered *look_up(Word handle)
     return found ? *found : NULL;
 }
 
+static void forget(Altered *altered)
+{
+    if (!altered)
+        return;
+    objects.released -= altered->references == 0;
+    tdelete(altered, &objects.tree, compare_handles);
+    free(altered);
+}
+
 void altered_remember(Word handle, Altered *altered)
 {
-    pthread_mutex_lock(&objects.lock);
-    Altered *stale = look_up(handle);
-    tdelete(&handle, &objects.tree, compare_handles);
-    free(stale);
+    lock();
+    forget(look_up(handle));
     if (altered) {
         altered->handle = handle;
         tsearch(altered, &objects.tree, compare_handles);
     }
-    pthread_mutex_unlock(&objects.lock);
+    unlock();
 }
 
 const Altered *altered_find(Word handle)
 {
-    pthread_mutex_lock(&objects.lock);
+    lock();
     const Altered *altered = look_up(handle);
-    pthread_mutex_unlock(&objects.lock);
+    unlock();
     return altered;
+}
+
+// A queue that is used after its last release is a new one, which an unknown extension has made.
+void altered_follow(Intercepted *call)
+{
+    ApiAction action = call->function->action;
+    if (call->function->roles[0] != ROLE_QUEUE ||
+        (action != ACTION_RETAIN && action != ACTION_RELEASE && !objects.released))
+        return;
+    lock();
+    Altered *queue = look_up(call->arguments[0]);
+    if (queue && queue->references == 0)
+        forget(queue);
+    else if (queue && action == ACTION_RETAIN)
+        queue->references++;
+    else if (queue && action == ACTION_RELEASE)
+        objects.released += --queue->references == 0;
+    unlock();
 }
 
 void altered_answer(const Altered *altered, Intercepted *query)
 {
     query->result = query->status = answer_query(
-        altered->properties, altered->count * sizeof(Word), *argument(query, ROLE_INFO_SIZE),
+        altered->given.storage, altered->given_size, *argument(query, ROLE_INFO_SIZE),
         (void *)*argument(query, ROLE_INFO_VALUE), (size_t *)*argument(query, ROLE_INFO_SIZE_OUT));
 }

@@ -3,6 +3,7 @@
 #include "layer/facts.h"
 
 #include "layer/log.h"
+#include "layer/notes.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -17,7 +18,7 @@ static const cl_device_info device_numbers[] = {
     CL_DEVICE_HOST_UNIFIED_MEMORY,
 };
 
-static void log_fact(const void *handle, cl_uint name, Word number, const char *text)
+static void log_fact(const void *handle, cl_uint name, uint64_t number, const char *text)
 {
     if (!log_lock())
         return;
@@ -49,7 +50,7 @@ static void describe_device(cl_device_id device)
         log_fact(device, CL_DEVICE_PLATFORM, (Word)platform, "");
     }
     for (size_t i = 0; i < COUNT_OF(device_numbers); i++) {
-        Word number = 0;
+        uint64_t number = 0;
         if (driver->clGetDeviceInfo(device, device_numbers[i], sizeof number, &number, NULL) == CL_SUCCESS)
             log_fact(device, device_numbers[i], number, "");
     }
@@ -136,6 +137,10 @@ static void log_group_limit(cl_command_queue queue, cl_kernel kernel)
 
 static void record_after_failure(Intercepted *call)
 {
+    if (call->function->id == API_clGetPlatformIDs && call->status == CL_PLATFORM_NOT_FOUND_KHR)
+        note_missed(
+            "whatever the program does with OpenCL, since there is no OpenCL platform. Install a driver: "
+            "Debian's pocl-opencl-icd runs on any processor");
     if (call->function->action == ACTION_BUILD &&
         (call->status == CL_BUILD_PROGRAM_FAILURE || call->status == CL_COMPILE_PROGRAM_FAILURE))
         log_build_log((cl_program)*argument(call, ROLE_PROGRAM));

@@ -15,7 +15,7 @@ enum {
                  CL_CONTEXT_DIAGNOSTICS_LEVEL_NEUTRAL_INTEL,
 };
 
-static _Thread_local uint64_t current_call;
+static THREAD_LOCAL uint64_t current_call;
 
 uint64_t hints_attribute(uint64_t call)
 {
@@ -70,19 +70,19 @@ static bool has_hints(cl_device_id device)
 // Makes a twin of the program's context that has the hints, and gives the program that one.
 static Altered *replace_context(Intercepted *call, cl_device_id device)
 {
-    Altered *altered = altered_new((const Word *)*argument(call, ROLE_PROPERTIES));
+    Altered *altered = altered_new(call);
     if (!altered)
         return NULL;
-    Word properties[ALTERED_LIST_SIZE], platform = 0;
-    altered_copy_list(altered, properties);
-    list_add_bits(properties, CL_CONTEXT_SHOW_DIAGNOSTICS_INTEL, ALL_LEVELS);
+    Word platform = 0;
+    PropertyList properties = altered->given;
+    list_add_bits(&properties, CL_CONTEXT_SHOW_DIAGNOSTICS_INTEL, ALL_LEVELS);
     // For clCreateContextFromType, a loader chooses the platform itself only where there is no list at all.
     driver->clGetDeviceInfo(device, CL_DEVICE_PLATFORM, sizeof platform, &platform, NULL);
-    if (!altered_property(altered, CL_CONTEXT_PLATFORM))
-        list_add_bits(properties, CL_CONTEXT_PLATFORM, platform);
+    if (!list_value(&altered->given, CL_CONTEXT_PLATFORM))
+        list_add_bits(&properties, CL_CONTEXT_PLATFORM, platform);
     cl_int status = CL_SUCCESS;
     Intercepted twin = *call;
-    *argument(&twin, ROLE_PROPERTIES) = (Word)properties;
+    *argument(&twin, ROLE_PROPERTIES) = (Word)properties.storage;
     *argument(&twin, ROLE_CALLBACK) = (Word)on_message;
     *argument(&twin, ROLE_USER_DATA) = (Word)altered;
     *argument(&twin, ROLE_STATUS_OUT) = (Word)&status;
@@ -96,7 +96,7 @@ static Altered *replace_context(Intercepted *call, cl_device_id device)
     // Set only now, since the program has already heard what is said at creation.
     altered->callback = (void *)*argument(call, ROLE_CALLBACK);
     altered->user_data = (void *)*argument(call, ROLE_USER_DATA);
-    altered->hint_levels = altered_property(altered, CL_CONTEXT_SHOW_DIAGNOSTICS_INTEL);
+    altered->hint_levels = list_value(&altered->given, CL_CONTEXT_SHOW_DIAGNOSTICS_INTEL);
     return altered;
 }
 

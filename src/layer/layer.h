@@ -7,19 +7,24 @@
 #include <CL/cl_icd.h>
 
 #define EXPORTED __attribute__((visibility("default")))
+#define THREAD_LOCAL _Thread_local __attribute__((tls_model("initial-exec")))
 #define COUNT_OF(array) (sizeof(array) / sizeof *(array))
 
 #define GOLDEN_RATIO UINT64_C(0x9e3779b97f4a7c15) // a product with it is a hash, in its upper bits
 
-// Every OpenCL parameter and result is an integer or a pointer, which a 64-bit ABI passes in one word.
-typedef uint64_t Word;
+// Every OpenCL parameter and result is an integer or a pointer. Each is passed in one word, except that a
+// 32-bit processor takes two for a bit-field.
+typedef uintptr_t Word;
 
-enum { NOT_RECORDED = -1 };
+enum { MAX_WORDS = 16, NOT_RECORDED = -1 };
 
 // A call on its way through the layer.
 typedef struct {
     const ApiFunction *function;
-    Word arguments[API_MAX_PARAMS];
+    void *entry; // performs it, where the driver's table does not
+    Word arguments[MAX_WORDS];
+    const void *frame; // of its wrapper
+    Word caller;       // where that returns to
     Word result;
     cl_int status;
     uint64_t began, ended; // where the function has a host time
@@ -31,16 +36,45 @@ typedef struct {
     uint32_t counts[API_MAX_PARAMS]; // of the answers to each parameter
 } Intercepted;
 
-// The loader's table, or the next layer's.
+// The one table through which the layer calls OpenCL. An entry is NULL where the library lacks the function.
 extern const cl_icd_dispatch *driver;
 
 // Hands the call to the driver, and sets its result and status.
 void forward(Intercepted *call);
 
-// The function must have a parameter in that role.
+static inline bool is_bit_field(ApiRole role)
+{
+    return role == ROLE_DEVICE_TYPE || role == ROLE_QUEUE_FLAGS || role == ROLE_MEM_FLAGS ||
+           role == ROLE_MAP_FLAGS || role == ROLE_MIGRATION_FLAGS;
+}
+
+// Where a parameter begins among the words. A pair of words is aligned as its type is.
+static inline int word_index(const ApiFunction *function, int parameter)
+{
+    if (sizeof(Word) == sizeof(cl_bitfield))
+        return parameter;
+    int word = 0;
+    for (int i = 0;; i++) {
+        bool is_pair = is_bit_field(function->roles[i]);
+        word += is_pair && _Alignof(uint64_t) > sizeof(Word) ? word % 2 : 0;
+        if (i == parameter)
+            return word;
+        word += 1 + is_pair;
+    }
+}
+
+// The function must have a parameter in that role. Of a bit-field, this may be only the lower half.
 static inline Word *argument(Intercepted *call, ApiRole role)
 {
-    return &call->arguments[api_param_index(call->function, role)];
+    return &call->arguments[word_index(call->function, api_param_index(call->function, role))];
+}
+
+// The size of each key and value in the function's list of properties.
+static inline size_t property_width(const ApiFunction *function)
+{
+    bool has_words = function->result == RESULT_CONTEXT || function->id == API_clCreateSubDevices ||
+                     function->id == API_clCreatePipe;
+    return has_words ? sizeof(Word) : sizeof(cl_ulong);
 }
 
 // Answers a clGet*Info call with these bytes.

@@ -2,6 +2,8 @@
 // descriptor stays open for the program to find or close.
 #include "layer/log.h"
 
+#include "layer/notes.h"
+
 #include <fcntl.h>
 #include <limits.h>
 #include <pthread.h>
@@ -29,7 +31,6 @@ static struct {
     pthread_mutex_t lock;
     bool is_locked_for_fork;
     int generation;
-    char folder[PATH_MAX - 32];
     LogFile file;
 } log_state = {PTHREAD_ERRORCHECK_MUTEX_INITIALIZER_NP};
 
@@ -93,8 +94,8 @@ static bool map_window(uint64_t record, uint64_t cursor, size_t more)
 
 static void open_log(void)
 {
-    snprintf(file->path, sizeof file->path, "%s/" LOG_PREFIX "XXXXXX", log_state.folder);
-    int descriptor = mkostemp(file->path, O_CLOEXEC);
+    snprintf(file->path, sizeof file->path, "%s/" LOG_PREFIX "XXXXXX", notes_folder() ? notes_folder() : "");
+    int descriptor = notes_folder() ? mkostemp(file->path, O_CLOEXEC) : -1;
     if (descriptor >= 0) {
         file->header = map_part(descriptor, 0, sizeof *file->header);
         close(descriptor);
@@ -140,9 +141,8 @@ static void mark_exit(void)
         file->header->has_exited = true;
 }
 
-void log_set_folder(const char *folder)
+void log_start(void)
 {
-    snprintf(log_state.folder, sizeof log_state.folder, "%s", folder);
     pthread_atfork(before_fork, in_parent, in_child);
     atexit(mark_exit);
 }
@@ -162,14 +162,6 @@ bool log_lock(void)
 void log_unlock(void)
 {
     pthread_mutex_unlock(&log_state.lock);
-}
-
-void log_give_up(void)
-{
-    if (!log_lock())
-        return;
-    fail();
-    log_unlock();
 }
 
 int log_generation(void)

@@ -3,9 +3,8 @@
 
 #include "layer/layer.h"
 
-void log_set_folder(const char *folder);
-// Marks the log as incomplete, and ends it.
-void log_give_up(void);
+// Once, before the first call.
+void log_start(void);
 
 // One lock guards the log and all other state of the layer. It is never held while the driver runs.
 // False, and not locked, where nothing can be recorded: the log has failed, or a signal handler has

@@ -10,14 +10,22 @@
 
 enum { MAX_PROPERTIES = 64 };
 
-static Word smaller(Word a, Word b)
+static uint64_t smaller(uint64_t a, uint64_t b)
 {
     return a < b ? a : b;
 }
 
-// The upper half of a 32-bit argument's word is undefined, and an argument of no interest has any width.
-static Word value_of(const Intercepted *call, int index)
+static Word word_of(const Intercepted *call, int index)
 {
+    return call->arguments[word_index(call->function, index)];
+}
+
+// The upper half of a 32-bit argument's word is undefined, and an argument of no interest has any width.
+static uint64_t value_of(const Intercepted *call, int index)
+{
+    const Word *word = &call->arguments[word_index(call->function, index)];
+    if (sizeof *word < sizeof(cl_bitfield) && is_bit_field(call->function->roles[index]))
+        return word[0] | (uint64_t)word[1] << 32;
     switch (call->function->roles[index]) {
     case ROLE_OTHER:
         return 0;
@@ -29,11 +37,11 @@ static Word value_of(const Intercepted *call, int index)
     case ROLE_ALIGNMENT:
     case ROLE_ARG_INDEX:
     case ROLE_WORK_DIM:
-        return (cl_uint)call->arguments[index];
+        return (cl_uint)*word;
     case ROLE_EXECUTION_STATUS:
-        return (cl_int)call->arguments[index];
+        return (cl_int)*word;
     default:
-        return call->arguments[index];
+        return *word;
     }
 }
 
@@ -43,9 +51,9 @@ static Word claimed_count(const Intercepted *call, ApiRole role)
     return role ? smaller(value_of(call, api_param_index(call->function, role)), TRACE_MAX_ITEMS) : 1;
 }
 
-static Word load(Word address, size_t size)
+static uint64_t load(Word address, size_t size)
 {
-    Word word = 0;
+    uint64_t word = 0;
     if (size == sizeof word) // a constant size compiles to one load
         memcpy(&word, (const void *)address, sizeof word);
     else if (size == sizeof(cl_uint))
@@ -65,11 +73,11 @@ static void log_items(Word address, size_t count, size_t size)
         log_number(load(address + i * size, size));
 }
 
-static size_t property_count(Word address)
+static size_t property_count(Word address, size_t width)
 {
-    size_t limit = peek_size(address, MAX_PROPERTIES * sizeof(Word)) / sizeof(Word);
+    size_t limit = peek_size(address, MAX_PROPERTIES * width) / width;
     for (size_t i = 0; i < limit; i += 2)
-        if (load(address + i * sizeof(Word), sizeof(Word)) == 0)
+        if (load(address + i * width, width) == 0)
             return i + 1;
     return limit;
 }
@@ -141,7 +149,8 @@ static void log_what_lies_behind(Intercepted *call, const ApiRoleInfo *role, Wor
         log_items(address, 3, sizeof(Word));
         break;
     case SHAPE_PROPERTIES:
-        log_items(address, property_count(address), sizeof(Word));
+        log_items(address, property_count(address, property_width(call->function)),
+                  property_width(call->function));
         break;
     case SHAPE_BUFFER_REGION:
         log_items(address, 2, sizeof(Word));
@@ -153,7 +162,7 @@ static void log_what_lies_behind(Intercepted *call, const ApiRoleInfo *role, Wor
         log_image_desc(address);
         break;
     case SHAPE_ARG_VALUE: // a wider value is data, and is left out
-        log_items(address, count > 0 && count <= sizeof(Word), count);
+        log_items(address, count > 0 && count <= sizeof(uint64_t), count);
         break;
     case SHAPE_STRING:
         log_number(1);
@@ -172,7 +181,7 @@ static uint32_t log_argument(Intercepted *call, int index)
 {
     ApiRole role = call->function->roles[index];
     ApiShape shape = api_roles[role].shape;
-    Word value = value_of(call, index);
+    uint64_t value = value_of(call, index);
     log_number(value);
     if (shape_is_answer(shape)) {
         uint32_t count = answer_count(call, role, value);
@@ -186,25 +195,28 @@ static uint32_t log_argument(Intercepted *call, int index)
     return 0;
 }
 
-bool record_call(Intercepted *call, const void *frame, Word caller)
+bool record_call(Intercepted *call)
 {
+    Script script;
+    python_find_frames(call->caller, &script);
+    peek_prepare();
     if (!log_lock())
         return false;
     const ApiFunction *function = call->function;
-    call->stack = stack_record(frame, caller);
+    call->stack = stack_record(call->frame, call->caller, &script);
     call->log = log_generation();
     call->number = log_count(RECORD_CALL);
 
     log_begin(RECORD_CALL);
     call->outcome = log_offset();
     log_reserve(sizeof(Outcome));
-    log_number(function->id);
+    log_number(api_row(function));
     log_number(call->stack);
     size_t answers = answers_result(function) + answers_host_time(function) + answers_device_time(function);
     for (int i = 0; function->roles[i]; i++)
         answers += call->counts[i] = log_argument(call, i);
     call->answers = log_offset();
-    log_reserve(answers * sizeof(Word));
+    log_reserve(answers * sizeof(uint64_t));
     log_end();
     log_unlock();
     return true;
@@ -212,10 +224,10 @@ bool record_call(Intercepted *call, const void *frame, Word caller)
 
 uint64_t record_device_time_offset(const Intercepted *call)
 {
-    return call->answers + (answers_result(call->function) + 1) * sizeof(Word);
+    return call->answers + (answers_result(call->function) + 1) * sizeof(uint64_t);
 }
 
-static uint64_t patch_word(uint64_t offset, Word word)
+static uint64_t patch_word(uint64_t offset, uint64_t word)
 {
     log_patch(offset, &word, sizeof word);
     return offset + sizeof word;
@@ -226,20 +238,20 @@ static Word filled_count(const Intercepted *call, int index)
 {
     ApiRole next = call->function->roles[index + 1];
     if (next == ROLE_COUNT_OUT)
-        return load(call->arguments[index + 1], sizeof(cl_uint));
-    return next == ROLE_INFO_SIZE_OUT ? load(call->arguments[index + 1], sizeof(Word)) : 1;
+        return load(word_of(call, index + 1), sizeof(cl_uint));
+    return next == ROLE_INFO_SIZE_OUT ? load(word_of(call, index + 1), sizeof(Word)) : 1;
 }
 
 static void patch_answers(const Intercepted *call, int index, uint64_t offset)
 {
-    Word address = call->arguments[index];
+    Word address = word_of(call, index);
     switch (api_roles[call->function->roles[index]].shape) {
     case SHAPE_HANDLES_OUT:
-        log_patch(offset, (const void *)address,
-                  smaller(call->counts[index], filled_count(call, index)) * sizeof(Word));
+        for (size_t i = 0, count = smaller(call->counts[index], filled_count(call, index)); i < count; i++)
+            offset = patch_word(offset, load(address + i * sizeof(Word), sizeof(Word)));
         break;
     case SHAPE_BYTES_OUT: // a longer answer is left out
-        if (filled_count(call, index) <= smaller(sizeof(Word), call->arguments[index - 1]))
+        if (filled_count(call, index) <= smaller(sizeof(uint64_t), word_of(call, index - 1)))
             patch_word(offset, load(address, filled_count(call, index)));
         break;
     case SHAPE_UINT_OUT:
@@ -258,10 +270,10 @@ static void patch_outcome(const Intercepted *call)
         offset = patch_word(offset, call->result);
     if (answers_host_time(function))
         offset = patch_word(offset, call->ended - call->began);
-    offset += answers_device_time(function) * sizeof(Word);
-    for (int i = 0; function->roles[i]; offset += call->counts[i++] * sizeof(Word)) {
+    offset += answers_device_time(function) * sizeof(uint64_t);
+    for (int i = 0; function->roles[i]; offset += call->counts[i++] * sizeof(uint64_t)) {
         bool is_set = call->status == CL_SUCCESS || function->roles[i] == ROLE_INFO_SIZE_OUT;
-        if (call->counts[i] && call->arguments[i] && is_set)
+        if (call->counts[i] && word_of(call, i) && is_set)
             patch_answers(call, i, offset);
     }
     Outcome outcome = {call->status, smaller(log_count(RECORD_CALL) - call->number, UINT32_MAX)};

@@ -4,7 +4,7 @@
 #include "layer/layer.h"
 
 // False where nothing can be recorded.
-bool record_call(Intercepted *call, const void *frame, Word caller);
+bool record_call(Intercepted *call);
 void record_outcome(const Intercepted *call);
 // Where the time on the device belongs, for a function that has one.
 uint64_t record_device_time_offset(const Intercepted *call);

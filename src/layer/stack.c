@@ -32,7 +32,7 @@ static struct {
     Node nodes[NODE_COUNT];
 } trie;
 
-static uint64_t extend(uint64_t key, Word word)
+static uint64_t extend(uint64_t key, uint64_t word)
 {
     return (((key >> 29 | key << 35) ^ word) * GOLDEN_RATIO) | 1;
 }
@@ -52,6 +52,15 @@ static void add_node(Node node)
     *place = node;
 }
 
+#ifdef __arm__
+// The lowest bit of a return address only chooses the instruction set.
+#define CODE_ADDRESS(word) ((word) & ~(Word)1)
+#define STACK_POINTER(context) _Unwind_GetGR(context, 13)
+#else
+#define CODE_ADDRESS(word) (word)
+#define STACK_POINTER(context) _Unwind_GetCFA(context)
+#endif
+
 // Every ABI keeps a return address near the top of the frame that returns to it.
 static const Word *find_slot(const Word *bottom, const Word *top, Word address)
 {
@@ -59,7 +68,7 @@ static const Word *find_slot(const Word *bottom, const Word *top, Word address)
     if (top <= bottom || top - bottom > LARGEST_FRAME) // another stack: a signal's, or a coroutine's
         return NULL;
     while (top > bottom)
-        if (*--top == address)
+        if (CODE_ADDRESS(*--top) == address)
             return top;
     return NULL;
 }
@@ -69,7 +78,7 @@ static _Unwind_Reason_Code visit_frame(struct _Unwind_Context *context, void *da
     Unwound *stack = data;
     Word address = _Unwind_GetIP(context);
     const Word *below = stack->below;
-    stack->below = (const Word *)_Unwind_GetCFA(context);
+    stack->below = (const Word *)STACK_POINTER(context);
     if (stack->count == 0) { // still in the layer
         stack->count = address == stack->caller;
         return _URC_NO_REASON;
@@ -100,7 +109,7 @@ static int log_frame_if_inside(struct dl_phdr_info *module, size_t size, void *d
     return false;
 }
 
-static void log_stack(Unwound *stack)
+static void log_stack(Unwound *stack, const Script *script)
 {
     log_begin(RECORD_STACK);
     log_number(stack->count);
@@ -109,6 +118,12 @@ static void log_stack(Unwound *stack)
             continue;
         log_text("", 0); // generated code
         log_number(stack->addresses[i]);
+    }
+    log_number(script->count);
+    for (const ScriptFrame *frame = script->frames; frame < script->frames + script->count; frame++) {
+        log_text(frame->file, strlen(frame->file));
+        log_text(frame->function, strlen(frame->function));
+        log_number(frame->line > 0 ? frame->line : 0);
     }
     log_end();
 }
@@ -119,9 +134,9 @@ static void forget_stacks(void)
     trie.generation = log_generation();
 }
 
-static __attribute__((noinline)) uint64_t learn_stack(uint64_t key, Word caller)
+static __attribute__((noinline)) uint64_t learn_stack(uint64_t key, Word caller, const Script *script)
 {
-    Unwound stack = {caller, .addresses = {caller}};
+    Unwound stack = {CODE_ADDRESS(caller), .addresses = {CODE_ADDRESS(caller)}};
     _Unwind_Backtrace(visit_frame, &stack);
     stack.count += stack.count == 0;
 
@@ -129,21 +144,26 @@ static __attribute__((noinline)) uint64_t learn_stack(uint64_t key, Word caller)
         forget_stacks();
     for (unsigned i = 1; i < stack.count; i++) {
         add_node((Node){key, stack.slots[i]});
-        key = extend(key, stack.addresses[i]);
+        key = extend(key, *stack.slots[i]);
     }
     uint64_t record = log_count(RECORD_STACK);
     add_node((Node){key, NULL, record});
-    log_stack(&stack);
+    log_stack(&stack, script);
     return record;
 }
 
-uint64_t stack_record(const void *frame, Word caller)
+uint64_t stack_record(const void *frame, Word caller, const Script *script)
 {
     if (trie.generation != log_generation())
         forget_stacks();
     uint64_t root = extend(extend(0, (Word)frame), caller);
+    for (unsigned i = 0; i < script->count; i++) {
+        root = extend(root, script->frames[i].line);
+        for (const char *letter = script->frames[i].file; *letter; letter++)
+            root = extend(root, *letter);
+    }
     const Node *node = find_node(root);
     while (node->next)
         node = find_node(extend(node->key, *node->next));
-    return node->key ? node->record : learn_stack(root, caller);
+    return node->key ? node->record : learn_stack(root, caller, script);
 }

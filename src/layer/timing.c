@@ -42,21 +42,21 @@ void timing_enable(bool enabled)
 }
 
 // Adds profiling to the arguments, with `list` as room. NULL where the queue must stay as it was asked for.
-static Altered *add_profiling(Intercepted *call, Word list[ALTERED_LIST_SIZE])
+static Altered *add_profiling(Intercepted *call, PropertyList *list)
 {
     bool has_list = call->function->id == API_clCreateCommandQueueWithProperties;
     Word *given = argument(call, has_list ? ROLE_PROPERTIES : ROLE_QUEUE_FLAGS);
-    Altered *altered = altered_new(has_list ? (const Word *)*given : NULL);
+    Altered *altered = altered_new(call);
     if (!altered)
         return NULL;
-    Word flags = has_list ? altered_property(altered, CL_QUEUE_PROPERTIES) : *given;
+    Word flags = has_list ? list_value(&altered->given, CL_QUEUE_PROPERTIES) : *given;
     if (flags & (CL_QUEUE_PROFILING_ENABLE | CL_QUEUE_ON_DEVICE)) {
         free(altered);
         return NULL;
     }
-    altered_copy_list(altered, list);
+    *list = altered->given;
     list_add_bits(list, CL_QUEUE_PROPERTIES, CL_QUEUE_PROFILING_ENABLE);
-    *given = has_list ? (Word)list : flags | CL_QUEUE_PROFILING_ENABLE;
+    *given = has_list ? (Word)list->storage : flags | CL_QUEUE_PROFILING_ENABLE;
     return altered;
 }
 
@@ -66,11 +66,11 @@ static void create_queue(Intercepted *call)
     forward(call);
     if (call->status != CL_SUCCESS || !call->result)
         return;
-    Word list[ALTERED_LIST_SIZE];
+    PropertyList list;
     cl_int status = CL_INVALID_VALUE;
     Intercepted twin = *call;
     *argument(&twin, ROLE_STATUS_OUT) = (Word)&status;
-    Altered *altered = add_profiling(&twin, list);
+    Altered *altered = add_profiling(&twin, &list);
     uint64_t owner = hints_attribute(HINTS_OF_THE_LAYER);
     if (altered)
         forward(&twin);

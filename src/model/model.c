@@ -52,7 +52,7 @@ static void make_objects(Model *model, Call *call)
     }
 }
 
-static void expose_value(Model *model, Value value)
+void model_expose(Model *model, Value value)
 {
     Object *object = value_object_of(value, HANDLE_MEM);
     if (object || (object = model_svm(model, value, NULL)))
@@ -63,7 +63,7 @@ static void expose_value(Model *model, Value value)
 static void forget_args(Model *model, Object *kernel)
 {
     for (uint32_t i = 0; i < kernel->kernel->args.count; i++)
-        expose_value(model, kernel->kernel->args.items[i].value);
+        model_expose(model, kernel->kernel->args.items[i].value);
     kernel_forget_args(kernel);
 }
 
@@ -79,7 +79,7 @@ static void set_arg(Model *model, const Call *call)
     int64_t index;
     bool is_followed = value_constant(call_value(call, ROLE_ARG_INDEX), &index) && kernel;
     if (!is_followed || kernel->has_escaped)
-        expose_value(model, given ? argument_item(given, 0) : call_value(call, ROLE_SVM_PTR));
+        model_expose(model, given ? argument_item(given, 0) : call_value(call, ROLE_SVM_PTR));
     if (is_followed) {
         Object *earlier = bound_object(kernel, index);
         kernel_set_arg(kernel, call);
@@ -102,6 +102,7 @@ static void apply_by_name(Model *model, Call *call)
         svm_allocate(model, call);
         break;
     case API_clSVMFree:
+    case API_clMemBlockingFreeINTEL:
         svm_free(model, call_value(call, ROLE_SVM_PTR), call);
         break;
     case API_clEnqueueSVMFree:

@@ -41,6 +41,8 @@ Object *model_foreign(Model *model, HandleKind kind, const void *identity);
 void model_forget(Object *object);
 // Code that we cannot see gets the handle.
 void model_escape(Model *model, Object *object);
+// Commands that we cannot follow may read and write this buffer or SVM.
+void model_expose(Model *model, Value value);
 // Code that we cannot see, and that may use OpenCL, runs: it may wait for or change whatever is not private.
 void model_unseen_code(Model *model);
 // Why the kernel's parameters are unknown and what the user can do, or NULL where they are known.

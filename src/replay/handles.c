@@ -196,10 +196,8 @@ Value handles_arg_value(Handles *handles, const TraceCall *call, uint64_t word)
 
 void handles_note_extension(Handles *handles, const char *name)
 {
-    bool commands = g_str_has_prefix(name, "clEnqueue") || g_str_has_prefix(name, "clCommand") ||
-                    g_str_has_prefix(name, "clSetKernelArg");
-    handles->has_unseen_makers |=
-        commands || g_str_has_prefix(name, "clCreate") || g_str_has_prefix(name, "clImport");
+    bool commands = api_name_uses_buffers(name);
+    handles->has_unseen_makers |= commands || api_name_makes_objects(name);
     if (!commands || handles->has_unseen_commands)
         return;
     handles->has_unseen_commands = true;

@@ -35,5 +35,5 @@ Value handles_pointer_value(const Handles *handles, ApiRole role, uint64_t addre
 // What the word behind the value of clSetKernelArg is.
 Value handles_arg_value(Handles *handles, const TraceCall *call, uint64_t word);
 
-// The program has fetched this extension function, whose calls do not pass the layer.
+// The program uses this extension function, whose arguments the trace lacks.
 void handles_note_extension(Handles *handles, const char *name);

@@ -5,6 +5,7 @@
 #include "api/status.h"
 #include "kernel/library.h"
 #include "replay/calls.h"
+#include "replay/command_buffers.h"
 #include "replay/facts.h"
 #include "replay/hints.h"
 #include "replay/sites.h"
@@ -40,6 +41,7 @@ typedef struct {
     Hints hints;
     Times times;
     Process process;
+    bool has_extensions; // see TraceRun
     Diagnostic *failure; // a new one of the latest call that failed, which facts may add to
 } Replay;
 
@@ -78,7 +80,7 @@ static void begin_process(Replay *replay, const TraceProcess *recorded)
                                 g_array_new(FALSE, FALSE, sizeof(Stack)), handles_begin(model)};
     replay->process.handles.pointer_size = recorded->pointer_size;
     replay->process.handles.has_unseen_makers = recorded->is_forked;
-    replay->run->is_truncated |= recorded->is_cut_short;
+    replay->run->is_truncated |= recorded->is_cut_short || recorded->ending.kind == ENDING_RUNNING;
 }
 
 static const char *ending_text(Arena *arena, Ending ending)
@@ -122,7 +124,9 @@ static void count_arg_site(Replay *replay, Stack *stack, const Call *call)
 static void note_extension(Replay *replay, const Call *call, const TraceCall *recorded)
 {
     const TraceArgument *asked = trace_argument(recorded, ROLE_NAME);
-    if (!asked || !asked->count || !recorded->result)
+    bool is_used =
+        recorded->function->id == API_clUnknownExtension || (recorded->result && !replay->has_extensions);
+    if (!asked || !asked->count || !is_used)
         return;
     Handles *handles = &replay->process.handles;
     bool had_commands = handles->has_unseen_commands;
@@ -132,7 +136,7 @@ static void note_extension(Replay *replay, const Call *call, const TraceCall *re
         add_gap(replay, &replay->coverage->cut_short, call->site->span,
                 arena_printf(
                     &replay->coverage->arena,
-                    "calls to %s bypass the layer, so the contents and lifetimes of buffers are not checked",
+                    "calls to %s are not recorded, so the contents and lifetimes of buffers are not checked",
                     name));
 }
 
@@ -190,13 +194,16 @@ static void replay_call(Replay *replay, const TraceCall *recorded)
         return;
     }
 
+    TraceCall launch;
+    const TraceCall *checked = command_buffer_follow(&process->handles, recorded, &launch);
     Call call; // only the arguments that the function has are set
     call.site = process->last_site = stack->site;
     call.through_bindings = stack->through_bindings;
-    call_build(&replay->builder, &process->handles, recorded, &call);
+    call_build(&replay->builder, &process->handles, checked, &call);
     call.death = death_in_call(replay, &call);
     model_step(process->model, &(Step){STEP_CALL, call.site, .call = &call});
     complete_findings(replay, &call);
+    call.function = recorded->function; // a launch that was only recorded has not run
 
     HintSubject subject =
         call.status == 0 ? buffers_follow(&replay->buffers, &call, recorded) : (HintSubject){0};
@@ -219,6 +226,7 @@ static void replay_record(Replay *replay, const TraceRecord *record)
         run->ending = ending_text(&run->arena, record->run.ending);
         *(record->run.ending.kind == ENDING_SIGNAL ? &run->signal : &run->exit_status) =
             record->run.ending.code;
+        replay->has_extensions = record->run.has_extensions;
         run->seconds = (double)record->run.nanoseconds / 1e9;
         break;
     case RECORD_PROCESS:
@@ -234,6 +242,11 @@ static void replay_record(Replay *replay, const TraceRecord *record)
     case RECORD_FACT:
         fact_apply(&replay->process.handles, &run->arena, &record->fact);
         fact_explain(replay->failure, &record->fact);
+        break;
+    case RECORD_MISSED:
+        LIST_PUSH(&run->arena, &run->missed,
+                  arena_strndup(&run->arena, record->missed.text.text, record->missed.text.length));
+        run->has_missed_calls |= record->missed.is_certain;
         break;
     case RECORD_HINT:
         hints_add(&replay->hints, &replay->buffers, &record->hint);

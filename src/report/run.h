@@ -43,6 +43,8 @@ typedef struct {
     unsigned exit_status, signal; // the second is 0 for a program that exited
     double seconds;
     bool is_truncated;
+    LIST(const char *) missed; // each completes "Not watched: "
+    bool has_missed_calls;     // for certain
     unsigned processes;
     uint64_t calls;
     LIST(Death) deaths;
@@ -51,6 +53,12 @@ typedef struct {
     TimeRow phases[PHASE_COUNT];
     LIST(TimeRow) kernels; // the slowest first
 } RunSummary;
+
+// Whether it would be wrong to call the run clean.
+static inline bool run_is_partial(const RunSummary *run)
+{
+    return run->is_truncated || run->has_missed_calls || (run->missed.count && !run->calls);
+}
 
 static inline bool run_failed(const RunSummary *run)
 {

@@ -13,7 +13,14 @@ static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "the fixed fields are c
 #define LOG_FOLDER_VARIABLE "CLDIAG_LOG_FOLDER"
 #define NO_TIMING_VARIABLE "CLDIAG_NO_TIMING"
 #define LOG_PREFIX "log-"
-#define WITNESS_FILE "loaded"
+#define NOTES_FILE "notes"
+#define ASAN_SETTING "verify_asan_link_order=0" // lets the layer be loaded before AddressSanitizer
+
+// A note is one of these letters, a text and a zero byte.
+typedef enum {
+    NOTE_MISSED = 'm', // something that was not watched
+    NOTE_OPENED = 'o', // a library that was opened by a process in which the layer saw no call
+} NoteKind;
 
 enum {
     TRACE_VERSION = 2,

@@ -13,6 +13,7 @@ typedef struct {
 } Declaration;
 
 struct RecordDecoder {
+    uint32_t version;
     Declaration declarations[TRACE_MAX_FUNCTIONS];
     // Room for the items of one call.
     uint64_t *items;
@@ -117,7 +118,8 @@ static void read_stack(Cursor *cursor, TraceStack *stack)
 
 static void declare(Declaration *declaration, const char *name, uint32_t answers, const char *layouts)
 {
-    *declaration = (Declaration){api_find(name), .answers = answers};
+    const ApiFunction *core = api_find(name);
+    *declaration = (Declaration){core ? core : api_find_extension(name), .answers = answers};
     g_strlcpy(declaration->layouts, layouts, sizeof declaration->layouts);
     if (!declaration->function || api_param_count(declaration->function) != strlen(layouts)) {
         ApiFunction unknown = {API_FUNCTION_COUNT, g_intern_string(name), .result = RESULT_STATUS};
@@ -151,6 +153,7 @@ RecordDecoder *record_decoder_new(uint32_t version)
 #include "trace/version1.def"
     };
     RecordDecoder *decoder = g_new0(RecordDecoder, 1);
+    decoder->version = version;
     for (size_t i = 0; version == 1 && i < G_N_ELEMENTS(version_1); i++)
         declare(&decoder->declarations[i], version_1[i].name, version_1[i].answers, version_1[i].layouts);
     return decoder;
@@ -234,6 +237,7 @@ bool record_decode(RecordDecoder *decoder, const uint8_t *bytes, size_t size, Tr
     switch (record->kind) {
     case RECORD_RUN:
         read_run(&cursor, &record->run);
+        record->run.has_extensions = decoder->version > 1;
         break;
     case RECORD_PROCESS:
         read_process(&cursor, &record->process);
@@ -259,7 +263,7 @@ bool record_decode(RecordDecoder *decoder, const uint8_t *bytes, size_t size, Tr
         read_declaration(&cursor, decoder);
         break;
     case RECORD_MISSED:
-        record->missed.has_calls = read_up_to(&cursor, true);
+        record->missed.is_certain = read_up_to(&cursor, true);
         record->missed.text = cursor_text(&cursor);
         break;
     default:

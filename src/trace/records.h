@@ -22,6 +22,7 @@ typedef struct {
     Slice command;
     Ending ending;
     uint64_t nanoseconds;
+    bool has_extensions; // the calls of fetched functions are in the trace
 } TraceRun;
 
 // The stacks, calls, facts and hints up to the next such record are this process's.
@@ -79,7 +80,7 @@ typedef struct {
 
 // Something that the run could not watch.
 typedef struct {
-    bool has_calls; // else it only may have made some
+    bool is_certain; // else it may have nothing to do with OpenCL
     Slice text;
 } TraceMissed;
 

@@ -96,7 +96,7 @@ void trace_write_missed(TraceWriter *writer, const TraceMissed *missed)
 {
     begin_record(writer);
     put_number(writer, RECORD_MISSED);
-    put_number(writer, missed->has_calls);
+    put_number(writer, missed->is_certain);
     put_text(writer, missed->text);
     end_record(writer);
 }
@@ -108,12 +108,12 @@ static void declare(TraceWriter *writer, const ApiFunction *function)
         layouts[i] = layout_of(function->roles[i]);
     begin_record(writer);
     put_number(writer, RECORD_FUNCTION);
-    put_number(writer, function->id);
+    put_number(writer, api_row(function));
     put_text(writer, (Slice){function->name, strlen(function->name)});
     put_number(writer, answers_of(function));
     put_text(writer, (Slice){layouts, api_param_count(function)});
     end_record(writer);
-    writer->is_declared[function->id] = true;
+    writer->is_declared[api_row(function)] = true;
 }
 
 void trace_write_encoded(TraceWriter *writer, const void *bytes, size_t size)

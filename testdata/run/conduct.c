@@ -3,7 +3,9 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <pthread.h>
 #include <signal.h>
+#include <sys/mman.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -110,4 +112,65 @@ void limits_its_files(Gpu *gpu)
 void suppressed(Gpu *gpu)
 {
     clFinish(NULL); // cllint-disable-line unchecked-status
+}
+
+static _Atomic int is_done;
+
+static void *keep_asking(void *queue)
+{
+    do
+        clGetCommandQueueInfo(queue, CL_QUEUE_CONTEXT, sizeof(cl_context), &(cl_context){0}, NULL);
+    while (!is_done);
+    return NULL;
+}
+
+void forks_among_threads(Gpu *gpu)
+{
+    pthread_t threads[4];
+    for (int i = 0; i < 4; i++)
+        pthread_create(&threads[i], NULL, keep_asking, gpu->queue);
+    for (int i = 0; i < 60; i++)
+        if (fork() == 0) {
+            alarm(20);
+            is_done = 1;
+            _exit(keep_asking(gpu->queue) != NULL);
+        }
+    is_done = 1;
+    int hung = 0;
+    for (int status; wait(&status) > 0;)
+        hung += WIFSIGNALED(status);
+    for (int i = 0; i < 4; i++)
+        pthread_join(threads[i], NULL);
+    printf("%d hung\n", hung);
+}
+
+// The driver refuses the index before it follows the pointer.
+void passes_memory_that_has_gone(Gpu *gpu)
+{
+    cl_kernel kernel = kernel_of(gpu, "kernel void k(long n) {}");
+    char *mapped = mmap(NULL, 4096, PROT_READ, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    char *large = calloc(64 << 20, 1), *small = aligned_alloc(4096, 4096), *all[] = {mapped, large + 8192, small};
+    for (int i = 0; i < 3; i++)
+        clSetKernelArg(kernel, 0, 8, all[i]);
+    munmap(mapped, 4096);
+    free(large);
+    mprotect(small, 4096, PROT_NONE);
+    for (int i = 0; i < 3; i++)
+        printf("%d ", clSetKernelArg(kernel, 9, 8, all[i]));
+    mprotect(small, 4096, PROT_READ | PROT_WRITE);
+}
+
+void leaves_a_child(Gpu *gpu)
+{
+    int ends[2];
+    pipe(ends);
+    if (fork() == 0) {
+        clFlush(gpu->queue);
+        printf("%d\n", getpid());
+        fclose(stdout), fclose(stderr), close(ends[1]);
+        sleep(60);
+        _exit(0);
+    }
+    close(ends[1]);
+    read(ends[0], &(char){0}, 1);
 }

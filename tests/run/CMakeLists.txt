@@ -1,5 +1,7 @@
 add_unit_test(test_trace trace)
 add_script_test(test_run_buffers)
 add_script_test(test_run_command)
+add_script_test(test_run_extensions)
+add_script_test(test_run_loaders)
 add_script_test(test_run_others)
 add_script_test(test_run_rules)

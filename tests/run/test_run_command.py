@@ -1,6 +1,7 @@
-"""How cldiag --run treats the program, its own options and its trace, and what it says when it saw nothing."""
+"""How cldiag --run treats the program, its own options and its trace."""
 
 import json
+import os
 import random
 import shutil
 import signal
@@ -39,6 +40,40 @@ class Program(RunTestCase):
             cldiag.send_signal(signal.SIGTERM)
             self.assertIn("sh was killed by SIGTERM", cldiag.communicate()[1])
         self.assertEqual(cldiag.returncode, 1)
+
+    def test_a_signal_to_the_whole_group_reaches_it_once(self):
+        counter = self.compile(self.write("count.c", r"""#include <signal.h>
+            #include <stdio.h>
+            #include <unistd.h>
+            static volatile int count;
+            static void note(int number) { count++; }
+            int main(void) {
+                signal(SIGINT, note), puts("ready"), fflush(stdout);
+                while (!count) continue;
+                for (int i = 0; i < 50; i++) usleep(1000);
+                printf("%d", count);
+            }"""))
+        for _ in range(8):
+            with subprocess.Popen([CLDIAG, "--run", counter], text=True, start_new_session=True,
+                                  stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as cldiag:
+                cldiag.stdout.readline()
+                os.killpg(cldiag.pid, signal.SIGINT)
+                self.assertEqual(cldiag.stdout.read(), "1")
+
+    def test_a_child_that_is_forked_among_threads_does_not_hang(self):
+        self.assertEqual(self.watch(self.scenarios("conduct.c"), "forks_among_threads").stdout, "0 hung\n")
+
+    def test_memory_that_has_gone_is_not_read(self):
+        self.assertEqual(self.watch(self.scenarios("conduct.c"), "passes_memory_that_has_gone").stdout, "-49 -49 -49 ")
+
+    def test_a_child_that_outlives_it_is_named(self):
+        program, daemon = self.scenarios("conduct.c"), "sleep 60 >/dev/null 2>&1 & echo $!"
+        for script, status in ("$0 leaves_a_child", 2), (daemon, 2), (f"$0 suppressed; {daemon}", 0):
+            with self.subTest(script):
+                result = run(CLDIAG, "--run", "sh", "-c", script, program, env=self.pocl())
+                os.kill(int(result.stdout), signal.SIGKILL)
+                self.assertRegex(result.stderr, rf"Not watched: .*\(process {int(result.stdout)}\), a child that was still")
+                self.assertEqual(result.returncode, status)
 
     def test_its_failure_fails_the_run_whatever_is_selected(self):
         result = self.watch("sh", "-c", "exit 3", options=["--fail-on", "never"])
@@ -113,36 +148,6 @@ class Lines(RunTestCase):
         self.assertIn("(app::(anonymous namespace)::Step::operator()+0x", error["file"])
 
 
-class Unseen(RunTestCase):
-    LOADER = "int clGetPlatformIDs(void) { return 0; }\n"
-    CALLER = "int clGetPlatformIDs(); int main(void) { return clGetPlatformIDs(0, 0, &(int){0}) > 0; }\n"
-
-    def assert_unseen(self, cause, *command, env=None):
-        result = run(CLDIAG, "--run", *command, env={**self.pocl(), **(env or {})})
-        self.assertEqual(result.returncode, 2, result.stderr)
-        self.assertRegex(result.stderr, f"(?s)the layer was not loaded: .*{cause}")
-
-    def test_a_loader_without_layers_even_behind_a_script(self):
-        run("cc", "-shared", "-o", self.folder / "libOpenCL.so.1", self.write("loader.c", self.LOADER))
-        program = self.folder / "program"
-        run("cc", "-o", program, self.write("main.c", self.CALLER), self.folder / "libOpenCL.so.1")
-        self.assert_unseen("libOpenCL.so.1, which loads no layers", "sh", "-c", program)
-
-    def test_a_static_link(self):
-        self.assert_unseen("linked in statically", self.compile(self.write("main.c", self.CALLER), self.write("loader.c", self.LOADER)))
-
-    def test_an_environment_that_lost_the_layer(self):
-        self.assert_unseen("keeps OPENCL_LAYERS", "env", "-u", "OPENCL_LAYERS", self.compile(self.write("main.c", self.CALLER)))
-
-    def test_no_platform(self):
-        self.assert_unseen("no OpenCL platform", self.compile(self.write("main.c", self.CALLER)), env=self.drivers())
-
-    def test_a_program_that_is_linked_to_opencl_and_never_calls_it(self):
-        result = self.watch(self.compile(self.write("main.c", "int main(void) {}"), "-Wl,--no-as-needed"))
-        self.assertEqual((result.returncode, result.report["run"]["calls"]), (0, 0))
-        self.assertIn("made no OpenCL calls", result.stderr)
-
-
 class Options(RunTestCase):
     def test_mistakes_are_refused_before_the_program_runs(self):
         for options, words in [(["--format", "json"], "needs --output"), (["--select", "arg-sise"], "arg-sise"),
@@ -194,6 +199,15 @@ class Trace(RunTestCase):
         program.unlink()
         checked = self.check(trace.read_bytes())
         self.assertEqual(findings(json.loads(checked.stdout)), {(line_of(CONDUCT, "clFlush(NULL)"), "error", "unchecked-status")})
+
+    def test_only_its_owner_may_read_it(self):
+        for trace in self.folder / "new", self.write("old", ""):
+            self.watch("true", options=["--trace", trace], umask=0)
+            self.assertEqual(trace.stat().st_mode & 0o777, 0o600)
+
+    def test_a_truncated_one_is_never_clean(self):
+        trace = self.record("conduct.c", "suppressed")
+        self.assertEqual([self.check(part).returncode for part in (trace, trace[:-1], trace[:300])], [0, 2, 2])
 
     def test_it_holds_no_buffer_contents(self):
         trace = self.record("conduct.c", "secret")

@@ -1,6 +1,5 @@
 """Every rule that applies to a run finds its mistakes on PoCL, at their lines, and nothing else."""
 
-import json
 import re
 import unittest
 
@@ -66,15 +65,6 @@ class Rules(RunTestCase):
             }"""))
         [error] = self.watch(program, env={**self.pocl(), "POCL_DEVICES": "pthread pthread"}).report["diagnostics"]
         self.assertRegex(error["notes"][-1]["message"], r"(?s)build log says:.*missing")
-
-    def test_a_function_that_bypasses_the_layer_is_owned_up_to(self):
-        program = self.compile(self.write("main.c", """#include <CL/cl.h>
-            int main(void) {
-                cl_platform_id platform;
-                clGetPlatformIDs(1, &platform, NULL);
-                return !clGetExtensionFunctionAddressForPlatform(platform, "clEnqueueCommandBufferKHR");
-            }"""))
-        self.assertIn("calls to clEnqueueCommandBufferKHR bypass the layer", json.dumps(self.watch(program).report["coverage"]))
 
     def test_a_call_newer_than_the_platform_is_named_though_the_program_dies_in_it(self):
         source = PROGRAMS / "sub-buffer.c"

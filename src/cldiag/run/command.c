@@ -1,5 +1,6 @@
 // cldiag --run: runs a program under the layer, seals what it recorded, and has cllint check that.
 #include "cldiag/modes.h"
+#include "cldiag/run/orphans.h"
 #include "cldiag/run/seal.h"
 #include "cldiag/run/unseen.h"
 #include "report/output.h"
@@ -8,6 +9,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <glib/gstdio.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 typedef struct {
@@ -17,8 +19,8 @@ typedef struct {
     GPtrArray *checker_options;
     bool has_output, is_text;
 
-    char *layer, *witness, *cllint; // `cllint` is NULL where it is not installed
-    char *folder;                   // of the logs
+    char *layer, *cllint; // `cllint` is NULL where it is not installed
+    char *folder;         // of the logs
     sigset_t mask;
 } Run;
 
@@ -34,7 +36,6 @@ static void run_clear(Run *run)
     g_ptr_array_unref(run->checker_options);
     g_free(run->trace);
     g_free(run->layer);
-    g_free(run->witness);
     g_free(run->cllint);
     g_free(run->folder);
 }
@@ -109,18 +110,14 @@ static bool find_companions(Run *run)
     g_autofree char *self = g_file_read_link("/proc/self/exe", NULL);
     g_autofree char *home = g_path_get_dirname(self ? self : "/");
     run->layer = g_canonicalize_filename("../lib/cldiag/layer.so", home);
-    run->witness = g_canonicalize_filename("../lib/cldiag/witness.so", home);
     run->cllint = g_canonicalize_filename("cllint", home);
     if (g_access(run->cllint, X_OK) != 0)
         g_clear_pointer(&run->cllint, g_free);
 
-    if (g_access(run->layer, R_OK) != 0 || g_access(run->witness, R_OK) != 0)
-        complain("the layer is missing: install %s and %s, which come with cldiag", run->layer, run->witness);
-    else if (strchr(run->layer, ':'))
-        complain("no loader takes a layer whose path has a colon, as %s does", run->layer);
-    else
-        return true;
-    return false;
+    bool has_layer = g_access(run->layer, R_OK) == 0;
+    if (!has_layer)
+        complain("the layer is missing: install %s, which comes with cldiag", run->layer);
+    return has_layer;
 }
 
 static bool make_folder(Run *run)
@@ -129,24 +126,42 @@ static bool make_folder(Run *run)
     g_autofree char *folder = g_dir_make_tmp("cldiag-XXXXXX", &error);
     if (folder)
         run->folder = g_canonicalize_filename(folder, NULL);
-    else
+    if (!folder || !unseen_prepare(run->folder, &error))
         complain("%s; TMPDIR chooses another place", error->message);
-    return folder != NULL;
+    return !error;
 }
 
-// The last layer of a list is the nearest to the program.
-static char **append_to_list(char **environment, const char *variable, const char *path)
+// LD_PRELOAD has no way to quote the characters that part its items.
+static bool link_layer_if_needed(Run *run)
+{
+    if (!strpbrk(run->layer, " :"))
+        return true;
+    g_autofree char *target = run->layer;
+    run->layer = g_build_filename(run->folder, "layer.so", NULL);
+    bool is_linked = !strpbrk(run->layer, " :") && symlink(target, run->layer) == 0;
+    if (!is_linked)
+        complain("%s cannot be preloaded, since its path has a space or a colon; set TMPDIR to a folder with "
+                 "neither",
+                 target);
+    return is_linked;
+}
+
+static char **add_to_list(char **environment, const char *variable, const char *item, bool goes_first)
 {
     const char *others = g_environ_getenv(environment, variable);
-    g_autofree char *list = others && others[0] ? g_strjoin(":", others, path, NULL) : g_strdup(path);
+    g_autofree char *list = !others || !others[0] ? g_strdup(item)
+                            : goes_first          ? g_strjoin(":", item, others, NULL)
+                                                  : g_strjoin(":", others, item, NULL);
     return g_environ_setenv(environment, variable, list, TRUE);
 }
 
+// The first preloaded library, and the last layer, are the nearest to the program.
 static bool run_program(const Run *run, Launched *program)
 {
     g_auto(GStrv) environment = g_environ_setenv(g_get_environ(), LOG_FOLDER_VARIABLE, run->folder, TRUE);
-    environment = append_to_list(environment, "OPENCL_LAYERS", run->layer);
-    environment = append_to_list(environment, "LD_AUDIT", run->witness);
+    environment = add_to_list(environment, "LD_PRELOAD", run->layer, true);
+    environment = add_to_list(environment, "ASAN_OPTIONS", ASAN_SETTING, true);
+    environment = add_to_list(environment, "OPENCL_LAYERS", run->layer, false);
     if (run->no_timing)
         environment = g_environ_setenv(environment, NO_TIMING_VARIABLE, "1", TRUE);
     return launch(run->command, environment, &run->mask, program);
@@ -191,11 +206,15 @@ static FILE *open_trace(Run *run)
     if (run->trace || run->cllint) {
         if (!run->trace)
             run->trace = g_build_filename(run->folder, "trace", NULL);
-        descriptor = g_open(run->trace, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
+        descriptor = g_open(run->trace, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0600);
     } else {
         run->trace = g_strdup("cldiag-XXXXXX.trace");
-        descriptor = g_mkstemp_full(run->trace, O_WRONLY | O_CLOEXEC, 0666);
+        descriptor = g_mkstemp_full(run->trace, O_WRONLY | O_CLOEXEC, 0600);
     }
+    // It holds source, and a file that was already there keeps its mode.
+    struct stat status;
+    if (descriptor >= 0 && fstat(descriptor, &status) == 0 && S_ISREG(status.st_mode))
+        fchmod(descriptor, 0600);
     if (descriptor < 0)
         complain("cannot write the trace to %s: %s", run->trace, g_strerror(errno));
     return descriptor < 0 ? NULL : fdopen(descriptor, "wb");
@@ -206,16 +225,13 @@ static ExitStatus record_and_check(Run *run, const char *executable)
     FILE *trace = open_trace(run);
     if (!trace)
         return EXIT_TROUBLE;
+    g_autoptr(GHashTable) earlier = orphans_adopt();
     Launched program;
     if (!run_program(run, &program))
         return output_close(trace, EXIT_TROUBLE);
 
-    // Left empty, a trace of calls that were not seen can never pass for a clean one.
-    g_autofree char *cause = has_logs(run->folder) ? NULL : unseen_cause(run->folder, executable);
-    if (cause)
-        return output_close(trace,
-                            complain("nothing was checked, since the layer was not loaded: %s", cause));
-    bool is_whole = seal(run->folder, run->command[0], &program, trace);
+    g_autoptr(GPtrArray) orphans = orphans_left(earlier);
+    bool is_whole = seal(run->folder, run->command[0], executable, &program, orphans, trace);
     if (output_close(trace, EXIT_CLEAN) != EXIT_CLEAN)
         return EXIT_TROUBLE;
 
@@ -225,7 +241,7 @@ static ExitStatus record_and_check(Run *run, const char *executable)
                                                run->trace);
     if (!is_whole)
         return complain("the recording stopped early: %s is full (TMPDIR chooses another place), or the "
-                        "program limits its files, or it has two OpenCL loaders",
+                        "program limits its files",
                         g_get_tmp_dir());
     return status;
 }
@@ -240,7 +256,7 @@ ExitStatus run_main(int argc, char **argv)
         return complain("cannot run '%s': there is no such executable file%s", run.command[0],
                         strchr(run.command[0], '/') ? "" : " in PATH");
     run.mask = launch_hold_signals();
-    if ((run.cllint && !checker_accepts_options(&run)) || !make_folder(&run))
+    if ((run.cllint && !checker_accepts_options(&run)) || !make_folder(&run) || !link_layer_if_needed(&run))
         return EXIT_TROUBLE;
     return record_and_check(&run, executable);
 }

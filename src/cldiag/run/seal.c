@@ -3,6 +3,7 @@
 #include "cldiag/run/seal.h"
 
 #include "cldiag/run/symbols.h"
+#include "cldiag/run/unseen.h"
 #include "trace/writer.h"
 
 #include <glib/gstdio.h>
@@ -77,6 +78,16 @@ static bool rewrite_stack(TraceWriter *writer, Symbols *symbols, Cursor cursor)
     }
     TraceStack stack;
     symbols_resolve(symbols, addresses, count, &stack);
+    TraceFrame script[TRACE_MAX_FRAMES] = {0};
+    count = cursor_number(&cursor);
+    if (count > TRACE_MAX_FRAMES)
+        return false;
+    for (size_t i = 0; i < count; i++) {
+        script[i].module = script[i].file = cursor_text(&cursor);
+        script[i].function = cursor_text(&cursor);
+        script[i].line = cursor_number(&cursor);
+    }
+    symbols_add_script(script, count, &stack);
     trace_write_stack(writer, &stack);
     return !cursor.has_failed;
 }
@@ -112,18 +123,28 @@ static bool copy_log(TraceWriter *writer, Symbols *symbols, const char *path)
     return is_whole;
 }
 
-bool has_logs(const char *folder)
+static void write_missed(TraceWriter *writer, const GPtrArray *unseen, const GPtrArray *orphans)
 {
-    g_autoptr(GArray) logs = list_logs(folder);
-    return logs->len > 0;
+    for (guint i = 0; i < unseen->len; i++)
+        trace_write_missed(writer, &(TraceMissed){true, {unseen->pdata[i], strlen(unseen->pdata[i])}});
+    for (guint i = 0; i < orphans->len; i++) {
+        g_autofree char *text =
+            g_strdup_printf("the rest of %s, a child that was still running when the program "
+                            "ended. Have the program wait for it",
+                            (char *)orphans->pdata[i]);
+        trace_write_missed(writer, &(TraceMissed){false, {text, strlen(text)}});
+    }
 }
 
-bool seal(const char *folder, const char *command, const Launched *program, FILE *trace)
+bool seal(const char *folder, const char *command, const char *executable, const Launched *program,
+          const GPtrArray *orphans, FILE *trace)
 {
     g_autoptr(GArray) logs = list_logs(folder);
     g_autoptr(Symbols) symbols = symbols_new();
     TraceRun run = {{command, strlen(command)}, program->ending, program->nanoseconds};
     TraceWriter writer = trace_write_begin(trace, &run);
+    g_autoptr(GPtrArray) unseen = unseen_calls(folder, logs->len ? NULL : executable);
+    write_missed(&writer, unseen, orphans);
     bool is_whole = true;
     for (guint i = 0; i < logs->len; i++) {
         const Log *log = &g_array_index(logs, Log, i);

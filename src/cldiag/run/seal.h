@@ -5,7 +5,7 @@
 
 #include <stdio.h>
 
-bool has_logs(const char *folder);
-
-// Removes each log once it is in the trace. False where one of them stops early, or cannot be read.
-bool seal(const char *folder, const char *command, const Launched *program, FILE *trace);
+// Removes each log once it is in the trace. `executable` is the file of `command`, and `orphans` names the
+// processes that are still running. False where a log stops early, or cannot be read.
+bool seal(const char *folder, const char *command, const char *executable, const Launched *program,
+          const GPtrArray *orphans, FILE *trace);

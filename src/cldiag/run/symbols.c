@@ -229,3 +229,29 @@ void symbols_resolve(Symbols *symbols, const ReturnAddress *addresses, size_t co
         stack->frames[stack->count++] =
             place_at(symbols, module_at(symbols, addresses[0].module), addresses[0].offset)->frame;
 }
+
+static bool frame_matches(const char *const *patterns, Slice name)
+{
+    g_autofree char *text = g_strndup(name.text, name.length);
+    return matches_any(patterns, text);
+}
+
+void symbols_add_script(const TraceFrame *frames, size_t count, TraceStack *stack)
+{
+    static const char *const library_scripts[] = {"*/pyopencl/*", "*/pytools/*", "<*generated*>",
+                                                  "<pyopencl*",   "<frozen *",   NULL};
+    static const char *const interpreters[] = {"*/pyopencl/*", "*/bin/python*", "*/libpython*", "*/libffi*",
+                                               NULL};
+    uint32_t kept = 0; // an extension module that was built with -g has lines of its own
+    while (kept < stack->count && stack->frames[kept].line &&
+           !frame_matches(interpreters, stack->frames[kept].module))
+        kept++;
+    bool is_pyopencl = frame_matches(library_scripts, stack->frames[0].module);
+    for (const TraceFrame *frame = frames; frame < frames + count && kept < TRACE_MAX_FRAMES; frame++) {
+        if (!frame->line || frame_matches(library_scripts, frame->file))
+            continue;
+        stack->frames[kept++] = *frame;
+        stack->count = kept;
+    }
+    stack->through_bindings |= is_pyopencl;
+}

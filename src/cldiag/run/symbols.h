@@ -17,3 +17,6 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Symbols, symbols_free)
 // Leaves out the loader, the C++ bindings and the standard library, unless nothing else is
 // there. `count` is at least 1. The texts last as long as `symbols`.
 void symbols_resolve(Symbols *symbols, const ReturnAddress *addresses, size_t count, TraceStack *stack);
+
+// Puts a script's own frames in the place of its interpreter's and PyOpenCL's.
+void symbols_add_script(const TraceFrame *frames, size_t count, TraceStack *stack);

@@ -1,105 +1,116 @@
-// Goes through the files that the witness saw loaded. Any that provides OpenCL and knows nothing of layers,
-// be it a loader or a driver, was reached by a way that does not lead through the layer.
+// Tells a program that made no OpenCL call from one whose calls the layer could not see.
 #include "cldiag/run/unseen.h"
 
 #include "cldiag/opencl.h"
 #include "trace/format.h"
 
 #include <gelf.h>
-#include <glib.h>
 #include <string.h>
 #include <sys/stat.h>
 
-#define CURE                                                                                  \
-    "a shared loader that has layers: ocl-icd 2.3.0 or later (Debian's ocl-icd-libopencl1), " \
-    "or Khronos's of 2021 or later.\n"                                                        \
-    "LD_LIBRARY_PATH chooses among loaders, and OCL_ICD_VENDORS names a driver to ocl-icd"
+// What an ELF file says of itself.
+typedef struct {
+    bool is_elf, is_dynamic, is_watchable;
+    unsigned machine;
+    bool has_api;        // it defines the functions that a program calls
+    bool answers_loader; // and those that a loader calls
+    bool lists_for_loader;
+} ElfFacts;
 
-typedef enum { PROVIDES_NOTHING, PROVIDES_LAYERS, PROVIDES_NO_LAYERS } Provision;
-
-static bool defines_opencl(Elf *elf, Elf_Scn *section)
+static void read_symbols(Elf *elf, Elf_Scn *section, ElfFacts *facts)
 {
-    static const char *const entries[] = {"clGetPlatformIDs", "clIcdGetPlatformIDsKHR",
-                                          "clGetExtensionFunctionAddress", NULL};
     GElf_Shdr header;
     if (!gelf_getshdr(section, &header) || (header.sh_type != SHT_DYNSYM && header.sh_type != SHT_SYMTAB))
-        return false;
+        return;
     Elf_Data *table = elf_getdata(section, NULL);
     GElf_Sym symbol;
     for (int i = 0; gelf_getsym(table, i, &symbol); i++) {
         if (symbol.st_shndx == SHN_UNDEF || GELF_ST_TYPE(symbol.st_info) != STT_FUNC)
             continue;
         const char *name = elf_strptr(elf, header.sh_link, symbol.st_name);
-        if (name && g_strv_contains(entries, name))
-            return true;
+        facts->has_api |= g_strcmp0(name, "clGetPlatformIDs") == 0;
+        facts->answers_loader |= g_strcmp0(name, "clGetExtensionFunctionAddress") == 0;
+        facts->lists_for_loader |= g_strcmp0(name, "clIcdGetPlatformIDsKHR") == 0;
     }
-    return false;
 }
 
-static Provision provision_of(const char *path)
+static ElfFacts examine(const char *path)
 {
+    ElfFacts facts = {0};
     g_autoptr(GMappedFile) file = g_mapped_file_new(path, FALSE, NULL);
     if (!file || g_mapped_file_get_length(file) == 0)
-        return PROVIDES_NOTHING;
+        return facts;
     char *bytes = g_mapped_file_get_contents(file);
     size_t size = g_mapped_file_get_length(file);
     Elf *elf = elf_memory(bytes, size);
-    bool provides = false;
-    for (Elf_Scn *section = NULL; !provides && (section = elf_nextscn(elf, section));)
-        provides = defines_opencl(elf, section);
+    GElf_Ehdr header;
+    facts.is_elf = gelf_getehdr(elf, &header);
+    facts.machine = facts.is_elf ? header.e_machine : EM_NONE;
+    GElf_Phdr part;
+    for (int i = 0; gelf_getphdr(elf, i, &part); i++)
+        facts.is_dynamic |= part.p_type == PT_INTERP;
+    for (Elf_Scn *section = NULL; (section = elf_nextscn(elf, section));)
+        read_symbols(elf, section, &facts);
     elf_end(elf);
-    if (!provides)
-        return PROVIDES_NOTHING;
-    return memmem(bytes, size, "OPENCL_LAYERS", strlen("OPENCL_LAYERS")) ? PROVIDES_LAYERS
-                                                                         : PROVIDES_NO_LAYERS;
+    // A loader with layers names their variable, and a program's own stubs name the library that they open.
+    facts.is_watchable = facts.has_api && (memmem(bytes, size, "OPENCL_LAYERS", strlen("OPENCL_LAYERS")) ||
+                                           memmem(bytes, size, "libOpenCL.so", strlen("libOpenCL.so")));
+    return facts;
 }
 
-static char **witnessed_files(const char *folder)
+static const char *fault_of_program(const char *program)
 {
-    g_autofree char *path = g_build_filename(folder, WITNESS_FILE, NULL), *text = NULL;
-    return g_strsplit(g_file_get_contents(path, &text, NULL, NULL) ? text : "", "\n", -1);
-}
-
-static char *cause_in_program(const char *program, bool was_witnessed)
-{
+    ElfFacts facts = examine(program);
     struct stat status;
-    if (provision_of(program) == PROVIDES_NO_LAYERS)
-        return g_strdup_printf("%s has OpenCL linked in statically.\nLink it with -lOpenCL to " CURE ".",
-                               program);
+    if (!facts.is_elf)
+        return NULL;
     if (stat(program, &status) == 0 && status.st_mode & (S_ISUID | S_ISGID))
-        return g_strdup_printf("%s is set-user-ID or set-group-ID, and so loads no layer.\n"
-                               "Run a copy without that mode.",
-                               program);
-    if (!was_witnessed)
-        return g_strdup_printf("%s is linked statically, or for another processor than cldiag.\nLink it with "
-                               "-lOpenCL to " CURE ".",
-                               program);
+        return "is set-user-ID or set-group-ID. Run a copy without that mode";
+    if (facts.machine != examine("/proc/self/exe").machine)
+        return "is for another processor than cldiag";
+    if (!facts.is_dynamic)
+        return "is linked statically. Link it with -lOpenCL to a shared library";
+    if (facts.has_api && !facts.is_watchable)
+        return "has OpenCL linked in statically. Link it with -lOpenCL to a shared library";
     return NULL;
 }
 
-char *unseen_cause(const char *folder, const char *program)
+// Only a loader opens a driver, and only when it is called.
+static bool is_driver(const char *path)
+{
+    ElfFacts facts = examine(path);
+    return facts.lists_for_loader || (facts.answers_loader && !facts.has_api);
+}
+
+bool unseen_prepare(const char *folder, GError **error)
+{
+    g_autofree char *path = g_build_filename(folder, NOTES_FILE, NULL);
+    return g_file_set_contents(path, "", 0, error);
+}
+
+GPtrArray *unseen_calls(const char *folder, const char *program)
 {
     elf_version(EV_CURRENT);
-    g_auto(GStrv) files = witnessed_files(folder);
-    char *cause = cause_in_program(program, files[0] != NULL);
+    GPtrArray *missed = g_ptr_array_new_with_free_func(g_free);
+    const char *fault = program ? fault_of_program(program) : NULL;
+    if (fault)
+        g_ptr_array_add(missed, g_strdup_printf("%s, which %s", program, fault));
+
+    g_autofree char *path = g_build_filename(folder, NOTES_FILE, NULL), *notes = NULL;
+    size_t size = 0;
+    if (!g_file_get_contents(path, &notes, &size, NULL))
+        g_ptr_array_add(missed, g_strdup_printf("a part of the run, since %s could not be written", path));
     g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
-    const char *loader = NULL;
-    for (char **file = files; *file && !cause; file++) {
-        Provision provision = g_hash_table_add(seen, *file) ? provision_of(*file) : PROVIDES_NOTHING;
-        if (provision == PROVIDES_LAYERS)
-            loader = *file;
-        else if (provision == PROVIDES_NO_LAYERS && loader)
-            cause = g_strdup_printf("%s loaded a driver, but not the layer.\nSee that the program keeps "
-                                    "OPENCL_LAYERS in its environment, and is not linked to %s itself.",
-                                    loader, *file);
-        else if (provision == PROVIDES_NO_LAYERS)
-            cause = g_strdup_printf(
-                "the program gets OpenCL from %s, which loads no layers.\nRun it with " CURE ".", *file);
+    for (char *note = notes; size && note < notes + size; note += strlen(note) + 1) {
+        if (!g_hash_table_add(seen, note))
+            continue;
+        if (note[0] == NOTE_MISSED)
+            g_ptr_array_add(missed, g_strdup(note + 1));
+        else if (note[0] == NOTE_OPENED && is_driver(note + 1))
+            g_ptr_array_add(missed,
+                            g_strdup_printf("calls to %s, through a loader without layers that is linked "
+                                            "statically or bound with RTLD_DEEPBIND",
+                                            note + 1));
     }
-    cl_uint platforms = 0;
-    if (!cause && loader && (clGetPlatformIDs(0, NULL, &platforms) != CL_SUCCESS || platforms == 0))
-        cause =
-            g_strdup("there is no OpenCL platform, and without one the loader starts no layer.\nInstall a "
-                     "driver: Debian's pocl-opencl-icd runs on any processor.");
-    return cause;
+    return missed;
 }

@@ -1,5 +1,12 @@
-// Tells a program that made no OpenCL call from one whose calls the layer could not see.
+// What a run could not watch.
 #pragma once
 
-// For a run that left no log in `folder`: the cause and the cure, or NULL where there was nothing to see.
-char *unseen_cause(const char *folder, const char *program);
+#include <glib.h>
+#include <stdbool.h>
+
+// Makes the file for the layer's notes.
+bool unseen_prepare(const char *folder, GError **error);
+
+// Texts that complete "Not watched: ", each with its cause and its cure. `program` is the file that was run,
+// or NULL if it or its children left a log.
+GPtrArray *unseen_calls(const char *folder, const char *program);

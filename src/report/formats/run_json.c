@@ -51,6 +51,9 @@ void add_run(cJSON *object, const Report *report)
     cJSON_AddNumberToObject(object, "processes", run->processes);
     cJSON_AddNumberToObject(object, "calls", run->calls);
     cJSON_AddBoolToObject(object, "truncated", run->is_truncated);
+    cJSON *missed = cJSON_AddArrayToObject(object, "not_watched");
+    for (uint32_t i = 0; i < run->missed.count; i++)
+        json_add_text(json_append_object(missed), "reason", run->missed.items[i]);
 
     cJSON *list = cJSON_AddArrayToObject(object, "died_in");
     for (uint32_t i = 0; i < run->deaths.count; i++) {

@@ -196,9 +196,13 @@ void write_run_troubles(FILE *stream, const Report *report)
     }
     if (!is_told)
         fprintf(stream, "%s%s %s.%s\n", colours->red, program, run->ending, colours->reset);
+    for (uint32_t i = 0; i < run->missed.count; i++) {
+        g_autofree char *missed = printable(run->missed.items[i]);
+        fprintf(stream, "%sNot watched: %s.%s\n", colours->yellow, missed, colours->reset);
+    }
     if (run->is_truncated)
         fprintf(stream, "%sThe trace is truncated, and was read as far as it goes.%s\n", colours->yellow,
                 colours->reset);
-    else if (run->calls == 0)
+    else if (run->calls == 0 && !run->missed.count)
         fprintf(stream, "%s made no OpenCL calls.\n", program);
 }
