@@ -13,7 +13,7 @@ set(CPACK_PRE_BUILD_SCRIPTS ${CMAKE_CURRENT_LIST_DIR}/DebianLayout.cmake)
 string(REGEX MATCH "/clang/([0-9]+)" found "${LIBCLANG_BUILTIN_INCLUDE_DIR}")
 set(CPACK_DEBIAN_CLLINT_PACKAGE_NAME cllint)
 set(CPACK_DEBIAN_CLLINT_PACKAGE_DEPENDS
-    "libclang-common-${CMAKE_MATCH_1}-dev, opencl-c-headers, opencl-clhpp-headers, libc6-dev, g++ | libstdc++-dev")
+    "libclang-common-${CMAKE_MATCH_1}-dev, libz3-4, opencl-c-headers, opencl-clhpp-headers, libc6-dev, g++ | libstdc++-dev")
 set(CPACK_DEBIAN_CLLINT_PACKAGE_SUGGESTS cldiag)
 set(CPACK_DEBIAN_CLLINT_DESCRIPTION "cllint reads C and C++ host code with its kernels, and reports and fixes mistakes.")
 

@@ -4,7 +4,7 @@
 root=$(realpath "$(dirname "${BASH_SOURCE[0]}")/..")
 
 build_packages=(gcc libc6-dev cmake ninja-build pkgconf libclang libglib2.0-dev libcjson-dev libxxhash-dev
-                libdw-dev ocl-icd-opencl-dev opencl-clhpp-headers)
+                libdw-dev libz3-dev ocl-icd-opencl-dev opencl-clhpp-headers)
 
 heading() {
     printf '\n== %s\n' "$*" >&2

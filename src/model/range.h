@@ -1,7 +1,7 @@
 // Stretches of bytes, in a buffer or in a host block.
 #pragma once
 
-#include "value/number.h"
+#include "symbolic/number.h"
 
 typedef struct {
     Number offset, size; // either may be unknown

@@ -1,1 +1,1 @@
-add_part(value ir)
+add_part(value symbolic)

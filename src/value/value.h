@@ -2,7 +2,7 @@
 // still VALUE_HANDLE, and a null pointer or handle is the integer 0.
 #pragma once
 
-#include "value/number.h"
+#include "symbolic/number.h"
 #include "value/text.h"
 
 typedef struct HostBlock HostBlock; // model/host_block.h

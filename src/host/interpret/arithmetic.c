@@ -6,7 +6,7 @@
 #include "host/memory/memory.h"
 #include "host/memory/references.h"
 #include "host/opencl/status.h"
-#include "value/operators.h"
+#include "symbolic/operators.h"
 
 Number number_of_value(Machine *m, Value value)
 {
@@ -212,7 +212,7 @@ static Number apply_to_numbers(Machine *m, IrOp op, Number a, Number b, const Ir
         return real_quotient(m, a, b);
     if (divides && !type->is_signed && !a.sum && a.constant < 0)
         return fresh_number(m);
-    if (number_expresses(op, a, b))
+    if (op <= OP_MOD || (op <= OP_SHR && !b.sum))
         return number_apply(op, a, b);
     return op == OP_SHL || op == OP_SHR ? opaque_result(m, op, a, b) : apply_bits(m, op, a, b);
 }

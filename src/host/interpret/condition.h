@@ -3,8 +3,7 @@
 #pragma once
 
 #include "host/interpret/machine.h"
-
-typedef enum { TRUTH_NO, TRUTH_YES, TRUTH_UNKNOWN } Truth;
+#include "symbolic/logic.h"
 
 // Each gives 0, 1, or a symbol that remembers its meaning.
 Number number_compare(Machine *m, IrOp op, Number a, Number b);

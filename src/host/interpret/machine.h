@@ -174,7 +174,7 @@ void emit(Machine *m, const Step *step);
 
 static inline Number fresh_number(Machine *m)
 {
-    return number_symbol(m->numbers, NULL, NULL);
+    return number_symbol(m->numbers, (Atom){.freedom = FREEDOM_GUESS, .interval = ANY_INTEGER});
 }
 
 static inline Value fresh_integer(Machine *m)

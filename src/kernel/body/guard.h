@@ -1,7 +1,7 @@
 // The conditions under which a piece of a kernel runs. NULL is the guard that always holds.
 #pragma once
 
-#include "value/number.h"
+#include "symbolic/number.h"
 
 typedef enum { GUARD_OPAQUE, GUARD_NEVER, GUARD_LESS, GUARD_EQUAL, GUARD_NOT, GUARD_AND } GuardKind;
 

@@ -20,8 +20,9 @@ static VariableSet variables_in(Number formula)
 
 Number walker_symbol(Walker *walker, Variable variable)
 {
-    return number_symbol(walker->compilation->numbers, NULL,
-                         arena_copy(walker->arena, &variable, sizeof variable));
+    return number_symbol(
+        walker->compilation->numbers,
+        (Atom){.interval = ANY_INTEGER, .tag = arena_copy(walker->arena, &variable, sizeof variable)});
 }
 
 Fact *walker_variable(const Walker *walker, const IrVar *var)

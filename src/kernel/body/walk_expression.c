@@ -1,7 +1,7 @@
 // The values of a kernel's expressions, and the memory that they touch.
 #include "kernel/body/walker.h"
 
-#include "value/operators.h"
+#include "symbolic/operators.h"
 
 // What an lvalue names: a tracked variable, or a part of one, or memory.
 typedef struct {
@@ -187,7 +187,8 @@ static void store(Walker *walker, Place place, Fact fact, Span span)
 static Number arithmetic(IrOp op, Number a, Number b)
 {
     bool leaves_an_int = (op == OP_SHL || op == OP_SHR) && b.constant >= 31;
-    return leaves_an_int ? number_unknown() : number_apply(op, a, b);
+    return leaves_an_int || op > OP_SHR || (op >= OP_SHL && b.sum) ? number_unknown()
+                                                                   : number_apply(op, a, b);
 }
 
 static Fact combine(IrOp op, Fact left, const IrType *left_type, Fact right, const IrType *right_type)

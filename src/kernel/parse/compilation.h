@@ -4,7 +4,7 @@
 #include "kernel/parse/doubt.h"
 #include "kernel/parse/options.h"
 #include "kernel/parse/signature.h"
-#include "value/number.h"
+#include "symbolic/number.h"
 
 typedef struct {
     const Listing *listing;

@@ -1,5 +1,5 @@
 // Formulas must agree with plain arithmetic, whatever their symbols stand for.
-#include "value/number.h"
+#include "symbolic/number.h"
 
 #include <setjmp.h>
 
@@ -12,6 +12,11 @@ typedef struct {
     Number number;
     int64_t truth;
 } Sample;
+
+static Number named(NumberPool *pool, const char *name)
+{
+    return number_symbol(pool, (Atom){.interval = ANY_INTEGER, .name = name});
+}
 
 static int64_t evaluate(Number number);
 
@@ -63,7 +68,7 @@ static void every_claim_holds_for_the_hidden_values(void **state)
     int64_t hidden[SYMBOLS];
     Sample symbols[SYMBOLS];
     for (int i = 0; i < SYMBOLS; i++)
-        symbols[i].number = number_symbol(*state, "x", &hidden[i]);
+        symbols[i].number = number_symbol(*state, (Atom){.interval = ANY_INTEGER, .tag = &hidden[i]});
 
     int claims = 0;
     for (int round = 0; round < ROUNDS; round++) {
@@ -83,8 +88,8 @@ static void every_claim_holds_for_the_hidden_values(void **state)
 
 static void the_usual_ways_to_round_up_are_known(void **state)
 {
-    Number n = number_symbol(*state, "n", NULL), one = number_of(1), from, step;
-    const Number steps[] = {number_of(16), number_symbol(*state, "local", NULL)};
+    Number n = named(*state, "n"), one = number_of(1), from, step;
+    const Number steps[] = {number_of(16), named(*state, "local")};
     for (size_t i = 0; i < G_N_ELEMENTS(steps); i++) {
         Number s = steps[i];
         const Number ways[] = {
@@ -105,12 +110,12 @@ static void the_usual_ways_to_round_up_are_known(void **state)
 static void numbers_read_as_people_write_them(void **state)
 {
     Arena arena = {0};
-    Number n = number_symbol(*state, "n", NULL);
+    Number n = named(*state, "n");
     assert_string_equal(number_text(&arena, number_of(-1234567)), "-1,234,567");
     assert_string_equal(number_text(&arena, number_sub(number_mul(n, number_of(4)), number_of(8))),
                         "4 * n - 8");
     assert_string_equal(number_text(&arena, number_round_up(n, number_of(16))), "16 * ((n + 15) / 16)");
-    assert_null(number_text(&arena, number_symbol(*state, NULL, NULL)));
+    assert_null(number_text(&arena, named(*state, NULL)));
     assert_false(number_equal(number_unknown(), number_unknown()));
     arena_clear(&arena);
 }

@@ -1,5 +1,5 @@
 // Numbers as a person would write them.
-#include "value/number.h"
+#include "symbolic/number.h"
 
 #include <inttypes.h>
 
@@ -27,7 +27,7 @@ static bool append_operand(GString *text, Number number)
 
 static bool append_atom(GString *text, const Atom *atom, bool stands_alone)
 {
-    if (atom->kind == ATOM_SYMBOL) {
+    if (atom->kind != ATOM_QUOTIENT && atom->kind != ATOM_REMAINDER) {
         g_string_append(text, atom->name ? atom->name : "");
         return atom->name;
     }

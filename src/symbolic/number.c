@@ -1,6 +1,7 @@
 // Sums are kept in one order and shared, so two formulas are equal where their pointers are.
-#include "value/number.h"
+#include "symbolic/number.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 struct NumberPool {
@@ -42,13 +43,15 @@ static guint hash_atom(const void *key)
 {
     const Atom *atom = key;
     return g_direct_hash(atom->left.sum) * 31 + g_direct_hash(atom->right.sum) +
-           (guint)atom->left.constant * 127 + (guint)atom->right.constant;
+           g_direct_hash(atom->condition.sum) * 7 + (guint)atom->left.constant * 127 +
+           (guint)atom->right.constant + atom->kind;
 }
 
 static gboolean atoms_equal(const void *first, const void *second)
 {
     const Atom *a = first, *b = second;
-    return a->kind == b->kind && number_equal(a->left, b->left) && number_equal(a->right, b->right);
+    return a->kind == b->kind && number_equal(a->left, b->left) && number_equal(a->right, b->right) &&
+           number_equal(a->condition, b->condition);
 }
 
 NumberPool *number_pool_new(void)
@@ -147,11 +150,6 @@ static Term term_at(Number number, uint32_t index)
     return number.sum && index < number.sum->count ? number.sum->terms[index] : (Term){number.constant};
 }
 
-static Number number_of_atom(const Atom *atom)
-{
-    return (Number){0, atom->alone};
-}
-
 // Most atoms are never part of a longer sum, so their own stays out of the pool's set.
 static Atom *atom_new(NumberPool *pool, Atom description)
 {
@@ -166,9 +164,61 @@ static Atom *atom_new(NumberPool *pool, Atom description)
     return atom;
 }
 
-Number number_symbol(NumberPool *pool, const char *name, const void *tag)
+Number number_symbol(NumberPool *pool, Atom description)
 {
-    return number_of_atom(atom_new(pool, (Atom){ATOM_SYMBOL, .name = name, .tag = tag}));
+    description.size = 1;
+    return number_of_atom(atom_new(pool, description));
+}
+
+Number number_operation(AtomKind kind, Number left, Number right, Number condition)
+{
+    if (number_is_unknown(left) || number_is_unknown(right) || number_is_unknown(condition))
+        return number_unknown();
+    NumberPool *pool = (left.sum ? left : right.sum ? right : condition).sum->pool;
+    Atom key = {kind, .left = left, .right = right, .condition = condition};
+    Atom *atom = g_hash_table_lookup(pool->atoms, &key);
+    if (atom)
+        return number_of_atom(atom);
+    uint32_t size = 1 + number_size(left) + number_size(right) + number_size(condition);
+    if (size > ATOM_MAX_SIZE)
+        return number_unknown();
+    key.size = size;
+    key.freedom = MAX(MAX(number_freedom(left), number_freedom(right)), number_freedom(condition));
+    key.freedom = kind == ATOM_RATIO ? FREEDOM_GUESS : key.freedom;
+    key.interval = operation_interval(&key, NULL);
+    atom = atom_new(pool, key);
+    g_hash_table_add(pool->atoms, atom);
+    return number_of_atom(atom);
+}
+
+Freedom number_freedom(Number number)
+{
+    Freedom freedom = number_is_unknown(number) ? FREEDOM_GUESS : FREEDOM_INPUT;
+    FOR_EACH_FACTOR (atom, number)
+        freedom = MAX(freedom, (*atom)->freedom);
+    return freedom;
+}
+
+uint32_t number_size(Number number)
+{
+    uint32_t size = 0;
+    FOR_EACH_FACTOR (atom, number)
+        size += (*atom)->size;
+    return size;
+}
+
+Number number_primitive(Number formula, int64_t *scale)
+{
+    const Sum *sum = formula.sum;
+    *scale = 0;
+    for (uint32_t i = 0; i < sum->count; i++)
+        for (int64_t other = sum->terms[i].coefficient; other;) {
+            int64_t rest = other == -1 ? 0 : *scale % other;
+            *scale = other;
+            other = rest;
+        }
+    *scale = *scale == INT64_MIN ? 1 : sum->terms[0].coefficient < 0 ? -llabs(*scale) : llabs(*scale);
+    return *scale == 1 ? (Number){0, sum} : number_div((Number){0, sum}, number_of(*scale));
 }
 
 const Atom *number_atom(Number number)
@@ -277,15 +327,7 @@ static Number division(AtomKind kind, Number a, Number b)
     Number exact = exact_quotient(a, b);
     if (!number_is_unknown(exact))
         return kind == ATOM_QUOTIENT ? exact : number_of(0);
-
-    NumberPool *pool = a.sum ? a.sum->pool : b.sum->pool;
-    Atom key = {kind, .left = a, .right = b};
-    Atom *atom = g_hash_table_lookup(pool->atoms, &key);
-    if (!atom) {
-        atom = atom_new(pool, key);
-        g_hash_table_add(pool->atoms, atom);
-    }
-    return number_of_atom(atom);
+    return number_operation(kind, a, b, number_of(0));
 }
 
 Number number_div(Number a, Number b)
@@ -298,76 +340,7 @@ Number number_mod(Number a, Number b)
     return division(ATOM_REMAINDER, a, b);
 }
 
-Number number_round_up(Number a, Number step)
+bool number_divides(Number step, Number number)
 {
-    return number_mul(number_div(number_add(a, number_add(step, number_of(-1))), step), step);
-}
-
-bool number_exceeds(Number a, Number b)
-{
-    if (!a.sum && !b.sum)
-        return a.constant > b.constant;
-    Number gap = number_sub(a, b);
-    if (number_is_unknown(gap))
-        return false;
-    int64_t least = gap.constant;
-    for (uint32_t i = 0; gap.sum && i < gap.sum->count; i++) {
-        const Term *term = &gap.sum->terms[i];
-        bool may_be_zero = false;
-        for (int f = 0; f < NUMBER_MAX_FACTORS && term->factors[f]; f++)
-            may_be_zero |= term->factors[f]->kind != ATOM_SYMBOL || term->factors[f]->meaning;
-        if (term->coefficient < 0 ||
-            __builtin_add_overflow(least, may_be_zero ? 0 : term->coefficient, &least))
-            return false;
-    }
-    return least > 0;
-}
-
-// Writes `n % s` as `n - n / s * s`, which shows `n + s - n % s` to be a multiple of s.
-static Number without_remainders(Number number)
-{
-    Number result = number;
-    for (uint32_t i = 0; number.sum && i < number.sum->count; i++) {
-        const Term *term = &number.sum->terms[i];
-        const Atom *atom = term->factors[0];
-        if (atom->kind != ATOM_REMAINDER || term->factors[1])
-            continue;
-        Number whole = number_mul(number_div(atom->left, atom->right), atom->right);
-        Number change = number_sub(without_remainders(number_sub(atom->left, whole)), number_of_atom(atom));
-        result = number_add(result, number_mul(change, number_of(term->coefficient)));
-    }
-    return result;
-}
-
-bool number_multiple_of(Number a, Number step)
-{
-    return !number_is_unknown(exact_quotient(without_remainders(a), step));
-}
-
-// Whether `number` is `quotient * step`, as in (n + step - 1) / step * step, or one step more, as in
-// ((n - 1) / step + 1) * step and (n / step + 1) * step.
-static bool rounds_with(Number number, const Atom *quotient, Number *from)
-{
-    Number step = quotient->right, one = number_of(1);
-    Number extra = number_sub(number, number_mul(number_div(quotient->left, step), step));
-    if (number_equal(extra, step)) {
-        *from = quotient->left.constant == -1 ? number_add(quotient->left, one) : quotient->left;
-        return true;
-    }
-    *from = number_add(number_sub(quotient->left, step), one);
-    return number_is(extra, 0) && number_exceeds(*from, number_of(0));
-}
-
-bool number_rounded_up(Number number, Number *from, Number *step)
-{
-    number = without_remainders(number);
-    for (uint32_t i = 0; number.sum && i < number.sum->count; i++)
-        for (int f = 0; f < NUMBER_MAX_FACTORS; f++) {
-            const Atom *atom = number.sum->terms[i].factors[f];
-            if (atom && atom->kind == ATOM_QUOTIENT && rounds_with(number, atom, from)) {
-                *step = atom->right;
-                return true;
-            }
-        }
-    return false;
+    return !number_is_unknown(exact_quotient(number, step));
 }

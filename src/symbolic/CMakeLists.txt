@@ -1,0 +1,11 @@
+find_path(Z3_INCLUDE_DIR z3.h PATH_SUFFIXES z3)
+find_library(Z3_LIBRARY z3)
+if(NOT Z3_INCLUDE_DIR OR NOT Z3_LIBRARY)
+  message(FATAL_ERROR "Z3 is missing. On Debian and Ubuntu, install libz3-dev.")
+endif()
+add_part(symbolic ir ${CMAKE_DL_LIBS})
+# Z3 is loaded by its soname when it is first needed. Most runs never ask it anything.
+execute_process(COMMAND ${CMAKE_OBJDUMP} -p ${Z3_LIBRARY} OUTPUT_VARIABLE z3_headers)
+string(REGEX MATCH "SONAME +([^\n]+)" z3_soname "${z3_headers}")
+target_compile_definitions(symbolic PRIVATE Z3_SONAME="${CMAKE_MATCH_1}")
+target_include_directories(symbolic SYSTEM PRIVATE ${Z3_INCLUDE_DIR})

@@ -1,0 +1,2 @@
+add_unit_test(test_number symbolic)
+add_unit_test(test_solver symbolic)
