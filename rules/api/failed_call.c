@@ -63,3 +63,15 @@ void report_failed_call(RuleContext *ctx, const Call *call)
     if (condition)
         d->message = arena_printf(d->arena, "%s: %s", d->message, condition);
 }
+
+void check_allocation(RuleContext *ctx, const Call *call)
+{
+    if (call->function->id != API_clSVMAlloc || !call->is_live || call->status != 0 ||
+        !value_is_null(call->result))
+        return;
+    const char *condition = broken_allocation(ctx, call);
+    if (condition)
+        report_as(ctx, SEVERITY_ERROR, call->site->span, "%s gave NULL: %s", call->function->name, condition);
+    else // the program may be trying how much memory the device has, or of which kinds
+        report_as(ctx, SEVERITY_ADVICE, call->site->span, "%s gave NULL", call->function->name);
+}

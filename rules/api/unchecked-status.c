@@ -46,5 +46,6 @@ const Rule rule_unchecked_status = {
     {"unchecked-status", "api", SEVERITY_ADVICE, "A status that is dropped or overwritten unread",
      .runs_live = true},
     .on_function = on_function,
+    .on_call = check_allocation,
     .on_failure = report_failed_call,
 };

@@ -42,9 +42,11 @@ static void check_source(RuleContext *ctx, const Call *call, const Object *progr
     const Compilation *compilation = recipe ? recipe_compilation(program->program->library, recipe) : NULL;
     if (!compilation || !compilation->unit || !compilation->unit->errors.count)
         return;
-    // In a run the driver has already refused it.
+    int status =
+        call->function->id == API_clBuildProgram ? CL_BUILD_PROGRAM_FAILURE : CL_COMPILE_PROGRAM_FAILURE;
+    // A driver that refuses something else has not looked at the source.
     const IrError *error =
-        call->is_live ? compilation->unit->errors.items : compilation_certain_error(compilation);
+        call->is_live && call->status != status ? NULL : compilation_certain_error(compilation);
     if (!error)
         return;
     // The overloads on offer depend on a device's extensions, and the width of its size_t.
@@ -53,8 +55,7 @@ static void check_source(RuleContext *ctx, const Call *call, const Object *progr
                               "the kernel source does not compile%s: %s", varies ? " on most devices" : "",
                               error->message);
     note(d, listing_origin(compilation->listing, error->span), "the compiler stops here");
-    remark_fails_with(d, call->function->id == API_clBuildProgram ? CL_BUILD_PROGRAM_FAILURE
-                                                                  : CL_COMPILE_PROGRAM_FAILURE);
+    remark_fails_with(d, status);
 }
 
 static void check_built(RuleContext *ctx, const Call *call, const Object *program)

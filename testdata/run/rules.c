@@ -261,6 +261,21 @@ void set_up_in_a_loop(Gpu *gpu)
         clReleaseCommandQueue(clCreateCommandQueue(gpu->context, gpu->device, 0, NULL)); // advice: repeated-setup
 }
 
+void causes(Gpu *gpu)
+{
+    size_t origin[3] = {0}, region[3] = {4, 4, 1};
+    cl_mem image = clCreateImage2D(gpu->context, 0, &(cl_image_format){CL_RGBA, CL_UNORM_INT8}, 4, 4, 0, NULL, NULL);
+    const char *source = "namespace n { struct S {}; } kernel void k() {}";
+    cl_program program = clCreateProgramWithSource(gpu->context, 1, &source, NULL, NULL);
+    char *shared = clSVMAlloc(gpu->context, CL_MEM_READ_WRITE, 256, 0);
+    clCreateSubBuffer(filled_buffer(gpu), 0, 0, &(cl_buffer_region){0, 64}, NULL); // error: unchecked-status
+    clEnqueueMapImage(gpu->queue, image, CL_TRUE, CL_MAP_READ, origin, region, NULL, NULL, 0, NULL, NULL, NULL); // error: unchecked-status
+    clLinkProgram(gpu->context, 1, &gpu->device, NULL, 1, &program, NULL, NULL, NULL); // error: unchecked-status
+    clEnqueueSVMMemcpy(gpu->queue, CL_TRUE, shared, shared + 8, 64, 0, NULL, NULL); // error: unchecked-status
+    clSVMAlloc(gpu->context, CL_MEM_READ_WRITE, 256, 3); // error: unchecked-status
+    clBuildProgram(program, 0, NULL, "-cl-std=CLC++2021 -cl-no-such-option", NULL, NULL); // error: unchecked-status
+}
+
 void failures(Gpu *gpu)
 {
     clCreateBuffer(gpu->context, 0, (size_t)1 << 60, NULL, NULL);                                 // error: unchecked-status

@@ -1,5 +1,6 @@
 """Every rule that applies to a run finds its mistakes on PoCL, at their lines, and nothing else."""
 
+import json
 import re
 import unittest
 
@@ -47,6 +48,13 @@ class Rules(RunTestCase):
         self.assertRegex(errors[0]["message"], rf"CL_INVALID_BUFFER_SIZE \(-61\): the size is {1 << 60} bytes")
         self.assertRegex(errors[1]["message"], r"CL_INVALID_VALUE \(-30\): it has user data, but no callback")
         self.assertRegex(errors[2]["message"], r"CL_INVALID_COMMAND_QUEUE \(-36\): its queue, argument 1, is NULL")
+
+    def test_a_failure_is_given_its_true_cause_or_none(self):
+        report = self.watch(self.scenarios("rules.c"), "causes").report
+        self.assertEqual([d["message"].partition(": ")[2] for d in report["diagnostics"] if d["severity"] == "error"], [
+            "", "its pointer for the row pitch is NULL",
+            "program 0 of its list has not been compiled", "it copies 64 bytes, and its pointers are 8 bytes apart",
+            "the alignment, 3, is no power of two", "this driver does not accept one of the options"])
 
     def test_a_failed_build_shows_the_drivers_log(self):
         [error] = self.watch(self.scenarios("rules.c"), "broken_source").report["diagnostics"]
