@@ -2,6 +2,7 @@
 // called, and only on objects that the driver has just vouched for.
 #include "layer/facts.h"
 
+#include "layer/binaries.h"
 #include "layer/log.h"
 #include "layer/notes.h"
 
@@ -18,7 +19,7 @@ static const cl_device_info device_numbers[] = {
     CL_DEVICE_HOST_UNIFIED_MEMORY,
 };
 
-static void log_fact(const void *handle, cl_uint name, uint64_t number, const char *text)
+void facts_log(const void *handle, cl_uint name, uint64_t number, const char *text)
 {
     if (!log_lock())
         return;
@@ -37,7 +38,7 @@ static void log_name(void *query, void *handle, cl_uint name)
     cl_int (*ask)(void *, cl_uint, size_t, void *, size_t *) = query;
     char text[1024] = "";
     if (ask(handle, name, sizeof text - 1, text, NULL) == CL_SUCCESS)
-        log_fact(handle, name, 0, text);
+        facts_log(handle, name, 0, text);
 }
 
 static void describe_device(cl_device_id device)
@@ -47,17 +48,17 @@ static void describe_device(cl_device_id device)
     cl_platform_id platform = NULL;
     if (driver->clGetDeviceInfo(device, CL_DEVICE_PLATFORM, sizeof platform, &platform, NULL) == CL_SUCCESS) {
         log_name(driver->clGetPlatformInfo, platform, CL_PLATFORM_VERSION);
-        log_fact(device, CL_DEVICE_PLATFORM, (Word)platform, "");
+        facts_log(device, CL_DEVICE_PLATFORM, (Word)platform, "");
     }
     for (size_t i = 0; i < COUNT_OF(device_numbers); i++) {
         uint64_t number = 0;
         if (driver->clGetDeviceInfo(device, device_numbers[i], sizeof number, &number, NULL) == CL_SUCCESS)
-            log_fact(device, device_numbers[i], number, "");
+            facts_log(device, device_numbers[i], number, "");
     }
     size_t sizes[8] = {0};
     if (driver->clGetDeviceInfo(device, CL_DEVICE_MAX_WORK_ITEM_SIZES, sizeof sizes, sizes, NULL) == 0)
         for (int i = 0; i < 3; i++)
-            log_fact(device, FACT_ITEM_SIZE_X + i, sizes[i], "");
+            facts_log(device, FACT_ITEM_SIZE_X + i, sizes[i], "");
 }
 
 size_t facts_devices_of(cl_context context, cl_device_id devices[FACTS_MAX_DEVICES])
@@ -75,13 +76,14 @@ static void describe_context(cl_context context)
     size_t count = facts_devices_of(context, devices);
     for (size_t i = 0; i < count; i++) {
         describe_device(devices[i]);
-        log_fact(context, CL_CONTEXT_DEVICES, (Word)devices[i], "");
+        facts_log(context, CL_CONTEXT_DEVICES, (Word)devices[i], "");
     }
 }
 
 static void name_kernel(void *kernel)
 {
     log_name(driver->clGetKernelInfo, kernel, CL_KERNEL_FUNCTION_NAME);
+    binaries_describe_kernel(kernel);
 }
 
 static void describe_listed(Intercepted *call, ApiRole role)
@@ -109,7 +111,7 @@ static bool log_build_log_of(cl_program program, cl_device_id device)
         return false;
     char *text = calloc(size + 1, 1);
     if (text && driver->clGetProgramBuildInfo(program, device, CL_PROGRAM_BUILD_LOG, size, text, NULL) == 0)
-        log_fact(program, CL_PROGRAM_BUILD_LOG, 0, text);
+        facts_log(program, CL_PROGRAM_BUILD_LOG, 0, text);
     free(text);
     return true;
 }
@@ -132,7 +134,7 @@ static void log_group_limit(cl_command_queue queue, cl_kernel kernel)
     if (driver->clGetCommandQueueInfo(queue, CL_QUEUE_DEVICE, sizeof device, &device, NULL) == CL_SUCCESS &&
         driver->clGetKernelWorkGroupInfo(kernel, device, CL_KERNEL_WORK_GROUP_SIZE, sizeof limit, &limit,
                                          NULL) == CL_SUCCESS)
-        log_fact(kernel, CL_KERNEL_WORK_GROUP_SIZE, limit, "");
+        facts_log(kernel, CL_KERNEL_WORK_GROUP_SIZE, limit, "");
 }
 
 static void record_after_failure(Intercepted *call)
@@ -165,6 +167,17 @@ void facts_record(Intercepted *call)
         break;
     case API_clCreateKernelsInProgram:
         describe_listed(call, ROLE_KERNELS_OUT);
+        break;
+    case API_clCreateKernel:
+        binaries_describe_kernel((cl_kernel)call->result);
+        break;
+    case API_clCreateProgramWithBinary:
+    case API_clCreateProgramWithIL:
+    case API_clCreateProgramWithBuiltInKernels:
+        binaries_describe_program(call);
+        break;
+    case API_clGetProgramInfo:
+        binaries_note_query(call);
         break;
     case API_clCreateContext:
     case API_clCreateContextFromType:

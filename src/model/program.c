@@ -84,7 +84,7 @@ void program_init(Object *program, KernelLibrary *library, const Call *call, con
 const Recipe *program_recipe_after(const Object *program, const Call *call)
 {
     const Recipe *recipe = program->program->recipe;
-    if (!recipe || recipe->kind != RECIPE_SOURCE)
+    if (!recipe || recipe->kind != RECIPE_SOURCE || program->program->ignores_options)
         return recipe;
     // The headers that clCompileProgram is given may define anything.
     bool has_headers = call_argument(call, ROLE_COUNT) && !value_is_null(call_value(call, ROLE_COUNT));

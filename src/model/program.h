@@ -14,7 +14,8 @@ typedef struct Program {
     KernelLibrary *library;
     const Recipe *recipe; // NULL where unknown
     ProgramState state;
-    const Site *built; // last; may be NULL
+    const Site *built;    // last; may be NULL
+    bool ignores_options; // it was made from a binary, whose source is known
 } Program;
 
 // Fills in a new program object. `call` made it; for a foreign one it is NULL, and `identity` may be known.

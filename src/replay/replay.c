@@ -4,6 +4,7 @@
 
 #include "api/status.h"
 #include "kernel/library.h"
+#include "replay/binaries.h"
 #include "replay/calls.h"
 #include "replay/command_buffers.h"
 #include "replay/facts.h"
@@ -38,6 +39,7 @@ typedef struct {
     GHashTable *arg_sites; // "file:line" of each
     CallBuilder builder;
     Buffers buffers;
+    Binaries binaries;
     Hints hints;
     Times times;
     Process process;
@@ -240,7 +242,8 @@ static void replay_record(Replay *replay, const TraceRecord *record)
         replay_call(replay, &record->call);
         break;
     case RECORD_FACT:
-        fact_apply(&replay->process.handles, &run->arena, &record->fact);
+        if (!binaries_apply(&replay->binaries, &replay->process.handles, &record->fact))
+            fact_apply(&replay->process.handles, &run->arena, &record->fact);
         fact_explain(replay->failure, &record->fact);
         break;
     case RECORD_MISSED:
@@ -266,7 +269,8 @@ bool replay(FILE *trace, KernelLibrary *kernels, Checker *checker, Coverage *cov
                      sites_begin(&run->arena),
                      g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
                      call_builder_begin(&run->arena),
-                     buffers_begin(run)};
+                     buffers_begin(run),
+                     binaries_begin(&run->arena, coverage)};
     hints_begin(&replay.hints, run);
     times_begin(&replay.times);
 
@@ -280,6 +284,7 @@ bool replay(FILE *trace, KernelLibrary *kernels, Checker *checker, Coverage *cov
 
     times_end(&replay.times, run);
     hints_end(&replay.hints);
+    binaries_end(&replay.binaries);
     buffers_end(&replay.buffers);
     call_builder_end(&replay.builder);
     g_hash_table_unref(replay.arg_sites);

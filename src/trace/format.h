@@ -77,6 +77,9 @@ enum {
     FACT_ITEM_SIZE_X = 1, // CL_DEVICE_MAX_WORK_ITEM_SIZES, one by one
     FACT_ITEM_SIZE_Y,
     FACT_ITEM_SIZE_Z,
+    FACT_BINARY_GIVEN,    // the hash of a binary that a program gave
+    FACT_BINARY_TAKEN,    // and of the one that a program was made from
+    FACT_SOURCE_TO_BUILD, // a binary's source, whose options its build will repeat
 };
 
 // The answers are the 64-bit words that close a call's record. These come first, where the function has them.

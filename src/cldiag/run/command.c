@@ -76,6 +76,7 @@ static bool parse_options(Run *run, int argc, char **argv)
         PASSED_ON("ignore", 0, "RULES", "Leave out these rules and groups"),
         PASSED_ON("fail-on", 0, "LEVEL", "The least severity that fails the run"),
         PASSED_ON("config", 0, "FILE", "Use FILE in place of the nearest .cllint.json"),
+        PASSED_ON("kernels", 0, "PATH", "Look in PATH for the source of kernels that come from binaries"),
         PASSED_ON("exclude", 0, "PATTERN", "Leave out findings in files that match, as in .gitignore"),
         PASSED_ON("baseline", 0, "FILE", "Report only the findings that FILE lacks"),
         PASSED_ON("write-baseline", 0, NULL, "Accept this run's findings into the --baseline FILE"),
