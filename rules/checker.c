@@ -1,6 +1,7 @@
 #include "rules/checker.h"
 
 #include "api/status.h"
+#include "rules/phrases.h"
 
 // Counts the paths on which something happened.
 typedef struct {
@@ -11,6 +12,7 @@ typedef struct {
     uint64_t key;
     Tally visits;
     bool is_excused;
+    int expected_status;
 } Place;
 
 typedef struct {
@@ -106,9 +108,11 @@ void checker_visit(Checker *checker, uint64_t place)
     checker->place = visited;
 }
 
-void checker_excuse(Checker *checker, uint64_t place)
+void checker_excuse(Checker *checker, uint64_t place, int status)
 {
-    find_place(checker, place)->is_excused = true;
+    Place *excused = find_place(checker, place);
+    excused->is_excused = true;
+    excused->expected_status = status;
 }
 
 static Finding *find_finding(Checker *checker, Finding key)
@@ -266,9 +270,12 @@ uint32_t checker_suspicions(const Checker *checker)
 static bool stands(const Finding *finding)
 {
     const Place *place = finding->place;
+    bool is_excused =
+        place && place->is_excused &&
+        (!place->expected_status || predicts_status(finding->diagnostic, place->expected_status));
     bool has_happened = finding->diagnostic->count > 0;
     return finding->span.file &&
-           (!place || has_happened || (!place->is_excused && finding->hits.paths == place->visits.paths));
+           (!place || has_happened || (!is_excused && finding->hits.paths == place->visits.paths));
 }
 
 GPtrArray *checker_findings(Checker *checker)

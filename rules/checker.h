@@ -17,7 +17,8 @@ void checker_end_path(Checker *checker);
 // This path passes `place` with nothing to report. Every step does as much for its own place.
 void checker_visit(Checker *checker, uint64_t place);
 // The call at `place` is meant to fail, as in a test.
-void checker_excuse(Checker *checker, uint64_t place);
+// Only a finding that predicts `status` is withdrawn, unless that is 0.
+void checker_excuse(Checker *checker, uint64_t place, int status);
 
 // Takes in a finding that stood in another checker.
 void checker_adopt(Checker *checker, Diagnostic *d);

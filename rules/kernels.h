@@ -5,8 +5,6 @@
 #include "model/memory.h"
 #include "rules/rule.h"
 
-enum { HANDLE_SIZE = sizeof(void *) };
-
 // One argument of one kernel.
 typedef struct {
     const Kernel *kernel; // NULL where unknown

@@ -1,6 +1,8 @@
 // Quotes the user's code, and names what the model knows.
 #include "rules/phrases.h"
 
+#include <CL/cl.h>
+
 #include "api/status.h"
 #include "model/memory.h"
 
@@ -98,4 +100,12 @@ const char *command_phrase(RuleContext *ctx, const ApiFunction *function, const 
 void remark_fails_with(Diagnostic *d, int status)
 {
     remark(d, "the call fails with %s (%d)", status_name(status), status);
+}
+
+bool predicts_status(const Diagnostic *d, int status)
+{
+    g_autofree char *code = g_strdup_printf("%s (%d)", status_name(status), status);
+    if (diagnostic_mentions(d, " (-"))
+        return diagnostic_mentions(d, code);
+    return status <= CL_INVALID_VALUE && diagnostic_mentions(d, "fail");
 }

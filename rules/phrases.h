@@ -31,3 +31,5 @@ const char *count_phrase(RuleContext *ctx, uint64_t count);
 const char *bytes_phrase(RuleContext *ctx, Number size);
 // Adds "the call fails with CL_INVALID_ARG_SIZE (-51)".
 void remark_fails_with(Diagnostic *d, int status);
+// Whether the finding says that its call fails with this status, or that it is refused and not with which.
+bool predicts_status(const Diagnostic *d, int status);

@@ -43,8 +43,9 @@ bool set_arg_read(SetArg *arg, const Call *call)
 
 HandleKind set_arg_handle(const SetArg *arg)
 {
-    bool only_begins_with_one = arg->host && arg->host->field_count && arg->host->size != HANDLE_SIZE &&
-                                !number_is(value_number(arg->size->value), HANDLE_SIZE);
+    bool only_begins_with_one = arg->host && arg->host->field_count &&
+                                arg->host->size != call_pointer_size(arg->call) &&
+                                !number_is(value_number(arg->size->value), call_pointer_size(arg->call));
     if (arg->content.kind == VALUE_HANDLE && arg->content.object && !only_begins_with_one)
         return arg->content.object->kind;
     return arg->host ? arg->host->handle : HANDLE_NONE;
@@ -56,7 +57,7 @@ uint64_t set_arg_due_size(const SetArg *arg)
     if (!param || param->kind == PARAM_LOCAL)
         return 0;
     if (param->kind != PARAM_VALUE)
-        return HANDLE_SIZE;
+        return call_pointer_size(arg->call);
     return param->data ? param->data->size : 0;
 }
 
@@ -80,7 +81,7 @@ static bool lacks_address(const SetArg *arg)
     if (value_is_null(pointer))
         return false;
     return node->type->kind == TYPE_HANDLE ||
-           (node->type->kind == TYPE_INT && node->type->size < HANDLE_SIZE);
+           (node->type->kind == TYPE_INT && node->type->size < call_pointer_size(arg->call));
 }
 
 // The object that is passed is itself a pointer.
@@ -92,8 +93,8 @@ static AddressFault pointer_fault(const SetArg *arg)
         return ADDRESS_DOUBLED;
     if (param && param->kind == PARAM_VALUE) {
         // A 64-bit integer may be meant to carry an address.
-        bool may_hold_address =
-            !param->data || (param->data->kind != TYPE_FLOAT && param->data->size == HANDLE_SIZE);
+        bool may_hold_address = !param->data || (param->data->kind != TYPE_FLOAT &&
+                                                 param->data->size == call_pointer_size(arg->call));
         return !may_hold_address && target->size == param->data->size ? ADDRESS_DOUBLED : ADDRESS_FINE;
     }
     if (!wants_memory(arg) || !value_is_host_memory(arg->content))
@@ -107,9 +108,10 @@ static AddressFault live_address_fault(const SetArg *arg)
     int64_t size, word;
     if (!value_constant(arg->size->value, &size) || size <= 0 || value_is_null(arg->value->value))
         return ADDRESS_FINE;
-    if (size <= HANDLE_SIZE && arg->value->item_count == 0)
+    if (size <= call_pointer_size(arg->call) && arg->value->item_count == 0)
         return ADDRESS_MISSING;
-    return size == HANDLE_SIZE && value_constant(arg->content, &word) && word && wants_memory(arg)
+    return size == call_pointer_size(arg->call) && value_constant(arg->content, &word) && word &&
+                   wants_memory(arg)
                ? ADDRESS_HOST_DATA
                : ADDRESS_FINE;
 }
@@ -128,8 +130,8 @@ AddressFault set_arg_address_fault(const SetArg *arg)
         return pointer_fault(arg);
     // An array of 64-bit integers may hold handles.
     const IrType *scalar = scalar_of(arg->host);
-    bool is_data =
-        is_number(scalar) && !arg->is_whole && (scalar->kind == TYPE_FLOAT || scalar->size < HANDLE_SIZE);
+    bool is_data = is_number(scalar) && !arg->is_whole &&
+                   (scalar->kind == TYPE_FLOAT || scalar->size < call_pointer_size(arg->call));
     bool is_svm = value_block(arg->value->value) && arg->value->value.block->kind == BLOCK_SVM;
     return (is_data || is_std_vector(arg->host)) && wants_memory(arg) && !is_svm ? ADDRESS_HOST_DATA
                                                                                  : ADDRESS_FINE;

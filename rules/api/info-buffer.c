@@ -101,7 +101,7 @@ static const InfoQuery *sized_for_another(const InfoCall *info)
 
 static bool counts_elements(const InfoCall *info, Number size, Number room)
 {
-    int64_t element = info->query->size, constant;
+    int64_t element = info->element_size, constant;
     if (element == 1 || value_measure(info->size->value) || answered_by(size, ROLE_INFO_SIZE_OUT))
         return false;
     return number_equal(number_mul(size, number_of(element)), room) ||
@@ -170,6 +170,7 @@ static void check_count(RuleContext *ctx, const Call *call, const Argument *coun
 {
     Number claimed = value_number(count->value), room = value_room(list->value);
     const IrNode *asked = answered_by(claimed, ROLE_INFO_SIZE_OUT);
+    int64_t entry = call_pointer_size(call);
     Diagnostic *d = NULL;
     if (value_is_null(list->value))
         return;
@@ -177,16 +178,16 @@ static void check_count(RuleContext *ctx, const Call *call, const Argument *coun
         d = report(ctx, count->span, "%s counts bytes, but a number of entries is due",
                    quoted(ctx, count->node, "this"));
         note(d, asked->span, "this gives the size of the answer in bytes");
-    } else if (number_exceeds(number_mul(claimed, number_of(sizeof(void *))), room)) {
-        d = report(ctx, count->span, "%s counts entries of %zu bytes, but the list has only %s",
-                   quoted(ctx, count->node, "this"), sizeof(void *), bytes_phrase(ctx, room));
+    } else if (number_exceeds(number_mul(claimed, number_of(entry)), room)) {
+        d = report(ctx, count->span, "%s counts entries of %" PRId64 " bytes, but the list has only %s",
+                   quoted(ctx, count->node, "this"), entry, bytes_phrase(ctx, room));
     } else if (answered_by(claimed, ROLE_COUNT_OUT) && call->function->action == ACTION_LIST && !room.sum &&
                !is_bounded(call->site, count)) {
-        bool is_ample = room.constant >= ENOUGH_ENTRIES * (int64_t)sizeof(void *);
+        bool is_ample = room.constant >= ENOUGH_ENTRIES * entry;
         d = report_as(ctx, is_ample ? SEVERITY_ADVICE : SEVERITY_WARNING, count->span,
                       "there may be any number of %ss, but the list has room for %" PRId64,
                       call->function->id == API_clGetPlatformIDs ? "platform" : "device",
-                      room.constant / (int64_t)sizeof(void *));
+                      room.constant / entry);
     }
     note_block(ctx, d, value_block(list->value));
 }

@@ -73,7 +73,7 @@ static const char *answer_phrase(RuleContext *ctx, const InfoQuery *query)
 static bool widens_on_purpose(const RuleContext *ctx, const InfoCall *info)
 {
     const IrNode *call = ctx->site->node;
-    return info->element->size > info->query->size && api_argument(call, ROLE_INFO_NAME) &&
+    return info->element->size > info->element_size && api_argument(call, ROLE_INFO_NAME) &&
            !written_query(call) && is_zero(initializer_of(info->value->value.block->var));
 }
 
@@ -84,23 +84,23 @@ static bool check_type(RuleContext *ctx, const InfoCall *info)
     if (!is_typed(type) || query->class == INFO_RECORD)
         return false;
     bool is_same_class = is_of_class(type, query);
-    bool mixes_width = query->class == INFO_INTEGER && type->size == sizeof(size_t) &&
+    bool mixes_width = query->class == INFO_INTEGER && type->size == info->pointer_size &&
                        query->length == LENGTH_ONE && type->is_size_type &&
                        strcmp(query->type, "size_t") != 0;
-    if (is_same_class && ((type->size == query->size && !mixes_width) || widens_on_purpose(ctx, info)))
+    if (is_same_class && ((type->size == info->element_size && !mixes_width) || widens_on_purpose(ctx, info)))
         return false;
     // A wider integer gets the right value where it began as 0, on a little-endian host.
-    Severity severity = !is_same_class || type->size < query->size ? SEVERITY_ERROR
-                        : type->size > query->size                 ? SEVERITY_WARNING
-                                                                   : SEVERITY_ADVICE;
+    Severity severity = !is_same_class || type->size < info->element_size ? SEVERITY_ERROR
+                        : type->size > info->element_size                 ? SEVERITY_WARNING
+                                                                          : SEVERITY_ADVICE;
     Diagnostic *d = report_as(ctx, severity, info->value->span, "%s gives %s, but the result goes into '%s'",
                               query->name, answer_phrase(ctx, query), type->spelling);
     note_block(ctx, d, info->value->value.block);
     if (severity == SEVERITY_ADVICE)
-        remark(d, "the two differ in size on a 32-bit host");
+        remark(d, "the two differ in size between 32-bit and 64-bit hosts");
     else if (severity == SEVERITY_WARNING)
-        remark(d, "only %zu of its %" PRIu64 " bytes are set", query->size, type->size);
-    else if (number_exceeds(number_of((int64_t)query->size), value_number(info->size->value)))
+        remark(d, "only %zu of its %" PRIu64 " bytes are set", info->element_size, type->size);
+    else if (number_exceeds(number_of((int64_t)info->element_size), value_number(info->size->value)))
         remark_fails_with(d, CL_INVALID_VALUE);
     if (query->class != INFO_TEXT)
         offer_type(ctx, d, info);
@@ -110,7 +110,7 @@ static bool check_type(RuleContext *ctx, const InfoCall *info)
 static void check_size(RuleContext *ctx, const InfoCall *info)
 {
     const InfoQuery *query = info->query;
-    Number needed = number_of((int64_t)query->size * (query->length == LENGTH_THREE ? 3 : 1));
+    Number needed = number_of((int64_t)info->element_size * (query->length == LENGTH_THREE ? 3 : 1));
     Number given = value_number(info->size->value), room = value_room(info->value->value);
     if (query->length > LENGTH_THREE)
         return;
@@ -128,10 +128,11 @@ static void check_size(RuleContext *ctx, const InfoCall *info)
     }
 }
 
-static void check_size_out(RuleContext *ctx, const Argument *out)
+static void check_size_out(RuleContext *ctx, const Call *call)
 {
+    const Argument *out = call_argument(call, ROLE_INFO_SIZE_OUT);
     const IrType *type = value_block(out->value) ? out->value.pointee : NULL;
-    if (is_typed(type) && type->size < sizeof(size_t))
+    if (is_typed(type) && type->size < call_pointer_size(call))
         note_block(ctx,
                    report(ctx, out->span, "the size of the answer is a 'size_t', but goes into '%s'",
                           type->spelling),
@@ -153,7 +154,7 @@ static void on_call(RuleContext *ctx, const Call *call)
 {
     InfoCall info;
     if (call->function->action == ACTION_QUERY)
-        check_size_out(ctx, call_argument(call, ROLE_INFO_SIZE_OUT));
+        check_size_out(ctx, call);
     if (!info_call(call, &info))
         return;
     if (info.query->function != call->function->id) {

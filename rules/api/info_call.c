@@ -11,6 +11,8 @@ bool info_call(const Call *call, InfoCall *info)
                        call_argument(call, ROLE_INFO_SIZE), call_argument(call, ROLE_INFO_VALUE)};
     if (!info->query || !info->value)
         return false;
+    info->pointer_size = call_pointer_size(call);
+    info->element_size = info_size(info->query, info->pointer_size);
     info->element = value_element(info->value->value);
     return !value_is_null(info->value->value);
 }

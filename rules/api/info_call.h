@@ -7,7 +7,8 @@
 typedef struct {
     const InfoQuery *query;
     const Argument *size, *value;
-    const IrType *element; // of the destination; NULL where unknown
+    const IrType *element;             // of the destination; NULL where unknown
+    size_t pointer_size, element_size; // on the host; the second is of the answer
 } InfoCall;
 
 // False unless the call asks a known query for its value.

@@ -40,30 +40,38 @@ static void report_unterminated(RuleContext *ctx, const Argument *list, bool lac
         offer_terminator(ctx, d, block->var);
 }
 
-static bool is_missing(const Argument *list, uint32_t index)
+static bool is_missing(const Call *call, const Argument *list, uint32_t index)
 {
-    Number end = number_of((int64_t)((index + 1) * sizeof(cl_context_properties)));
+    int64_t item = api_has_wide_properties(call->function) ? sizeof(cl_ulong) : call_pointer_size(call);
+    Number end = number_of((index + 1) * item);
     return argument_item(list, index).kind == VALUE_UNSET ||
            (!value_room(list->value).sum && number_exceeds(end, value_room(list->value)));
+}
+
+// The other ways to partition a device, by counts or by a vendor's names, take a list.
+static bool has_one_value(const Call *call, int64_t key)
+{
+    return call->function->id != API_clCreateSubDevices || key == CL_DEVICE_PARTITION_EQUALLY ||
+           key == CL_DEVICE_PARTITION_BY_AFFINITY_DOMAIN;
 }
 
 static void check_items(RuleContext *ctx, const Call *call, const Argument *list)
 {
     for (uint32_t i = 0;; i += 2) {
         int64_t key;
-        if (is_missing(list, i)) {
+        if (is_missing(call, list, i)) {
             bool swallowed_zero = i > 0 && value_is_null(argument_item(list, i - 1)) &&
                                   list->items[i - 2].number.constant == CL_CONTEXT_PLATFORM;
             report_unterminated(ctx, list, swallowed_zero);
             return;
         }
-        if (!value_constant(argument_item(list, i), &key) || key == 0 || key == CL_DEVICE_PARTITION_BY_COUNTS)
+        if (!value_constant(argument_item(list, i), &key) || key == 0 || !has_one_value(call, key))
             return;
         if (key > 0 && key < LOWEST_KEY && call->function->result == RESULT_QUEUE) {
             report_flags(ctx, call, list);
             return;
         }
-        if (is_missing(list, i + 1)) {
+        if (is_missing(call, list, i + 1)) {
             report_unterminated(ctx, list, true);
             return;
         }

@@ -1,10 +1,19 @@
 // arg-local: a value for a __local parameter, none for another, or too little __local memory.
+#include "model/device.h"
 #include "query/types.h"
 #include "rules/phrases.h"
 #include "rules/set_arg.h"
 
 #include <CL/cl.h>
 #include <string.h>
+
+static bool may_be_empty(const RuleContext *ctx, const Call *call)
+{
+    enum { FIRST_VERSION = 310 };
+    if (!call->is_live)
+        return target_version(ctx) >= FIRST_VERSION;
+    return object_device(call_handle(call, ROLE_KERNEL))->platform_version >= FIRST_VERSION;
+}
 
 static void check_setting(RuleContext *ctx, const SetArg *arg)
 {
@@ -17,9 +26,11 @@ static void check_setting(RuleContext *ctx, const SetArg *arg)
         remark_fails_with(d, CL_INVALID_ARG_VALUE);
         remark(d, arg->call->through_bindings ? "pass cl::Local(bytes)"
                                               : "pass the bytes that one work-group needs, and NULL");
-    } else if (param->kind == PARAM_LOCAL && value_is_null(arg->size->value)) {
+    } else if (param->kind == PARAM_LOCAL && value_is_null(arg->size->value) &&
+               !may_be_empty(ctx, arg->call)) {
         d = report(ctx, arg->size->span, "%s is __local memory of no bytes", slot_phrase(ctx, arg->slot));
         remark_fails_with(d, CL_INVALID_ARG_SIZE);
+        remark(d, "that is legal only from OpenCL 3.1 on");
     } else if (param->kind != PARAM_LOCAL && param->kind != PARAM_BUFFER && value_is_null(pointer)) {
         d = report(ctx, arg->value->span, "%s is %s, but it is given no value, as if it were __local",
                    slot_phrase(ctx, arg->slot), param_phrase(ctx, param));

@@ -94,14 +94,15 @@ static bool check_against_parameter(RuleContext *ctx, const SetArg *arg)
 {
     const Param *param = arg->slot.param;
     uint64_t due = param                                        ? set_arg_due_size(arg)
-                   : set_arg_handle(arg) && !arg->call->is_live ? HANDLE_SIZE
+                   : set_arg_handle(arg) && !arg->call->is_live ? call_pointer_size(arg->call)
                                                                 : 0;
     if (!due || !differs(arg, due))
         return false;
     const char *what = param && param->kind == PARAM_VALUE
                            ? param_phrase(ctx, param)
-                           : arena_printf(ctx->arena, "%s, whose handle has %d bytes",
-                                          param ? param_phrase(ctx, param) : "an OpenCL object", HANDLE_SIZE);
+                           : arena_printf(ctx->arena, "%s, whose handle has %u bytes",
+                                          param ? param_phrase(ctx, param) : "an OpenCL object",
+                                          call_pointer_size(arg->call));
     Number size = arg->size->value.number;
     // The bindings take the size from the value, which a helper's caller may have written.
     Diagnostic *d =

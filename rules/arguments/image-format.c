@@ -67,9 +67,6 @@ static void check_creation(RuleContext *ctx, const Call *call)
     bool has_parent =
         call_argument(call, ROLE_IMAGE_DESC) && !value_is_null(argument_item(shape, DESC_BUFFER));
     check_format(ctx, call, image);
-    // The plane of a planar image takes its sides from that image.
-    if (has_parent && !(memory.parent && memory.parent->memory->kind == MEMORY_BUFFER))
-        return;
     if (number_is(image->width, 0) || (has_rows && number_is(image->height, 0)) ||
         (image->type == CL_MEM_OBJECT_IMAGE3D && number_is(image->depth, 0)))
         remark(report(ctx, shape->span, "the image has a side of no pixels"), "the call fails");
@@ -126,10 +123,11 @@ static Diagnostic *check_axis(RuleContext *ctx, const Image *image, const Argume
                   reach, limit);
 }
 
-static bool check_triple(RuleContext *ctx, const Argument *triple, const char *what)
+static bool check_triple(RuleContext *ctx, const Call *call, const Argument *triple, const char *what)
 {
-    bool is_short = number_exceeds(number_of(3 * sizeof(size_t)), value_room(triple->value)) &&
-                    !value_room(triple->value).sum;
+    bool is_short =
+        number_exceeds(number_of(INT64_C(3) * call_pointer_size(call)), value_room(triple->value)) &&
+        !value_room(triple->value).sum;
     for (uint32_t i = 0; i < triple->item_count; i++)
         is_short |= triple->items[i].kind == VALUE_UNSET;
     if (is_short)
@@ -145,8 +143,8 @@ static void check_region(RuleContext *ctx, const Call *call, ApiRole memory_role
 {
     const Object *object = call_handle(call, memory_role);
     const Argument *origin = call_argument(call, origin_role), *region = call_argument(call, ROLE_REGION);
-    if (!object || object->memory->kind != MEMORY_IMAGE || !origin || !check_triple(ctx, region, "region") ||
-        !check_triple(ctx, origin, "origin"))
+    if (!object || object->memory->kind != MEMORY_IMAGE || !origin ||
+        !check_triple(ctx, call, region, "region") || !check_triple(ctx, call, origin, "origin"))
         return;
     for (int axis = 0; axis < 3; axis++) {
         Diagnostic *d = check_axis(ctx, &object->memory->image, origin, region, axis);

@@ -32,17 +32,18 @@ static bool check_array(RuleContext *ctx, const Call *call, ApiRole role, const 
     if (block && block->var && is_number(ir_element(block->var->type)))
         element = ir_element(block->var->type);
     uint64_t dimensions = call_bits(call, ROLE_WORK_DIM);
-    int64_t room;
+    int64_t room, word = call_pointer_size(call);
     if (!call->through_bindings && is_number(element) &&
-        (element->size == 4 || element->kind == TYPE_FLOAT) && !value_is_null(sizes->value)) {
+        ((element->size >= 4 && (int64_t)element->size != word) || element->kind == TYPE_FLOAT) &&
+        !value_is_null(sizes->value)) {
         remark(report(ctx, sizes->span, "the %s is given as '%s', but the call reads size_t", what,
                       type_name(ctx->arena, element)),
-               "a cast converts no elements: the driver reads two of them as one, and past the end");
+               "a cast converts no elements: the driver reads their bytes as other numbers");
         return true;
     }
-    if (number_constant(value_room(sizes->value), &room) && room < (int64_t)(dimensions * sizeof(size_t))) {
+    if (number_constant(value_room(sizes->value), &room) && room < (int64_t)dimensions * word) {
         remark(report(ctx, sizes->span, "the launch has %" PRIu64 " dimensions, but its %s has %" PRId64,
-                      dimensions, what, room / (int64_t)sizeof(size_t)),
+                      dimensions, what, room / word),
                "the driver reads past the end, and takes what lies there for a size");
         return true;
     }
@@ -84,6 +85,17 @@ static bool is_built_for_version_1(const Kernel *kernel)
            (!recipe->options.standard || g_str_has_prefix(recipe->options.standard, "CL1"));
 }
 
+// Every device that builds OpenCL C 2.0 takes a smaller group at the edge. In 3.0 that is optional again.
+static bool takes_uneven_groups(const Call *call)
+{
+    const Recipe *recipe = kernel_recipe(launched_kernel(call));
+    const char *standard = recipe && !recipe->options.wants_even_groups ? recipe->options.standard : NULL;
+    if (!standard || g_str_has_prefix(standard, "CL1"))
+        return false;
+    return call->is_live ? call->status == CL_SUCCESS
+                         : g_str_equal(standard, "CL2.0") || g_str_equal(standard, "CLC++");
+}
+
 static void report_uneven(RuleContext *ctx, const Call *call, const Launch *launch, uint32_t d)
 {
     bool is_old = is_built_for_version_1(launched_kernel(call));
@@ -92,9 +104,10 @@ static void report_uneven(RuleContext *ctx, const Call *call, const Launch *laun
         argument_span(call, ROLE_GLOBAL_SIZE), "the global size %s is not a multiple of the local size %s%s",
         number_text(ctx->arena, launch->global[d]), number_text(ctx->arena, launch->local[d]),
         launch->dimensions > 1 ? arena_printf(ctx->arena, " in dimension %u", d) : "");
-    remark_fails_with(diagnostic, CL_INVALID_WORK_GROUP_SIZE);
+    if (!call->is_live || call->status != CL_SUCCESS)
+        remark_fails_with(diagnostic, CL_INVALID_WORK_GROUP_SIZE);
     remark(diagnostic,
-           "that is legal only under -cl-std=CL2.0 or later, on some devices; round it up to %s, and guard "
+           "that is legal only under -cl-std=CL2.0, and on some devices of 3.0; round it up to %s, and guard "
            "the kernel",
            number_text(ctx->arena, number_round_up(launch->global[d], launch->local[d])));
 }
@@ -131,13 +144,16 @@ static bool check_sizes(RuleContext *ctx, const Call *call, const Launch *launch
             remark(report_as(ctx, severity_from(ctx, call, 210, SEVERITY_WARNING),
                              argument_span(call, ROLE_GLOBAL_SIZE), "the global size is 0 in dimension %u",
                              d),
-                   "before OpenCL 2.1 the call fails with CL_INVALID_GLOBAL_WORK_SIZE; from then on, nothing "
+                   "before OpenCL 2.1 the call fails with CL_INVALID_GLOBAL_WORK_SIZE (-63); from then on, "
+                   "nothing "
                    "runs");
         } else if (number_is(local, 0)) {
             Diagnostic *diagnostic =
                 report(ctx, argument_span(call, ROLE_LOCAL_SIZE), "the local size is 0 in dimension %u", d);
             remark_fails_with(diagnostic, CL_INVALID_WORK_GROUP_SIZE);
             remark(diagnostic, "to let the driver choose, pass no local size at all");
+        } else if (takes_uneven_groups(call)) {
+            return false;
         } else if (!global.sum && !local.sum && local.constant > 0 && global.constant % local.constant) {
             report_uneven(ctx, call, launch, d);
         } else if (!global.sum && global.constant % GROUP_GRANULE && group_limit_query(ctx, call, d) &&

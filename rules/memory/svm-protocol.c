@@ -109,7 +109,7 @@ static void check_argument(RuleContext *ctx, const Call *call)
     Number size = call_number(call, ROLE_ARG_SIZE);
     const Object *direct = model_svm(ctx->model, value->value, NULL);
     bool is_direct = direct && !memory_mapping_count(direct) &&
-                     (number_is(size, sizeof(void *)) || number_equal(size, direct->memory->size));
+                     (number_is(size, call_pointer_size(call)) || number_equal(size, direct->memory->size));
     const Object *svm = is_direct ? direct : model_svm(ctx->model, argument_item(value, 0), NULL);
     if (!svm)
         return;

@@ -244,7 +244,7 @@ static void check_short_writes(RuleContext *ctx, const Call *call)
         Number written = storage->first_bytes, size = buffer->memory->size;
         bool is_count = region->element_size > 1 &&
                         number_equal(number_mul(written, number_of((int64_t)region->element_size)), size);
-        if ((!is_count && !number_is(written, HANDLE_SIZE)) || region->may_write)
+        if ((!is_count && !number_is(written, call_pointer_size(call))) || region->may_write)
             continue;
         Launch launch = launch_of(call, kernel);
         Witness witness;

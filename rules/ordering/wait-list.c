@@ -17,7 +17,7 @@ static void check_count(RuleContext *ctx, const Call *call, const Argument *list
 {
     const Argument *count = call_argument(call, ROLE_WAIT_COUNT);
     Number claimed = value_number(count->value);
-    Number held = number_div(value_room(list->value), number_of(sizeof(cl_event)));
+    Number held = number_div(value_room(list->value), number_of(call_pointer_size(call)));
     bool only_waits = !call_argument(call, ROLE_EVENT_OUT);
     int status = only_waits ? CL_INVALID_VALUE : CL_INVALID_EVENT_WAIT_LIST;
     int64_t constant;

@@ -46,6 +46,11 @@ static void fix_name(Diagnostic *d, const Argument *name, const char *meant)
 static void on_call(RuleContext *ctx, const Call *call)
 {
     const Object *program = call->function->id == API_clCreateKernel ? call_handle(call, ROLE_PROGRAM) : NULL;
+    if (program && value_is_null(call_value(call, ROLE_NAME))) {
+        remark_fails_with(report(ctx, argument_span(call, ROLE_NAME), "the kernel's name is NULL"),
+                          CL_INVALID_VALUE);
+        return;
+    }
     if (!program || !program->program->recipe || (call->is_live && call->status == CL_SUCCESS))
         return;
     const Binding *binding = kernel_binding(program->program->library, call);

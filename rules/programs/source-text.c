@@ -26,7 +26,7 @@ static void check_count(RuleContext *ctx, const Call *call)
 {
     const Argument *count = call_argument(call, ROLE_COUNT), *sources = call_argument(call, ROLE_SOURCES);
     const Argument *lengths = call_argument(call, ROLE_SOURCE_LENGTHS);
-    Number needed = number_mul(value_number(count->value), number_of(sizeof(char *))),
+    Number needed = number_mul(value_number(count->value), number_of(call_pointer_size(call))),
            room = value_room(sources->value);
     const char *given = number_text(ctx->arena, value_number(count->value));
     if (value_is_null(count->value)) {
@@ -34,7 +34,7 @@ static void check_count(RuleContext *ctx, const Call *call)
     } else if (!needed.sum && !room.sum && needed.constant > room.constant) {
         remark(report(ctx, count->span, "the count is %s, but %s holds %" PRId64, given,
                       quoted(ctx, ir_without_casts(sources->node), "the array"),
-                      room.constant / (int64_t)sizeof(char *)),
+                      room.constant / (int64_t)call_pointer_size(call)),
                "it counts strings, not characters; the driver reads pointers that are not there");
     } else if (!needed.sum && number_exceeds(needed, value_room(lengths->value))) {
         remark(report(ctx, lengths->span, "%s does not hold %s size_t",
@@ -61,7 +61,7 @@ static void check_length(RuleContext *ctx, const Call *call, uint32_t index, Val
     int64_t bytes;
     bool is_constant = value_constant(length, &bytes);
     Diagnostic *d = NULL;
-    if (is_constant && bytes <= HANDLE_SIZE && length.measure &&
+    if (is_constant && bytes <= call_pointer_size(call) && length.measure &&
         length.measure->measured->kind == TYPE_POINTER) {
         d = report(ctx, length.measure->span, "the length of the source is the size of a pointer");
         remark(d, "the compiler gets only its first %" PRId64 " characters; use strlen, or pass no lengths",

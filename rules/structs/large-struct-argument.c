@@ -8,7 +8,7 @@ enum { GUARANTEED_BYTES = 1024 };
 
 static uint64_t size_of(const Param *param)
 {
-    return param->kind != PARAM_VALUE ? HANDLE_SIZE : param->data ? param->data->size : 0;
+    return param->kind != PARAM_VALUE ? sizeof(uint64_t) : param->data ? param->data->size : 0;
 }
 
 // 0 unless the argument is the first of the largest.

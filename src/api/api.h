@@ -29,7 +29,7 @@ typedef enum {
     SHAPE_HANDLES,       // an array of handles
     SHAPE_SIZES,         // an array of size_t or of pointers
     SHAPE_TRIPLE,        // size_t[3]
-    SHAPE_PROPERTIES,    // 8-byte keys and values, with the closing zero if there is one
+    SHAPE_PROPERTIES,    // keys and values, with the closing zero if there is one
     SHAPE_BUFFER_REGION, // origin, size
     SHAPE_IMAGE_FORMAT,  // channel order, channel type
     SHAPE_IMAGE_DESC,    // see ImageDescItem
@@ -149,6 +149,13 @@ static inline ApiId api_row(const ApiFunction *function)
 static inline HandleKind api_result_handle(const ApiFunction *function)
 {
     return function->result < RESULT_STATUS ? (HandleKind)function->result : HANDLE_NONE;
+}
+
+// Those of contexts, devices and pipes are as wide as a pointer.
+static inline bool api_has_wide_properties(const ApiFunction *function)
+{
+    return function->result != RESULT_CONTEXT && function->id != API_clCreateSubDevices &&
+           function->id != API_clCreatePipe;
 }
 
 static inline bool api_enqueues(const ApiFunction *function)

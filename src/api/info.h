@@ -31,13 +31,16 @@ typedef struct {
     int64_t value;
     const char *name;
     const char *type; // of one element
-    size_t size;      // of one element
+    size_t size;      // of one element, on this machine; see info_size
     InfoClass class;
     InfoLength length;
 } InfoQuery;
 
 // NULL for a value that is no query of the core API. No two functions share a value.
 const InfoQuery *info_find(int64_t value);
+
+// Of one element, where a pointer has `pointer_size` bytes.
+size_t info_size(const InfoQuery *query, size_t pointer_size);
 
 static inline HandleKind info_handle(const InfoQuery *query)
 {

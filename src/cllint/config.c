@@ -205,11 +205,11 @@ static bool read_baseline(Reader *reader, const cJSON *value)
 
 static bool read_opencl_version(Reader *reader, const cJSON *value)
 {
-    static const char *const versions[] = {"1.0", "1.1", "1.2", "2.0", "2.1", "2.2", "3.0", NULL};
+    static const char *const versions[] = {"1.0", "1.1", "1.2", "2.0", "2.1", "2.2", "3.0", "3.1", NULL};
     const char *text = cJSON_GetStringValue(value);
     if (!text || !g_strv_contains(versions, text))
-        return refuse(
-            reader, "'opencl-version' takes \"1.0\", \"1.1\", \"1.2\", \"2.0\", \"2.1\", \"2.2\" or \"3.0\"");
+        return refuse(reader, "'opencl-version' takes \"1.0\", \"1.1\", \"1.2\", \"2.0\", \"2.1\", \"2.2\", "
+                              "\"3.0\" or \"3.1\"");
     reader->config->settings.target_version = (text[0] - '0') * 100 + (text[2] - '0') * 10;
     return true;
 }

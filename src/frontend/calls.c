@@ -67,8 +67,9 @@ static const IrType *api_result_type(Lowering *l, const ApiFunction *api)
     if (!handle)
         return l->unknown_type;
     const char *name = g_intern_string(api_handles[handle].type);
-    IrType type = {TYPE_HANDLE,     name, name, POINTER_SIZE, POINTER_SIZE, .target = l->unknown_type,
-                   .handle = handle};
+    IrType type = {
+        TYPE_HANDLE,     name, name, l->unit->pointer_size, l->unit->pointer_size, .target = l->unknown_type,
+        .handle = handle};
     return arena_copy(l->arena, &type, sizeof type);
 }
 

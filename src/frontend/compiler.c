@@ -11,7 +11,7 @@ Compilation compilation_new(Arena *arena, IrLanguage language)
     // give.
     static const char *const flags[][6] = {
         [LANGUAGE_C] = {"-xc", "-Wno-everything"},
-        [LANGUAGE_CXX] = {"-xc++", "-Wno-everything", "-fdelayed-template-parsing"},
+        [LANGUAGE_CXX] = {"-xc++", "-Wno-everything", "-fdelayed-template-parsing", "-D_GNU_SOURCE"},
         [LANGUAGE_OPENCL] = {"-xcl", "-w", "--target=spir64", "-nostdlibinc",
                              "-D__OPENCL_VERSION__=__OPENCL_C_VERSION__"},
     };

@@ -5,6 +5,7 @@
 #include "frontend/precompiled.h"
 #include "frontend/prelude.h"
 #include "frontend/stand_ins.h"
+#include "frontend/target.h"
 #include "frontend/undeclared.h"
 
 enum {
@@ -82,9 +83,7 @@ static bool precompile(Reading *r)
     r->precompiled_count = 0;
     for (unsigned i = 0; i < r->prelude.count && !r->is_put_off; i++) {
         Compilation compilation = compilation_with_layers(r, i + 1);
-        for (const char *const *flag = r->request->flags; flag && *flag; flag++)
-            if (shapes_prelude(*flag))
-                add_flag(&compilation, *flag);
+        add_users_flags(&compilation, r->request->flags, shapes_prelude);
         const Precompiled *layer = precompiled_get(&r->frontend->store, &compilation, build_policy(r));
         if (!layer || layer->has_errors)
             return !layer;
@@ -101,8 +100,7 @@ static CXTranslationUnit read_once(Reading *r)
     Compilation compilation = compilation_with_layers(r, r->prelude.count);
     if (g_tree_nnodes(r->guesses))
         force_own_file(&compilation, "undeclared.h", declare_guesses(&r->arena, r->guesses));
-    for (const char *const *flag = request->flags; flag && *flag; flag++)
-        add_flag(&compilation, *flag);
+    add_users_flags(&compilation, request->flags, NULL);
     for (uint32_t i = 0; i < request->overlays.count; i++)
         if (!request->text || !g_str_equal(request->overlays.items[i].file, request->file))
             add_file(&compilation, request->overlays.items[i].file, request->overlays.items[i].text);

@@ -7,8 +7,6 @@
 // The type that stands in for those of headers that are missing.
 #define PLACEHOLDER_TYPE "cllint_unknown"
 
-enum { POINTER_SIZE = sizeof(void *) };
-
 typedef LIST(CXCursor) Cursors;
 typedef LIST(const IrNode *) Nodes;
 

@@ -106,7 +106,7 @@ static uint64_t room_for(const IrType *type, bool is_base)
         return type->size;
     if (type->kind == TYPE_ARRAY)
         return MAX(type->count, 1) * room_for(type->target, false);
-    uint64_t room = type->field_count ? 1 : POINTER_SIZE;
+    uint64_t room = type->field_count ? 1 : sizeof(uint64_t);
     for (uint32_t i = type->is_union ? 0 : MAX(type->field_count, 1) - 1; i < type->field_count; i++)
         room = MAX(room, type->fields[i].offset + room_for(type->fields[i].type, type->fields[i].is_base));
     return room;

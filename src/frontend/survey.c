@@ -95,7 +95,7 @@ static const char *find_users_header(const Surveyor *s, const char *includer, co
 // The C headers define a macro for each version up to the target.
 static void define_versions(Surveyor *s)
 {
-    static const int64_t versions[] = {100, 110, 120, 200, 210, 220, 300};
+    static const int64_t versions[] = {100, 110, 120, 200, 210, 220, 300, 310};
     int64_t target = survey_target_version(&s->found);
     for (size_t i = 0; i < G_N_ELEMENTS(versions) && (!target || versions[i] <= target); i++) {
         const char *name =

@@ -82,7 +82,7 @@ static void describe_pointer(Lowering *l, IrType *type, CXType written, CXType c
 {
     type->kind = canonical.kind == CXType_Pointer ? TYPE_POINTER : TYPE_REFERENCE;
     type->name = plain_name(canonical);
-    type->size = type->alignment = POINTER_SIZE;
+    type->size = type->alignment = l->unit->pointer_size;
     CXType pointee = clang_getPointeeType(canonical);
     if (type->kind == TYPE_POINTER && pointee.kind == CXType_Record)
         type->handle = api_handle_of_tag(name_of(clang_getTypeDeclaration(pointee)));
@@ -284,8 +284,8 @@ const IrType *pointer_to(Lowering *l, const IrType *target)
         *type = (IrType){TYPE_POINTER,
                          arena_printf(l->arena, "%s *", target->spelling),
                          g_intern_string(arena_printf(&l->scratch, "%s *", target->name)),
-                         POINTER_SIZE,
-                         POINTER_SIZE,
+                         l->unit->pointer_size,
+                         l->unit->pointer_size,
                          .target = target};
         g_hash_table_insert(l->pointers, (void *)target, type);
     }

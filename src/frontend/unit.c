@@ -99,6 +99,9 @@ void lower_unit(CXTranslationUnit tu, PrecompiledStore *store, IrUnit *unit, GHa
         .unknown_type = plain_type(&unit->arena, TYPE_UNKNOWN, ""),
         .void_type = plain_type(&unit->arena, TYPE_VOID, "void"),
     };
+    CXTargetInfo target = clang_getTranslationUnitTargetInfo(tu);
+    unit->pointer_size = clang_TargetInfo_getPointerWidth(target) / CHAR_BIT;
+    clang_TargetInfo_dispose(target);
     l.has_errors = unit->errors.count;
     collect_errors(&l);
     clang_visitChildren(clang_getTranslationUnitCursor(tu), visit_declaration, &l);

@@ -90,6 +90,11 @@ static void log_image_desc(Word address)
         return;
     }
     memcpy(&desc, (const void *)address, sizeof desc);
+    // The levels of a mipmap give origins and sizes another meaning, which the model does not know.
+    if (desc.num_mip_levels) {
+        log_number(0);
+        return;
+    }
     const Word items[DESC_ITEM_COUNT] = {
         [DESC_TYPE] = desc.image_type,
         [DESC_WIDTH] = desc.image_width,

@@ -41,6 +41,16 @@ static Image describe_image(const Call *call)
     return image;
 }
 
+// As a plane of a planar image is, which takes its sides from that image.
+static bool is_part_of_image(const Call *call, const Object *parent)
+{
+    const Argument *desc = call_argument(call, ROLE_IMAGE_DESC);
+    if (parent && parent->memory->kind != MEMORY_UNKNOWN)
+        return parent->memory->kind == MEMORY_IMAGE;
+    return desc && !value_is_null(argument_item(desc, DESC_BUFFER)) &&
+           value_is_null(argument_item(desc, DESC_WIDTH));
+}
+
 static void inherit(Memory *memory, const Memory *parent)
 {
     uint64_t kernel_access = CL_MEM_READ_WRITE | CL_MEM_READ_ONLY | CL_MEM_WRITE_ONLY;
@@ -82,6 +92,9 @@ Memory memory_describe(const Call *call)
         memory.image = describe_image(call);
         memory.parent =
             value_object_of(argument_item(call_argument(call, ROLE_IMAGE_DESC), DESC_BUFFER), HANDLE_MEM);
+        if (is_part_of_image(call, memory.parent))
+            memory.image.width = memory.image.height = memory.image.depth = memory.image.row_pitch =
+                number_unknown();
     } else if (region) {
         memory.kind = MEMORY_BUFFER;
         memory.parent = call_handle(call, ROLE_MEM);

@@ -4,6 +4,9 @@
 #include "model/model.h"
 #include "model/range.h"
 
+// The CL_MEM_* bits of the core API.
+enum { CORE_MEM_FLAGS = 0x1FBF };
+
 typedef enum { MEMORY_UNKNOWN, MEMORY_BUFFER, MEMORY_IMAGE, MEMORY_PIPE, MEMORY_SVM } MemoryKind;
 
 typedef struct {

@@ -1,5 +1,6 @@
 // Takes each step, shows it to the observer, and hands it to the part of the model that it concerns.
 #include "model/device.h"
+#include "model/queue.h"
 #include "model/state.h"
 
 static int compare_addresses(const void *a, const void *b, void *unused)
@@ -188,6 +189,8 @@ static void apply_call(Model *model, Call *call)
     if (call->is_live)
         note_uses(model, call);
     make_objects(model, call);
+    if (call->function->id == API_clCreateUserEvent && model->shares_user_events)
+        model_escape(model, call->result.object);
     set_up_apply(model, call);
     if (model_command(model))
         command_apply_uses(model, call);
@@ -214,6 +217,7 @@ void model_step(Model *model, const Step *step)
     model->steps++;
     if (step->kind == STEP_CALL) {
         model->is_live = step->call->is_live;
+        extensions_hide_arguments(step->call);
         commands_prepare(model, step->call);
     }
     if (model->observer.observe)
@@ -266,6 +270,16 @@ void model_escape(Model *model, Object *object)
         memory_expose(object);
     if (object->kind == HANDLE_KERNEL)
         forget_args(model, object);
+}
+
+void model_share_user_events(Model *model)
+{
+    for (GList *link = model->objects.head; link && !model->shares_user_events; link = link->next) {
+        Object *object = link->data;
+        if (object->kind == HANDLE_EVENT && object->event->is_user)
+            model_escape(model, object);
+    }
+    model->shares_user_events = true;
 }
 
 void model_unseen_code(Model *model)

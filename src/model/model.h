@@ -45,6 +45,8 @@ void model_escape(Model *model, Object *object);
 void model_expose(Model *model, Value value);
 // Code that we cannot see, and that may use OpenCL, runs: it may wait for or change whatever is not private.
 void model_unseen_code(Model *model);
+// From now on another thread may complete any user event.
+void model_share_user_events(Model *model);
 // Why the kernel's parameters are unknown and what the user can do, or NULL where they are known.
 // The text outlives the model.
 const char *model_unmatched_reason(const Object *kernel);

@@ -24,7 +24,7 @@ struct Model {
     KernelLibrary *kernels;
     Observer observer;
     uint64_t steps;
-    bool is_live, has_indirect_svm, has_released;
+    bool is_live, has_indirect_svm, has_released, shares_user_events;
     GQueue objects;
     Commands commands;
     GTree *svm;          // in a run: allocations by address
@@ -76,6 +76,9 @@ void commands_after_unseen_code(Commands *commands);
 void command_find_uses(Model *model, const Call *call);
 void command_add_host(Model *model, HostAccess access);
 void command_apply_uses(Model *model, const Call *call);
+
+// extensions.c
+void extensions_hide_arguments(Call *call);
 
 // query.c
 void query_apply(Model *model, Call *call);

@@ -37,6 +37,7 @@ typedef struct {
     const Site *site;
     Argument arguments[API_MAX_PARAMS];
     bool through_bindings; // made by the C++ bindings: `site->node` is the method's call, or absent
+    unsigned pointer_size; // see call_pointer_size
     bool is_live;          // from a run, where every integer is known
     // Known beforehand: in a run, what the driver answered; in source, 0, or -1 on a path that supposes
     // failure. A call that fails changes nothing.
@@ -102,6 +103,12 @@ typedef struct {
         Loss loss;
     };
 } Step;
+
+// The bytes of a pointer, a handle or a size_t in the program. By default, those of this machine.
+static inline unsigned call_pointer_size(const Call *call)
+{
+    return call->pointer_size ? call->pointer_size : sizeof(void *);
+}
 
 // NULL where the function has no parameter in that role.
 static inline const Argument *call_argument(const Call *call, ApiRole role)

@@ -83,6 +83,7 @@ static void add_host(Project *project, const Host *host, Coverage *coverage)
     else
         note_gaps(coverage, unit);
     project->state->is_unsure |= !unit->identity;
+    project->state->has_narrow_hosts |= unit->pointer_size < sizeof(uint64_t);
     LIST_PUSH(&project->state->arena, &project->units, unit);
 }
 
@@ -147,6 +148,7 @@ static bool load(Project *project, const ProjectOptions *options, Coverage *cove
     g_autoptr(GArray) hosts = hosts_parse(project, &selection, database, (const char *const *)options->flags);
     for (unsigned index = 0; index < hosts->len; index++)
         add_host(project, &g_array_index(hosts, Host, index), coverage);
+    state->surroundings = hash_number(state->surroundings, state->has_narrow_hosts);
     add_unreadable(state, &selection, coverage);
     coverage->files_unrelated += selection.unrelated;
     list_kernel_files(project, &selection);
@@ -212,6 +214,9 @@ static GPtrArray *kernel_flags(ProjectState *state, const ParseRequest *request,
     g_autoptr(GHashTable) reached = g_hash_table_new(NULL, NULL);
     GPtrArray *flags = g_ptr_array_new();
     flags_add(flags, given, path_parent(request->file), LANGUAGE_OPENCL);
+    // A device's pointers are most likely as wide as its host's.
+    if (state->has_narrow_hosts)
+        g_ptr_array_add(flags, "--target=spir");
     includes_follow(state->disk, &state->tree, request->file, &scan, flags, reached);
     g_ptr_array_add(flags, NULL);
     arena_clear(&arena);

@@ -14,5 +14,6 @@ typedef struct ProjectState {
     Parser *parser;
     int64_t began;         // on the monotonic clock
     uint64_t surroundings; // a hash of the current folder, and of which files may hold kernels
+    bool has_narrow_hosts; // with 32-bit pointers
     bool is_unsure;        // a host file changed under the run, so no result is to be kept
 } ProjectState;

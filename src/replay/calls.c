@@ -115,6 +115,7 @@ void call_build(CallBuilder *builder, Handles *handles, const TraceCall *recorde
 {
     const ApiFunction *function = call->function = recorded->function;
     call->is_live = true;
+    call->pointer_size = handles->pointer_size;
     call->status = recorded->outcome.returned ? recorded->outcome.status : STATUS_NO_RETURN;
     call->result =
         function->result == RESULT_POINTER ? value_of_int((int64_t)recorded->result) : (Value){VALUE_UNKNOWN};

@@ -56,14 +56,17 @@ class Installed(TestCase):
         self.assertEqual(len(json.loads((self.folder / "out.sarif").read_text())["runs"][0]["results"]), 1)
 
     def test_cmake_lints_a_target_with_its_own_flags(self):
-        self.write(self.example / "src/guarded.c", '#if GUARD == 2\n#include "scale.c"\n#endif\n#include <CL/cl.h>\n')
+        self.write(self.example / "src/guarded.c", '#include "guard.h"\n#if GUARD == 2\n#include "scale.c"\n#endif\n#include <CL/cl.h>\n')
         self.write(self.example / "CMakeLists.txt", """
             cmake_minimum_required(VERSION 3.20)
             project(example C)
             find_package(cllint 0.1 REQUIRED)
             foreach(guard 1 2)
-              add_library(guard${guard} src/guarded.c src/build.c src/scale.cl)
-              target_compile_definitions(guard${guard} PRIVATE "NAME=a b" GUARD=${guard})
+              add_custom_command(OUTPUT ${guard}/guard.h VERBATIM
+                                 COMMAND sh -c "mkdir -p ${guard} && echo '#define GUARD CHOICE' > ${guard}/guard.h")
+              add_library(guard${guard} src/guarded.c src/build.c src/scale.cl ${guard}/guard.h)
+              target_include_directories(guard${guard} PRIVATE ${CMAKE_BINARY_DIR}/${guard})
+              target_compile_definitions(guard${guard} PRIVATE "NAME=a b" CHOICE=${guard})
               cllint_target(guard${guard} OPTIONS --format gcc)
             endforeach()""")
         self.succeed("cmake", "-S", self.example, "-B", self.folder / "build", f"-DCMAKE_PREFIX_PATH={self.prefix}")

@@ -58,7 +58,7 @@ class Database(probes.TestCase):
 
     def test_command_with_a_launcher_and_gcc_flags(self):
         self.database({"command": "ccache gcc '-DVALUE=1 + 2' -I gen -fno-tree-sra -mno-red-zone -Werror "
-                                  "-std=gnu2y -MD -MT -DNOT -o a.o -c ../a.c"})
+                                  "-std=gnu3z -MD -MT -DNOT -o a.o -c ../a.c"})
         self.assertEqual(self.work("a.c"), {"a.c": ["-DVALUE=1 + 2", f"-I{self.folder}/build/gen"]})
         self.assertEqual(self.flagged("a.c"), ["a.c"])
 
@@ -68,6 +68,45 @@ class Database(probes.TestCase):
         self.write("build/inner.rsp", '-D "VALUE=3" @outer.rsp @outer.rsp')
         self.assertEqual(self.flagged("a.c"), [])
         self.assertEqual(self.flagged("-p", "other", "a.c"), ["a.c"])
+
+    def flags_from(self, command):
+        self.database({"command": command})
+        return [flag.replace(f"{self.folder}/build/", "") for flag in self.work("a.c")["a.c"]]
+
+    def test_quotes(self):
+        for command, flags in ((r'''cc "-DA=a b" -DB=\"b\" -DC="\"c\\\\\""''', ["-DA=a b", '-DB="b"', '-DC="c\\\\"']),
+                               ("cc -DA=it's -DB -DC=that's #-DD -DE", ["-DA=it's", "-DB", "-DC=that's", "-DE"]),
+                               ("""cc -DA='"a b"' -I'c d' -DE=\\'e\\'""", ['-DA="a b"', "-Ic d", "-DE='e'"])):
+            self.assertEqual(self.flags_from(command), flags)
+
+    def test_flags_that_are_passed_on(self):
+        self.assertEqual(self.flags_from("cc -Wp,-DA=1,-MD,a.d,-UB -Xpreprocessor -DC -Xclang -D -Xclang E"),
+                         ["-DA=1", "-UB", "-DC", "-DE"])
+
+    def test_microsofts_flags(self):
+        self.write("all.h", "")
+        self.assertEqual(self.flags_from(r"C:\VS\cl.exe /nologo /DA /D B=2 -UC /Ione\two /external:I sdk /FIall.h /std:c11 /Zp2 /c a.c"),
+                         ["--target=x86_64-pc-windows-msvc", "-fms-extensions", "-DA", "-DB=2", "-UC", "-Ione/two",
+                          "-isystemsdk", "-includeall.h", "-std=c11", "-fpack-struct=2"])
+
+    def test_nvccs_flags(self):
+        self.write("build/includes.rsp", '-I"one"')
+        self.assertEqual(self.flags_from("nvcc -isystem=sdk -DA,B --options-file includes.rsp -Xcompiler=-fPIC,-DC -std c++17 -x cu"),
+                         ["-isystemsdk", "-DA", "-DB", "-Ione", "-DC", "-std=c++17"])
+
+    def test_the_newest_c(self):
+        self.write("a.c", probe_if("__STDC_VERSION__ > 201710L"))
+        for standard in "c23", "gnu23", "gnu2y":
+            self.assertEqual(self.flagged("a.c", "--", f"-std={standard}"), ["a.c"])
+
+    def test_precompiled_headers_are_read_as_source(self):
+        self.write("build/all.h", f"#define VALUE 3\n{probes.HEAD}"
+                                  "static inline void keep(cl_mem m) { clRetainMemObject((cl_mem)((char *)m + 128)); }\n")
+        self.write("build/all.h.pch", "of another compiler")
+        self.write("build/cmake_pch.h", f'#pragma GCC system_header\n#include "{self.folder}/build/all.h"\n')
+        for flags in ("-include all.h", "-Xclang -include-pch -Xclang all.h.pch -Xclang -include -Xclang cmake_pch.h"):
+            self.database({"command": f"clang {flags} -c ../a.c"})
+            self.assertEqual(self.flagged("a.c"), ["a.c", "build/all.h"])
 
     def test_a_file_that_the_build_lacks_borrows_from_its_neighbour(self):
         self.write("b.cpp", probe_if("VALUE == 3"))

@@ -56,6 +56,10 @@ class Rules(RunTestCase):
             "program 0 of its list has not been compiled", "it copies 64 bytes, and its pointers are 8 bytes apart",
             "the alignment, 3, is no power of two", "this driver does not accept one of the options"])
 
+    def test_what_extensions_allow(self):
+        result = self.watch(self.scenarios("vendors.c"), "vendors", env=self.intel("tgllp"))
+        self.assertEqual((result.returncode, findings(result.report)), (0, set()), result.stderr)
+
     def test_a_failed_build_shows_the_drivers_log(self):
         [error] = self.watch(self.scenarios("rules.c"), "broken_source").report["diagnostics"]
         self.assertRegex(error["notes"][-1]["message"], r"(?s)build log says:.*WIDTH")

@@ -299,7 +299,7 @@ static Value cast_handle(Machine *m, const IrNode *node, Value handle)
         return fresh_value(m, type);
     if (is_data)
         handle.pointee = type->target;
-    return type->kind == TYPE_INT && type->size < POINTER_SIZE ? fresh_value(m, type) : handle;
+    return type->kind == TYPE_INT && (int64_t)type->size < pointer_size(m) ? fresh_value(m, type) : handle;
 }
 
 Value apply_cast(Machine *m, const IrNode *node, Value operand)

@@ -238,9 +238,9 @@ bool choose_case(Machine *m, const IrNode *node, Value value, const IrNode **cho
 }
 
 // What tells one entry of a table from another; NULL for an entry that is neither a kernel nor a name.
-static const void *entry_identity(Value table, uint32_t index)
+static const void *entry_identity(const Machine *m, Value table, uint32_t index)
 {
-    Value entry = peek(pointer_at(table, (uint64_t)index * POINTER_SIZE));
+    Value entry = peek(pointer_at(table, (uint64_t)index * pointer_size(m)));
     if (entry.kind == VALUE_HANDLE)
         return model_identity(entry.object);
     return entry.kind == VALUE_POINTER && entry.block->kind == BLOCK_LITERAL ? entry.block : NULL;
@@ -254,13 +254,13 @@ Number choose_index(Machine *m, const IrNode *node, Value table, Number index)
     uint8_t ways[LONGEST_CHOICE + 1];
     uint32_t count = 0, open = 0;
     bool differ = false;
-    for (; count <= LONGEST_CHOICE && entry_identity(table, count); count++) {
+    for (; count <= LONGEST_CHOICE && entry_identity(m, table, count); count++) {
         Truth truth = truth_of(m, number_compare(m, OP_EQ, index, number_of(count)));
         if (truth == TRUTH_YES)
             return number_of(count);
         ways[count] = truth == TRUTH_NO ? WAY_CLOSED : WAY_OPEN;
         open += truth != TRUTH_NO;
-        differ |= entry_identity(table, count) != entry_identity(table, 0);
+        differ |= entry_identity(m, table, count) != entry_identity(m, table, 0);
     }
     if (!differ || !open || count > LONGEST_CHOICE || !m->frame->forks || m->weak_before || m->widened_since)
         return index;

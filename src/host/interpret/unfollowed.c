@@ -5,6 +5,7 @@
 #include "host/memory/escape.h"
 #include "host/memory/memory.h"
 #include "host/memory/variables.h"
+#include "host/opencl/callbacks.h"
 
 enum { MOST_LENT = 32 }; // a callback is taken to be one of the latest
 
@@ -76,6 +77,7 @@ void lose_arguments(Machine *m, const Invocation *call, uint32_t first, Sight si
         const IrType *type = parameter_type(call, i);
         Value value = passed(call, i), referred = type && type->kind == TYPE_REFERENCE ? peek(value) : value;
         if (referred.kind == VALUE_FUNCTION) {
+            note_callback(m, referred);
             lose_callback(m, referred);
             lend(m, call, referred);
         }

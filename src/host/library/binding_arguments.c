@@ -65,13 +65,13 @@ static const struct {
 Value unwrap(Machine *m, Value wrapper, HandleKind kind)
 {
     wrapper.is_wrapped = true;
-    return load(m, wrapper, handle_type(kind), NULL);
+    return load(m, wrapper, handle_type(m, kind), NULL);
 }
 
 void adopt(Machine *m, Value wrapper, HandleKind kind, Value handle, const IrNode *at)
 {
     wrapper.is_wrapped = true;
-    store(m, wrapper, handle_type(kind), handle, at);
+    store(m, wrapper, handle_type(m, kind), handle, at);
 }
 
 Value object_argument(Machine *m, const Invocation *call, uint32_t index)

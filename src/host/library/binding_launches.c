@@ -6,19 +6,24 @@
 
 #include <string.h>
 
-// Our own layout of the two classes, within their real sizes.
-enum { RANGE_DIMENSIONS = 3 * POINTER_SIZE, RANGE_SIZE = 4 * POINTER_SIZE };
-enum {
-    LAUNCH_QUEUE = 0,
-    LAUNCH_EVENTS = POINTER_SIZE,
-    LAUNCH_EVENT_COUNT = 2 * POINTER_SIZE,
-    LAUNCH_RANGES = 3 * POINTER_SIZE
-};
+// Our own layout of the two classes, in words, within their real sizes.
+enum { RANGE_DIMENSIONS = 3, RANGE_WORDS };
+enum { LAUNCH_QUEUE, LAUNCH_EVENTS, LAUNCH_EVENT_COUNT, LAUNCH_RANGES };
 
 static const struct {
     const char *name;
     ApiRole role;
 } ranges[] = {{"offset", ROLE_GLOBAL_OFFSET}, {"global", ROLE_GLOBAL_SIZE}, {"local", ROLE_LOCAL_SIZE}};
+
+static Value word_at(const Machine *m, Value object, size_t index)
+{
+    return pointer_at(object, index * pointer_size(m));
+}
+
+static Number words(const Machine *m, size_t count)
+{
+    return number_of((int64_t)count * pointer_size(m));
+}
 
 static bool is_functor(const IrFunction *function)
 {
@@ -37,26 +42,32 @@ static void make_range(Machine *m, const Invocation *call)
     Value range = passed(call, 0);
     if (argument_type(call, 1)->kind == TYPE_RECORD) {
         bool is_copy = is_class(argument_type(call, 1), "cl::NDRange");
-        copy_memory(m, range, is_copy ? object_argument(m, call, 1) : unknown_value(), number_of(RANGE_SIZE),
+        copy_memory(m, range, is_copy ? object_argument(m, call, 1) : unknown_value(), words(m, RANGE_WORDS),
                     call->node);
         return;
     }
     for (uint32_t i = 0; i < 3; i++)
-        store(m, pointer_at(range, i * POINTER_SIZE), &word_type,
+        store(m, word_at(m, range, i), size_type(m),
               i + 1 < call->count ? argument(m, call, i + 1) : value_of_int(call->count > 1), NULL);
-    store(m, pointer_at(range, RANGE_DIMENSIONS), &word_type, value_of_int(call->count - 1), NULL);
+    store(m, word_at(m, range, RANGE_DIMENSIONS), size_type(m), value_of_int(call->count - 1), NULL);
+}
+
+// The sizes come first, as in the real class.
+static Value range_sizes(const Machine *m, Value range)
+{
+    range.pointee = size_type(m);
+    return range;
 }
 
 void give_range(Machine *m, ApiRequest *request, ApiRole role, Value range, const IrNode *node)
 {
-    Value dimensions = load(m, pointer_at(range, RANGE_DIMENSIONS), &word_type, NULL);
+    Value dimensions = load(m, word_at(m, range, RANGE_DIMENSIONS), size_type(m), NULL);
     if (role == ROLE_GLOBAL_SIZE)
         give(request, ROLE_WORK_DIM, dimensions, NULL);
-    range.pointee = &word_type;
     int64_t count;
     give(request, role,
          !value_constant(dimensions, &count) ? unknown_value()
-         : count                             ? range
+         : count                             ? range_sizes(m, range)
                                              : value_of_int(0),
          node);
 }
@@ -76,19 +87,19 @@ static void make_launch_arguments(Machine *m, const Invocation *call)
                      NULL);
 
     const ApiFunction *function = request.function;
-    fill_memory(m, launch, number_of(LAUNCH_RANGES + G_N_ELEMENTS(ranges) * RANGE_SIZE), FILL_ZERO,
+    fill_memory(m, launch, words(m, LAUNCH_RANGES + G_N_ELEMENTS(ranges) * RANGE_WORDS), FILL_ZERO,
                 call->node);
-    store(m, pointer_at(launch, LAUNCH_QUEUE), handle_type(HANDLE_QUEUE), request.arguments[0].value,
+    store(m, word_at(m, launch, LAUNCH_QUEUE), handle_type(m, HANDLE_QUEUE), request.arguments[0].value,
           call->node);
-    store(m, pointer_at(launch, LAUNCH_EVENTS), &address_type,
+    store(m, word_at(m, launch, LAUNCH_EVENTS), pointer_type(m),
           request.arguments[api_param_index(function, ROLE_WAIT_LIST)].value, NULL);
-    store(m, pointer_at(launch, LAUNCH_EVENT_COUNT), &word_type,
+    store(m, word_at(m, launch, LAUNCH_EVENT_COUNT), size_type(m),
           request.arguments[api_param_index(function, ROLE_WAIT_COUNT)].value, NULL);
     for (size_t i = 0; i < G_N_ELEMENTS(ranges); i++) {
         uint32_t index = parameter_named(call, ranges[i].name);
         if (index < call->count)
-            copy_memory(m, pointer_at(launch, LAUNCH_RANGES + i * RANGE_SIZE),
-                        object_argument(m, call, index), number_of(RANGE_SIZE), call->node);
+            copy_memory(m, word_at(m, launch, LAUNCH_RANGES + i * RANGE_WORDS),
+                        object_argument(m, call, index), words(m, RANGE_WORDS), call->node);
     }
 }
 
@@ -107,7 +118,7 @@ static Value shared_pointer(Machine *m, Value object, const IrType *type)
 {
     bool is_plain_vector = is_class(type, "std::vector") && type->argument_count > 1 &&
                            is_class(type->arguments[1], "std::allocator");
-    return type->kind == TYPE_POINTER || is_plain_vector ? load(m, object, &address_type, NULL)
+    return type->kind == TYPE_POINTER || is_plain_vector ? load(m, object, pointer_type(m), NULL)
                                                          : unknown_value();
 }
 
@@ -138,7 +149,7 @@ static Value set_typed_argument(Machine *m, const Invocation *call, uint32_t giv
     give(&request, ROLE_ARG_INDEX, index.value, index.node);
     give(&request, ROLE_SVM_PTR, is_svm ? shared_pointer(m, value, type) : unknown_value(), node);
     if (is_class(type, "cl::LocalSpaceArg")) {
-        Value size = load(m, value, &word_type, NULL);
+        Value size = load(m, value, size_type(m), NULL);
         const IrNode *bare = ir_without_casts(node);
         give(&request, ROLE_ARG_SIZE, size,
              bare->kind == IR_CALL && bare->count == 2 ? bare->children[1] : NULL);
@@ -174,13 +185,14 @@ static Value call_functor(Machine *m, const Invocation *call)
     Value event = temporary(m, call->node->type);
     event.is_wrapped = true;
     give(&request, ROLE_KERNEL, kernel, call->arguments[0].node);
-    give(&request, ROLE_QUEUE, load(m, pointer_at(launch, LAUNCH_QUEUE), handle_type(HANDLE_QUEUE), NULL),
+    give(&request, ROLE_QUEUE, load(m, word_at(m, launch, LAUNCH_QUEUE), handle_type(m, HANDLE_QUEUE), NULL),
          NULL);
-    give(&request, ROLE_WAIT_LIST, load(m, pointer_at(launch, LAUNCH_EVENTS), &address_type, NULL), NULL);
-    give(&request, ROLE_WAIT_COUNT, load(m, pointer_at(launch, LAUNCH_EVENT_COUNT), &word_type, NULL), NULL);
+    give(&request, ROLE_WAIT_LIST, load(m, word_at(m, launch, LAUNCH_EVENTS), pointer_type(m), NULL), NULL);
+    give(&request, ROLE_WAIT_COUNT, load(m, word_at(m, launch, LAUNCH_EVENT_COUNT), size_type(m), NULL),
+         NULL);
     give(&request, ROLE_EVENT_OUT, event, NULL);
     for (size_t i = 0; i < G_N_ELEMENTS(ranges); i++)
-        give_range(m, &request, ranges[i].role, pointer_at(launch, LAUNCH_RANGES + i * RANGE_SIZE),
+        give_range(m, &request, ranges[i].role, word_at(m, launch, LAUNCH_RANGES + i * RANGE_WORDS),
                    range_node(call->written[1], ranges[i].name));
     perform_request(m, &request);
     return unwrap(m, event, HANDLE_EVENT);
@@ -189,7 +201,7 @@ static Value call_functor(Machine *m, const Invocation *call)
 static Value make_local(Machine *m, const Invocation *call)
 {
     Value local = temporary(m, call->node->type);
-    store(m, local, &word_type, argument(m, call, 0), NULL);
+    store(m, local, size_type(m), argument(m, call, 0), NULL);
     return load(m, local, call->node->type, NULL);
 }
 
@@ -202,6 +214,8 @@ bool call_launch_binding(Machine *m, const Invocation *call, Value *result)
         make_launch_arguments(m, call);
     else if (is_named(call, "Local") || is_named(call, "__local"))
         *result = make_local(m, call);
+    else if (is_class(object_type(call), "cl::NDRange") && call->node->type->kind == TYPE_POINTER)
+        *result = range_sizes(m, as_pointer(*result));
     else if (is_named(call, "getKernel"))
         *result = unwrap(m, passed(call, 0), HANDLE_KERNEL);
     else if (binding_sets_arguments(call->callee))

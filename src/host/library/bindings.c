@@ -95,7 +95,7 @@ static Value call_mapped(Machine *m, const Invocation *call, const ApiFunction *
     ApiRequest request = binding_request(m, function->id, call);
     bool is_method = call->callee->kind == FUNCTION_METHOD;
     if (is_method && function->id == API_clWaitForEvents)
-        give_handles(m, &request, ROLE_WAIT_LIST, passed(call, 0), handle_type(HANDLE_EVENT),
+        give_handles(m, &request, ROLE_WAIT_LIST, passed(call, 0), handle_type(m, HANDLE_EVENT),
                      call->arguments[0].node);
     else if (is_method)
         request.arguments[0] = (Passed){unwrap(m, passed(call, 0), api_roles[function->roles[0]].handle),
@@ -170,7 +170,7 @@ static void give_sources(Machine *m, ApiRequest *request, const Invocation *call
          i++) {
         const Text *text =
             string_text(m, pointer_plus(source, number_of(i ? i * (int64_t)source.pointee->size : 0)));
-        store(m, pointer_plus(list, number_of(i * POINTER_SIZE)), &address_type,
+        store(m, pointer_plus(list, number_of(i * pointer_size(m))), pointer_type(m),
               text_value(m, text, BLOCK_UNKNOWN), NULL);
     }
     give(request, ROLE_COUNT, value_of_number(count), NULL);
@@ -241,7 +241,7 @@ static Value call_triple(Machine *m, const Invocation *call)
     Value triple = as_pointer(passed(call, 0));
     Number size = size_of(argument_type(call, 0));
     if (is_named(call, "operator[]"))
-        return pointer_plus(triple, number_mul(number_argument(m, call, 1), number_of(sizeof(size_t))));
+        return pointer_plus(triple, number_mul(number_argument(m, call, 1), number_of(pointer_size(m))));
     if (call->count > 1)
         copy_memory(m, triple, object_argument(m, call, 1), size, call->node);
     else if (call->callee->kind == FUNCTION_CONSTRUCTOR)
@@ -265,7 +265,8 @@ static void ask(Machine *m, const Invocation *call, HandleKind kind)
     bool is_number = type && type->kind >= TYPE_BOOL && type->kind <= TYPE_FLOAT;
     if (!kind || (!is_number && kind != HANDLE_EVENT))
         return;
-    ApiRequest request = binding_request(m, queries[kind], call);
+    bool is_pipe = is_class(object_type(call), "cl::Pipe");
+    ApiRequest request = binding_request(m, is_pipe ? API_clGetPipeInfo : queries[kind], call);
     request.arguments[0] = (Passed){unwrap(m, passed(call, 0), kind), call->arguments[0].node};
     give(&request, ROLE_INFO_NAME, value_of_int(CL_EVENT_COMMAND_EXECUTION_STATUS), NULL);
     if (is_number) {

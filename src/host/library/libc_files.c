@@ -23,7 +23,7 @@ static Value run_fopen(Machine *m, const Invocation *call)
 
 static Value run_fopen_s(Machine *m, const Invocation *call)
 {
-    store(m, argument(m, call, 0), &address_type, open_file(m, argument(m, call, 1)), NULL);
+    store(m, argument(m, call, 0), pointer_type(m), open_file(m, argument(m, call, 1)), NULL);
     return value_of_int(0);
 }
 

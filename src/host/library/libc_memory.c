@@ -62,7 +62,7 @@ static Value run_posix_memalign(Machine *m, const Invocation *call)
         pointer.block->name = slot.block->type == slot.pointee ? slot.block->name : NULL;
     }
     pointer.origin = call->node;
-    store(m, slot, &address_type, pointer, NULL);
+    store(m, slot, pointer_type(m), pointer, NULL);
     return value_of_int(0);
 }
 

@@ -154,7 +154,7 @@ static Value run_snprintf(Machine *m, const Invocation *call)
 static Value run_asprintf(Machine *m, const Invocation *call)
 {
     const Text *text = formatted(m, call, 1);
-    store(m, argument(m, call, 0), &address_type, new_string(m, call, text), call->node);
+    store(m, argument(m, call, 0), pointer_type(m), new_string(m, call, text), call->node);
     return value_of_number(text_length(m, text));
 }
 

@@ -35,7 +35,7 @@ HostBlock *give_storage(Machine *m, Value object, Number size, Fill fill, const 
         block->name = old.block->name;
         retire_storage(m, old, size, at);
     }
-    store(m, object, &address_type, pointer_to(block, NULL), NULL);
+    store(m, object, pointer_type(m), pointer_to(block, NULL), NULL);
     return block;
 }
 
@@ -74,7 +74,7 @@ Value elements_of(Machine *m, Value container, const IrType *type, Number *count
         container.pointee = element;
         return container;
     }
-    Value data = load(m, container, &address_type, NULL);
+    Value data = load(m, container, pointer_type(m), NULL);
     if (value_is_null(data) && is_class(type, "std::vector") && !is_uncertain(m, container.block)) {
         data = pointer_to(
             new_vector(m, container, type, number_of(0), FILL_UNKNOWN, m->frame->function->body), NULL);
@@ -84,7 +84,7 @@ Value elements_of(Machine *m, Value container, const IrType *type, Number *count
         data = pointer_to(block_new(m, BLOCK_UNKNOWN, value_is_null(data) ? number_of(0) : number_unknown(),
                                     element, FILL_UNKNOWN),
                           NULL);
-        store(m, container, &address_type, data, NULL);
+        store(m, container, pointer_type(m), data, NULL);
     }
     if (number_is_unknown(data.block->size))
         data.block->size = number_mul(fresh_at_least(m, 0), size_of(element));
@@ -255,10 +255,10 @@ static Value run_vector(Machine *m, const Invocation *call)
 static Value run_map_lookup(Machine *m, const Invocation *call)
 {
     const IrType *mapped = call->node->type;
-    Value data = load(m, passed(call, 0), &address_type, NULL);
+    Value data = load(m, passed(call, 0), pointer_type(m), NULL);
     if (value_is_null(data)) {
-        data = fresh_value(m, &address_type);
-        store(m, passed(call, 0), &address_type, data, NULL);
+        data = fresh_value(m, pointer_type(m));
+        store(m, passed(call, 0), pointer_type(m), data, NULL);
     }
     if (data.kind != VALUE_POINTER || !mapped->size)
         return call_unknown_library(m, call);

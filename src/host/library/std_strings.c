@@ -14,7 +14,7 @@ static const Text *empty_text(Machine *m)
 
 static Value characters_of(Machine *m, Value string)
 {
-    Value data = load(m, string, &address_type, NULL);
+    Value data = load(m, string, pointer_type(m), NULL);
     return value_is_null(data) ? text_value(m, empty_text(m), BLOCK_UNKNOWN) : data;
 }
 

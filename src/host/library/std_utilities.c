@@ -21,12 +21,12 @@ static Value run_move(Machine *m, const Invocation *call)
 static Value run_swap(Machine *m, const Invocation *call)
 {
     const IrType *type = argument_type(call, 0);
-    type = is_class(type, "std::vector") ? &address_type : type;
+    type = is_class(type, "std::vector") ? pointer_type(m) : type;
     if (!is_scalar(type))
         return call_unknown_library(m, call);
     Value first = load(m, passed(call, 0), type, call->node),
           second = load(m, passed(call, 1), type, call->node);
-    if (type == &address_type && first.kind == VALUE_POINTER && second.kind == VALUE_POINTER)
+    if (type == pointer_type(m) && first.kind == VALUE_POINTER && second.kind == VALUE_POINTER)
         first.block->contents->owner = second.block->contents->owner = NULL;
     store(m, passed(call, 0), type, second, call->node);
     store(m, passed(call, 1), type, first, call->node);
@@ -79,10 +79,10 @@ static Value run_iterator(Machine *m, const Invocation *call)
 {
     Value slot = passed(call, 0);
     if (call->callee->kind == FUNCTION_CONSTRUCTOR) {
-        store(m, slot, &address_type, argument(m, call, 1), NULL);
+        store(m, slot, pointer_type(m), argument(m, call, 1), NULL);
         return unknown_value();
     }
-    Value pointer = load(m, slot, &address_type, NULL);
+    Value pointer = load(m, slot, pointer_type(m), NULL);
     bool goes_back =
         is_named(call, "operator-") || is_named(call, "operator--") || is_named(call, "operator-=");
     bool steps = is_named(call, "operator++") || is_named(call, "operator--");
@@ -92,7 +92,7 @@ static Value run_iterator(Machine *m, const Invocation *call)
                                  pointer.kind == VALUE_POINTER ? pointer.pointee : NULL);
     if (!steps && !is_named(call, "operator+=") && !is_named(call, "operator-="))
         return is_named(call, "base") ? slot : moved;
-    store(m, slot, &address_type, moved, NULL);
+    store(m, slot, pointer_type(m), moved, NULL);
     return call->callee->result->kind == TYPE_REFERENCE ? slot : pointer;
 }
 
@@ -174,7 +174,7 @@ static void hold(Machine *m, Value holder, const IrType *type, Value pointer)
         pointer.block->contents->owner = value_block(holder);
     else if (pointer.kind == VALUE_HANDLE)
         escape_object(m, pointer.object);
-    store(m, holder, &address_type, pointer, NULL);
+    store(m, holder, pointer_type(m), pointer, NULL);
 }
 
 static Value run_make_pointer(Machine *m, const Invocation *call)
@@ -197,12 +197,13 @@ static Value run_smart_pointer(Machine *m, const Invocation *call)
 {
     const IrType *type = argument_type(call, 0), *given = argument_type(call, 1);
     if (is_named(call, "get") || is_named(call, "operator->") || is_named(call, "operator*"))
-        return load(m, passed(call, 0), &address_type, NULL);
+        return load(m, passed(call, 0), pointer_type(m), NULL);
     if (is_named(call, "operator[]"))
-        return offset_pointer(m, call->node, call->written[0], load(m, passed(call, 0), &address_type, NULL),
-                              number_argument(m, call, 1), call->node->type);
+        return offset_pointer(m, call->node, call->written[0],
+                              load(m, passed(call, 0), pointer_type(m), NULL), number_argument(m, call, 1),
+                              call->node->type);
     if (is_named(call, "operator bool"))
-        return as_condition(m, load(m, passed(call, 0), &address_type, NULL));
+        return as_condition(m, load(m, passed(call, 0), pointer_type(m), NULL));
 
     Value old = peek(passed(call, 0));
     if (old.kind == VALUE_POINTER)
@@ -211,7 +212,7 @@ static Value run_smart_pointer(Machine *m, const Invocation *call)
         is_named(call, "operator=")) {
         Value pointer = call->count < 2 ? value_of_int(0)
                         : given->kind == TYPE_RECORD
-                            ? load(m, as_pointer(passed(call, 1)), &address_type, NULL)
+                            ? load(m, as_pointer(passed(call, 1)), pointer_type(m), NULL)
                             : argument(m, call, 1);
         hold(m, passed(call, 0), type, pointer);
         lose_arguments(m, call, 2, SIGHT_MAY_KEEP);

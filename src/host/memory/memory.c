@@ -104,9 +104,9 @@ void touch(Machine *m, Value pointer, Number size, bool writes, const IrNode *at
     }
 }
 
-static int64_t cell_size(const IrType *type)
+static int64_t cell_size(const Machine *m, const IrType *type)
 {
-    return type->kind == TYPE_REFERENCE || type->kind == TYPE_RECORD || !type->size ? POINTER_SIZE
+    return type->kind == TYPE_REFERENCE || type->kind == TYPE_RECORD || !type->size ? pointer_size(m)
                                                                                     : (int64_t)type->size;
 }
 
@@ -150,7 +150,7 @@ static bool holds_any_text(const HostBlock *block)
 static Value first_look(Machine *m, Value pointer, const IrType *type)
 {
     HostBlock *block = pointer.block;
-    int64_t size = cell_size(type);
+    int64_t size = cell_size(m, type);
     if (block->contents->is_volatile || overlaps_a_cell(pointer, size) ||
         (size == 1 && holds_any_text(block)))
         return fresh_value(m, type);
@@ -183,9 +183,9 @@ Value load(Machine *m, Value pointer, const IrType *type, const IrNode *at)
         return pointer;
     }
     if (pointer.block->is_watched)
-        touch(m, pointer, number_of(cell_size(type)), false, at);
+        touch(m, pointer, number_of(cell_size(m, type)), false, at);
     const Cell *cell = cell_at(pointer);
-    bool is_exact = cell && !cell->is_text && cell->size == cell_size(type);
+    bool is_exact = cell && !cell->is_text && cell->size == cell_size(m, type);
     Value value = is_exact ? cell->value : first_look(m, pointer, type);
     value.is_wrapped &= value.kind != VALUE_HANDLE;
     return value.kind == VALUE_POINTER && type->kind == TYPE_POINTER ? seen_as(value, type->target) : value;
@@ -220,7 +220,7 @@ void store(Machine *m, Value pointer, const IrType *type, Value value, const IrN
         lose_sight(m, value, SIGHT_MAY_KEEP);
         return;
     }
-    int64_t size = cell_size(type);
+    int64_t size = cell_size(m, type);
     HostBlock *block = pointer.block;
     touch(m, pointer, number_of(size), true, at);
     const Cell *cell = cell_at(pointer);

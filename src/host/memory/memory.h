@@ -2,6 +2,7 @@
 #pragma once
 
 #include "host/memory/cells.h"
+#include "host/memory/host_types.h"
 
 enum { POINTER_SIZE = 8 };
 

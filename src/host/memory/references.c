@@ -4,6 +4,7 @@
 #include "host/memory/escape.h"
 #include "host/memory/memory.h"
 #include "host/opencl/api_call.h"
+#include "host/opencl/callbacks.h"
 #include "host/opencl/status.h"
 
 struct Holders *holders_of(Machine *m, Object *object)
@@ -40,6 +41,8 @@ void add_holder(Machine *m, Value value, HostBlock *block)
     struct Holders *holders = holders_of(m, value.object);
     holders->cells++;
     holders->wrappers += value.is_wrapped;
+    if (block)
+        note_user_event_holder(m, value.object, block);
     if (block && is_exposed(block) && !value.object->has_escaped)
         LIST_PUSH(&m->arena, &m->exposed, value.object);
 }
@@ -86,7 +89,7 @@ void settle_losses(Machine *m, uint32_t first)
         Object *object = m->unheld.items[i];
         struct Holders *holders = object->holders;
         // A call that fails, as its test expects, makes nothing.
-        if (holders->status && is_meant_to_fail(holders->status))
+        if (holders->status && is_refused_on_purpose(holders->status))
             escape_object(m, object);
         for (; !holders->wrappers && holders->owed && !object->has_escaped; holders->owed--)
             count_reference(m, api_handles[object->kind].release, object, holders->last_drop->node);

@@ -37,36 +37,34 @@ static void read_array(Machine *m, Argument *argument, Number count, const IrTyp
         argument->items[i] = item_at(m, argument->value, i * type->size, type);
 }
 
-static void read_properties(Machine *m, Argument *argument)
+// Queues, samplers and memory objects have keys of 64 bits on any host.
+static void read_properties(Machine *m, const ApiFunction *function, Argument *argument)
 {
-    uint32_t room = readable_count(argument->value, number_of(MAX_ITEMS), POINTER_SIZE);
+    const IrType *type = api_has_wide_properties(function) ? &word_type : size_type(m);
+    uint32_t room = readable_count(argument->value, number_of(MAX_ITEMS), type->size);
     argument->items = ARENA_ARRAY(&m->arena, Value, room);
     for (uint32_t i = 0; i < room; i++) {
         Value item = argument->items[argument->item_count++] =
-            item_at(m, argument->value, i * POINTER_SIZE, &word_type);
+            item_at(m, argument->value, i * type->size, type);
         if (i % 2 == 0 && (item.kind != VALUE_INT || item.number.sum || value_is_null(item)))
             break;
     }
 }
 
+// Each item of cl_image_desc takes a word, and two 32-bit counts lie before its buffer.
 static void read_image_description(Machine *m, Argument *argument)
 {
-    static const size_t offsets[DESC_ITEM_COUNT] = {
-        offsetof(cl_image_desc, image_type),        offsetof(cl_image_desc, image_width),
-        offsetof(cl_image_desc, image_height),      offsetof(cl_image_desc, image_depth),
-        offsetof(cl_image_desc, image_array_size),  offsetof(cl_image_desc, image_row_pitch),
-        offsetof(cl_image_desc, image_slice_pitch), offsetof(cl_image_desc, buffer),
-    };
+    size_t word = pointer_size(m), counts = DESC_BUFFER * word;
     // The levels of a mipmap give origins and sizes another meaning, which the model does not know.
-    Value levels = peek(pointer_at(argument->value, offsetof(cl_image_desc, num_mip_levels)));
+    Value levels = peek(pointer_at(argument->value, counts));
     bool has_levels = levels.kind == VALUE_INT && !value_is_null(levels);
     argument->item_count = argument->value.kind == VALUE_POINTER && !has_levels ? DESC_ITEM_COUNT : 0;
     argument->items = ARENA_ARRAY(&m->arena, Value, argument->item_count);
     for (uint32_t i = 0; i < argument->item_count; i++)
-        argument->items[i] = item_at(m, argument->value, offsets[i],
-                                     i == DESC_TYPE     ? &status_type
-                                     : i == DESC_BUFFER ? handle_type(HANDLE_MEM)
-                                                        : &word_type);
+        argument->items[i] =
+            i == DESC_BUFFER
+                ? item_at(m, argument->value, counts + 2 * sizeof(cl_uint), handle_type(m, HANDLE_MEM))
+                : item_at(m, argument->value, i * word, i == DESC_TYPE ? &status_type : size_type(m));
 }
 
 static void read_kernel_argument(Machine *m, Argument *argument)
@@ -92,7 +90,7 @@ static void read_kernel_argument(Machine *m, Argument *argument)
 
 static void read_strings(Machine *m, Argument *argument, Number count)
 {
-    read_array(m, argument, count, &address_type);
+    read_array(m, argument, count, pointer_type(m));
     argument->texts = ARENA_ARRAY(&m->arena, const Text *, argument->item_count);
     for (uint32_t i = 0; i < argument->item_count; i++)
         argument->texts[i] = text_at(m, argument->items[i]);
@@ -113,24 +111,24 @@ static void read_items(Machine *m, const Call *call, Argument *argument, const A
     Number count = role->count ? call_number(call, role->count) : number_of(1);
     switch (role->shape) {
     case SHAPE_HANDLES:
-        read_array(m, argument, count, handle_type(role->handle));
+        read_array(m, argument, count, handle_type(m, role->handle));
         if (count.sum && argument->value.kind == VALUE_POINTER)
             lose_sight(m, argument->value, SIGHT_MAY_KEEP);
         break;
     case SHAPE_SIZES:
-        read_array(m, argument, count, &word_type);
+        read_array(m, argument, count, size_type(m));
         break;
     case SHAPE_TRIPLE:
-        read_array(m, argument, number_of(3), &word_type);
+        read_array(m, argument, number_of(3), size_type(m));
         break;
     case SHAPE_BUFFER_REGION:
-        read_array(m, argument, number_of(2), &word_type);
+        read_array(m, argument, number_of(2), size_type(m));
         break;
     case SHAPE_IMAGE_FORMAT:
         read_array(m, argument, number_of(2), &status_type);
         break;
     case SHAPE_PROPERTIES:
-        read_properties(m, argument);
+        read_properties(m, call->function, argument);
         break;
     case SHAPE_IMAGE_DESC:
         read_image_description(m, argument);

@@ -8,25 +8,13 @@
 #include "host/memory/memory.h"
 #include "host/memory/references.h"
 #include "host/opencl/api_arguments.h"
+#include "host/opencl/callbacks.h"
 #include "host/opencl/status.h"
 
 #include <CL/cl.h>
 
 // Mixed into a place, these give a call a vote apart from that of the other paths through it.
 enum { UNMATCHED_SALT = 2, UNSET_SALT };
-
-const IrType *handle_type(HandleKind kind)
-{
-#define HANDLE(KIND, name) \
-    [HANDLE_##KIND] = {TYPE_HANDLE, name, name, POINTER_SIZE, POINTER_SIZE, .handle = HANDLE_##KIND}
-    static const IrType types[] = {
-        HANDLE(PLATFORM, "cl_platform_id"), HANDLE(DEVICE, "cl_device_id"), HANDLE(CONTEXT, "cl_context"),
-        HANDLE(QUEUE, "cl_command_queue"),  HANDLE(MEM, "cl_mem"),          HANDLE(PROGRAM, "cl_program"),
-        HANDLE(KERNEL, "cl_kernel"),        HANDLE(EVENT, "cl_event"),      HANDLE(SAMPLER, "cl_sampler"),
-    };
-#undef HANDLE
-    return &types[kind];
-}
 
 static void name_after_variable(Machine *m, Value value, Value out)
 {
@@ -36,7 +24,7 @@ static void name_after_variable(Machine *m, Value value, Value out)
 
 static void store_handles(Machine *m, const Call *call, const Argument *out, ApiRole role, Status *status)
 {
-    const IrType *type = handle_type(api_roles[role].handle);
+    const IrType *type = handle_type(m, api_roles[role].handle);
     if (api_roles[role].count && !number_is(call_number(call, api_roles[role].count), out->item_count))
         fill_memory(m, out->value, number_unknown(), FILL_UNKNOWN, NULL);
     for (uint32_t i = 0; i < out->item_count; i++) {
@@ -45,7 +33,7 @@ static void store_handles(Machine *m, const Call *call, const Argument *out, Api
             track_new_object(m, handle.object, status);
         name_after_variable(m, handle, out->value);
         handle.origin = call->site->node;
-        store(m, pointer_plus(out->value, number_of((int64_t)i * POINTER_SIZE)), type, handle,
+        store(m, pointer_plus(out->value, number_of((int64_t)i * pointer_size(m))), type, handle,
               call->site->node);
     }
 }
@@ -71,9 +59,9 @@ static void store_answer(Machine *m, const Call *call, Value pointer)
     fill_memory(m, pointer, is_scalar_variable ? number_of((int64_t)pointer.pointee->size) : size,
                 FILL_UNKNOWN, NULL);
     if (call->result.kind == VALUE_HANDLE)
-        store(m, pointer, handle_type(call->result.object->kind), call->result, NULL);
+        store(m, pointer, handle_type(m, call->result.object->kind), call->result, NULL);
     else if (call->result.kind == VALUE_INT)
-        store(m, pointer, &word_type, call->result, NULL);
+        store(m, pointer, size_type(m), call->result, NULL);
     else if (is_scalar_variable && pointer.pointee->kind == TYPE_INT)
         store(m, pointer, pointer.pointee,
               (Value){VALUE_INT, .number = fresh_number(m), .origin = call->site->node}, NULL);
@@ -92,7 +80,7 @@ static void store_output(Machine *m, const Call *call, int index, Status *status
     else if (role == ROLE_COUNT_OUT)
         store_number(m, out->value, &status_type, fresh_count(m, call));
     else if (api_roles[role].shape == SHAPE_SIZE_OUT)
-        store_number(m, out->value, &word_type, fresh_count(m, call));
+        store_number(m, out->value, size_type(m), fresh_count(m, call));
     else if (role == ROLE_INFO_VALUE)
         store_answer(m, call, out->value);
     else if (role == ROLE_OTHER_OUT)
@@ -119,7 +107,7 @@ static void store_outputs(Machine *m, const Call *call, Status *status)
 {
     // To wait for the event of a failed call is to miss the status, which has a rule of its own.
     if (call->status != 0) {
-        fill_memory(m, call_value(call, ROLE_EVENT_OUT), number_of(POINTER_SIZE), FILL_UNKNOWN, NULL);
+        fill_memory(m, call_value(call, ROLE_EVENT_OUT), number_of(pointer_size(m)), FILL_UNKNOWN, NULL);
         return;
     }
     for (int index = 0; call->function->roles[index]; index++)
@@ -136,7 +124,7 @@ static Value result_of(Machine *m, const Call *call, Status *status)
     if (result.kind == VALUE_POINTER && !result.block->contents)
         share_with_device(m, result);
     if (result.kind == VALUE_UNKNOWN && call->function->result == RESULT_POINTER)
-        return fresh_value(m, &address_type);
+        return fresh_value(m, pointer_type(m));
     return result;
 }
 
@@ -191,7 +179,8 @@ Value perform_request(Machine *m, const ApiRequest *request)
 
     Site *site = site_at(m, request->node);
     site->place = hash_mix(site->place, (uint64_t)function->id << 32 | request->ordinal);
-    Call call = {function, site, .through_bindings = request->through_bindings};
+    Call call = {function, site, .through_bindings = request->through_bindings,
+                 .pointer_size = pointer_size(m)};
     read_arguments(m, &call, request->arguments);
     note_reach(m, &call, site);
     // Clean-up has to suit each failure, so one that leaves a handle unset is not outvoted by later ones.
@@ -199,6 +188,9 @@ Value perform_request(Machine *m, const ApiRequest *request)
         site->place = hash_mix(site->place, UNSET_SALT);
     Status *status = status_new(m, site);
     call.status = explorer_fails_at(m->world->explorer, site->place) ? -1 : 0;
+    Value host = call_value(&call, ROLE_HOST_PTR);
+    if (call_argument(&call, ROLE_CALLBACK))
+        note_callback(m, call_value(&call, ROLE_CALLBACK));
     emit(m, &(Step){STEP_CALL, site, .call = &call});
     // A guessed case picks sizes, formats and kernels, which queries and clean-up have none of.
     if (!cleans_up(function) && has_new_error(m))
@@ -206,6 +198,9 @@ Value perform_request(Machine *m, const ApiRequest *request)
     m->has_failed |= call.status != 0;
     m->steps_left -= API_MAX_PARAMS;
 
+    // The model gives up on a host pointer that an extension may give another meaning.
+    if (host.kind != call_value(&call, ROLE_HOST_PTR).kind)
+        lose_sight(m, host, SIGHT_ANYTHING);
     store_outputs(m, &call, status);
     if (function->result == RESULT_STATUS)
         return status_value(m, &call, status);

@@ -16,5 +16,3 @@ Value perform_request(Machine *m, const ApiRequest *request);
 Value call_api(Machine *m, const ApiFunction *function, const Invocation *call);
 // A C++ wrapper's retain or release.
 void count_reference(Machine *m, const ApiFunction *function, Object *object, const IrNode *at);
-
-const IrType *handle_type(HandleKind kind);

@@ -3,6 +3,8 @@
 
 #include "query/syntax.h"
 
+#include <CL/cl.h>
+
 enum { LONGEST_TRIAL = 2 }; // the call, and a complaint that it did not throw
 
 Status *status_new(Machine *m, const Site *site)
@@ -23,12 +25,18 @@ void note_status_test(Value status, Value other)
         tested->is_tested_for_success = true;
 }
 
+bool is_refused_on_purpose(const Status *status)
+{
+    return is_meant_to_fail(status) && status->expected_error < CL_OUT_OF_HOST_MEMORY;
+}
+
 // A test makes a bad call on purpose, and expects one error code and nothing else, or any failure.
 void excuse_expected_failures(const Machine *m)
 {
     for (const Status *status = m->statuses; status; status = status->previous)
         if (status->must_fail || is_meant_to_fail(status))
-            checker_excuse(m->checker, status->place);
+            checker_excuse(m->checker, status->place,
+                           is_meant_to_fail(status) ? (int)status->expected_error : 0);
 }
 
 // `try { call(); abort(); } catch (...) {}`
@@ -56,5 +64,5 @@ void excuse_expected_exceptions(const Machine *m, const IrNode *trial, const Sta
         return;
     for (const Status *status = m->statuses; status != before; status = status->previous)
         if (find_node(trial, is_node, status->call))
-            checker_excuse(m->checker, status->place);
+            checker_excuse(m->checker, status->place, 0);
 }

@@ -25,7 +25,10 @@ static inline bool is_meant_to_fail(const Status *status)
     return status->expected_error && !status->is_tested_for_success;
 }
 
-// At a path's end: withdraws the findings of the calls that were meant to fail.
+// No argument makes a call run out of memory, so a test for that is no more than caution.
+bool is_refused_on_purpose(const Status *status);
+
+// At a path's end: withdraws the findings that predict the failures which the program expects.
 void excuse_expected_failures(const Machine *m);
 // Likewise after the body of an IR_TRY, for the calls since `before`.
 void excuse_expected_exceptions(const Machine *m, const IrNode *trial, const Status *before);

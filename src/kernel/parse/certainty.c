@@ -62,10 +62,17 @@ static const char *const fatal_errors[] = {
 
 // Built-ins and types that some device has.
 static const char *const vendor_prefixes[] = {
-    "__",           "cl_",           "CL_",       "CLK_",       "amd_",       "arm_",     "img_",
-    "intel_",       "qcom_",         "xcl_",      "sub_group",  "work_group", "get_sub_", "atomic",
-    "atom_",        "memory_",       "half_",     "asm",        "image2d_",   "channel",  "pipe",
-    "read_channel", "write_channel", "read_pipe", "write_pipe", "dot_",       "NULL",     NULL,
+    "__",           "cl_",           "CL_",
+    "CLK_",         "amd_",          "arm_",
+    "img_",         "intel_",        "qcom_",
+    "xcl_",         "sub_group",     "work_group",
+    "get_sub_",     "atomic",        "atom_",
+    "memory_",      "half_",         "asm",
+    "image2d_",     "channel",       "pipe",
+    "read_channel", "write_channel", "read_pipe",
+    "write_pipe",   "dot_",          "async_work_group_copy_",
+    "get_kernel_",  "clock_read_",   "bitfield_",
+    "bit_reverse",  "NULL",          NULL,
 };
 
 // These look like a vendor's, but are left over from a port.
@@ -96,10 +103,24 @@ static bool statement_is_in_doubt(const Compilation *compilation, TokenRange ran
     return false;
 }
 
+// Whether the error is about a built-in or a type that a device may have, and our compiler lacks.
+static bool error_names_extension(const IrError *error)
+{
+    static const char *const openings[] = {"use of undeclared identifier", "unknown type name",
+                                           "no matching function for call to"};
+    for (size_t i = 0; i < G_N_ELEMENTS(openings); i++) {
+        const char *name = error_subject(error, openings[i]);
+        // The overloads of the oldest atomics are the same everywhere.
+        if (name && (i < 2 || g_str_has_prefix(name, "atomic_fetch") || !g_str_has_prefix(name, "atom")))
+            return has_any_prefix(name, vendor_prefixes) && !g_strv_contains(cuda_words, name);
+    }
+    return false;
+}
+
 static bool is_certain(const Compilation *compilation, const IrError *error)
 {
     TokenRange range = outline_tokens(&compilation->outline, error->span);
-    if (!range.begin || statement_is_in_doubt(compilation, range))
+    if (!range.begin || error_names_extension(error) || statement_is_in_doubt(compilation, range))
         return false;
     if (token_is(range.begin, "error") && range.begin->kind == LEXEME_DIRECTIVE)
         return true;
@@ -109,9 +130,7 @@ static bool is_certain(const Compilation *compilation, const IrError *error)
     const char *callee = error_subject(error, "no matching function for call to");
     if (callee && outline_find(&compilation->outline, callee, is_in_doubtful_branch, NULL))
         return false;
-    if (name && !is_cuda &&
-        (has_any_prefix(name, vendor_prefixes) ||
-         outline_find(&compilation->outline, name, is_in_doubtful_branch, NULL)))
+    if (name && !is_cuda && outline_find(&compilation->outline, name, is_in_doubtful_branch, NULL))
         return false;
     return has_any_prefix(error->message, fatal_errors) ||
            g_str_has_suffix(error->message, "cannot be used as the type of a kernel parameter");

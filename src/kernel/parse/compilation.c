@@ -160,7 +160,11 @@ Compilation *compilation_new(Arena *arena, const Finder *finder, const Anchors *
     if (strstr(listing->text, GAP_NAME))
         add_stand_in(&parser, GAP_NAME, false);
 
-    parse_with_recovery(&parser, options->standard);
+    const char *standard = options->standard;
+    if (!standard && g_str_has_suffix(listing->name, ".clcpp"))
+        standard = "CLC++";
+    compilation->is_cxx = standard && strchr(standard, '+');
+    parse_with_recovery(&parser, standard);
     mark_errors(compilation);
     doubts_find(&compilation->doubts, outline);
     return compilation;

@@ -9,6 +9,7 @@
 typedef struct {
     const Listing *listing;
     bool is_given_whole; // we have all of its text and its options, if not all of its headers
+    bool is_cxx;         // C++ for OpenCL
     Outline outline;
     Doubts doubts;
     const IrUnit *unit;  // NULL where the parser died

@@ -105,7 +105,8 @@ static bool depends_on_device(const char *name, bool asks_if_defined)
     if (strcmp(name, "__OPENCL_VERSION__") == 0 || strcmp(name, "__OPENCL_C_VERSION__") == 0)
         return !asks_if_defined;
     if (strcmp(name, "__cplusplus") == 0 || g_str_has_prefix(name, "__CUDA") ||
-        g_str_has_prefix(name, "__HIP"))
+        g_str_has_prefix(name, "__HIP") || g_str_has_prefix(name, "__NVCC") ||
+        g_str_has_prefix(name, "__METAL"))
         return false;
     return has_any_prefix(name, prefixes);
 }

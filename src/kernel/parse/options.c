@@ -25,7 +25,8 @@ static const char *const switches[] = {
     NULL,
 };
 
-static const char *const standards[] = {"CL1.0", "CL1.1", "CL1.2", "CL2.0", "CL3.0", NULL};
+static const char *const standards[] = {"CL1.0", "CL1.1", "CL1.2",     "CL2.0", "CL3.0",
+                                        "CL3.1", "CLC++", "CLC++2021", NULL};
 
 // Vendors' options that change what the source means.
 static const char *const opaque_prefixes[] = {"-x",      "-U",      "-include", "-imacros",
@@ -155,11 +156,13 @@ static void read_standard(Reader *reader, const char *word, const char *standard
         if (strcmp(standard, *known + strlen("CL")) == 0)
             meant = arena_printf(reader->arena, "-cl-std=%s", *known);
     }
-    // Later versions, and C++ for OpenCL.
-    if (g_regex_match_simple("^(CL\\d\\.\\d$|(CL)?C\\+\\+)", standard, G_REGEX_CASELESS | G_REGEX_RAW, 0))
+    // Later versions, and other spellings of C++ for OpenCL.
+    if (g_regex_match_simple("^(CL\\d\\.\\d$|(CL)?C\\+\\+)", standard, G_REGEX_CASELESS | G_REGEX_RAW, 0)) {
         reader->options.is_open = true;
-    else
+        reader->options.standard = strchr(standard, '+') ? "CLC++" : "CL3.1";
+    } else {
         reject(reader, word, "names no version of OpenCL C, such as CL1.2", meant);
+    }
 }
 
 // False for what may be a vendor's option.
@@ -185,6 +188,7 @@ static void read_word(Reader *reader, char *word)
     bool may_be_operand = reader->after_foreign;
     reader->after_foreign = false;
     reader->options.is_open |= has_any_prefix(word, opaque_prefixes);
+    reader->options.wants_even_groups |= g_str_equal(word, "-cl-uniform-work-group-size");
 
     if (g_str_has_prefix(word, "-D")) {
         read_define(reader, word);

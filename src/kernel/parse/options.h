@@ -11,8 +11,9 @@ typedef struct {
 typedef struct {
     LIST(Define) defines;
     LIST(const char *) include_dirs; // patterns
-    const char *standard;            // "CL2.0"; NULL where none is given
+    const char *standard;            // "CL2.0" or "CLC++"; NULL where none is given
     bool is_open;                    // options that we cannot read may define any macro
+    bool wants_even_groups;          // -cl-uniform-work-group-size
     const char *malformed;           // the first word that no compiler takes, or NULL
     const char *problem;             // what is wrong with it: "names no macro"
     const char *correction;          // the word that was surely meant, or NULL

@@ -167,7 +167,9 @@ const Signature *signature_read(Arena *arena, const Compilation *compilation, co
     if (!are_attributes_in_doubt(compilation, head))
         memcpy(signature->required_group_size, kernel->required_group_size,
                sizeof kernel->required_group_size);
-    signature->usage = usage_of(arena, compilation, kernel, signature);
+    // References, methods and constructors reach memory in ways that the walk of a body does not know.
+    if (!compilation->is_cxx)
+        signature->usage = usage_of(arena, compilation, kernel, signature);
     return signature;
 }
 

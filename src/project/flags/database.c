@@ -2,16 +2,14 @@
 
 #include "project/discover/tree.h"
 #include "project/error.h"
+#include "project/flags/command.h"
 #include "project/flags/flags.h"
 #include "report/json.h"
 
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
 static const char DATABASE_NAME[] = "compile_commands.json";
-// These end a response file that names itself.
-enum { MOST_RESPONSE_FILES = 64, LARGEST_RESPONSE_FILE = 4 << 20 };
 
 typedef struct {
     const char *folder;
@@ -148,49 +146,6 @@ void database_free(Database *database)
     g_free(database);
 }
 
-typedef struct {
-    GPtrArray *words;
-    const char *folder;
-    unsigned response_files;
-} Command;
-
-static void add_word(Command *command, const char *word);
-
-static void add_line(Command *command, const char *line)
-{
-    g_auto(GStrv) words = NULL;
-    g_shell_parse_argv(line, NULL, &words, NULL);
-    for (char **word = words; word && *word; word++)
-        add_word(command, *word);
-}
-
-static void add_word(Command *command, const char *word)
-{
-    if (*word != '@') {
-        g_ptr_array_add(command->words, g_strdup(word));
-        return;
-    }
-    const char *path = path_in(command->folder, word + 1);
-    g_autofree char *text = NULL;
-    struct stat status;
-    if (command->response_files++ < MOST_RESPONSE_FILES && stat(path, &status) == 0 &&
-        S_ISREG(status.st_mode) && status.st_size <= LARGEST_RESPONSE_FILE &&
-        g_file_get_contents(path, &text, NULL, NULL))
-        add_line(command, g_strdelimit(text, "\r", ' ') + (g_str_has_prefix(text, "\xEF\xBB\xBF") ? 3 : 0));
-}
-
-// The words before the first flag are the compiler and its launchers, such as ccache.
-static bool compiles_as_cxx(const char *const *words)
-{
-    bool is_cxx = false;
-    for (; *words && **words != '-'; words++)
-        is_cxx |= strstr(path_name(*words), "++") != NULL;
-    for (; *words; words++)
-        if (g_str_has_prefix(*words, "-x"))
-            is_cxx = g_strcmp0((*words)[2] ? *words + 2 : words[1], "c++") == 0;
-    return is_cxx;
-}
-
 static const Entry *find_entry(const Database *database, const char *path)
 {
     const Entry *entry = g_hash_table_lookup(database->entries, path);
@@ -208,16 +163,17 @@ bool database_add_flags(const Database *database, const char *path, IrLanguage *
     const Entry *entry = own ? own : find_entry(database, path_parent(path));
     if (!entry)
         return false;
-    g_autoptr(GPtrArray) words = g_ptr_array_new_with_free_func(g_free);
-    Command command = {words, entry->folder};
+    Arena arena = {0};
+    Words words = {0};
     if (cJSON_IsString(entry->command))
-        add_line(&command, entry->command->valuestring);
+        command_split(&arena, entry->command->valuestring, &words);
     for (const cJSON *word = entry->command->child; word; word = word->next)
         if (cJSON_IsString(word))
-            add_word(&command, word->valuestring);
-    g_ptr_array_add(words, NULL);
-    if (own && compiles_as_cxx((const char *const *)words->pdata))
+            LIST_PUSH(&arena, &words, word->valuestring);
+    Command command = command_read(&arena, words, entry->folder);
+    if (own && command.is_cxx)
         *language = LANGUAGE_CXX;
-    flags_add(flags, (const char *const *)words->pdata, entry->folder, *language);
+    flags_add(flags, command.flags.items, entry->folder, *language);
+    arena_clear(&arena);
     return true;
 }

@@ -8,7 +8,7 @@ typedef enum {
     VALUE_NONE,
     VALUE_WORD,
     VALUE_INCLUDE_FOLDER,
-    VALUE_FOLDER,
+    VALUE_FOLDER,   // one that exists on this machine
     VALUE_HEADER,   // in the compiler's folder, or else on the include path
     VALUE_STANDARD, // one that this language does not have would stop the parser
 } ValueKind;
@@ -31,6 +31,7 @@ static const AllowedFlag allowed_flags[] = {
     {"-isystem", VALUE_INCLUDE_FOLDER, IN_ALL},
     {"-idirafter", VALUE_INCLUDE_FOLDER, IN_ALL},
     {"-include", VALUE_HEADER, IN_ALL},
+    {"--include=", VALUE_HEADER, IN_ALL, "-include"},
     {"-imacros", VALUE_HEADER, IN_ALL},
     {"--sysroot=", VALUE_FOLDER, IN_HOST},
     {"--sysroot", VALUE_FOLDER, IN_HOST, "--sysroot="},
@@ -57,15 +58,30 @@ static const AllowedFlag allowed_flags[] = {
 };
 
 // Flags that are dropped together with the next word, which may look like a flag itself.
-static const char *const dropped_pairs[] = {"-Xclang", "-Xlinker", "-Xassembler", "-mllvm", "-o",
-                                            "-MF",     "-MT",      "-MQ",         NULL};
+static const char *const dropped_pairs[] = {"-Xlinker", "-Xassembler", "-mllvm", "-o",
+                                            "-MF",      "-MT",         "-MQ",    NULL};
 
-// Those that libclang 17 knows. A newer one is dropped, and the default serves.
+// Those that libclang 17 knows.
 static const char *const standards[] = {
     [LANGUAGE_C] = "^(c|gnu)(89|90|99|9x|11|1x|17|18|2x)$",
     [LANGUAGE_CXX] = "^(c|gnu)\\+\\+(98|03|11|0x|14|1y|17|1z|20|2a|23|2b|26|2c)$",
     [LANGUAGE_OPENCL] = "^CL(1\\.[012]|[23]\\.0|C\\+\\+(1\\.0|2021)?)$",
 };
+
+// Other names and newer standards, with the nearest of those.
+static const char *const standard_synonyms[][2] = {
+    {"c23", "c2x"},          {"c2y", "c2x"},          {"gnu23", "gnu2x"},      {"gnu2y", "gnu2x"},
+    {"iso9899:1990", "c90"}, {"iso9899:1999", "c99"}, {"iso9899:2011", "c11"}, {"iso9899:2017", "c17"},
+    {"iso9899:2018", "c17"}, {"iso9899:2024", "c2x"}, {"CL3.1", "CL3.0"},
+};
+
+static const char *known_standard(const char *name, IrLanguage language)
+{
+    for (size_t i = 0; i < G_N_ELEMENTS(standard_synonyms); i++)
+        if (g_str_equal(name, standard_synonyms[i][0]))
+            name = standard_synonyms[i][1];
+    return g_regex_match_simple(standards[language], name, 0, 0) ? name : NULL;
+}
 
 static const AllowedFlag *find_allowed(const char *word)
 {
@@ -83,20 +99,37 @@ static const char *checked_value(ValueKind kind, const char *value, const char *
         return NULL;
     switch (kind) {
     case VALUE_INCLUDE_FOLDER:
-    case VALUE_FOLDER:
         return path_in(folder, value);
+    case VALUE_FOLDER:
+        return g_file_test(path_in(folder, value), G_FILE_TEST_IS_DIR) ? path_in(folder, value) : NULL;
     case VALUE_HEADER:
         return g_file_test(path_in(folder, value), G_FILE_TEST_EXISTS) ? path_in(folder, value) : value;
     case VALUE_STANDARD:
-        return g_regex_match_simple(standards[language], value, 0, 0) ? value : NULL;
+        return known_standard(value, language);
     default:
         return value;
     }
 }
 
-void flags_add(GPtrArray *flags, const char *const *words, const char *folder, IrLanguage language)
+// What the driver passes on to the preprocessor or the compiler counts like the rest.
+static GStrv unwrapped(const char *const *words)
 {
-    while (words && *words) {
+    g_autoptr(GStrvBuilder) plain = g_strv_builder_new();
+    for (; words && *words; words++) {
+        g_auto(GStrv) list =
+            g_str_has_prefix(*words, "-Wp,") ? g_strsplit(*words + strlen("-Wp,"), ",", -1) : NULL;
+        if (list)
+            g_strv_builder_addv(plain, (const char **)list);
+        else if (!g_str_equal(*words, "-Xclang") && !g_str_equal(*words, "-Xpreprocessor"))
+            g_strv_builder_add(plain, *words);
+    }
+    return g_strv_builder_end(plain);
+}
+
+void flags_add(GPtrArray *flags, const char *const *given, const char *folder, IrLanguage language)
+{
+    g_auto(GStrv) plain = unwrapped(given);
+    for (char **words = plain; *words;) {
         const char *word = *words++;
         const AllowedFlag *flag = find_allowed(word);
         if (!flag) {
