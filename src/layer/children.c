@@ -190,8 +190,8 @@ static void note_if_lost(const char *command)
     const char *preloaded = getenv("LD_PRELOAD"),
                *self = needed.settings[0].entry + needed.settings[0].name_length;
     if (!preloaded || !strstr(preloaded, self) || !getenv(LOG_FOLDER_VARIABLE))
-        note_missed("'%.*s', which a shell ran after the program had cleared its environment",
-                    (int)strcspn(command, " \t\n"), command);
+        add_note(NOTE_UNSURE, "'%.*s', which a shell ran after the program had cleared its environment",
+                 (int)strcspn(command, " \t\n"), command);
 }
 
 EXPORTED int system(const char *command)

@@ -37,6 +37,8 @@ static Word enter(Intercepted *call, const ApiFunction *function)
         return call_with(*table_entry(loader_table, function), call->arguments);
     if (!driver)
         provider_adopt_linked(function, call->caller);
+    if (!driver && function->id == API_clGetPlatformIDs) // a weak reference has found only the layer's
+        return (Word)CL_PLATFORM_NOT_FOUND_KHR;
     if (!loader_table && !(driver && *table_entry(driver, function)))
         fail_to_link(function);
     // Any loader serves the objects of another, but each has its own platforms.

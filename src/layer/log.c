@@ -29,10 +29,11 @@ typedef struct {
 
 static struct {
     pthread_mutex_t lock;
-    bool is_locked_for_fork;
     int generation;
     LogFile file;
-} log_state = {PTHREAD_ERRORCHECK_MUTEX_INITIALIZER_NP};
+} log_state = {PTHREAD_MUTEX_INITIALIZER};
+
+static THREAD_LOCAL bool holds_lock; // a signal handler may call OpenCL, or fork
 
 static LogFile *const file = &log_state.file;
 
@@ -115,12 +116,13 @@ static void open_log(void)
 
 static void before_fork(void)
 {
-    log_state.is_locked_for_fork = pthread_mutex_lock(&log_state.lock) == 0;
+    if (!holds_lock)
+        pthread_mutex_lock(&log_state.lock);
 }
 
 static void in_parent(void)
 {
-    if (log_state.is_locked_for_fork)
+    if (!holds_lock)
         pthread_mutex_unlock(&log_state.lock);
 }
 
@@ -131,7 +133,7 @@ static void in_child(void)
         munmap(file->header, sizeof *file->header);
     *file = (LogFile){0};
     log_state.generation++;
-    log_state.lock = (pthread_mutex_t)PTHREAD_ERRORCHECK_MUTEX_INITIALIZER_NP;
+    log_state.lock = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER;
 }
 
 // Recording goes on after this: destructors still release objects.
@@ -149,8 +151,10 @@ void log_start(void)
 
 bool log_lock(void)
 {
-    if (pthread_mutex_lock(&log_state.lock) != 0)
+    if (holds_lock)
         return false;
+    holds_lock = true;
+    pthread_mutex_lock(&log_state.lock);
     if (!file->header && !file->has_failed)
         open_log();
     if (!file->has_failed)
@@ -162,6 +166,7 @@ bool log_lock(void)
 void log_unlock(void)
 {
     pthread_mutex_unlock(&log_state.lock);
+    holds_lock = false;
 }
 
 int log_generation(void)

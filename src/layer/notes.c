@@ -25,13 +25,16 @@ const char *notes_folder(void)
     return folder[0] ? folder : NULL;
 }
 
-static void add_note(NoteKind kind, const char *text)
+void add_note(NoteKind kind, const char *format, ...)
 {
-    char path[PATH_MAX], note[PATH_MAX];
+    char path[PATH_MAX], note[PATH_MAX] = {kind};
     if (!notes_folder())
         return;
     snprintf(path, sizeof path, "%s/" NOTES_FILE, notes_folder());
-    snprintf(note, sizeof note, "%c%s", kind, text);
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(note + 1, sizeof note - 1, format, arguments);
+    va_end(arguments);
     int descriptor = open(path, O_WRONLY | O_APPEND | O_CLOEXEC);
     if (descriptor < 0)
         return;
@@ -40,36 +43,19 @@ static void add_note(NoteKind kind, const char *text)
     close(descriptor);
 }
 
-void note_missed(const char *format, ...)
+static __attribute__((constructor)) void count_modules(void)
 {
-    char text[PATH_MAX - 2];
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(text, sizeof text, format, arguments);
-    va_end(arguments);
-    add_note(NOTE_MISSED, text);
+    notes_folder();
+    for (const struct link_map *module = _r_debug.r_map; module; module = module->l_next)
+        modules_at_start++;
 }
 
-static int note_if_opened(struct dl_phdr_info *module, size_t size, void *data)
-{
-    (void)size;
-    char path[PATH_MAX];
-    if (++*(unsigned *)data > modules_at_start && realpath(module->dlpi_name, path))
-        add_note(NOTE_OPENED, path);
-    return 0;
-}
-
-static __attribute__((constructor)) void note_start(void)
+// dl_iterate_phdr takes a lock, which a forked child may have inherited from another thread.
+static __attribute__((destructor)) void note_opened_modules(void)
 {
     unsigned count = 0;
-    modules_at_start = UINT_MAX;
-    dl_iterate_phdr(note_if_opened, &count);
-    modules_at_start = count;
-    notes_folder();
-}
-
-static __attribute__((destructor)) void note_end(void)
-{
-    if (!driver)
-        dl_iterate_phdr(note_if_opened, &(unsigned){0});
+    char path[PATH_MAX];
+    for (const struct link_map *module = _r_debug.r_map; module && !driver; module = module->l_next)
+        if (++count > modules_at_start && realpath(module->l_name, path))
+            add_note(NOTE_OPENED, "%s", path);
 }

@@ -19,6 +19,7 @@ static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "the fixed fields are c
 // A note is one of these letters, a text and a zero byte.
 typedef enum {
     NOTE_MISSED = 'm', // something that was not watched
+    NOTE_UNSURE = 'u', // the same, but it may have nothing to do with OpenCL
     NOTE_OPENED = 'o', // a library that was opened by a process in which the layer saw no call
 } NoteKind;
 

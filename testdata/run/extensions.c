@@ -62,7 +62,7 @@ void command_buffer(Gpu *gpu)
     CALL(clCommandNDRangeKernelKHR, commands, NULL, NULL, kernel, 1, NULL, &(size_t){2 * N}, NULL, 0, NULL, NULL, NULL); // launch-overrun
 }
 
-// The driver gives the new queues the addresses of the old ones.
+// The driver gives the new queues the addresses of the old ones. Its own table stands in for an unknown extension.
 void new_queues(Gpu *gpu)
 {
     cl_command_queue queues[8];
@@ -72,7 +72,8 @@ void new_queues(Gpu *gpu)
         clReleaseCommandQueue(queues[i]);
     cl_queue_properties profiling[] = {CL_QUEUE_PROPERTIES, CL_QUEUE_PROFILING_ENABLE, 0};
     for (int i = 0; i < 8; i++) {
-        queues[i] = (void *)CALL(clCreateCommandQueueWithPropertiesKHR, gpu->context, gpu->device, profiling, NULL);
+        queues[i] = (void *)(i % 2 ? CALL(clCreateCommandQueueWithPropertiesKHR, gpu->context, gpu->device, profiling, NULL)
+                                   : (*(Extension ***)gpu->context)[9](gpu->context, gpu->device, profiling[1], NULL));
         cl_event event;
         check(clEnqueueMarkerWithWaitList(queues[i], 0, NULL, &event));
         clFinish(queues[i]);

@@ -106,6 +106,11 @@ class Lookups(LoaderTestCase):
             }"""), f'-DSMALL="{self.shared_loader()}"', self.folder / "libnext.so")
         self.assertEqual({run(program).stdout, self.watch(program).stdout}, {"01 01 10 01 10 1\n"})
 
+    def test_a_weak_reference_finds_no_platform_where_there_is_no_library(self):
+        source = self.write("main.c", """__attribute__((weak)) int clGetPlatformIDs();
+            int main(void) { return clGetPlatformIDs && clGetPlatformIDs(0, 0, &(int){0}) == 0; }""")
+        self.assertEqual(self.watch(self.build("app", source)).returncode, 0)
+
 
 class Unseen(LoaderTestCase):
     def assert_unseen(self, cause, *command, env=None):

@@ -123,19 +123,6 @@ static bool copy_log(TraceWriter *writer, Symbols *symbols, const char *path)
     return is_whole;
 }
 
-static void write_missed(TraceWriter *writer, const GPtrArray *unseen, const GPtrArray *orphans)
-{
-    for (guint i = 0; i < unseen->len; i++)
-        trace_write_missed(writer, &(TraceMissed){true, {unseen->pdata[i], strlen(unseen->pdata[i])}});
-    for (guint i = 0; i < orphans->len; i++) {
-        g_autofree char *text =
-            g_strdup_printf("the rest of %s, a child that was still running when the program "
-                            "ended. Have the program wait for it",
-                            (char *)orphans->pdata[i]);
-        trace_write_missed(writer, &(TraceMissed){false, {text, strlen(text)}});
-    }
-}
-
 bool seal(const char *folder, const char *command, const char *executable, const Launched *program,
           const GPtrArray *orphans, FILE *trace)
 {
@@ -143,8 +130,7 @@ bool seal(const char *folder, const char *command, const char *executable, const
     g_autoptr(Symbols) symbols = symbols_new();
     TraceRun run = {{command, strlen(command)}, program->ending, program->nanoseconds};
     TraceWriter writer = trace_write_begin(trace, &run);
-    g_autoptr(GPtrArray) unseen = unseen_calls(folder, logs->len ? NULL : executable);
-    write_missed(&writer, unseen, orphans);
+    unseen_write(&writer, folder, logs->len ? NULL : executable, orphans);
     bool is_whole = true;
     for (guint i = 0; i < logs->len; i++) {
         const Log *log = &g_array_index(logs, Log, i);

@@ -2,8 +2,6 @@
 #include "cldiag/run/unseen.h"
 
 #include "cldiag/opencl.h"
-#include "trace/format.h"
-
 #include <gelf.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -88,29 +86,45 @@ bool unseen_prepare(const char *folder, GError **error)
     return g_file_set_contents(path, "", 0, error);
 }
 
-GPtrArray *unseen_calls(const char *folder, const char *program)
+static G_GNUC_PRINTF(3, 4) void write_missed(TraceWriter *writer, bool is_certain, const char *format, ...)
 {
-    elf_version(EV_CURRENT);
-    GPtrArray *missed = g_ptr_array_new_with_free_func(g_free);
-    const char *fault = program ? fault_of_program(program) : NULL;
-    if (fault)
-        g_ptr_array_add(missed, g_strdup_printf("%s, which %s", program, fault));
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *text = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    trace_write_missed(writer, &(TraceMissed){is_certain, {text, strlen(text)}});
+}
 
+static void write_notes(TraceWriter *writer, const char *folder)
+{
     g_autofree char *path = g_build_filename(folder, NOTES_FILE, NULL), *notes = NULL;
     size_t size = 0;
     if (!g_file_get_contents(path, &notes, &size, NULL))
-        g_ptr_array_add(missed, g_strdup_printf("a part of the run, since %s could not be written", path));
+        write_missed(writer, true, "a part of the run, since %s could not be written", path);
     g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
     for (char *note = notes; size && note < notes + size; note += strlen(note) + 1) {
         if (!g_hash_table_add(seen, note))
             continue;
-        if (note[0] == NOTE_MISSED)
-            g_ptr_array_add(missed, g_strdup(note + 1));
+        if (note[0] == NOTE_MISSED || note[0] == NOTE_UNSURE)
+            write_missed(writer, note[0] == NOTE_MISSED, "%s", note + 1);
         else if (note[0] == NOTE_OPENED && is_driver(note + 1))
-            g_ptr_array_add(missed,
-                            g_strdup_printf("calls to %s, through a loader without layers that is linked "
-                                            "statically or bound with RTLD_DEEPBIND",
-                                            note + 1));
+            write_missed(writer, true,
+                         "calls to %s, through a loader without layers that is linked statically or bound "
+                         "with RTLD_DEEPBIND",
+                         note + 1);
     }
-    return missed;
+}
+
+void unseen_write(TraceWriter *writer, const char *folder, const char *program, const GPtrArray *orphans)
+{
+    elf_version(EV_CURRENT);
+    const char *fault = program ? fault_of_program(program) : NULL;
+    if (fault)
+        write_missed(writer, true, "%s, which %s", program, fault);
+    write_notes(writer, folder);
+    for (guint i = 0; i < orphans->len; i++)
+        write_missed(writer, false,
+                     "the rest of %s, a child that was still running when the program ended. Have the "
+                     "program wait for it",
+                     (char *)orphans->pdata[i]);
 }
