@@ -20,12 +20,13 @@ static THREAD_LOCAL unsigned driver_of_call; // that count as this thread's call
 
 void set_driver(const cl_icd_dispatch *table)
 {
-    if (driver_count++ == 0) {
+    if (driver_count == 0) {
         log_start();
         timing_enable(!getenv(NO_TIMING_VARIABLE));
     }
     atomic_thread_fence(memory_order_release);
     driver = table;
+    driver_count++;
 }
 
 bool is_inside_call(void)

@@ -70,6 +70,7 @@ void new_queues(Gpu *gpu)
         queues[i] = new_queue(gpu, 0);
     for (int i = 0; i < 8; i++)
         clReleaseCommandQueue(queues[i]);
+    CALL(clCreatePerfCountersCommandQueueINTEL, NULL, NULL, (size_t)0, 0, NULL); // tells the check of such queues
     cl_queue_properties profiling[] = {CL_QUEUE_PROPERTIES, CL_QUEUE_PROFILING_ENABLE, 0};
     for (int i = 0; i < 8; i++) {
         queues[i] = (void *)(i % 2 ? CALL(clCreateCommandQueueWithPropertiesKHR, gpu->context, gpu->device, profiling, NULL)
