@@ -48,11 +48,9 @@ void results_print(Results *results, const char *format, ...)
     va_start(arguments, format);
     g_autofree char *text = g_strdup_vprintf(format, arguments);
     va_end(arguments);
-    g_auto(GStrv) lines = g_strsplit(text, "\n", -1);
-    for (char **line = lines; *line; line++) {
-        g_autofree char *safe = printable(*line);
-        fprintf(results->stream, "%s%s", safe, line[1] ? "\n" : "");
-    }
+    g_autoptr(GString) out = g_string_new(NULL);
+    append_lines(out, text, 0);
+    fputs(out->str, results->stream);
 }
 
 ExitStatus results_close(Results *results, ExitStatus status)

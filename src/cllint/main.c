@@ -73,16 +73,38 @@ static ExitStatus write_patch(Setup *setup, Pass *pass)
     return output_close(stream, status);
 }
 
+static bool spares_settings(const Setup *setup)
+{
+    const Arguments *arguments = setup->arguments;
+    const char *output = arguments->output;
+    for (char **path = arguments->paths; path && *path; path++)
+        if (!output_spares(output, *path))
+            return false;
+    return output_spares(output, setup->config->path) && output_spares(output, setup->baseline_path) &&
+           output_spares(output, arguments->trace) && output_may_replace(output);
+}
+
+static bool spares_sources(const char *output, const Project *project)
+{
+    for (uint32_t u = 0; output && u < project->units.count; u++) {
+        const IrUnit *unit = project->units.items[u];
+        for (uint32_t i = 0; i <= unit->headers.count; i++)
+            if (!output_spares(output, i < unit->headers.count ? unit->headers.items[i] : unit->file))
+                return false;
+    }
+    return true;
+}
+
 static ExitStatus check(const Arguments *arguments)
 {
     int64_t started = g_get_real_time();
     g_auto(Setup) setup = {0};
-    if (!setup_init(&setup, arguments))
+    if (!setup_init(&setup, arguments) || !spares_settings(&setup))
         return EXIT_TROUBLE;
     if (arguments->for_cldiag && g_strcmp0(arguments->trace, "") == 0)
         return EXIT_CLEAN;
     g_autoptr(Pass) pass = pass_run(&setup, (Overlays){0});
-    if (!pass)
+    if (!pass || !spares_sources(arguments->output, pass->project))
         return EXIT_TROUBLE;
     if (arguments->write_baseline)
         return write_baseline(&setup, pass);

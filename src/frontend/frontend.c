@@ -1,6 +1,7 @@
 // Runs the compiler on one file, as often as it takes to read it well, and hands its tree to the lowering.
 #include "frontend/frontend.h"
 
+#include "frontend/bindings.h"
 #include "frontend/lower.h"
 #include "frontend/precompiled.h"
 #include "frontend/prelude.h"
@@ -197,6 +198,15 @@ static void add_dependencies(ParseResult *result, Names paths)
         LIST_PUSH(&result->unit->arena, &result->dependencies, paths.items[i]);
 }
 
+static void list_user_headers(CXTranslationUnit tu, IrUnit *unit, Names included)
+{
+    for (uint32_t i = 0; i < included.count; i++) {
+        CXSourceLocation start = clang_getLocationForOffset(tu, clang_getFile(tu, included.items[i]), 0);
+        if (!has_bindings_name(included.items[i]) && !clang_Location_isInSystemHeader(start))
+            LIST_PUSH(&unit->arena, &unit->headers, included.items[i]);
+    }
+}
+
 static ParseResult lower_reading(Reading *r, const Survey *survey, CXTranslationUnit tu)
 {
     IrUnit *unit = g_new(IrUnit, 1);
@@ -214,6 +224,7 @@ static ParseResult lower_reading(Reading *r, const Survey *survey, CXTranslation
 
     Names inputs = {0};
     list_inclusions(tu, &r->arena, &inputs);
+    list_user_headers(tu, unit, inputs);
     for (unsigned i = 0; i < r->precompiled_count; i++)
         add_dependencies(&result, r->precompiled[i]->inputs);
     add_dependencies(&result, inputs);

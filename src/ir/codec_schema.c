@@ -4,6 +4,7 @@
 static const CodecSchema type_pointer = SCHEMA(IrType *, {MEMBER_SHARED, .table = TABLE_TYPES});
 static const CodecSchema var_pointer = SCHEMA(IrVar *, {MEMBER_SHARED, .table = TABLE_VARS});
 static const CodecSchema function_pointer = SCHEMA(IrFunction *, {MEMBER_SHARED, .table = TABLE_FUNCTIONS});
+static const CodecSchema path = SCHEMA(const char *, {MEMBER_TEXT});
 
 // clang-format off
 const CodecSchema codec_field = SCHEMA(IrField,
@@ -85,6 +86,7 @@ const CodecSchema codec_unit = SCHEMA(IrUnit,
     FLAG(IrUnit, defines_handles),
     ARRAY(IrUnit, functions.items, functions.count, function_pointer),
     ARRAY(IrUnit, globals.items, globals.count, var_pointer),
+    ARRAY(IrUnit, headers.items, headers.count, path),
     ARRAY(IrUnit, errors.items, errors.count, error));
 
 static const CodecSchema string_run = SCHEMA(IrStringRun,

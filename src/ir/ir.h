@@ -252,6 +252,7 @@ struct IrUnit {
     // The main file's own definitions, and those of the user's headers that they use or that call OpenCL.
     LIST(const IrFunction *) functions;
     LIST(const IrVar *) globals; // defined at file scope
+    LIST(const char *) headers;  // the user's own that it includes, at any depth
     LIST(IrError) errors;        // the compiler's, or the first of them
 
     // All that the unit names, whether it defines them or not. ir_decode fills these.

@@ -34,6 +34,19 @@ char *printable(const char *text)
     return g_string_free(out, FALSE);
 }
 
+void append_lines(GString *out, const char *text, int indent)
+{
+    g_auto(GStrv) lines = g_strsplit(text, "\n", -1);
+    for (char **line = lines; *line; line++) {
+        if (line != lines)
+            g_string_append_printf(out, "\n%*s", indent, "");
+        // A CI runner takes a line that begins with "::" for a command, however it is indented.
+        if (g_str_has_prefix(*line + strspn(*line, " \t"), "::"))
+            g_string_append_c(out, '\\');
+        append_printable(out, *line, -1);
+    }
+}
+
 static bool is_set(const char *variable)
 {
     const char *value = g_getenv(variable);
@@ -85,11 +98,11 @@ ExitStatus complain(const char *format, ...)
     const char *name = g_get_prgname() ? g_get_prgname() : "";
     g_autoptr(GString) out = g_string_new_len(name, strcspn(name, " "));
     g_string_append(out, ": ");
-    g_auto(GStrv) lines = g_strsplit(message, "\n", -1);
-    for (char **line = lines; *line; line++) {
-        append_printable(out, *line, -1);
-        g_string_append_c(out, '\n');
-    }
+    if (strchr(format, '\n'))
+        append_lines(out, message, 0);
+    else
+        append_printable(out, message, -1);
+    g_string_append_c(out, '\n');
     progress_clear();
     fputs(out->str, stderr);
     return EXIT_TROUBLE;

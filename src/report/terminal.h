@@ -11,6 +11,8 @@
 // reorder a line, and bytes that are not UTF-8 are spelt out, as in "\x1b". A length of -1 ends at the NUL.
 void append_printable(GString *out, const char *text, gssize length);
 char *printable(const char *text);
+// For text that is meant to have several lines, such as a build log. All but the first are indented.
+void append_lines(GString *out, const char *text, int indent);
 
 // Escape sequences, or empty strings where colour is not wanted.
 typedef struct {
@@ -24,5 +26,6 @@ const Palette *palette_for(FILE *stream);
 void progress_show(const char *format, ...) G_GNUC_PRINTF(1, 2);
 void progress_clear(void);
 
-// Prints "TOOL: message" on standard error, made printable line by line, and returns EXIT_TROUBLE.
+// Prints "TOOL: message" on standard error, made printable, and returns EXIT_TROUBLE. It is one line, unless
+// the format itself has several.
 ExitStatus complain(const char *format, ...) G_GNUC_PRINTF(1, 2);

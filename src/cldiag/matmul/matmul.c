@@ -3,6 +3,7 @@
 #include "cldiag/matmul/launch/builtin.h"
 #include "cldiag/matmul/report/print.h"
 #include "cldiag/modes.h"
+#include "report/output.h"
 
 #include <string.h>
 
@@ -26,7 +27,11 @@ static void check_and_print(Run *run, const Device *device, const KernelSpec *sp
         print_check_json(array, &run->arena, &check);
     else
         print_check_text(&run->results, &run->arena, &check);
-    if (check.result == RESULT_SKIP && (is_users_kernel(spec) || strchr(check.reason, '\n')))
+    const char *log = check.result == RESULT_SKIP ? strchr(check.reason, '\n') : NULL;
+    if (log)
+        complain("%s on device %u: %.*s\n%s", check.kernel, device->index, (int)(log - check.reason),
+                 check.reason, log + 1);
+    else if (check.result == RESULT_SKIP && is_users_kernel(spec))
         complain("%s on device %u: %s", check.kernel, device->index, check.reason);
 }
 
@@ -64,6 +69,9 @@ static ExitStatus overall_status(const Checks *checks)
 
 static ExitStatus check_devices(Run *run)
 {
+    const char *output = run->flags.options.output;
+    if (!output_spares(output, run->flags.spec.path) || !output_spares(output, run->flags.spec.binary_path))
+        return EXIT_TROUBLE;
     g_autoptr(GArray) devices = devices_select(&run->flags.options);
     if (!devices || !results_open(&run->results, &run->flags.options))
         return EXIT_TROUBLE;

@@ -1,6 +1,7 @@
 // cldiag --run: runs a program under the layer, seals what it recorded, and has cllint check that.
 #include "cldiag/modes.h"
 #include "cldiag/run/orphans.h"
+#include "cldiag/run/outputs.h"
 #include "cldiag/run/seal.h"
 #include "cldiag/run/unseen.h"
 #include "report/output.h"
@@ -256,6 +257,8 @@ ExitStatus run_main(int argc, char **argv)
     if (!executable)
         return complain("cannot run '%s': there is no such executable file%s", run.command[0],
                         strchr(run.command[0], '/') ? "" : " in PATH");
+    if (!outputs_spare_inputs(run.trace, run.checker_options, run.command, executable))
+        return EXIT_TROUBLE;
     run.mask = launch_hold_signals();
     if ((run.cllint && !checker_accepts_options(&run)) || !make_folder(&run) || !link_layer_if_needed(&run))
         return EXIT_TROUBLE;

@@ -15,16 +15,11 @@ static const char *colour_of(const Palette *colours, Severity severity)
                                           : colours->cyan;
 }
 
-// Further lines of the text are indented by `indent`.
-static void print_words(Printer *printer, const char *text, int indent, const char *colour)
+// One line, whatever names the text holds.
+static void print_words(Printer *printer, const char *text, const char *colour)
 {
-    g_auto(GStrv) lines = g_strsplit(text, "\n", -1);
     g_string_append(printer->out, colour);
-    for (char **line = lines; *line; line++) {
-        if (line != lines)
-            g_string_append_printf(printer->out, "\n%*s", indent, "");
-        append_printable(printer->out, *line, -1);
-    }
+    append_printable(printer->out, text, -1);
     g_string_append_printf(printer->out, "%s\n", *colour ? printer->colours->reset : "");
 }
 
@@ -37,7 +32,8 @@ static void print_remark(Printer *printer, const char *text)
 {
     g_string_append_printf(printer->out, "%*s %s=%s ", printer->gutter, "", printer->colours->blue,
                            printer->colours->reset);
-    print_words(printer, text, printer->gutter + 3, "");
+    append_lines(printer->out, text, printer->gutter + 3);
+    g_string_append_c(printer->out, '\n');
 }
 
 static void print_note(Printer *printer, const Note *note)
@@ -47,7 +43,7 @@ static void print_note(Printer *printer, const Note *note)
         return;
     }
     print_heading(printer, printer->colours->bold, "note");
-    print_words(printer, note->message, strlen("note: "), "");
+    print_words(printer, note->message, "");
     print_location(printer, note->span);
     print_line(printer, note->span);
 }
@@ -72,7 +68,7 @@ static void print_diagnostic(Printer *printer, const Diagnostic *d)
     g_autofree char *heading = g_strdup_printf("%s[%s]", severity_name(d->severity), d->rule->id);
     printer->gutter = gutter_for(printer->report->sources, d);
     print_heading(printer, colour, heading);
-    print_words(printer, d->message, 2, printer->colours->bold);
+    print_words(printer, d->message, printer->colours->bold);
     print_location(printer, d->span);
     print_marked_line(printer, d->span, colour, d->label);
     for (uint32_t i = 0; i < d->notes.count; i++)
@@ -84,7 +80,7 @@ static void print_diagnostic(Printer *printer, const Diagnostic *d)
     for (uint32_t i = 0; i < d->fixes.count; i++) {
         const Fix *fix = d->fixes.items[i];
         print_heading(printer, printer->colours->green, fix->safe ? "fix" : "unsafe fix");
-        print_words(printer, fix->title, 2, "");
+        print_words(printer, fix->title, "");
         print_edits(printer, fix, d->span.file);
     }
     g_string_append_c(printer->out, '\n');
@@ -110,7 +106,7 @@ static void print_advice(Printer *printer, guint first)
         g_autofree char *where = place_text(report, d->span);
         print_heading(printer, printer->colours->cyan, "also");
         g_string_append_printf(printer->out, "%s: ", where);
-        print_words(printer, d->message, 2, "");
+        print_words(printer, d->message, "");
     }
     if (count > ADVICE_EXAMPLES)
         g_string_append_printf(printer->out, "and %u more of %s; --all-advice shows all %u\n",

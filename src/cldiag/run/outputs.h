@@ -1,0 +1,12 @@
+// Keeps the files that a run writes apart from those that it, or its program, reads.
+#pragma once
+
+#include <glib.h>
+#include <stdbool.h>
+
+// Complains where the trace, or the --output among the options for cllint, would replace an input or each
+// other.
+bool outputs_spare_inputs(const char *trace, const GPtrArray *options, char **command,
+                          const char *executable);
+// The same for any other file that the run writes, which may be NULL.
+bool output_spares_run(const char *output, const GPtrArray *options, char **command, const char *executable);
