@@ -102,6 +102,25 @@ const Site *site_spelling(const Site *site, Span span)
     return site;
 }
 
+bool is_written_at_call(const Call *call, const IrNode *node)
+{
+    const Site *site = call->site;
+    return node && site->node && span_editable(site->node->span) && holds_node(site->node, node) &&
+           !is_template(site->function);
+}
+
+bool serves_one_kernel(const Call *call, Span span)
+{
+    const Site *site = site_spelling(call->site, span);
+    const IrNode *node = ir_without_casts(call_argument(call, ROLE_KERNEL)->node);
+    if (!site || !node || !holds_node(site->node, node) || find_kind(node, IR_INDEX) ||
+        (node->kind == IR_VAR && node->var->storage == STORAGE_PARAMETER))
+        return false;
+    const Object *kernel = call_handle(call, ROLE_KERNEL);
+    const Site *made = kernel ? kernel->made : NULL;
+    return !made || made->function != site->function || find_kind(made->node, IR_STRING);
+}
+
 static bool is_reference_count(const IrNode *node)
 {
     bool counts_down = node->op == OP_PRE_DECREMENT || node->op == OP_POST_DECREMENT;

@@ -17,6 +17,11 @@ Span call_span(const Call *call);
 const Site *site_within(const Site *site, const IrFunction *function);
 // The site, or the caller of it, whose call has the span among its arguments. NULL for none.
 const Site *site_spelling(const Site *site, Span span);
+// Whether the node is written in the very call of the API, which neither a helper, a macro nor a template
+// shares out. What the call's own text shows then holds whenever it runs.
+bool is_written_at_call(const Call *call, const IrNode *node);
+// Whether the call that has the span among its arguments is only ever made for this kernel.
+bool serves_one_kernel(const Call *call, Span span);
 // The site's span, or for a block that ends there its closing brace.
 Span site_end(const Site *site);
 // Whether the site is where `main` returns.

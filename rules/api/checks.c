@@ -37,12 +37,6 @@ const IrNode *following(const StatusCall *call)
     return is_in_sequence ? ir_child(statement->parent->node, statement->index + 1) : NULL;
 }
 
-bool leaves(const IrNode *node)
-{
-    return node->kind == IR_RETURN || node->kind == IR_THROW || node->kind == IR_GOTO ||
-           (node->kind == IR_CALL && ir_callee(node) && ir_callee(node)->is_noreturn);
-}
-
 bool tests_variable(const IrNode *node, const void *variable)
 {
     return node->kind == IR_IF && mentions(node->children[0], variable);

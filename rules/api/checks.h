@@ -17,7 +17,5 @@ const IrNode *unwrapped(const IrNode *statement);
 // The statement after the call's own, or NULL.
 const IrNode *following(const StatusCall *call);
 
-// A return, a throw, a goto, or a call that does not come back.
-bool leaves(const IrNode *node);
 // An `if` whose condition mentions the variable.
 bool tests_variable(const IrNode *node, const void *variable);

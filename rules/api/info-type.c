@@ -1,4 +1,5 @@
 // info-type: a clGet*Info result goes into the wrong type or size.
+#include "fix/guards.h"
 #include "query/syntax.h"
 #include "query/types.h"
 #include "rules/api/info_call.h"
@@ -23,13 +24,35 @@ static Span declared_type(RuleContext *ctx, const IrVar *var, const char *type)
     return (Span){var->span.file, end - length, end};
 }
 
+typedef struct {
+    const IrVar *var;
+    const IrNode *query;
+} Answer;
+
+// Whether other code gets the variable's address, and so counts on its size: another query, scanf, a helper.
+static bool is_other_writer(const IrNode *node, const void *data)
+{
+    const Answer *answer = data;
+    for (uint32_t i = 0; node->kind != IR_INDEX && node->kind != IR_SIZEOF && i < node->count; i++) {
+        const IrNode *child = node->children[i];
+        bool is_address = node->kind == IR_ADDRESS
+                              ? find_var(child, answer->var) != NULL
+                              : is_var(child, answer->var) && child->type->kind == TYPE_ARRAY;
+        if (is_address && !holds_node(answer->query, child))
+            return true;
+    }
+    return false;
+}
+
 static void offer_type(RuleContext *ctx, Diagnostic *d, const InfoCall *info)
 {
     const IrVar *var = info->value->value.block->var;
     const IrNode *measure = value_measure(info->size->value);
-    // A helper that takes the variable's address would need the new type too.
     if (!d || !var || ir_element(var->type) != info->element || !measure ||
-        (var->owner && var->owner != ctx->site->function))
+        var->owner != ctx->site->function ||
+        (!ir_child(measure, 0) && !holds_node(ctx->site->node, measure)) ||
+        find_node(var->owner->body, is_other_writer, &(Answer){var, ctx->site->node}) ||
+        has_hidden_uses(ctx->sources, var->owner, var->name))
         return;
     Fix *fix = unsafe_fix(d, "declare it as '%s'", info->query->type);
     fix_replace(fix, declared_type(ctx, var, info->element->spelling), "%s", info->query->type);

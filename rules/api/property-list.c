@@ -1,4 +1,5 @@
 // property-list: a list with no terminator, a key with no value, or a bit-field where a list is due.
+#include "fix/guards.h"
 #include "query/syntax.h"
 #include "rules/history.h"
 
@@ -8,6 +9,13 @@
 // Every key is at least this; the flags of a queue are far below.
 enum { LOWEST_KEY = 0x1000 };
 
+// Code that takes the array's length would get another one.
+static bool may_be_measured(RuleContext *ctx, const IrVar *var)
+{
+    return !var->owner || find_node(var->owner->body, measures, var) ||
+           has_hidden_uses(ctx->sources, var->owner, var->name);
+}
+
 static void offer_terminator(RuleContext *ctx, Diagnostic *d, const IrVar *var)
 {
     if (!d || !var || var->type->kind != TYPE_ARRAY)
@@ -15,9 +23,10 @@ static void offer_terminator(RuleContext *ctx, Diagnostic *d, const IrVar *var)
     const IrNode *list = initializer_of(var);
     Slice brackets = source_slice(ctx->sources, (Span){var->span.file, var->span.end, var->span.end + 2});
     if (list && list->kind == IR_INIT && list->count && list->children[list->count - 1] &&
-        brackets.length == 2 && memcmp(brackets.text, "[]", 2) == 0)
-        fix_replace(safe_fix(d, "end the list with 0"), span_after(list->children[list->count - 1]->span),
-                    ", 0");
+        brackets.length == 2 && memcmp(brackets.text, "[]", 2) == 0 &&
+        !holds_directive(ctx->sources, list->span))
+        fix_replace(offer_fix(d, !may_be_measured(ctx, var), "end the list with 0"),
+                    span_after(list->children[list->count - 1]->span), ", 0");
 }
 
 static void report_flags(RuleContext *ctx, const Call *call, const Argument *list)

@@ -137,6 +137,7 @@ void check_stale(RuleContext *ctx, const IrFunction *function, const StatusCall 
         note(d, call->call->node->span, "the status is dropped here");
     if (earlier->kind != IR_DECLARE)
         note(d, earlier->span, "what '%s' holds was already checked here", name);
-    if (call->fate == STATUS_DROPPED)
+    if (call->fate == STATUS_DROPPED &&
+        (variable->type->size == sizeof(int32_t) || !status_argument(call->call->node)))
         offer_store(d, call->call->node, name);
 }

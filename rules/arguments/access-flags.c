@@ -19,11 +19,12 @@ static const Flag host_flags[] = {
     {CL_MEM_HOST_WRITE_ONLY, "CL_MEM_HOST_WRITE_ONLY"},
 };
 
-// Removes a host flag with the '|' that joins it to the others.
+// Removes a host flag with the '|' that joins it to the others. It is unsafe, since the flags may be right
+// and the use wrong.
 static void fix_flag(RuleContext *ctx, Diagnostic *d, const IrNode *flags, const Flag *flag)
 {
     const char *text = flags ? spelling(ctx, flags) : NULL, *begin = text ? strstr(text, flag->name) : NULL;
-    if (!begin)
+    if (!begin || strchr(text, '~'))
         return;
     const char *end = begin + strlen(flag->name), *replacement = flag->wider ? flag->wider : "0";
     if (!flag->wider && end[strspn(end, " ")] == '|') {
@@ -34,17 +35,23 @@ static void fix_flag(RuleContext *ctx, Diagnostic *d, const IrNode *flags, const
         replacement = "";
     }
     Span span = {flags->span.file, flags->span.begin + (begin - text), flags->span.begin + (end - text)};
-    fix_replace(flag->wider ? safe_fix(d, "use %s", flag->wider) : safe_fix(d, "drop %s", flag->name), span,
-                "%s", replacement);
+    fix_replace(flag->wider ? unsafe_fix(d, "use %s", flag->wider) : unsafe_fix(d, "drop %s", flag->name),
+                span, "%s", replacement);
+}
+
+static void note_flags(Diagnostic *d, const Object *object)
+{
+    const IrNode *flags = object->memory->flags_node;
+    if (object->made)
+        note(d, flags ? flags->span : object->made->span, "it gets its flags here");
 }
 
 static void blame_flag(RuleContext *ctx, Diagnostic *d, const Object *object, const Flag *flag)
 {
-    const IrNode *flags = object->memory->flags_node;
-    if (!d || !object->made)
-        return;
-    note(d, flags ? flags->span : object->made->span, "it gets its flags here");
-    fix_flag(ctx, d, flags, flag);
+    note_flags(d, object);
+    // A sub-buffer cannot allow more than its parent.
+    if (d && object->made && !object->memory->parent)
+        fix_flag(ctx, d, object->memory->flags_node, flag);
 }
 
 static const Flag *broken_by_kernel(const Object *object, bool reads, bool writes)
@@ -52,6 +59,20 @@ static const Flag *broken_by_kernel(const Object *object, bool reads, bool write
     return writes && memory_has(object, read_only.bit)   ? &read_only
            : reads && memory_has(object, write_only.bit) ? &write_only
                                                          : NULL;
+}
+
+// The parameter whose buffer has the opposite flag, and is misused in the opposite way; or NULL.
+static const Region *swapped_with(const Kernel *kernel, const Flag *flag)
+{
+    for (uint32_t i = 0; i < kernel->signature->param_count; i++) {
+        const Object *buffer = bound_memory(kernel, i);
+        const Region *region = &kernel->signature->usage->params[i];
+        if (buffer && region->may_read != region->may_write &&
+            broken_by_kernel(buffer, region->may_read, region->may_write) ==
+                (flag == &read_only ? &write_only : &read_only))
+            return region;
+    }
+    return NULL;
 }
 
 static void check_launch(RuleContext *ctx, const Call *call, const Kernel *kernel)
@@ -72,7 +93,14 @@ static void check_launch(RuleContext *ctx, const Call *call, const Kernel *kerne
                    kernel_phrase(ctx, kernel), verb, region->name, object_phrase(ctx, buffer), flag->name);
         if (!call->is_live)
             note(d, flag == &read_only ? use.write : use.read, "it %s it here", verb);
-        blame_flag(ctx, d, buffer, flag);
+        const Region *other = region->may_read != region->may_write ? swapped_with(kernel, flag) : NULL;
+        if (other) {
+            note_flags(d, buffer);
+            remark(d, "the buffers for '%s' and '%s' would fit in each other's places", region->name,
+                   other->name);
+        } else {
+            blame_flag(ctx, d, buffer, flag);
+        }
         remark(d, "that is undefined: most drivers let it pass, and some lose the data");
     }
 }

@@ -10,15 +10,52 @@ static bool is_lvalue(const IrNode *node)
            node->kind == IR_DEREF;
 }
 
+static bool is_sized_as(const SetArg *arg, const IrType *type)
+{
+    return is_written_at_call(arg->call, arg->size->node) && is_constant(arg->size->node) &&
+           number_is(value_number(arg->size->value), type->size);
+}
+
+// A typedef of the user's may stand for a pointer in another configuration.
+static bool is_plainly_value(const IrType *type)
+{
+    return type->kind == TYPE_HANDLE ? g_str_has_suffix(type->spelling, api_handles[type->handle].type)
+                                     : type->size < sizeof(void *) && !type->is_size_type;
+}
+
+static bool has_address(const IrNode *node)
+{
+    return node && is_lvalue(node) && (node->type->kind == TYPE_HANDLE || node->type->kind == TYPE_INT);
+}
+
+static void offer_address(Diagnostic *d, const SetArg *arg)
+{
+    // Where a helper takes the value itself, its own call lacks the '&'.
+    const IrNode *own = ir_without_casts(api_argument(arg->call->site->node, ROLE_ARG_VALUE));
+    const IrNode *given = ir_without_casts(arg->value->node),
+                 *node = has_address(own) && span_editable(own->span) ? own : given;
+    if (!has_address(node) || !site_spelling(arg->call->site, node->span))
+        return;
+    bool is_safe = node == given && is_written_at_call(arg->call, node) && is_plainly_value(node->type) &&
+                   is_sized_as(arg, node->type);
+    fix_replace(offer_fix(d, is_safe, "pass its address"), span_before(node->span), "&");
+}
+
 static void report_missing(RuleContext *ctx, const SetArg *arg)
 {
     const IrNode *node = ir_without_casts(arg->value->node);
     Diagnostic *d = report(ctx, arg->value->span, "%s is given %s itself, where its address is due",
                            slot_phrase(ctx, arg->slot), quoted(ctx, node, "the value"));
     remark(d, "the driver takes it for an address and reads from there, so the call fails or crashes");
-    if (node && is_lvalue(node) && (node->type->kind == TYPE_HANDLE || node->type->kind == TYPE_INT) &&
-        site_spelling(arg->call->site, node->span))
-        fix_replace(safe_fix(d, "pass its address"), span_before(node->span), "&");
+    offer_address(d, arg);
+}
+
+// A pointer's own bits may be meant for a 64-bit integer, and a `cl_mem *` may hold a handle that was cast.
+static bool is_surely_doubled(const SetArg *arg)
+{
+    const IrType *target = arg->object->type->kind == TYPE_POINTER ? arg->object->type->target : NULL;
+    return target && is_written_at_call(arg->call, arg->object) && is_sized_as(arg, target) &&
+           (target->handle ? value_is_host_memory(arg->content) : target->size < arg->object->type->size);
 }
 
 static void report_doubled(RuleContext *ctx, const SetArg *arg)
@@ -30,7 +67,8 @@ static void report_doubled(RuleContext *ctx, const SetArg *arg)
     note_param(d, arg->slot);
     remark(d, "the kernel gets the pointer's own bits, not what it points to");
     if (object && arg->size->node)
-        fix_replace(safe_fix(d, "drop the '&'"), ir_without_casts(arg->value->node)->span, "%s", object);
+        fix_replace(offer_fix(d, is_surely_doubled(arg), "drop the '&'"),
+                    ir_without_casts(arg->value->node)->span, "%s", object);
     else if (object && arg->object->kind == IR_VAR)
         fix_replace(unsafe_fix(d, "pass what it points to"), span_before(arg->object->span), "*");
 }
@@ -87,7 +125,8 @@ static void check_bindings_pointer(RuleContext *ctx, const Call *call)
         "setArg takes a pointer for one to shared virtual memory, so the call fails or the kernel crashes");
     const char *object = spelling(ctx, addressed(pointer->node));
     if (object)
-        fix_replace(safe_fix(d, "drop the '&'"), pointer->span, "%s", object);
+        fix_replace(offer_fix(d, is_written_at_call(call, pointer->node), "drop the '&'"), pointer->span,
+                    "%s", object);
 }
 
 static void on_call(RuleContext *ctx, const Call *call)

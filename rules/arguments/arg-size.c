@@ -51,30 +51,51 @@ static const char *right_size(RuleContext *ctx, const SetArg *arg)
     const Site *site = site_spelling(arg->call->site, arg->size->span);
     if (object && arg->object->type->kind != TYPE_ARRAY && site && span_holds(site->span, arg->object->span))
         return arena_printf(ctx->arena, "sizeof(%s)", object);
-    if (site && arg->host->handle == HANDLE_MEM && span_holds(site->span, arg->value->span))
+    // A size and a pointer from a table are other ones in the next pass.
+    if (site && arg->host->handle == HANDLE_MEM && span_holds(site->span, arg->value->span) &&
+        !find_kind(arg->size->node, IR_INDEX) && !find_kind(arg->size->node, IR_MEMBER))
         return "sizeof(cl_mem)";
     return NULL;
 }
 
-static void offer_fix(RuleContext *ctx, Diagnostic *d, const SetArg *arg, bool is_lucky)
+// Whether the written size is wrong, or no better, for any kernel that the call may ever be made for. A
+// smaller one may be meant for an integer's low half, and a larger one for the members that follow.
+static bool is_wrong_for_any_kernel(const SetArg *arg)
+{
+    const IrNode *measure = measure_of(arg);
+    if (!arg->object || !is_written_at_call(arg->call, arg->object) ||
+        !is_written_at_call(arg->call, arg->size->node))
+        return false;
+    if (number_is(value_number(arg->size->value), arg->host->size) ||
+        (measure && measure->measured->kind == TYPE_POINTER && is_constant(arg->size->node)))
+        return true;
+    // With no kernel in sight, the size may be right and the object wrong.
+    if (!arg->slot.param)
+        return is_buffer_length(arg);
+    bool is_larger = number_exceeds(value_number(arg->size->value), number_of(arg->host->size));
+    return arg->host->handle || (is_larger ? arg->object->kind == IR_VAR : arg->host->kind == TYPE_FLOAT);
+}
+
+static void offer_size(RuleContext *ctx, Diagnostic *d, const SetArg *arg)
 {
     const char *size = arg->size->node ? right_size(ctx, arg) : NULL;
     if (!size) {
         fix_argument_type(ctx, d, arg);
         return;
     }
-    bool is_safe = is_lucky || arg->slot.param || set_arg_handle(arg);
+    bool is_safe = is_wrong_for_any_kernel(arg) && !find_where(arg->size->node, is_update) &&
+                   (!has_effects(arg->size->node) || is_buffer_length(arg));
     const char *title = set_arg_handle(arg) ? "use the size of the handle" : "use the size of the value";
-    fix_replace(is_safe ? safe_fix(d, "%s", title) : unsafe_fix(d, "%s", title), arg->size->span, "%s", size);
+    fix_replace(offer_fix(d, is_safe, title), arg->size->span, "%s", size);
 }
 
-static void finish(RuleContext *ctx, Diagnostic *d, const SetArg *arg, bool is_lucky)
+static void finish(RuleContext *ctx, Diagnostic *d, const SetArg *arg)
 {
     if (!d)
         return;
     explain_size(ctx, d, arg);
     note_param(d, arg->slot);
-    offer_fix(ctx, d, arg, is_lucky);
+    offer_size(ctx, d, arg);
 }
 
 // A bare symbol may be a size that a caller passes on, but a multiple of one is a length.
@@ -108,7 +129,7 @@ static bool check_against_parameter(RuleContext *ctx, const SetArg *arg)
     Diagnostic *d =
         report(ctx, (arg->size->node ? arg->size : arg->value)->span, "%s is %s, but %s %s passed",
                slot_phrase(ctx, arg->slot), what, bytes_phrase(ctx, size), number_is(size, 1) ? "is" : "are");
-    finish(ctx, d, arg, false);
+    finish(ctx, d, arg);
     remark_fails_with(d, CL_INVALID_ARG_SIZE);
     if (value_is_null(arg->value->value))
         remark(d, "a size with no value is for a __local parameter");
@@ -148,7 +169,7 @@ static bool check_against_object(RuleContext *ctx, const SetArg *arg)
     Diagnostic *d = report_as(ctx, severity, arg->size->span, "%s is given %s of %s, which has %s",
                               slot_phrase(ctx, arg->slot), bytes_phrase(ctx, number_of(size)),
                               object_name(ctx, arg), bytes_phrase(ctx, number_of(room)));
-    finish(ctx, d, arg, false);
+    finish(ctx, d, arg);
     remark(d, is_lucky      ? "this works only while the value is small, and on a little-endian host"
               : size < room ? "the kernel gets a part of its bits, which make another number"
                             : "the call reads past its end, and either fails or passes on what lies there");
@@ -181,7 +202,7 @@ static void check_luck(RuleContext *ctx, const SetArg *arg)
     Diagnostic *d =
         report_as(ctx, SEVERITY_WARNING, arg->size->span, "the size of %s measures something other than %s",
                   slot_phrase(ctx, arg->slot), object_name(ctx, arg));
-    finish(ctx, d, arg, true);
+    finish(ctx, d, arg);
     remark(d, "it works only because both have %s", bytes_phrase(ctx, number_of(arg->host->size)));
 }
 

@@ -38,7 +38,9 @@ static void offer_transfer(RuleContext *ctx, Diagnostic *d, const IrNode *call, 
     const IrVar *queue = queue_at(ctx->site->function, call);
     const char *buffer = spelling(ctx, operand), *data = spelling(ctx, host);
     Slice size = source_slice(ctx->sources, call->children[3]->span);
-    if (!queue || !buffer || !data || !size.length || ir_without_casts(host)->type->kind == TYPE_HANDLE)
+    if (!queue || !buffer || !data || !size.length || ir_without_casts(host)->type->kind == TYPE_HANDLE ||
+        !may_call_api(ctx->sources, ctx->site->function,
+                      is_read ? API_clEnqueueReadBuffer : API_clEnqueueWriteBuffer))
         return;
     Fix *fix = unsafe_fix(d, is_read ? "read the buffer" : "write the buffer");
     fix_replace(fix, call->span, "clEnqueue%sBuffer(%s, %s, CL_TRUE, 0, %.*s, %s, 0, NULL, NULL)",
@@ -54,7 +56,7 @@ static void report_freed(RuleContext *ctx, const HandleMisuse *misuse, const IrN
                            object_phrase(ctx, object), misuse->function);
     note_made(ctx, d, object);
     remark(d, "this corrupts the heap, and releases nothing");
-    if (release && handle && can_fix)
+    if (release && handle && can_fix && may_call_api(ctx->sources, ctx->site->function, release->id))
         fix_replace(unsafe_fix(d, "release it"), ctx->site->node->span, "%s(%s)", release->name, handle);
 }
 

@@ -59,16 +59,11 @@ static bool add_step(Repair *repair, const IrNode *step, const IrType *element)
     return true;
 }
 
-static bool has_effect(const IrNode *node)
-{
-    return node->kind == IR_CALL || is_update(node);
-}
-
 static bool measure(Repair *repair, const IrType *element)
 {
     const Shift *shift = repair->shift;
     if (!shift->parent || !span_editable(shift->whole->span) || shift->handle->type->kind != TYPE_HANDLE ||
-        find_where(shift->handle, has_effect) || !(repair->handle = spelling(repair->ctx, shift->handle)))
+        has_effects(shift->handle) || !(repair->handle = spelling(repair->ctx, shift->handle)))
         return false;
     for (const IrNode *step = ir_without_casts(shift->whole); step != shift->handle;
          step = ir_without_casts(shifted_operand(step)))
@@ -133,7 +128,8 @@ static bool offer_offset(Diagnostic *d, const Repair *repair)
         Mentions mentions = {shift->parent->var, .transfers = transfers};
         ir_walk(block, collect_mentions, &mentions);
         if (mentions.count * 2 != transfers->len || find_node(block, is_change_of_input, shift->whole) ||
-            find_where(shift->whole, has_effect))
+            has_effects(shift->whole) ||
+            has_hidden_uses(repair->ctx->sources, shift->function, mentions.var->name))
             return false;
     } else if (offset_for(shift->parent, shift->whole)) {
         g_ptr_array_add(transfers, (void *)shift->whole);
@@ -230,7 +226,9 @@ static void offer_sub_buffer(Diagnostic *d, const Repair *repair)
                                     same_expression(shift->parent->children[0], shift->handle));
     // A second pass of a loop would ask for a sub-buffer of a sub-buffer.
     if (!statement.node || (shift->whole->type->kind != TYPE_HANDLE) ||
-        find_node(replaces ? shift->function->body : statement.node, is_loop_around, shift->whole))
+        find_node(replaces ? shift->function->body : statement.node, is_loop_around, shift->whole) ||
+        !may_call_api(sources, shift->function, API_clCreateSubBuffer) ||
+        !may_call_api(sources, shift->function, API_clReleaseMemObject))
         return;
 
     Fix *fix = unsafe_fix(d, "make a sub-buffer that runs from there to the end");

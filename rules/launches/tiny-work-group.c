@@ -12,8 +12,8 @@ static bool depends_on_groups(const Signature *signature)
         if (signature->params[i].kind == PARAM_LOCAL)
             return true;
     return signature->required_group_size[0] ||
-           (signature->usage &&
-            (signature->usage->arrays.count || (signature->usage->variables & of_groups)));
+           (signature->usage && (signature->usage->arrays.count || signature->usage->cooperates ||
+                                 (signature->usage->variables & of_groups)));
 }
 
 static void on_call(RuleContext *ctx, const Call *call)
@@ -31,11 +31,11 @@ static void on_call(RuleContext *ctx, const Call *call)
     Diagnostic *d = report(ctx, local->span, "%s runs in work-groups of %" PRId64 " work-item%s",
                            kernel_phrase(ctx, kernel), group.constant, group.constant == 1 ? "" : "s");
     remark(d, "a GPU runs 32 or 64 work-items of one group in step, so nearly all of it idles");
-    if (!local->node || !site_spelling(call->site, local->span))
-        return;
-    const char *title = "let the driver choose";
-    fix_replace(signature && signature->usage ? safe_fix(d, "%s", title) : unsafe_fix(d, "%s", title),
-                local->span, "%s", call->through_bindings ? "cl::NullRange" : "NULL");
+    // Unsafe, since a kernel with a race, or in another configuration, may give other results in larger
+    // groups.
+    if (local->node && serves_one_kernel(call, local->span) && signature && signature->usage)
+        fix_replace(unsafe_fix(d, "let the driver choose"), local->span, "%s",
+                    call->through_bindings ? "cl::NullRange" : "NULL");
 }
 
 const Rule rule_tiny_work_group = {

@@ -47,8 +47,9 @@ static Number in_bytes(Number count, const IrType *element)
     return number_mul(count, number_of((int64_t)element->size));
 }
 
+// `room` is that of the host's memory, which a fix must not overrun.
 static Diagnostic *report_count(RuleContext *ctx, const char *what, const IrNode *node, Span span,
-                                Number count, const IrType *element)
+                                Number count, const IrType *element, Number room)
 {
     Diagnostic *d =
         report(ctx, span, "%s counts elements, but the %s is in bytes", quoted(ctx, node, "this"), what);
@@ -60,7 +61,7 @@ static Diagnostic *report_count(RuleContext *ctx, const char *what, const IrNode
     const char *type = g_str_has_prefix(element->spelling, "const ") ? element->spelling + strlen("const ")
                                                                      : element->spelling;
     // Inside a template the type has another name.
-    if (node && factor && !strchr(type, ':'))
+    if (node && factor && !strchr(type, ':') && !number_exceeds(in_bytes(count, element), room))
         fix_replace(unsafe_fix(d, "multiply by the size of an element"), node->span, "%s * sizeof(%s)",
                     factor, type);
     return d;
@@ -163,7 +164,7 @@ static void check_size(RuleContext *ctx, const Call *call, const Extents *extent
                             (is_vector_size(size->value.origin) || bounds_a_loop(call, extents));
     if (!filled && !fills_host && !is_odd && !is_used_as_count)
         return;
-    Diagnostic *d = report_count(ctx, "size", size->node, size->span, count, element);
+    Diagnostic *d = report_count(ctx, "size", size->node, size->span, count, element, value_room(host));
     if (fills_host)
         note_block(ctx, d, host.block);
     else if (filled)
@@ -180,8 +181,8 @@ static void check_creation(RuleContext *ctx, const Extents *extents, const Buffe
         (memory->element && !memory->element_is_data) || !element || element->size < 2 ||
         !number_equal(in_bytes(memory->size, element), value_number(extents->size->value)))
         return;
-    Diagnostic *d =
-        report_count(ctx, "size", memory->size_node, memory->size_node->span, memory->size, element);
+    Diagnostic *d = report_count(ctx, "size", memory->size_node, memory->size_node->span, memory->size,
+                                 element, value_room(memory->host));
     note(d, extents->size->span, "this takes the buffer for that many elements");
 }
 
@@ -208,8 +209,9 @@ static void check_offset(RuleContext *ctx, const Extents *extents, const BufferS
     bool fits_exactly =
         number_equal(number_add(bytes, size.number), side_size(side)) || number_equal(bytes, size.number);
     if (splits_element || follows_host || (fits_exactly && !number_multiple_of(value.number, size.number)))
-        remark(report_count(ctx, "offset", offset->node, offset->span, value.number, element),
-               "the call succeeds, at the wrong place in the buffer");
+        remark(
+            report_count(ctx, "offset", offset->node, offset->span, value.number, element, number_unknown()),
+            "the call succeeds, at the wrong place in the buffer");
 }
 
 static void check_region(RuleContext *ctx, const Call *call, const Argument *region)
@@ -225,7 +227,9 @@ static void check_region(RuleContext *ctx, const Call *call, const Argument *reg
     if (number_equal(end, parent->memory->size) && (size.measure || !ctx->site->loop) &&
         !find_kind(origin.origin, IR_SIZEOF) &&
         !(size.measure && number_multiple_of(origin.number, size.number)))
-        note_made(ctx, report_count(ctx, "region", NULL, region->span, origin.number, element), parent);
+        note_made(ctx,
+                  report_count(ctx, "region", NULL, region->span, origin.number, element, number_unknown()),
+                  parent);
 }
 
 static void on_call(RuleContext *ctx, const Call *call)

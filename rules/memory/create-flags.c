@@ -116,7 +116,17 @@ static void check_sub_buffer(RuleContext *ctx, const Call *call, const Argument 
         fix_replace(unsafe_fix(d, "inherit the parent's flags"), flags->node->span, "0");
 }
 
-static void check_pointer(RuleContext *ctx, const Argument *flags, const Argument *host, uint64_t bits)
+// The driver will read the whole size from the pointer, for each caller of a helper that has the flags.
+static bool can_copy_in(const Call *call, const Argument *flags, const Argument *host)
+{
+    const Site *site = flags->node && host->node ? site_spelling(call->site, flags->span) : NULL;
+    return site && holds_node(site->node, host->node) && !find_kind(flags->node, IR_CONDITIONAL) &&
+           !find_kind(host->node, IR_CONDITIONAL) &&
+           !number_exceeds(call_number(call, ROLE_SIZE), value_room(host->value));
+}
+
+static void check_pointer(RuleContext *ctx, const Call *call, const Argument *flags, const Argument *host,
+                          uint64_t bits)
 {
     bool wants_pointer = bits & (CL_MEM_USE_HOST_PTR | CL_MEM_COPY_HOST_PTR);
     Diagnostic *d = NULL;
@@ -127,7 +137,7 @@ static void check_pointer(RuleContext *ctx, const Argument *flags, const Argumen
     } else if (!wants_pointer && value_is_address(host->value)) {
         d = report(ctx, flags->span,
                    "a host pointer is given with neither CL_MEM_COPY_HOST_PTR nor CL_MEM_USE_HOST_PTR");
-        if (flags->node && ir_without_casts(flags->node)->kind != IR_CONDITIONAL)
+        if (can_copy_in(call, flags, host))
             fix_replace(unsafe_fix(d, "copy the data in"), span_after(flags->node->span),
                         " | CL_MEM_COPY_HOST_PTR");
     }
@@ -161,7 +171,7 @@ static void on_call(RuleContext *ctx, const Call *call)
     if (call->function->id == API_clCreateSubBuffer)
         check_sub_buffer(ctx, call, memory, bits);
     else if (call_argument(call, ROLE_HOST_PTR))
-        check_pointer(ctx, memory, call_argument(call, ROLE_HOST_PTR), bits);
+        check_pointer(ctx, call, memory, call_argument(call, ROLE_HOST_PTR), bits);
 }
 
 const Rule rule_create_flags = {

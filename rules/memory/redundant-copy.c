@@ -2,6 +2,7 @@
 #include "fix/edits.h"
 #include "model/command.h"
 #include "model/memory.h"
+#include "query/syntax.h"
 #include "rules/history.h"
 #include "rules/phrases.h"
 
@@ -49,8 +50,11 @@ static void on_call(RuleContext *ctx, const Call *call)
     if (is_shared)
         remark(d, "to publish a later change without a copy, map the buffer, change the data, and unmap it");
     const Site *site = call->site;
-    if (d && site->node && site->node == site->statement && !site->caller && !site->loop &&
-        value_is_null(call_value(call, ROLE_EVENT_OUT)))
+    // A blocking write also waits for the commands before it.
+    bool may_wait = !value_is_null(call_value(call, ROLE_BLOCKING)) && model_pending(ctx->model);
+    if (d && !may_wait && site->node && site->node == site->statement && !site->caller && !site->loop &&
+        is_zero(api_argument(site->node, ROLE_EVENT_OUT)) &&
+        is_zero(api_argument(site->node, ROLE_WAIT_LIST)) && !find_where(site->node, is_update))
         fix_delete(unsafe_fix(d, "drop the write"), ctx->sources,
                    statement_of(ctx->sources, site->function, site->node));
 }

@@ -1,8 +1,10 @@
 // svm-protocol: shared virtual memory that is touched unmapped, passed as a buffer, or freed wrongly.
+#include "fix/guards.h"
 #include "model/host_state.h"
 #include "model/memory.h"
 #include "query/syntax.h"
 #include "rules/history.h"
+#include "rules/kernels.h"
 #include "rules/memory/mapped_use.h"
 #include "rules/phrases.h"
 
@@ -90,16 +92,53 @@ static void on_host_end(RuleContext *ctx, const HostBlock *block)
     note_block(ctx, d, block);
 }
 
-// `is_direct` where the pointer itself is passed, and not its address.
-static void offer_svm_call(RuleContext *ctx, Diagnostic *d, const IrNode *call, bool is_direct)
+static bool is_set_otherwise(const IrNode *node, const void *var)
 {
-    const IrNode *given = api_argument(call, ROLE_ARG_VALUE);
-    const char *kernel = spelling(ctx, api_argument(call, ROLE_KERNEL));
-    const char *index = spelling(ctx, api_argument(call, ROLE_ARG_INDEX));
-    const char *pointer = spelling(ctx, is_direct ? ir_without_casts(given) : addressed(given));
-    if (kernel && index && pointer)
-        fix_replace(safe_fix(d, "use clSetKernelArgSVMPointer"), call->span,
-                    "clSetKernelArgSVMPointer(%s, %s, %s)", kernel, index, pointer);
+    const IrNode *value = declares(node, var)                                         ? ir_child(node, 0)
+                          : node->kind == IR_ASSIGN && is_var(node->children[0], var) ? node->children[1]
+                                                                                      : NULL;
+    value = ir_without_casts(value);
+    return shares_address(node, var) ||
+           (value && !is_zero(value) &&
+            !(value->kind == IR_CALL && value->api && value->api->id == API_clSVMAlloc));
+}
+
+// A `void *` may hold a cl_mem for another caller, or in another configuration.
+static bool only_holds_svm(RuleContext *ctx, const IrNode *node)
+{
+    const IrVar *var = node->kind == IR_VAR ? node->var : NULL;
+    return var && var->storage == STORAGE_AUTOMATIC && !find_node(var->owner->body, is_set_otherwise, var) &&
+           !has_hidden_uses(ctx->sources, var->owner, var->name);
+}
+
+// `is_direct` where the pointer itself is passed, and not its address.
+static void offer_svm_call(RuleContext *ctx, Diagnostic *d, const Call *call, bool is_direct)
+{
+    const IrNode *node = call->site->node, *given = api_argument(node, ROLE_ARG_VALUE);
+    const IrNode *pointer = is_direct ? ir_without_casts(given) : addressed(given);
+    const char *kernel = spelling(ctx, api_argument(node, ROLE_KERNEL));
+    const char *index = spelling(ctx, api_argument(node, ROLE_ARG_INDEX));
+    if (!d || !kernel || !index || !spelling(ctx, pointer) || pointer->type->kind != TYPE_POINTER ||
+        !is_written_at_call(call, call_argument(call, ROLE_ARG_VALUE)->node) ||
+        has_effects(api_argument(node, ROLE_ARG_SIZE)) ||
+        !may_call_api(ctx->sources, call->site->function, API_clSetKernelArgSVMPointer))
+        return;
+    bool is_sure = only_holds_svm(ctx, pointer);
+    if (is_sure || pointer->type->target->kind != TYPE_VOID)
+        fix_replace(offer_fix(d, is_sure && call_slot(call).param && serves_one_kernel(call, pointer->span),
+                              "use clSetKernelArgSVMPointer"),
+                    node->span, "clSetKernelArgSVMPointer(%s, %s, %s)", kernel, index,
+                    spelling(ctx, pointer));
+}
+
+// For any other parameter an address is plain data, as in a `ulong`.
+static bool is_taken_for_buffer(const Call *call)
+{
+    const Param *param = call_slot(call).param;
+    if (param && param->kind != PARAM_UNKNOWN)
+        return param->kind == PARAM_BUFFER;
+    const IrNode *object = addressed(call_argument(call, ROLE_ARG_VALUE)->node);
+    return call->is_live ? call->status != CL_SUCCESS : !object || object->type->kind == TYPE_POINTER;
 }
 
 static void check_argument(RuleContext *ctx, const Call *call)
@@ -111,13 +150,13 @@ static void check_argument(RuleContext *ctx, const Call *call)
     bool is_direct = direct && !memory_mapping_count(direct) &&
                      (number_is(size, call_pointer_size(call)) || number_equal(size, direct->memory->size));
     const Object *svm = is_direct ? direct : model_svm(ctx->model, argument_item(value, 0), NULL);
-    if (!svm)
+    if (!svm || !is_taken_for_buffer(call))
         return;
     Diagnostic *d = report(ctx, value->span, "%s is an SVM pointer, which clSetKernelArg takes for a cl_mem",
                            svm_phrase(ctx, svm));
     note_block(ctx, d, value_block(svm->memory->host));
     remark(d, "use clSetKernelArgSVMPointer; this call fails with CL_INVALID_MEM_OBJECT (-38), or crashes");
-    offer_svm_call(ctx, d, call->site->node, is_direct);
+    offer_svm_call(ctx, d, call, is_direct);
 }
 
 static void check_free(RuleContext *ctx, const Argument *pointer)

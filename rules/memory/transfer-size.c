@@ -89,8 +89,9 @@ static bool check_element_measure(RuleContext *ctx, const Extents *extents)
                   "the size counts %" PRIu64 "-byte '%s' elements, but the data is %" PRIu64 "-byte '%s'",
                   measured->size, measured->spelling, data->size, data->spelling);
     note_block(ctx, d, host.block);
-    fix_replace(unsafe_fix(d, "measure the data's type"), size->value.measure->span, "sizeof(%s)",
-                data->spelling);
+    if (!number_exceeds(number_mul(count, number_of((int64_t)data->size)), value_room(host)))
+        fix_replace(unsafe_fix(d, "measure the data's type"), size->value.measure->span, "sizeof(%s)",
+                    data->spelling);
     return true;
 }
 

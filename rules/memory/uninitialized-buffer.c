@@ -20,7 +20,9 @@ static void offer_fill(RuleContext *ctx, Diagnostic *d, const Call *call, const 
     unsigned version = target_version(ctx);
     if (!d || !queue || !size || buffer->made->function != site->function ||
         site->loop != buffer->made->loop || !find_node(site->function->body, declares_name, buffer->name) ||
-        (version && version < 120))
+        (version && version < 120) || has_effects(api_argument(site->node, ROLE_QUEUE)) ||
+        find_where(api_argument(buffer->made->node, ROLE_SIZE), is_update) ||
+        !may_call_api(ctx->sources, site->function, API_clEnqueueFillBuffer))
         return;
     Fix *fix = unsafe_fix(d, "clear the buffer first");
     const char *zero = fix_free_name(fix, ctx->sources, site->span, "zero");

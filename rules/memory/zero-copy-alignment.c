@@ -30,7 +30,10 @@ static void offer_allocation(RuleContext *ctx, Diagnostic *d, const HostBlock *b
     Fix *fix = unsafe_fix(d, "allocate whole pages");
     fix_replace(fix, node->span, "%s", pages_text(ctx, bytes));
     const char *buffer_size = as_factor(ctx, size ? size->node : NULL);
-    if (buffer_size && !number_multiple_of(value_number(size->value), number_of(CACHE_LINE)) &&
+    // A helper that makes the buffer has other callers, whose memory is not rounded up.
+    const Site *site = buffer_size ? site_spelling(ctx->site, size->span) : NULL;
+    if (site && site->function == block->made->function &&
+        !number_multiple_of(value_number(size->value), number_of(CACHE_LINE)) &&
         number_equal(value_number(size->value), block->size))
         fix_replace(fix, size->node->span, "%s", rounded_up_text(ctx, buffer_size, CACHE_LINE));
 }

@@ -31,7 +31,8 @@ static void report_conflict(RuleContext *ctx, const Command *command, const Host
     note(d, site_end(ctx->site), "%s is %s here", block_phrase(ctx, block), deed);
     remark(d,
            "the device may use that memory at any time until the command completes; clFlush does not wait");
-    if (is_zero(command->blocking_node))
+    // It would wait for ever for a user event that the same thread completes later.
+    if (is_zero(command->blocking_node) && !command_is_held(ctx->model, command))
         fix_replace(unsafe_fix(d, "make it block"), command->blocking_node->span, "CL_TRUE");
     else
         remark(d, "call clFinish on the queue, or wait for the command's event, first");

@@ -174,6 +174,17 @@ static bool only_begins(const IrFunction *function, const IrVar *var)
            !find_node(function->body, is_difference_with, &(Reading){var, false});
 }
 
+typedef struct {
+    const IrNode *queue, *stop;
+} Wait;
+
+static bool ends_queue_early(const IrNode *node, const void *data)
+{
+    const Wait *wait = data;
+    return node->kind == IR_CALL && node->api && node->api->action == ACTION_RELEASE &&
+           node->span.begin < wait->stop->span.begin && same_expression(ir_child(node, 1), wait->queue);
+}
+
 static void report_timer(RuleContext *ctx, const IrFunction *function, const IrNode *start,
                          const IrNode *enqueue, const IrNode *stop)
 {
@@ -182,8 +193,12 @@ static void report_timer(RuleContext *ctx, const IrFunction *function, const IrN
     note(d, start->span, "the timer starts here");
     note(d, enqueue->span, "this only enqueues the command, and returns");
     remark(d, "the time is that of the call, not of the work; wait with clFinish first");
-    const char *queue = spelling(ctx, api_argument(enqueue, ROLE_QUEUE));
-    if (queue && !strchr(queue, '['))
+    const IrNode *node = api_argument(enqueue, ROLE_QUEUE);
+    const char *queue = spelling(ctx, node);
+    if (queue && !strchr(queue, '[') && !has_effects(node) &&
+        stays_in_branch(ctx->sources, node->span, stop->span) &&
+        !find_node(function->body, ends_queue_early, &(Wait){node, stop}) &&
+        may_call_api(ctx->sources, function, API_clFinish))
         fix_insert(unsafe_fix(d, "wait for the queue"), ctx->sources,
                    statement_of(ctx->sources, function, stop),
                    arena_printf(ctx->arena, "clFinish(%s);", queue), NULL);

@@ -7,16 +7,27 @@
 
 #include <CL/cl.h>
 
-static void offer_property(Diagnostic *d, const Site *made)
+// A macro of the user's may be 0 in this configuration alone.
+static bool is_plain_zero(RuleContext *ctx, const IrNode *node)
+{
+    const char *text = is_zero(node) ? spelling(ctx, node) : NULL;
+    return text && g_strv_contains((const char *[]){"0", "NULL", "nullptr", NULL}, text);
+}
+
+static void offer_property(RuleContext *ctx, Diagnostic *d, const Site *made)
 {
     const IrNode *flags = api_argument(made->node, ROLE_QUEUE_FLAGS);
     const IrNode *list = api_argument(made->node, ROLE_PROPERTIES);
-    if (is_zero(flags))
-        fix_replace(safe_fix(d, "enable profiling"), flags->span, "CL_QUEUE_PROFILING_ENABLE");
+    // A helper makes the queues of other callers too, and a variable shows that profiling is a choice.
+    bool is_safe = is_constant(flags ? flags : list) &&
+                   (is_main(made->function) || made->function == ctx->site->function);
+    const char *title = "enable profiling";
+    if (flags && is_plain_zero(ctx, flags))
+        fix_replace(offer_fix(d, is_safe, title), flags->span, "CL_QUEUE_PROFILING_ENABLE");
     else if (flags && ir_without_casts(flags)->kind != IR_CONDITIONAL)
-        fix_replace(safe_fix(d, "enable profiling"), span_after(flags->span), " | CL_QUEUE_PROFILING_ENABLE");
-    else if (is_zero(list) && made->function->unit->language == LANGUAGE_C)
-        fix_replace(safe_fix(d, "enable profiling"), list->span,
+        fix_replace(offer_fix(d, is_safe, title), span_after(flags->span), " | CL_QUEUE_PROFILING_ENABLE");
+    else if (list && is_plain_zero(ctx, list) && made->function->unit->language == LANGUAGE_C)
+        fix_replace(offer_fix(d, is_safe, title), list->span,
                     "(cl_queue_properties[]){CL_QUEUE_PROPERTIES, CL_QUEUE_PROFILING_ENABLE, 0}");
     else if (made->node && made->node->kind == IR_CONSTRUCT)
         remark(d, "pass CL_QUEUE_PROFILING_ENABLE as the constructor's properties");
@@ -57,7 +68,7 @@ static void on_call(RuleContext *ctx, const Call *call)
                    "%s is made without CL_QUEUE_PROFILING_ENABLE, but its events are timed",
                    object_phrase(ctx, queue));
         note(d, span, "the time is asked here");
-        offer_property(d, queue->made);
+        offer_property(ctx, d, queue->made);
     } else {
         d = report(ctx, span, "times are asked of %s before any wait for it", object_phrase(ctx, event));
         note_path(ctx, d, event->made, "its command is enqueued here");

@@ -52,9 +52,12 @@ static void rewrite_use(Move *m, const IrNode *parent, const IrNode *use)
     const char *name = m->var->name;
     bool is_written_out = span_editable(parent->span);
     Span dot = {use->span.file, use->span.end, use->span.end + 1};
-    if (parent->kind == IR_ADDRESS && is_written_out)
+    if (parent->kind == IR_ADDRESS && is_written_out) {
+        // The pointer to the first element steps by less than `&array` does.
+        IrKind above = parent_of(m->function, parent) ? parent_of(m->function, parent)->kind : IR_UNKNOWN;
+        fix_require(m->fix, !m->array_size || (above != IR_BINARY && above != IR_INDEX && above != IR_DEREF));
         replace_once(m, parent->span, name);
-    else if (m->array_size && parent->kind == IR_SIZEOF)
+    } else if (m->array_size && parent->kind == IR_SIZEOF)
         replace_once(m, parent->span, arena_printf(m->ctx->arena, "(%s)", m->array_size));
     else if (m->array_size)
         m->fix->broken |=
@@ -79,6 +82,13 @@ static bool rewrite_uses(const IrNode *node, void *data)
     return true;
 }
 
+// The memory may also be reached through a pointer to it, here or in a callee.
+static bool may_read_memory(const IrNode *node)
+{
+    return node->kind == IR_DEREF || node->kind == IR_INDEX || node->kind == IR_MEMBER ||
+           node->kind == IR_CALL || node->kind == IR_UNKNOWN;
+}
+
 static void free_before(Move *m, const IrNode *jump)
 {
     Statement statement = statement_of(m->ctx->sources, m->function, jump);
@@ -86,7 +96,7 @@ static void free_before(Move *m, const IrNode *jump)
         return; // a macro hides it, and that path only loses the memory
     const char *release = arena_printf(m->ctx->arena, "free(%s);", m->var->name);
     const IrNode *value = ir_child(jump, 0);
-    if (!find_var(value, m->var)) {
+    if (!find_var(value, m->var) && !find_where(value, may_read_memory)) {
         fix_insert(m->fix, m->ctx->sources, statement, release, NULL);
         return;
     }
@@ -178,6 +188,19 @@ static bool is_not_zero(const IrNode *node)
              (node->kind == IR_STRING && !node->string->length));
 }
 
+static bool is_changing_variable(const IrNode *node)
+{
+    return node->kind == IR_VAR && is_ever_changed(node->var);
+}
+
+// Each `sizeof` of the array will work its length out anew.
+static bool keeps_its_size(const Move *m)
+{
+    const IrNode *length = ir_child(m->declaration, 1);
+    return !length || !find_node(m->block, measures, m->var) ||
+           (!has_effects(length) && !find_where(length, is_changing_variable));
+}
+
 static void make_pointer(Move *m)
 {
     RuleContext *ctx = m->ctx;
@@ -185,6 +208,7 @@ static void make_pointer(Move *m)
     Slice file = source_file(ctx->sources, m->var->span.file);
     Span declarator = m->var->span, length = first_length(ctx->sources, declarator);
     bool has_rows = false;
+    fix_require(m->fix, keeps_its_size(m) && !has_hidden_uses(ctx->sources, m->function, name));
     if (length.file) {
         const char *count = span_text(ctx, length);
         bool is_one_word = !count[strspn(count, G_CSET_A_2_Z G_CSET_a_2_z G_CSET_DIGITS "_")];

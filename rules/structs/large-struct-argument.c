@@ -53,6 +53,38 @@ static bool is_later_launch(const IrNode *node, const void *data)
            node->span.begin > site->span.begin;
 }
 
+typedef struct {
+    const IrNode *setting, *block;
+    const IrVar *kernel;
+} Setting;
+
+// Whether the node may set the same argument as before, or launch the kernel once the buffer is released.
+static bool is_other_use(const IrNode *node, const void *data)
+{
+    const Setting *own = data;
+    bool takes_kernel = false;
+    for (uint32_t i = 0; node != own->setting && i < node->count; i++)
+        takes_kernel |= is_var(ir_without_casts(node->children[i]), own->kernel);
+    if (!takes_kernel || node->kind == IR_IF || node->op != OP_NONE ||
+        (node->kind == IR_ASSIGN && is_var(node->children[0], own->kernel)))
+        return false;
+    if (node->kind != IR_CALL || !node->api)
+        return true;
+    const IrNode *index = api_argument(node, ROLE_ARG_INDEX);
+    if (node->api->action == ACTION_SET_ARG)
+        return !is_constant(index) || same_expression(index, api_argument(own->setting, ROLE_ARG_INDEX));
+    return node->api->action == ACTION_LAUNCH && !holds_node(own->block, node);
+}
+
+// The kernel's parameter changes, so all that use the kernel must be in sight.
+static bool is_sole_setting(RuleContext *ctx, const Site *site, const IrNode *kernel, const IrNode *block)
+{
+    const IrVar *var = kernel->kind == IR_VAR ? kernel->var : NULL;
+    return var && var->storage == STORAGE_AUTOMATIC &&
+           !has_hidden_uses(ctx->sources, site->function, var->name) &&
+           !find_node(site->function->body, is_other_use, &(Setting){site->node, block, var});
+}
+
 // Only where the kernel leaves the struct alone, and its launch follows in the same block.
 static void offer_buffer(RuleContext *ctx, Diagnostic *d, const SetArg *arg)
 {
@@ -66,7 +98,10 @@ static void offer_buffer(RuleContext *ctx, Diagnostic *d, const SetArg *arg)
         return;
     Statement statement = statement_of(ctx->sources, site->function, site->node);
     const IrNode *block = statement.node ? parent_of(site->function, statement.node) : NULL;
-    if (!block || block->kind != IR_BLOCK || !find_node(block, is_later_launch, site))
+    if (!block || block->kind != IR_BLOCK || !find_node(block, is_later_launch, site) ||
+        !is_sole_setting(ctx, site, kernel_node, block) ||
+        !may_call_api(ctx->sources, site->function, API_clCreateBuffer) ||
+        !may_call_api(ctx->sources, site->function, API_clReleaseMemObject))
         return;
 
     Fix *fix = unsafe_fix(d, "pass it in a buffer");
@@ -84,6 +119,7 @@ static void offer_buffer(RuleContext *ctx, Diagnostic *d, const SetArg *arg)
     fix_replace(fix, arg->object->span, "%s", buffer);
     const char *release = arena_printf(ctx->arena, "clReleaseMemObject(%s);", buffer);
     const IrNode *last = block->children[block->count - 1];
+    fix_require(fix, last->kind != IR_RETURN || !find_action(last, ACTION_LAUNCH));
     if (last->kind == IR_RETURN)
         fix_insert(fix, ctx->sources, statement_of(ctx->sources, site->function, last), release, NULL);
     else

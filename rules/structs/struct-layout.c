@@ -1,4 +1,6 @@
 // struct-layout: host and kernel disagree on the size of a struct, or on where its members lie.
+#include "fix/guards.h"
+#include "query/syntax.h"
 #include "query/types.h"
 #include "rules/phrases.h"
 #include "rules/set_arg.h"
@@ -28,8 +30,29 @@ static void fix_array_member(RuleContext *ctx, Fix *fix, const IrField *member)
     brackets.end += strcspn(file.text + MIN(brackets.begin, file.length), "]") + 1;
     fix_replace(fix, brackets, "%s", "");
     const IrUnit *unit = ctx->site->function->unit;
+    for (uint32_t i = 0; i < unit->functions.count; i++) {
+        const IrFunction *function = unit->functions.items[i];
+        // One that an #if leaves out would miss its ".s".
+        fix_require(fix, !holds_directive(ctx->sources, function->body->span) ||
+                             !has_hidden_uses(ctx->sources, function, member->name));
+        ir_walk(function->body, select_lanes, &(Rewrite){fix, member});
+    }
+}
+
+static bool takes_address_of(const IrNode *node, const void *member)
+{
+    const IrNode *object = node->kind == IR_ADDRESS ? node->children[0] : NULL;
+    return object && object->kind == IR_MEMBER &&
+           span_equal(object->field->span, ((const IrField *)member)->span);
+}
+
+// What writes through such a pointer, as scanf does, counts on the old type.
+static bool is_pointed_to(const IrUnit *unit, const IrField *member)
+{
     for (uint32_t i = 0; i < unit->functions.count; i++)
-        ir_walk(unit->functions.items[i]->body, select_lanes, &(Rewrite){fix, member});
+        if (find_node(unit->functions.items[i]->body, takes_address_of, member))
+            return true;
+    return false;
 }
 
 static bool shares_declaration(const IrType *type, const IrField *member)
@@ -60,6 +83,8 @@ static void offer_types(RuleContext *ctx, Diagnostic *d, const IrType *host, con
         fix_replace(fix, twin->type_span, "%s", host_type_for(ctx->arena, member->type));
         if (twin->type->kind == TYPE_ARRAY)
             fix_array_member(ctx, fix, twin);
+        else
+            fix_require(fix, !is_pointed_to(ctx->site->function->unit, twin));
     }
 }
 

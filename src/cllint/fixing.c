@@ -1,5 +1,6 @@
 #include "cllint/fixing.h"
 
+#include "base/lexer.h"
 #include "base/path.h"
 #include "fix/batch.h"
 #include "fix/drafts.h"
@@ -11,7 +12,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-// Reached only by fixes that undo each other, or by hundreds that all collide.
+// Reached only by hundreds of fixes that all collide.
 enum { MOST_ROUNDS = 300 };
 
 typedef struct {
@@ -99,7 +100,8 @@ static const char *new_error(Arena *arena, const Pass *before, const Pass *after
     for (void *message, *count; g_hash_table_iter_next(&iterator, &message, &count);)
         if (GPOINTER_TO_INT(count) > 0)
             return arena_printf(arena, "it would not compile: %s", (char *)message);
-    return NULL;
+    return after->early_releases > before->early_releases ? "an object would be used after its release"
+                                                          : NULL;
 }
 
 static bool lies_at(Span span, Span moved)
@@ -132,6 +134,32 @@ static bool persists(const Fixer *fixer, const Diagnostic *d, const Batch *batch
     return false;
 }
 
+// Whether `later` rewrites the text that `edit` has just written: back to what it was, or in any way where
+// both are one rule's.
+static bool reverses(Sources *before, const Batch *batch, const Edit *edit, const Edit *later,
+                     bool is_same_rule)
+{
+    return edit->span.begin < edit->span.end && later->span.end - later->span.begin == strlen(edit->text) &&
+           later->span.begin < later->span.end && later->span.file == edit->span.file &&
+           later->span.begin == batch_move(batch, edit->span).begin &&
+           (is_same_rule || slice_is(source_slice(before, edit->span), later->text));
+}
+
+static bool is_undone(const Fixer *fixer, const Diagnostic *d, const Batch *batch, const Pass *after)
+{
+    const Fix *fix = fix_of(fixer, d);
+    for (guint i = 0; i < after->diagnostics->len; i++) {
+        const Diagnostic *other = after->diagnostics->pdata[i];
+        const Fix *later = fix_of(fixer, other);
+        for (uint32_t k = 0; later && k < later->edits.count; k++)
+            for (uint32_t e = 0; e < fix->edits.count; e++)
+                if (reverses(fixer->fixed.pass->sources, batch, &fix->edits.items[e], &later->edits.items[k],
+                             other->rule == d->rule))
+                    return true;
+    }
+    return false;
+}
+
 typedef struct {
     const Diagnostic *diagnostic;
     const char *fingerprint;
@@ -160,7 +188,7 @@ static Round choose_round(Fixer *fixer, uint32_t limit)
 typedef enum {
     ROUND_KEPT,
     ROUND_REFUSED, // the fixes at fault are known, and will not be tried again
-    ROUND_FAILED,  // one of several fixes brought a compile error
+    ROUND_FAILED,  // one of several fixes brought an error
 } Verdict;
 
 static Verdict judge_round(Fixer *fixer, const Round *round, const Pass *after)
@@ -171,9 +199,13 @@ static Verdict judge_round(Fixer *fixer, const Round *round, const Pass *after)
     Verdict verdict = ROUND_KEPT;
     for (uint32_t i = 0; i < round->attempts.count; i++) {
         const Attempt *attempt = &round->attempts.items[i];
-        if (error || persists(fixer, attempt->diagnostic, &round->batch, after)) {
-            g_hash_table_insert(fixer->refusals, (void *)attempt->fingerprint,
-                                (void *)(error ? error : "the finding would remain"));
+        const Diagnostic *d = attempt->diagnostic;
+        const char *reason = error                                       ? error
+                             : persists(fixer, d, &round->batch, after)  ? "the finding would remain"
+                             : is_undone(fixer, d, &round->batch, after) ? "another fix would undo it"
+                                                                         : NULL;
+        if (reason) {
+            g_hash_table_insert(fixer->refusals, (void *)attempt->fingerprint, (void *)reason);
             verdict = ROUND_REFUSED;
         }
     }

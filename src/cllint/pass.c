@@ -10,6 +10,8 @@
 #include <errno.h>
 #include <string.h>
 
+extern const Rule rule_use_after_release, rule_over_release;
+
 static int compare_numbers(uint32_t a, uint32_t b)
 {
     return (a > b) - (a < b);
@@ -97,6 +99,10 @@ static bool find(Pass *pass, Setup *setup, Overlays overlays)
 
 static bool sift(Pass *pass, Setup *setup)
 {
+    for (guint i = 0; i < pass->diagnostics->len; i++) {
+        const RuleInfo *rule = ((const Diagnostic *)pass->diagnostics->pdata[i])->rule;
+        pass->early_releases += rule == &rule_use_after_release.info || rule == &rule_over_release.info;
+    }
     apply_suppressions(pass);
     if (!keep_chosen(pass, setup))
         return false;

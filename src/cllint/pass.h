@@ -13,6 +13,7 @@ typedef struct {
     Checker *checker;       // of --trace, which holds its diagnostics
     GPtrArray *diagnostics; // in order of file and place
     unsigned suppressed, baselined;
+    unsigned early_releases; // findings of a use or a release after the last release, shown or not
 } Pass;
 
 // Reads the overlays in place of their files. Complains, and gives NULL, where the job cannot be done.

@@ -1,1 +1,1 @@
-add_part(fix report ir)
+add_part(fix report query)

@@ -1,6 +1,7 @@
 // Checks each fix against its file, and fixes against each other.
 #include "fix/batch.h"
 
+#include "fix/guards.h"
 #include "report/lines.h"
 
 #include <string.h>
@@ -30,11 +31,26 @@ static bool settle_edits(Fix *fix, Sources *sources)
     return true;
 }
 
+// Every configuration must get all of a fix or none. Those that lack its first edit would get a part.
+static bool fits_directives(const Fix *fix, Sources *sources)
+{
+    const Edit *first = NULL;
+    for (const Edit *edit = fix->edits.items; edit < fix->edits.items + fix->edits.count; edit++) {
+        if (g_str_has_prefix(edit->text, "#include"))
+            continue;
+        first = first && first->span.file == edit->span.file ? first : edit;
+        if (holds_directive(sources, edit->span) || !stays_in_branch(sources, first->span, edit->span))
+            return false;
+    }
+    return true;
+}
+
 void settle_fixes(Diagnostic *d, Sources *sources)
 {
     uint32_t kept = 0;
     for (uint32_t i = 0; i < d->fixes.count; i++)
-        if (fix_is_offered(d->fixes.items[i]) && settle_edits(d->fixes.items[i], sources))
+        if (fix_is_offered(d->fixes.items[i]) && settle_edits(d->fixes.items[i], sources) &&
+            fits_directives(d->fixes.items[i], sources))
             d->fixes.items[kept++] = d->fixes.items[i];
     d->fixes.count = kept;
 }

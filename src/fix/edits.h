@@ -2,9 +2,7 @@
 // All accept a NULL fix, and withdraw the fix where the code cannot be edited.
 #pragma once
 
-#include "base/source.h"
-#include "ir/ir.h"
-#include "report/diagnostic.h"
+#include "fix/guards.h"
 
 typedef struct {
     const IrNode *node; // NULL where there is none to edit

@@ -9,13 +9,14 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <sys/xattr.h>
 #include <unistd.h>
 
 typedef struct {
     const Draft *draft;
     char *path;      // past any symbolic link
     char *temporary; // the new content, beside it
-    bool has_other_names;
+    bool in_place;   // a rename would lose its hard links, its owner or an attribute
 } Staged;
 
 static bool is_as_read(const Staged *staged, int64_t read_at)
@@ -46,13 +47,30 @@ static bool write_content(int descriptor, const GString *text)
     return written;
 }
 
+// The access control list is one of them. The new file may have inherited one that the old one lacks.
+static bool copy_attributes(const char *path, int descriptor)
+{
+    enum { LARGEST = 65536 }; // of a list of names, and of a value
+    char names[LARGEST], value[LARGEST];
+    ssize_t length = listxattr(path, names, LARGEST);
+    if (length < 0)
+        return errno == ENOTSUP;
+    if (fremovexattr(descriptor, "system.posix_acl_access") != 0 && errno != ENODATA && errno != ENOTSUP)
+        return false;
+    for (const char *name = names; name < names + length; name += strlen(name) + 1) {
+        ssize_t size = getxattr(path, name, value, LARGEST);
+        if (size < 0 || fsetxattr(descriptor, name, value, size, 0) != 0)
+            return false;
+    }
+    return true;
+}
+
 static bool stage(Staged *staged)
 {
     struct stat status;
     staged->path = realpath(staged->draft->file, NULL);
     if (!staged->path || stat(staged->path, &status) != 0)
         return false;
-    staged->has_other_names = status.st_nlink > 1;
 
     g_autofree char *folder = g_path_get_dirname(staged->path);
     g_autofree char *temporary = g_build_filename(folder, ".cllint-XXXXXX", NULL);
@@ -60,14 +78,13 @@ static bool stage(Staged *staged)
     if (descriptor < 0)
         return false;
     staged->temporary = g_steal_pointer(&temporary);
-    // Only root can give a file away, but a member of its group can keep that.
-    G_GNUC_UNUSED bool owned = fchown(descriptor, status.st_uid, status.st_gid) == 0 ||
-                               fchown(descriptor, (uid_t)-1, status.st_gid) == 0;
+    staged->in_place = status.st_nlink > 1 || fchown(descriptor, status.st_uid, status.st_gid) != 0 ||
+                       !copy_attributes(staged->path, descriptor);
     return write_content(descriptor, staged->draft->text) &&
-           chmod(staged->temporary, status.st_mode & 07777) == 0;
+           chmod(staged->temporary, staged->in_place ? S_IRUSR | S_IWUSR : status.st_mode & 07777) == 0;
 }
 
-// A rename would part a file from its hard links, so it is written in place, into reserved room.
+// Writes into reserved room, so that a full disk changes nothing.
 static bool overwrite(const Staged *staged)
 {
     int descriptor = open(staged->path, O_WRONLY | O_CLOEXEC);
@@ -83,11 +100,11 @@ static bool overwrite(const Staged *staged)
 
 static bool commit(Staged *staged)
 {
-    bool done = staged->has_other_names ? overwrite(staged) : rename(staged->temporary, staged->path) == 0;
+    bool done = staged->in_place ? overwrite(staged) : rename(staged->temporary, staged->path) == 0;
     if (!done)
         complain("cannot replace %s: %s; the fixed text is in %s", staged->path, g_strerror(errno),
                  staged->temporary);
-    if (!done || !staged->has_other_names)
+    if (!done || !staged->in_place)
         g_clear_pointer(&staged->temporary, g_free);
     return done;
 }

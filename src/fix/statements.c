@@ -77,13 +77,6 @@ Statement statement_of(Sources *sources, const IrFunction *function, const IrNod
     return found;
 }
 
-static bool can_edit(Fix *fix, bool possible)
-{
-    if (fix && !possible)
-        fix->broken = true;
-    return fix && possible;
-}
-
 static Span point(Span in, uint32_t offset)
 {
     return (Span){in.file, offset, offset};
@@ -142,7 +135,7 @@ static void insert_braced(Fix *fix, Sources *sources, Span span, const char *bef
 
 void fix_insert(Fix *fix, Sources *sources, Statement statement, const char *before, const char *after)
 {
-    if (!can_edit(fix, statement.node))
+    if (!fix_require(fix, statement.node))
         return;
     if (statement.stands_alone)
         insert_braced(fix, sources, statement.span, before, after);
@@ -152,7 +145,7 @@ void fix_insert(Fix *fix, Sources *sources, Statement statement, const char *bef
 
 void fix_append(Fix *fix, Sources *sources, const IrNode *block, const char *text)
 {
-    if (!can_edit(fix, block && has_braces(sources, block)))
+    if (!fix_require(fix, block && has_braces(sources, block)))
         return;
     Slice file = source_file(sources, block->span.file);
     uint32_t brace = block->span.end - 1;
@@ -168,7 +161,7 @@ void fix_append(Fix *fix, Sources *sources, const IrNode *block, const char *tex
 
 void fix_delete(Fix *fix, Sources *sources, Statement statement)
 {
-    if (!can_edit(fix, statement.node))
+    if (!fix_require(fix, statement.node))
         return;
     if (statement.stands_alone)
         fix_replace(fix, statement.span, "{}");

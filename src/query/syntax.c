@@ -57,6 +57,19 @@ bool declares(const IrNode *node, const void *var)
     return node->kind == IR_DECLARE && node->var == var;
 }
 
+bool shares_address(const IrNode *node, const void *var)
+{
+    for (uint32_t i = 0; node->kind != IR_CAST && i < node->count; i++)
+        if (is_var(addressed(node->children[i]), var) && !(node->kind == IR_CALL && node->api))
+            return true;
+    return false;
+}
+
+bool measures(const IrNode *node, const void *var)
+{
+    return (node->kind == IR_SIZEOF || node->kind == IR_FOR_EACH) && is_var(ir_child(node, 0), var);
+}
+
 static bool is_of_kind(const IrNode *node, const void *kind)
 {
     return node->kind == *(const IrKind *)kind;
@@ -113,6 +126,43 @@ bool is_comparison(const IrNode *node)
 bool is_update(const IrNode *node)
 {
     return node->kind == IR_ASSIGN || (node->kind == IR_UNARY && node->op >= OP_PRE_INCREMENT);
+}
+
+bool leaves(const IrNode *node)
+{
+    return node->kind == IR_RETURN || node->kind == IR_THROW || node->kind == IR_GOTO ||
+           (node->kind == IR_CALL && ir_callee(node) && ir_callee(node)->is_noreturn);
+}
+
+static bool does_more_than_read(const IrNode *node)
+{
+    return node->kind == IR_CALL || node->kind == IR_UNKNOWN || is_update(node);
+}
+
+bool has_effects(const IrNode *node)
+{
+    return find_where(node, does_more_than_read);
+}
+
+bool is_constant(const IrNode *node)
+{
+    if (!node || node->kind == IR_INT || node->kind == IR_SIZEOF)
+        return node;
+    bool is_operator = node->kind == IR_CAST || node->kind == IR_UNARY || node->kind == IR_BINARY;
+    for (uint32_t i = 0; is_operator && i < node->count; i++)
+        if (!is_constant(node->children[i]))
+            return false;
+    return is_operator;
+}
+
+bool is_template(const IrFunction *function)
+{
+    for (uint32_t i = 0; i < function->unit->functions.count; i++) {
+        const IrFunction *other = function->unit->functions.items[i];
+        if (other != function && span_equal(other->span, function->span))
+            return true;
+    }
+    return false;
 }
 
 bool same_expression(const IrNode *a, const IrNode *b)

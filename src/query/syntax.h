@@ -18,6 +18,10 @@ bool is_node(const IrNode *node, const void *other);
 bool is_var(const IrNode *node, const void *var);
 bool declares(const IrNode *node, const void *var);
 bool assigns_to(const IrNode *node, const void *expression);
+// Takes the variable's address, and for anything but a call of OpenCL.
+bool shares_address(const IrNode *node, const void *var);
+// Depends on the array's length, as `sizeof` and a range `for` do.
+bool measures(const IrNode *node, const void *var);
 
 bool holds_node(const IrNode *root, const IrNode *node);
 // NULL where the function does not hold the node.
@@ -33,6 +37,14 @@ bool is_loop(const IrNode *node);
 bool is_comparison(const IrNode *node);
 // An assignment, `++` or `--`, which changes its first child.
 bool is_update(const IrNode *node);
+// A `return`, a `throw`, a `goto`, or a call that never returns.
+bool leaves(const IrNode *node);
+// Whether the expression may change anything, so that it cannot be dropped or repeated. Accepts NULL.
+bool has_effects(const IrNode *node);
+// Whether the expression is made of literals and `sizeof`s alone. Accepts NULL.
+bool is_constant(const IrNode *node);
+// Whether the unit has another function from the same text.
+bool is_template(const IrFunction *function);
 // Whether the node is a local variable with no constructor, or its address, that no earlier code mentions.
 // Accepts NULL.
 bool is_first_mention(const IrNode *node);

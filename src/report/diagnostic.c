@@ -65,6 +65,11 @@ static Fix *add_fix(Diagnostic *d, bool safe)
     return fix;
 }
 
+Fix *offer_fix(Diagnostic *d, bool is_safe, const char *title)
+{
+    return is_safe ? safe_fix(d, "%s", title) : unsafe_fix(d, "%s", title);
+}
+
 Fix *safe_fix(Diagnostic *d, const char *format, ...)
 {
     if (!d)

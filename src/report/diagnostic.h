@@ -27,8 +27,8 @@ typedef struct {
 typedef struct {
     Arena *arena;
     const char *title;
-    bool safe;                // keeps the author's intent for certain
-    bool broken;              // one of its edits has no place in a file, so it is not offered
+    bool safe;
+    bool broken;              // it cannot be made here, so it is not offered
     LIST(Edit) edits;         // those at one offset apply in this order
     LIST(const char *) names; // that it declares
 } Fix;
@@ -60,6 +60,9 @@ void remark(Diagnostic *d, const char *format, ...) G_GNUC_PRINTF(2, 3);
 // Whether the message or a note holds the words.
 bool diagnostic_mentions(const Diagnostic *d, const char *words);
 
+// A safe fix changes nothing that a right program does, for any caller and in any configuration, and never
+// hides a bug that stays. An unsafe one may be the wrong cure, but adds no crash.
+Fix *offer_fix(Diagnostic *d, bool is_safe, const char *title);
 Fix *safe_fix(Diagnostic *d, const char *format, ...) G_GNUC_PRINTF(2, 3);
 Fix *unsafe_fix(Diagnostic *d, const char *format, ...) G_GNUC_PRINTF(2, 3);
 void fix_replace(Fix *fix, Span span, const char *format, ...) G_GNUC_PRINTF(3, 4);

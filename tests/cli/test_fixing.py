@@ -1,7 +1,9 @@
 """--fix and --diff: what they change, and all that they must leave alone."""
 
+import errno
 import os
 import resource
+import struct
 import subprocess
 import time
 import unittest
@@ -69,6 +71,46 @@ void both(cl_context context)
         for path in self.folder.iterdir():
             self.assertEqual(path.read_bytes(), content.replace(b"sizeof(&n)", b"sizeof(n)"), path)
             self.assertEqual(path.stat().st_mode & 0o777, 0o764)
+
+    def test_access_lists_and_attributes_are_kept(self):
+        # The owner and user 1234 may write, and the group may not.
+        entries = [(1, 6, -1), (2, 6, 1234), (4, 0, -1), (0x10, 6, -1), (0x20, 0, -1)]
+        access = struct.pack("<I", 2) + b"".join(struct.pack("<HHi", *entry) for entry in entries)
+        listed, plain = self.write("a.c", SOURCE), self.write("b.c", SOURCE)
+        try:
+            os.setxattr(listed, "system.posix_acl_access", access)
+            os.setxattr(listed, "user.origin", b"here")
+            os.setxattr(self.folder, "system.posix_acl_default", access)  # for any new file
+        except OSError as error:
+            if error.errno != errno.ENOTSUP:
+                raise
+            self.skipTest("the file system has no access lists")
+
+        def state():
+            return [(path.stat().st_mode, {name: os.getxattr(path, name) for name in os.listxattr(path)})
+                    for path in (listed, plain)]
+        before = state()
+        self.cllint(".", "--fix", status=0)
+        self.assertEqual((listed.read_text(), plain.read_text(), state()), (mended(SOURCE), mended(SOURCE), before))
+
+    def test_fixes_that_undo_each_other_are_dropped(self):
+        source = """#include <CL/cl.h>
+template <typename T> void use(cl_context context, const char *source)
+{
+    cl_program program = clCreateProgramWithSource(context, 1, &source, NULL, NULL);
+    clBuildProgram(program, 0, NULL, "", NULL, NULL);
+    clReleaseKernel(clCreateKernel(program, "blur_x", NULL));
+}
+void both(cl_context context)
+{
+    use<int>(context, "kernel void blur_x(void) {}");
+    use<long>(context, "kernel void blur_y(void) {}");
+}
+"""
+        path = self.write("a.cpp", source)
+        result = self.cllint("a.cpp", "--fix", "--unsafe-fixes", "--select", "kernel-name", status=1)
+        self.assertIn("another fix would undo it", result.stderr)
+        self.assertEqual(path.read_text(), source)
 
     def test_nothing_outside_the_paths_is_edited(self):
         outside = [self.write(name, SOURCE) for name in ("include/run.h", "elsewhere/b.c")]

@@ -75,6 +75,7 @@ typedef struct Usage {
     Region *params;
     LIST(Region *) arrays;
     VariableSet variables; // all that the kernel asks for
+    bool cooperates;       // it has a barrier, or another function of a whole group
     bool reinterprets;     // it calls as_float() or its like
 } Usage;
 

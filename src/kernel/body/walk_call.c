@@ -105,6 +105,7 @@ static Fact builtin(Walker *walker, const Builtin *call)
         if (call->count == 1 && strcmp(call->name, work_item_functions[kind]) == 0)
             return work_item_fact(walker, kind, arguments[0].number);
 
+    walker->usage->cooperates |= strstr(call->name, "barrier") || strstr(call->name, "_group_");
     Fact result = fact_unknown(g_str_has_suffix(call->name, "_id"));
     for (uint32_t i = 0; i < call->count; i++)
         result.varies |= arguments[i].varies;
