@@ -33,7 +33,8 @@ typedef struct {
     int log;                         // the generation of the log that holds it, or NOT_RECORDED
     uint64_t number, stack;          // among that log's calls and stacks
     uint64_t outcome, answers;       // offsets in that log
-    uint32_t counts[API_MAX_PARAMS]; // of the answers to each parameter
+    uint32_t answered;               // a bit for each parameter that has answers
+    uint32_t counts[API_MAX_PARAMS]; // of those
 } Intercepted;
 
 // The one table through which the layer calls OpenCL. An entry is NULL where the library lacks the function.

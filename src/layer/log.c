@@ -16,6 +16,7 @@
 #include <time.h>
 #include <unistd.h>
 
+enum { POPULATE_WRITE = 23 }; // since Linux 5.14, and so not in every libc's headers
 enum { FIRST_WINDOW = 1 << 16, LAST_WINDOW = 1 << 20 };
 
 typedef struct {
@@ -53,7 +54,10 @@ static void *map_part(int descriptor, uint64_t offset, size_t size)
         posix_fallocate(descriptor, offset, size) != 0)
         return NULL;
     void *part = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED, descriptor, offset);
-    return part == MAP_FAILED ? NULL : part;
+    if (part == MAP_FAILED)
+        return NULL;
+    madvise(part, size, POPULATE_WRITE); // one call costs less than a fault for each page
+    return part;
 }
 
 static void unmap_window(void)
@@ -93,7 +97,7 @@ static bool map_window(uint64_t record, uint64_t cursor, size_t more)
     return true;
 }
 
-static void open_log(void)
+static __attribute__((cold)) void open_log(void)
 {
     snprintf(file->path, sizeof file->path, "%s/" LOG_PREFIX "XXXXXX", notes_folder() ? notes_folder() : "");
     int descriptor = notes_folder() ? mkostemp(file->path, O_CLOEXEC) : -1;
@@ -184,17 +188,32 @@ uint64_t log_offset(void)
     return file->window_offset + (file->cursor - file->window);
 }
 
+static __attribute__((cold)) bool move_window(size_t size)
+{
+    return !file->has_failed && map_window(log_offset() - (file->cursor - file->record), log_offset(), size);
+}
+
 static inline bool has_room(size_t size)
 {
     if ((size_t)(file->end - file->cursor) >= size)
         return true;
-    return !file->has_failed && map_window(log_offset() - (file->cursor - file->record), log_offset(), size);
+    return move_window(size);
 }
 
 void log_reserve(size_t size)
 {
     if (has_room(size))
         file->cursor += size;
+}
+
+uint8_t *log_room(size_t size)
+{
+    return has_room(size) ? file->cursor : NULL;
+}
+
+void log_used(uint8_t *end)
+{
+    file->cursor = end;
 }
 
 void log_number(uint64_t value)
@@ -214,8 +233,11 @@ void log_begin(RecordKind kind)
 {
     file->record = file->cursor;
     file->counts[kind]++;
-    log_reserve(sizeof(uint32_t));
-    log_number(kind);
+    if (!has_room(sizeof(uint32_t) + 1))
+        return;
+    __builtin_prefetch(file->cursor + 256, 1); // the unlock would wait for a store that misses the cache
+    file->cursor[sizeof(uint32_t)] = kind;
+    file->cursor += sizeof(uint32_t) + 1;
 }
 
 // The size goes last: a zero size ends the log, so a record is there whole or not at all.
@@ -228,7 +250,7 @@ void log_end(void)
     memcpy(file->record, &size, sizeof size);
 }
 
-static void patch_behind_window(uint64_t offset, const void *bytes, size_t size)
+static __attribute__((cold)) void patch_behind_window(uint64_t offset, const void *bytes, size_t size)
 {
     int descriptor = open(file->path, O_WRONLY | O_CLOEXEC);
     if (descriptor < 0 || pwrite(descriptor, bytes, size, offset) != (ssize_t)size)

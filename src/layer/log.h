@@ -20,6 +20,9 @@ uint64_t log_offset(void);
 
 void log_begin(RecordKind kind);
 void log_number(uint64_t value);
+// For many numbers at once: gives a place for so many bytes, or NULL, and then takes the end of those used.
+uint8_t *log_room(size_t size);
+void log_used(uint8_t *end);
 void log_text(const char *text, size_t length);
 // Zeros, for log_patch to fill.
 void log_reserve(size_t size);

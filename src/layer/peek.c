@@ -75,7 +75,7 @@ void peek_prepare(void)
 
 // The kernel copies the new signal mask in before it refuses the operation, which is none, so its complaint
 // says whether the address can be read. No sandbox forbids this call.
-static bool kernel_can_read(Word page)
+static __attribute__((noinline)) bool kernel_can_read(Word page)
 {
     return page && (syscall(SYS_rt_sigprocmask, -1, page, NULL, _NSIG / 8) == 0 || errno != EFAULT);
 }

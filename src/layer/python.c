@@ -43,9 +43,10 @@ typedef struct {
     PyObject *exception[3];
 } Visit;
 
+static _Atomic enum { UNKNOWN, ABSENT, PRESENT } state;
+
 static bool has_python(void)
 {
-    static _Atomic enum { UNKNOWN, ABSENT, PRESENT } state;
     if (state != UNKNOWN)
         return state == PRESENT;
     bool has_all = true;
@@ -110,7 +111,7 @@ void python_find_frames(Word caller, Script *script)
 {
     Visit visit;
     script->count = 0;
-    if (!begin_visit(caller, &visit))
+    if (state == ABSENT || !begin_visit(caller, &visit))
         return;
     PyObject *frame = py.PyEval_GetFrame();
     py.Py_IncRef(frame);

@@ -10,6 +10,8 @@
 
 enum { MAX_PROPERTIES = 64 };
 
+#define UPPER_HALF (UINT64_MAX << 32)
+
 static uint64_t smaller(uint64_t a, uint64_t b)
 {
     return a < b ? a : b;
@@ -21,28 +23,18 @@ static Word word_of(const Intercepted *call, int index)
 }
 
 // The upper half of a 32-bit argument's word is undefined, and an argument of no interest has any width.
-static uint64_t value_of(const Intercepted *call, int index)
+static inline uint64_t value_of(const Intercepted *call, int index)
 {
     const Word *word = &call->arguments[word_index(call->function, index)];
     if (sizeof *word < sizeof(cl_bitfield) && is_bit_field(call->function->roles[index]))
         return word[0] | (uint64_t)word[1] << 32;
-    switch (call->function->roles[index]) {
-    case ROLE_OTHER:
-        return 0;
-    case ROLE_COUNT:
-    case ROLE_DEVICE_COUNT:
-    case ROLE_WAIT_COUNT:
-    case ROLE_INFO_NAME:
-    case ROLE_BLOCKING:
-    case ROLE_ALIGNMENT:
-    case ROLE_ARG_INDEX:
-    case ROLE_WORK_DIM:
-        return (cl_uint)*word;
-    case ROLE_EXECUTION_STATUS:
-        return (cl_int)*word;
-    default:
-        return *word;
-    }
+    static const uint64_t undefined[ROLE_LIMIT] = {
+        [ROLE_OTHER] = UINT64_MAX,      [ROLE_COUNT] = UPPER_HALF,     [ROLE_DEVICE_COUNT] = UPPER_HALF,
+        [ROLE_WAIT_COUNT] = UPPER_HALF, [ROLE_INFO_NAME] = UPPER_HALF, [ROLE_BLOCKING] = UPPER_HALF,
+        [ROLE_ALIGNMENT] = UPPER_HALF,  [ROLE_ARG_INDEX] = UPPER_HALF, [ROLE_WORK_DIM] = UPPER_HALF,
+    };
+    ApiRole role = call->function->roles[index];
+    return role == ROLE_EXECUTION_STATUS ? (uint64_t)(cl_int)*word : *word & ~undefined[role];
 }
 
 // `role` is NONE for an argument that points to one item.
@@ -63,14 +55,18 @@ static uint64_t load(Word address, size_t size)
     return word;
 }
 
-static void log_items(Word address, size_t count, size_t size)
+static inline void log_items(Word address, size_t count, size_t size)
 {
     size_t readable = peek_size(address, count * size);
     if (readable < count * size)
         count = readable / size;
-    log_number(count);
+    uint8_t *to = log_room((1 + count) * VARINT_MAX_SIZE);
+    if (!to)
+        return;
+    to = varint_put(to, count);
     for (size_t i = 0; i < count; i++)
-        log_number(load(address + i * size, size));
+        to = varint_put(to, load(address + i * size, size));
+    log_used(to);
 }
 
 static size_t property_count(Word address, size_t width)
@@ -181,23 +177,35 @@ static void log_what_lies_behind(Intercepted *call, const ApiRoleInfo *role, Wor
     }
 }
 
-// Returns the number of its answers.
-static uint32_t log_argument(Intercepted *call, int index)
+// Returns the number of their answers.
+static size_t log_arguments(Intercepted *call)
 {
-    ApiRole role = call->function->roles[index];
-    ApiShape shape = api_roles[role].shape;
-    uint64_t value = value_of(call, index);
-    log_number(value);
-    if (shape_is_answer(shape)) {
-        uint32_t count = answer_count(call, role, value);
-        log_number(count);
-        return count;
+    enum { ROOM = 2 * API_MAX_PARAMS * VARINT_MAX_SIZE }; // for all but the items
+    const uint8_t *roles = call->function->roles;
+    uint8_t *to = log_room(ROOM);
+    size_t answers = 0;
+    call->answered = 0;
+    for (int i = 0; roles[i] && to; i++) {
+        const ApiRoleInfo *role = &api_roles[roles[i]];
+        uint64_t value = value_of(call, i);
+        to = varint_put(to, value);
+        if (!shape_has_items(role->shape))
+            continue;
+        if (shape_is_answer(role->shape)) {
+            answers += call->counts[i] = answer_count(call, roles[i], value);
+            call->answered |= (call->counts[i] > 0) << i;
+            to = varint_put(to, call->counts[i]);
+        } else if (!value) {
+            *to++ = 0;
+        } else {
+            log_used(to);
+            log_what_lies_behind(call, role, value);
+            to = log_room(ROOM);
+        }
     }
-    if (shape_has_items(shape) && value)
-        log_what_lies_behind(call, &api_roles[role], value);
-    else if (shape_has_items(shape))
-        log_number(0);
-    return 0;
+    if (to)
+        log_used(to);
+    return answers;
 }
 
 bool record_call(Intercepted *call)
@@ -218,8 +226,7 @@ bool record_call(Intercepted *call)
     log_number(api_row(function));
     log_number(call->stack);
     size_t answers = answers_result(function) + answers_host_time(function) + answers_device_time(function);
-    for (int i = 0; function->roles[i]; i++)
-        answers += call->counts[i] = log_argument(call, i);
+    answers += log_arguments(call);
     call->answers = log_offset();
     log_reserve(answers * sizeof(uint64_t));
     log_end();
@@ -276,10 +283,12 @@ static void patch_outcome(const Intercepted *call)
     if (answers_host_time(function))
         offset = patch_word(offset, call->ended - call->began);
     offset += answers_device_time(function) * sizeof(uint64_t);
-    for (int i = 0; function->roles[i]; offset += call->counts[i++] * sizeof(uint64_t)) {
+    for (unsigned left = call->answered; left; left &= left - 1) {
+        int i = __builtin_ctz(left);
         bool is_set = call->status == CL_SUCCESS || function->roles[i] == ROLE_INFO_SIZE_OUT;
-        if (call->counts[i] && word_of(call, i) && is_set)
+        if (word_of(call, i) && is_set)
             patch_answers(call, i, offset);
+        offset += call->counts[i] * sizeof(uint64_t);
     }
     Outcome outcome = {call->status, smaller(log_count(RECORD_CALL) - call->number, UINT32_MAX)};
     log_patch(call->outcome, &outcome, sizeof outcome);

@@ -13,10 +13,13 @@
 
 enum { NODE_BITS = 16, NODE_COUNT = 1 << NODE_BITS };
 
-typedef struct {
+typedef struct Node {
     uint64_t key;     // a hash of the frame and of the return addresses so far; 0 for a free node
     const Word *next; // where the next return address lies, or NULL at the end
     uint64_t record;  // at the end
+    // The way that the last call took from here, which the next one will most likely take too.
+    Word last_address;
+    struct Node *last_child;
 } Node;
 
 typedef struct {
@@ -162,8 +165,16 @@ uint64_t stack_record(const void *frame, Word caller, const Script *script)
         for (const char *letter = script->frames[i].file; *letter; letter++)
             root = extend(root, *letter);
     }
-    const Node *node = find_node(root);
-    while (node->next)
-        node = find_node(extend(node->key, *node->next));
+    Node *node = find_node(root);
+    while (node->next) {
+        if (!node->last_child || node->last_address != *node->next) {
+            Node *child = find_node(extend(node->key, *node->next));
+            if (!child->key)
+                return learn_stack(root, caller, script);
+            node->last_address = *node->next;
+            node->last_child = child;
+        }
+        node = node->last_child;
+    }
     return node->key ? node->record : learn_stack(root, caller, script);
 }
