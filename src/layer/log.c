@@ -29,10 +29,10 @@ typedef struct {
 } LogFile;
 
 static struct {
-    pthread_mutex_t lock;
+    pthread_spinlock_t lock;
     int generation;
     LogFile file;
-} log_state = {PTHREAD_MUTEX_INITIALIZER};
+} log_state;
 
 static THREAD_LOCAL bool holds_lock; // a signal handler may call OpenCL, or fork
 
@@ -44,6 +44,17 @@ uint64_t now(void)
     clock_gettime(CLOCK_MONOTONIC, &time);
     return time.tv_sec * UINT64_C(1000000000) + time.tv_nsec;
 }
+
+static void restore_cancellation(const int *state)
+{
+    pthread_setcancelstate(*state, NULL);
+}
+
+// Up to the end of the block. A thread that was cancelled in one of the layer's system calls would end where
+// it could not have without the layer, and keep the lock.
+#define HOLD_CANCELLATION                                            \
+    __attribute__((cleanup(restore_cancellation))) int cancellation; \
+    pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancellation)
 
 // The space is claimed first: a store to a mapping on a full disk would kill the program, and so would
 // passing its limit on the size of files.
@@ -78,6 +89,7 @@ static void fail(void)
 // Maps a window that holds the open record, from `record` to `cursor` in the file, and `more` bytes.
 static bool map_window(uint64_t record, uint64_t cursor, size_t more)
 {
+    HOLD_CANCELLATION;
     uint64_t offset = record / FIRST_WINDOW * FIRST_WINDOW;
     size_t size = cursor - offset + more + (offset < LAST_WINDOW ? FIRST_WINDOW : LAST_WINDOW);
     unmap_window();
@@ -99,6 +111,7 @@ static bool map_window(uint64_t record, uint64_t cursor, size_t more)
 
 static __attribute__((cold)) void open_log(void)
 {
+    HOLD_CANCELLATION;
     snprintf(file->path, sizeof file->path, "%s/" LOG_PREFIX "XXXXXX", notes_folder() ? notes_folder() : "");
     int descriptor = notes_folder() ? mkostemp(file->path, O_CLOEXEC) : -1;
     if (descriptor >= 0) {
@@ -118,16 +131,29 @@ static __attribute__((cold)) void open_log(void)
     map_window(sizeof(LogHeader), sizeof(LogHeader), 0);
 }
 
+// A mutex would cost each call twice the atomic operations. The holder may have been preempted, or have a
+// lower priority, so a thread that waits soon sleeps.
+static void take_lock(void)
+{
+    enum { SPINS = 100 };
+    for (unsigned tries = 0; pthread_spin_trylock(&log_state.lock) != 0; tries++) {
+        if (tries < SPINS)
+            continue;
+        HOLD_CANCELLATION;
+        usleep(20);
+    }
+}
+
 static void before_fork(void)
 {
     if (!holds_lock)
-        pthread_mutex_lock(&log_state.lock);
+        take_lock();
 }
 
 static void in_parent(void)
 {
     if (!holds_lock)
-        pthread_mutex_unlock(&log_state.lock);
+        pthread_spin_unlock(&log_state.lock);
 }
 
 static void in_child(void)
@@ -137,7 +163,7 @@ static void in_child(void)
         munmap(file->header, sizeof *file->header);
     *file = (LogFile){0};
     log_state.generation++;
-    log_state.lock = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER;
+    pthread_spin_init(&log_state.lock, PTHREAD_PROCESS_PRIVATE);
 }
 
 // Recording goes on after this: destructors still release objects.
@@ -149,6 +175,7 @@ static void mark_exit(void)
 
 void log_start(void)
 {
+    pthread_spin_init(&log_state.lock, PTHREAD_PROCESS_PRIVATE);
     pthread_atfork(before_fork, in_parent, in_child);
     atexit(mark_exit);
 }
@@ -158,7 +185,7 @@ bool log_lock(void)
     if (holds_lock)
         return false;
     holds_lock = true;
-    pthread_mutex_lock(&log_state.lock);
+    take_lock();
     if (!file->header && !file->has_failed)
         open_log();
     if (!file->has_failed)
@@ -169,7 +196,7 @@ bool log_lock(void)
 
 void log_unlock(void)
 {
-    pthread_mutex_unlock(&log_state.lock);
+    pthread_spin_unlock(&log_state.lock);
     holds_lock = false;
 }
 
@@ -252,6 +279,7 @@ void log_end(void)
 
 static __attribute__((cold)) void patch_behind_window(uint64_t offset, const void *bytes, size_t size)
 {
+    HOLD_CANCELLATION;
     int descriptor = open(file->path, O_WRONLY | O_CLOEXEC);
     if (descriptor < 0 || pwrite(descriptor, bytes, size, offset) != (ssize_t)size)
         fail();

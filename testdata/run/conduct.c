@@ -144,6 +144,24 @@ void forks_among_threads(Gpu *gpu)
     printf("%d hung\n", hung);
 }
 
+static void *call_while_cancelled(void *unused)
+{
+    pthread_cancel(pthread_self());
+    for (int i = 0; i < 100000; i++)
+        clGetPlatformIDs(0, NULL, &(cl_uint){0});
+    return "finished";
+}
+
+void cancels_a_thread(Gpu *gpu)
+{
+    pthread_t thread;
+    void *result;
+    alarm(60);
+    pthread_create(&thread, NULL, call_while_cancelled, NULL);
+    pthread_join(thread, &result);
+    puts(result == PTHREAD_CANCELED ? "cancelled" : result);
+}
+
 // The driver refuses the index before it follows the pointer.
 void passes_memory_that_has_gone(Gpu *gpu)
 {

@@ -63,6 +63,9 @@ class Program(RunTestCase):
     def test_a_child_that_is_forked_among_threads_does_not_hang(self):
         self.assertEqual(self.watch(self.scenarios("conduct.c"), "forks_among_threads").stdout, "0 hung\n")
 
+    def test_a_thread_is_not_cancelled_in_the_layer(self):
+        self.assertEqual(self.watch(self.scenarios("conduct.c"), "cancels_a_thread").stdout, "finished\n")
+
     def test_memory_that_has_gone_is_not_read(self):
         self.assertEqual(self.watch(self.scenarios("conduct.c"), "passes_memory_that_has_gone").stdout, "-49 -49 -49 ")
 
