@@ -1,52 +1,93 @@
 // The tuned product for GPUs. A work-group computes a TILE_M x TILE_N tile of C, and each work-item keeps
-// ITEM_M x ITEM_N of it in registers. Slabs of A and B, DEPTH deep, pass through two local buffers, so
-// that the next slab is fetched while this one is multiplied.
+// ITEM_M x ITEM_N of it in registers. Slabs of A and B, DEPTH deep, pass through two local buffers, so that
+// the next slab is fetched while this one is multiplied. A small tile has too little work for a group, so
+// the group splits into TEAMS teams, which each take STEPS of a slab's depth and add up their sums at the end.
+//
+// The four elements of a quad lie a quarter of the tile apart in global memory. Neighbouring work-items
+// then load and store neighbouring elements, and no row has to be aligned.
 typedef JOIN(T, 4) Quad;
 
+#define STEPS 8
+#define DEPTH (STEPS * TEAMS)
+#define QUADS_M (TILE_M / 4)
+#define QUADS_N (TILE_N / 4)
 #define ITEMS_DOWN (TILE_M / ITEM_M)
 #define ITEMS_ACROSS (TILE_N / ITEM_N)
-#define ITEMS (ITEMS_DOWN * ITEMS_ACROSS)
+#define TEAM_SIZE (ITEMS_DOWN * ITEMS_ACROSS)
+#define ITEMS (TEAM_SIZE * TEAMS)
+#define LANES (ITEMS_ACROSS < 8 ? ITEMS_ACROSS : 8)
 // The quads of each slab that one work-item fetches.
-#define A_QUADS (TILE_M * DEPTH / 4 / ITEMS)
-#define B_QUADS (TILE_N * DEPTH / 4 / ITEMS)
-#define LANES 8
+#define A_QUADS (QUADS_M * DEPTH / ITEMS)
+#define B_QUADS (QUADS_N * DEPTH / ITEMS)
 
 typedef struct {
-    Quad a[DEPTH][TILE_M / 4 + 1]; // transposed, and padded against bank conflicts
-    Quad b[DEPTH][TILE_N / 4];
+    Quad a[DEPTH][QUADS_M + 1]; // transposed, and padded against bank conflicts
+    Quad b[DEPTH][QUADS_N];
 } Slab;
+
+typedef union {
+    Slab slabs[2];
+    Quad sums[TEAMS][TEAMS][TEAM_SIZE];
+} Shared;
 
 // Where a work-item's quad number `q` lies in the slabs of A and B.
 #define SLOT(q) ((uint)get_local_id(0) % ITEMS + (q) * ITEMS)
-#define A_ROW(q) (SLOT(q) / 2 % TILE_M)
-#define A_DEPTH(q) ((SLOT(q) % 2 + SLOT(q) / (2 * TILE_M) * 2) * 4)
-#define B_COLUMN(q) (SLOT(q) % (TILE_N / 4) * 4)
-#define B_DEPTH(q) (SLOT(q) / (TILE_N / 4))
+#define A_ROW(q) (int)(SLOT(q) / 8 % QUADS_M)
+#define A_DEPTH(q) (int)(SLOT(q) % 8 + SLOT(q) / (8 * QUADS_M) * 8)
+#define B_COLUMN(q) (int)(SLOT(q) % QUADS_N)
+#define B_DEPTH(q) (int)(SLOT(q) / QUADS_N)
 
-// The first `count` elements at `p`, and zeros after them.
-INLINE Quad load_some(global const T *p, int count)
-{
-    return (Quad)(count > 0 ? p[0] : 0, count > 1 ? p[1] : 0, count > 2 ? p[2] : 0, count > 3 ? p[3] : 0);
-}
+// A work-item's share of the next slab, and where it comes from.
+typedef struct {
+    uint in_a[A_QUADS][4];
+    global const T *in_b[B_QUADS];
+    T a[A_QUADS][4], b[B_QUADS][4];
+} Fetch;
 
-INLINE void store_some(global T *p, Quad value, int count)
+// Fetches the last slab, which alone can be partial. Rows past the edge repeat others, and are never stored.
+INLINE void fetch_last(Fetch *next, global const T *A, global const T *B, int rows, int columns, int K, int N,
+                       int last)
 {
-    const T parts[4] = {value.x, value.y, value.z, value.w};
-    UNROLLED (int i = 0; i < 4; i++)
-        if (i < count)
-            p[i] = parts[i];
-}
-
-INLINE void fill(local Slab *slab, const Quad *a, const Quad *b)
-{
-    UNROLLED (int q = 0; q < A_QUADS; q++) {
-        ((local T *)slab->a[A_DEPTH(q) + 0])[A_ROW(q)] = a[q].x;
-        ((local T *)slab->a[A_DEPTH(q) + 1])[A_ROW(q)] = a[q].y;
-        ((local T *)slab->a[A_DEPTH(q) + 2])[A_ROW(q)] = a[q].z;
-        ((local T *)slab->a[A_DEPTH(q) + 3])[A_ROW(q)] = a[q].w;
+    UNROLLED (int q = 0; q < A_QUADS; q++)
+        UNROLLED (int e = 0; e < 4; e++) {
+            const int row = min(A_ROW(q) + e * QUADS_M, rows - 1);
+            next->in_a[q][e] = row * (uint)K + A_DEPTH(q);
+            next->a[q][e] = last + A_DEPTH(q) < K ? A[(size_t)row * K + A_DEPTH(q) + last] : 0;
+        }
+    UNROLLED (int q = 0; q < B_QUADS; q++) {
+        next->in_b[q] = B + (size_t)B_DEPTH(q) * N + B_COLUMN(q);
+        UNROLLED (int e = 0; e < 4; e++)
+            next->b[q][e] = last + B_DEPTH(q) < K && B_COLUMN(q) + e * QUADS_N < columns
+                                ? next->in_b[q][(size_t)last * N + e * QUADS_N]
+                                : 0;
     }
+}
+
+// Fetches the whole slab that starts at `base`, the one after that of the last call.
+INLINE void fetch(Fetch *next, global const T *A, int columns, int N, int base)
+{
+    UNROLLED (int q = 0; q < A_QUADS; q++)
+        UNROLLED (int e = 0; e < 4; e++)
+            next->a[q][e] = A[next->in_a[q][e] + base];
+    UNROLLED (int q = 0; q < B_QUADS; q++) {
+        UNROLLED (int e = 0; e < 4; e++)
+            if (B_COLUMN(q) + e * QUADS_N < columns)
+                next->b[q][e] = next->in_b[q][e * QUADS_N];
+        next->in_b[q] += (size_t)DEPTH * N;
+    }
+}
+
+INLINE Quad quad_of(const T *parts)
+{
+    return (Quad)(parts[0], parts[1], parts[2], parts[3]);
+}
+
+INLINE void fill(local Slab *slab, const Fetch *next)
+{
+    UNROLLED (int q = 0; q < A_QUADS; q++)
+        slab->a[A_DEPTH(q)][A_ROW(q)] = quad_of(next->a[q]);
     UNROLLED (int q = 0; q < B_QUADS; q++)
-        slab->b[B_DEPTH(q)][B_COLUMN(q) / 4] = b[q];
+        slab->b[B_DEPTH(q)][B_COLUMN(q)] = quad_of(next->b[q]);
 }
 
 INLINE void take(local const Slab *slab, int k, int down, int across, Quad *a, Quad *b)
@@ -71,77 +112,70 @@ INLINE void accumulate(Quad sum[ITEM_M][ITEM_N / 4], const Quad *a, const Quad *
     }
 }
 
-// `aligned` is a constant in each call: every row of A and B starts on a whole quad.
-INLINE void multiply(global const T *A, global const T *B, global T *C, int M, int K, int N, local Slab *slabs,
-                     bool aligned)
+// The teams exchange their TEAMS quads from `first` on, and each gets the total of one.
+INLINE Quad add_up(local Shared *shared, Quad sum[ITEM_M][ITEM_N / 4], int first, uint team, uint member)
 {
-    const int top = get_group_id(1) * TILE_M, left = get_group_id(0) * TILE_N;
-    // Neighbouring work-items form patches LANES wide, which share most of what they read.
-    const uint item = get_local_id(0);
-    const int across = item % LANES + item / (LANES * ITEMS_DOWN) * LANES, down = item / LANES % ITEMS_DOWN;
+    if (TEAMS == 1)
+        return sum[first / (ITEM_N / 4)][first % (ITEM_N / 4)];
+    barrier(CLK_LOCAL_MEM_FENCE);
+    UNROLLED (int t = 0; t < TEAMS; t++)
+        shared->sums[t][team][member] = sum[(first + t) / (ITEM_N / 4)][(first + t) % (ITEM_N / 4)];
+    barrier(CLK_LOCAL_MEM_FENCE);
+    Quad total = shared->sums[team][0][member];
+    UNROLLED (int t = 1; t < TEAMS; t++)
+        total += shared->sums[team][t][member];
+    return total;
+}
 
-    // The first slab takes the odd part of K, so that the loop needs no guard. Rows and columns past the
-    // edge repeat others, and are never stored.
-    const int first = (K - 1) % DEPTH + 1;
-    const int column = left + B_COLUMN(0) < N ? left + B_COLUMN(0) : 0;
-    global const T *from_a[A_QUADS], *from_b[B_QUADS];
-    Quad next_a[A_QUADS], next_b[B_QUADS];
-    UNROLLED (int q = 0; q < A_QUADS; q++) {
-        from_a[q] = A + (size_t)min(top + (int)A_ROW(q), M - 1) * K + A_DEPTH(q);
-        next_a[q] = load_some(from_a[q], first - (int)A_DEPTH(q));
-        from_a[q] += first;
-    }
-    UNROLLED (int q = 0; q < B_QUADS; q++) {
-        from_b[q] = B + (size_t)B_DEPTH(q) * N + column;
-        next_b[q] = load_some(from_b[q], (int)B_DEPTH(q) < first ? N - column : 0);
-        from_b[q] += (size_t)first * N;
-    }
-    fill(slabs, next_a, next_b);
+kernel __attribute__((reqd_work_group_size(ITEMS, 1, 1)))
+void tuned(global const T *restrict A, global const T *restrict B, global T *restrict C, int M, int K, int N)
+{
+    local Shared shared;
+    const int top = get_group_id(1) * TILE_M, left = get_group_id(0) * TILE_N;
+    const int rows = M - top, columns = N - left;
+    A += (size_t)top * K;
+    B += left;
+    C += (size_t)top * N + left;
+    // Neighbouring work-items form patches LANES wide, which share most of what they read.
+    const uint team = SLOT(0) / TEAM_SIZE, member = SLOT(0) % TEAM_SIZE;
+    const int across = member % LANES + member / (LANES * ITEMS_DOWN) * LANES, down = member / LANES % ITEMS_DOWN;
+
+    // The last slab goes first, so that the loop needs no guard along K.
+    const int last = (K - 1) / DEPTH * DEPTH;
+    Fetch next;
+    fetch_last(&next, A, B, rows, columns, K, N, last);
+    fill(shared.slabs, &next);
+    if (last)
+        fetch(&next, A, columns, N, 0);
     barrier(CLK_LOCAL_MEM_FENCE);
 
     Quad sum[ITEM_M][ITEM_N / 4], a[2][ITEM_M / 4], b[2][ITEM_N / 4];
     UNROLLED (int i = 0; i < ITEM_M; i++)
         UNROLLED (int j = 0; j < ITEM_N / 4; j++)
             sum[i][j] = 0;
-    take(slabs, 0, down, across, a[0], b[0]);
+    take(shared.slabs, team * STEPS, down, across, a[0], b[0]);
     int current = 0;
-    for (int remaining = K - first; remaining >= 0; remaining -= DEPTH) {
-        if (remaining > 0) {
-            UNROLLED (int q = 0; q < A_QUADS; q++) {
-                next_a[q] = aligned ? *(global const Quad *)from_a[q] : load_some(from_a[q], 4);
-                from_a[q] += DEPTH;
-            }
-            UNROLLED (int q = 0; q < B_QUADS; q++) {
-                next_b[q] = aligned ? *(global const Quad *)from_b[q] : load_some(from_b[q], N - column);
-                from_b[q] += (size_t)DEPTH * N;
-            }
-        }
-        UNROLLED (int k = 0; k < DEPTH; k++) {
-            if (k == DEPTH - 1) {
+    for (int base = 0; base <= last; base += DEPTH)
+        UNROLLED (int k = 0; k < STEPS; k++) {
+            if (k == STEPS - 1) {
                 current ^= 1;
-                fill(slabs + current, next_a, next_b);
+                fill(shared.slabs + current, &next);
                 barrier(CLK_LOCAL_MEM_FENCE);
+                // At the top of the loop, NVIDIA's compiler would put these loads after the arithmetic.
+                if (base + DEPTH < last)
+                    fetch(&next, A, columns, N, base + DEPTH);
             }
-            take(slabs + current, (k + 1) % DEPTH, down, across, a[(k + 1) % 2], b[(k + 1) % 2]);
+            take(shared.slabs + current, team * STEPS + (k + 1) % STEPS, down, across, a[(k + 1) % 2], b[(k + 1) % 2]);
             accumulate(sum, a[k % 2], b[k % 2]);
         }
+
+    UNROLLED (int first = 0; first < ITEM_M * ITEM_N / 4; first += TEAMS) {
+        const Quad total = add_up(&shared, sum, first, team, member);
+        const int i = (first + team) / (ITEM_N / 4), j = (first + team) % (ITEM_N / 4);
+        const int y = down + i / 4 * ITEMS_DOWN + i % 4 * QUADS_M, x = across + j * ITEMS_ACROSS;
+        const T parts[4] = {total.x, total.y, total.z, total.w};
+        UNROLLED (int e = 0; e < 4; e++)
+            if (y < rows && x + e * QUADS_N < columns)
+                C[(size_t)y * N + x + e * QUADS_N] = parts[e];
     }
-
-    UNROLLED (int i = 0; i < ITEM_M; i++)
-        UNROLLED (int j = 0; j < ITEM_N / 4; j++) {
-            const int y = top + (down + i / 4 * ITEMS_DOWN) * 4 + i % 4;
-            const int x = left + (across + j * ITEMS_ACROSS) * 4;
-            if (y < M && x < N)
-                store_some(C + (size_t)y * N + x, sum[i][j], N - x);
-        }
-}
-
-kernel __attribute__((reqd_work_group_size(ITEMS, 1, 1)))
-void tuned(global const T *restrict A, global const T *restrict B, global T *restrict C, int M, int K, int N)
-{
-    local Slab slabs[2];
-    if (K % 4 == 0 && N % 4 == 0)
-        multiply(A, B, C, M, K, N, slabs, true);
-    else
-        multiply(A, B, C, M, K, N, slabs, false);
 }

@@ -6,13 +6,13 @@
 static void resolve(const LaunchFlags *launch, Shape shape)
 {
     Dispatch dispatch;
-    g_autofree char *refusal = launch_resolve(launch, shape, 0, &dispatch);
+    g_autofree char *refusal = launch_resolve(launch, shape, &(Form){0}, 0, &dispatch);
     if (refusal)
         return;
     g_assert(dispatch.argument_count <= MAX_ARGUMENTS && dispatch.launch_count <= MAX_LAUNCHES);
     g_assert(dispatch.global.count <= 3 && dispatch.local.count <= 3);
     if (dispatch.launch_count > 1)
-        g_free(launch_resolve(launch, shape, dispatch.launch_count - 1, &dispatch));
+        g_free(launch_resolve(launch, shape, &(Form){0}, dispatch.launch_count - 1, &dispatch));
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t length)

@@ -3,6 +3,7 @@ add_unit_test(test_verify diag)
 add_unit_test(test_learn diag)
 add_script_test(test_matmul)
 add_script_test(test_matmul_faults)
+add_script_test(test_matmul_forms)
 
 # Not a test: it makes the binaries that the tests of --binary load.
 add_executable(save-binary save_binary.c)

@@ -27,7 +27,7 @@ FAULTS = {
                         "Right only when M is 1 or K equals N.", "2x2x1"),
     "pitch_of_c": Fault(GUARDED, {"C[row * N": "C[row * M"}, "wrong-index",
                         "Right only when M is 1 or M equals N.", "2x1x1"),
-    "transposed_b": Fault(GUARDED, {"B[k * N + col]": "B[col * K + k]"}, "wrong-index",
+    "transposed_b": Fault(GUARDED, {"B[k * N + col]": "B[col * K + k]"}, "storage-order",
                           "Right only when K is 1 or N is 1.", "1x2x2"),
     "swapped_guard": Fault(GUARDED, {"row >= M || col >= N": "row >= N || col >= M"}, "dimensions-mixed",
                            "Right only when M equals N.", "2x1x1"),

@@ -58,10 +58,10 @@ class Verdicts(MatmulCase):
     def test_gpu_kernel_is_clean_under_oclgrind(self):
         source = self.write("gpu.cl", "".join((ROOT / "kernels" / f"matmul_{part}.cl").read_text()
                                               for part in ("common", "gpu")))
-        options = "-DT=float -DTILE_M=128 -DTILE_N=64 -DITEM_M=8 -DITEM_N=8 -DDEPTH=8"
-        for shape in ("3x19x5", "5x12x68"):
+        for (tile_m, tile_n, item_m, teams), shape in (((64, 128, 8, 1), "3x19x5"), ((48, 64, 12, 4), "5x70x68")):
+            options = f"-DT=float -DTILE_M={tile_m} -DTILE_N={tile_n} -DITEM_M={item_m} -DITEM_N=8 -DTEAMS={teams}"
             entry = self.check("--kernel", source, "--build-options", options, "--args", "A,B,C,M,K,N", "--global",
-                               "ceildiv(N,64)*128,ceildiv(M,128)", "--shape", shape, env=self.oclgrind())
+                               f"ceildiv(N,{tile_n})*128,ceildiv(M,{tile_m})", "--shape", shape, env=self.oclgrind())
             self.assertEqual((entry["verdict"], entry["shapes_under_oclgrind"]), ("pass", 1), entry)
 
     def test_what_oclgrind_cannot_run_is_not_the_kernels_fault(self):
@@ -162,7 +162,9 @@ class Flags(MatmulCase):
             ([*GUARDED, "--loop", "M"], "--loop .* name"),
             ([*GUARDED, "--shape", "3x4"], "--shape takes"),
             ([*GUARDED, "--shape", "3x4x5", "--square"], "--square and --multiple allow"),
-            ([*GUARDED, "--type", "half"], "--type takes"),
+            ([*GUARDED, "--type", "bfloat16"], "--type takes"),
+            ([*GUARDED, "--transposed", "C"], "--transposed takes"),
+            ([*GUARDED, "--args", "image(D)"], "expected A, B or C"),
             ([*GUARDED, *GRID[:4], "--local", "8192,8192"], "work-group size"),
             (["--kernel", KERNELS / "mm_e.cl"], "give it with --args"),
             (["--kernel", broken], r"broken.cl:2:\d+: .*'missing'"),

@@ -1,7 +1,8 @@
-// Sweeps the shapes on the device, then a few under Oclgrind. Times a kernel that passes, and diagnoses
-// one that does not.
+// Sweeps the shapes on the device, then a few under Oclgrind, and then both again with the parameters varied.
+// Times a kernel that passes, and diagnoses one that does not.
 #include "cldiag/matmul/check.h"
 
+#include "cldiag/matmul/diagnose/parameters.h"
 #include "cldiag/matmul/run/infer.h"
 #include "cldiag/matmul/run/plan.h"
 #include "report/terminal.h"
@@ -139,13 +140,54 @@ static bool is_worth_timing(const Runner *runner)
 {
     const KernelSpec *spec = &runner->spec;
     bool is_yardstick =
-        spec->builtin && g_str_equal(spec->builtin, "tuned") && spec->element == ELEMENT_FLOAT;
+        spec->builtin && g_str_equal(spec->builtin, "tuned") && spec->types.arithmetic == ELEMENT_FLOAT;
     return !device_is_simulator(&runner->device) && (!spec->builtin || is_yardstick);
+}
+
+// BLAS lets C be uninitialized where beta is 0, but many kernels that work well never promised that.
+static const char *try_uninitialized_c(const Sweep *sweep)
+{
+    Runner *runner = sweep->runner;
+    Trial trial = sweep->samples.items[0]->trial;
+    if (!spec_varies(&runner->spec, PARAM_BETA) || !trial.fill.finite_c || trial.fill.zero_c)
+        return NULL;
+    trial.fill.finite_c = false;
+    return runner_try(runner, trial).errors.wrong
+               ? "With beta = 0 it still reads C, so a NaN that was there stays. That is a fault if the host "
+                 "leaves C uninitialized, as BLAS allows: to fail such a kernel, add --uninitialized."
+               : NULL;
+}
+
+// Gives the diagnosis of the first stage that fails, or one with no sample.
+static Diagnosis find_fault(Check *check, Sweep *sweep, Sweep *inspector)
+{
+    Arena *arena = sweep->arena;
+    const KernelSpec *spec = &sweep->runner->spec;
+    Lines names = {0};
+    for (Param param = 0; param < PARAM_COUNT; param++)
+        if (spec_varies(spec, param))
+            LIST_PUSH(arena, &names, param_name(param));
+    if (inspector && !sweep->smallest_failing)
+        inspect(check, inspector);
+    Sweep *failed = sweep->smallest_failing                    ? sweep
+                    : inspector && inspector->smallest_failing ? inspector
+                                                               : NULL;
+    if (failed && names.count)
+        GAP("other values of %s: the kernel is wrong with their plainest", lines_join(arena, &names, ", "));
+    if (failed)
+        return diagnose(failed, inspector, NULL);
+
+    Diagnosis diagnosis = diagnose_parameters(sweep, inspector);
+    if (inspector && !diagnosis.smallest)
+        diagnosis = diagnose_parameters(inspector, inspector);
+    check->varied = names;
+    check->varied_trials = sweep->varied_trials;
+    return diagnosis;
 }
 
 static void judge(Arena *arena, Check *check, Runner *runner, CheckOptions options)
 {
-    Sweep sweep = {arena, runner, check->kernel};
+    Sweep sweep = {arena, runner, check->kernel, runner->spec.form};
     sweep_device(check, &sweep);
     check->samples = sweep.samples;
     if (samples_count(&sweep.samples, RESULT_SKIP) == sweep.samples.count) {
@@ -156,19 +198,19 @@ static void judge(Arena *arena, Check *check, Runner *runner, CheckOptions optio
 
     g_autoptr(Runner) simulator =
         runner->spec.builtin ? NULL : open_inspector(arena, check, runner, options.oclgrind);
-    Sweep inspector = {arena, simulator, arena_printf(arena, "%s under Oclgrind", check->kernel)};
-    if (simulator && !sweep.smallest_failing)
-        inspect(check, &inspector);
-    if (!sweep.smallest_failing && !inspector.smallest_failing && options.timing && is_worth_timing(runner))
+    Sweep inspector = {arena, simulator, arena_printf(arena, "%s under Oclgrind", check->kernel), sweep.form};
+    check->diagnosis = find_fault(check, &sweep, simulator ? &inspector : NULL);
+    if (!check->diagnosis.smallest && options.timing && is_worth_timing(runner)) {
         check->speed = speed_measure(&sweep);
-
-    Sweep *failed = sweep.smallest_failing ? &sweep : inspector.smallest_failing ? &inspector : NULL;
-    check->result = failed ? RESULT_FAIL : RESULT_PASS;
-    if (failed) {
-        check->diagnosis = diagnose(failed, simulator ? &inspector : NULL);
+        if (sweep.smallest_failing)
+            check->diagnosis = diagnose(&sweep, simulator ? &inspector : NULL, NULL);
+    }
+    check->result = check->diagnosis.smallest ? RESULT_FAIL : RESULT_PASS;
+    if (check->result == RESULT_FAIL)
         check->command =
             spec_command(arena, &runner->spec, check->diagnosis.smallest->trial.shape, check->device->index);
-    }
+    else
+        check->caution = try_uninitialized_c(&sweep);
     check->samples = sweep.samples;
     note_gaps(arena, check);
 }
@@ -177,7 +219,7 @@ static const char *missing_feature(const Device *device, const KernelSpec *spec)
 {
     if (*device->failure)
         return device->failure;
-    if (spec->element == ELEMENT_DOUBLE && !device->double_width)
+    if (spec->types.arithmetic == ELEMENT_DOUBLE && !device->double_width)
         return "the device has no double precision";
     return g_strcmp0(spec->builtin, "slices") == 0 && device->version < 110 ? "the device has no sub-buffers"
                                                                             : NULL;
@@ -201,7 +243,9 @@ static Runner *prepare(Arena *arena, Check *check, const KernelSpec *spec, int t
         check->from_binary = runner->from_binary;
         check->inferred = inference.flags;
         check->reason = inference.error;
-        check->element = runner->spec.element;
+        check->types = runner->spec.types;
+        if (inference.held)
+            GAP("other values than these, which were held: %s", inference.held);
     }
     if (!check->reason && !g_str_equal(runner->spec.launch.local, spec->launch.local))
         runner_restart(runner);
@@ -211,7 +255,7 @@ static Runner *prepare(Arena *arena, Check *check, const KernelSpec *spec, int t
 Check check_kernel(Arena *arena, const Device *device, const KernelSpec *spec, CheckOptions options)
 {
     const char *file = spec->path ? spec->path : spec->binary_path;
-    Check check = {device, spec->builtin ? spec->builtin : file, spec->element, RESULT_SKIP, .inferred = ""};
+    Check check = {device, spec->builtin ? spec->builtin : file, spec->types, RESULT_SKIP, .inferred = ""};
     g_autoptr(Runner) runner = prepare(arena, &check, spec, options.timeout);
     if (runner)
         judge(arena, &check, runner, options);

@@ -13,12 +13,15 @@ typedef struct {
 typedef struct {
     const Device *device;
     const char *kernel; // its name
-    Element element;
+    Types types;
     Result result;
     const char *reason; // for RESULT_SKIP
     const char *inferred;
     bool from_binary;
     Samples samples;
+    Lines varied; // the names of the parameters that were
+    unsigned varied_trials;
+    const char *caution; // NULL, or a way to misuse a kernel that passes
     unsigned inspected;  // the shapes that ran under Oclgrind
     Lines gaps;          // what could not be checked
     Diagnosis diagnosis; // for RESULT_FAIL, as is the command

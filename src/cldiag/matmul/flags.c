@@ -6,9 +6,11 @@
 #include <string.h>
 
 static const char SUMMARY[] =
-    "Checks a kernel for C[MxN] = A[MxK] * B[KxN] on many shapes, and says why it is wrong, or slow.\n"
+    "Checks a kernel for C[MxN] = alpha * A[MxK] * B[KxN] + beta * C, and says why it is wrong, or slow.\n"
     "Without --kernel or --binary, checks each device with built-in kernels.\n"
-    "Expressions have M, K, N, + - * / %, roundup(x,m), ceildiv(x,m), min(x,y) and max(x,y).";
+    "Expressions have M, K, N, + - * / %, roundup(x,m), ceildiv(x,m), min(x,y) and max(x,y).\n"
+    "These are varied where they appear: alpha, beta, batch, and for each matrix lda, offa, transa and "
+    "stridea.";
 
 // The options that take a value, as typed.
 enum {
@@ -19,6 +21,9 @@ enum {
     LOCAL,
     LOOP,
     BUILD_OPTIONS,
+    TRANSPOSED,
+    SHARED,
+    ARITHMETIC,
     TYPE,
     MULTIPLE,
     ONLY_SHAPE,
@@ -84,10 +89,19 @@ static bool read_launch(char *const *words, LaunchFlags *launch)
 
 static bool read_data(char *const *words, KernelSpec *spec)
 {
-    spec->element_given = words[TYPE];
-    while (words[TYPE] && !g_str_equal(words[TYPE], element_name(spec->element)))
-        if (++spec->element == ELEMENT_COUNT)
-            return refuse("--type", "float, double or int", words[TYPE]);
+    spec->given.types = words[TYPE];
+    spec->given.arithmetic = words[ARITHMETIC];
+    if (words[TYPE] && !types_parse(words[TYPE], &spec->types))
+        return refuse("--type",
+                      "float, double, half, int, int8 or uint8, or those of A, B and C as in half,half,float",
+                      words[TYPE]);
+    if (!words[KERNEL] && !words[BINARY] &&
+        (spec->types.of[MATRIX_A] >= ELEMENT_HALF || strchr(types_text(spec->types).text, ',')))
+        return refuse("--type", "float, double or int for the built-in kernels", words[TYPE]);
+    if (g_strcmp0(words[ARITHMETIC], "half") == 0)
+        spec->types.arithmetic = ELEMENT_HALF;
+    else if (words[ARITHMETIC] && !g_str_equal(words[ARITHMETIC], "float"))
+        return refuse("--arithmetic", "half or float", words[ARITHMETIC]);
     guint64 seed = DEFAULT_SEED;
     if (words[SEED] && !g_ascii_string_to_unsigned(words[SEED], 10, 0, G_MAXUINT32, &seed, NULL))
         return refuse("--seed", "a number from 0 to 4294967295", words[SEED]);
@@ -95,10 +109,29 @@ static bool read_data(char *const *words, KernelSpec *spec)
     return true;
 }
 
+// Flips the bit of each operand that is named.
+static bool read_operands(const char *flag, const char *word, unsigned *matrices)
+{
+    if (!word || g_str_equal(word, "none"))
+        return true;
+    if (!g_regex_match_simple("^(A|B|A,B|B,A)$", word, 0, 0))
+        return refuse(flag, "A, B, 'A,B' or none", word);
+    *matrices ^= (strchr(word, 'A') ? 1U << MATRIX_A : 0) | (strchr(word, 'B') ? 1U << MATRIX_B : 0);
+    return true;
+}
+
+static bool read_layout(char *const *words, KernelSpec *spec)
+{
+    spec->given.transposed = words[TRANSPOSED];
+    return read_operands("--transposed", words[TRANSPOSED], &spec->form.by_columns) &&
+           read_operands("--shared", words[SHARED], &spec->form.shared);
+}
+
 static bool read_shapes(char *const *words, KernelSpec *spec)
 {
     enum { MAX_MULTIPLE = 2048 };
     Shape *multiple = &spec->multiple;
+    spec->given.multiple = words[MULTIPLE];
     if (!shape_parse(words[MULTIPLE] ? words[MULTIPLE] : "1", multiple) ||
         MAX(multiple->m, MAX(multiple->k, multiple->n)) > MAX_MULTIPLE)
         return refuse("--multiple", "a number from 1 to 2048, or three as in 16x1x16", words[MULTIPLE]);
@@ -116,8 +149,8 @@ static bool read_shapes(char *const *words, KernelSpec *spec)
 
 static bool has_kernel_for_flags(char *const *words, const KernelSpec *spec)
 {
-    bool describes_kernel = spec->column_major || spec->zeroed;
-    for (int i = ARGS; i <= BUILD_OPTIONS; i++)
+    bool describes_kernel = spec->form.by_columns || spec->zeroed || spec->uninitialized;
+    for (int i = ARGS; i <= ARITHMETIC; i++)
         describes_kernel |= words[i] != NULL;
     if (!describes_kernel || words[KERNEL] || words[BINARY])
         return true;
@@ -128,23 +161,32 @@ static bool has_kernel_for_flags(char *const *words, const KernelSpec *spec)
 bool flags_parse(MatmulFlags *flags, Arena *arena, int argc, char **argv)
 {
     char *words[WORD_COUNT] = {0};
-    gboolean square = false, column_major = false, zeroed = false, oclgrind = true, timing = true;
+    gboolean square = false, column_major = false, zeroed = false, uninitialized = false, oclgrind = true,
+             timing = true;
     const GOptionArg text = G_OPTION_ARG_FILENAME, none = G_OPTION_ARG_NONE;
     const GOptionEntry entries[] = {
         {"kernel", 0, 0, text, &words[KERNEL], "The kernel's source", "FILE[:NAME]"},
         {"binary", 0, 0, text, &words[BINARY], "A compiled kernel, such as an FPGA image", "FILE[:NAME]"},
         {"args", 0, 0, text, &words[ARGS],
-         "For each parameter: A, B, C, A+OFFSET, local(BYTES), EXPR or &EXPR", "LIST"},
+         "For each parameter: A, B, C, A+OFFSET, image(A), image4(A), sampler, local(BYTES), EXPR or &EXPR",
+         "LIST"},
         {"global", 0, 0, text, &words[GLOBAL], "The global size, as in 'roundup(N,16),roundup(M,16)'",
          "EXPRS"},
         {"local", 0, 0, text, &words[LOCAL], "The local size (default: the driver's choice)", "EXPRS"},
         {"loop", 0, 0, text, &words[LOOP], "Launch COUNT times, with NAME from 0 in the expressions",
          "NAME=COUNT"},
         {"build-options", 0, 0, text, &words[BUILD_OPTIONS], "Options for the kernel's compiler", "TEXT"},
-        {"type", 0, 0, text, &words[TYPE], "float, double or int", "TYPE"},
+        {"type", 0, 0, text, &words[TYPE], "float, double, half, int, int8 or uint8; or those of A, B and C",
+         "TYPE"},
+        {"arithmetic", 0, 0, text, &words[ARITHMETIC],
+         "What matrices of half are multiplied in: half or float", "TYPE"},
         {"square", 0, 0, none, &square, "The kernel is meant for square matrices only"},
         {"multiple", 0, 0, text, &words[MULTIPLE], "It is meant for multiples of N only, or of MxKxN", "N"},
         {"column-major", 0, 0, none, &column_major, "The matrices are stored by columns"},
+        {"transposed", 0, 0, text, &words[TRANSPOSED],
+         "The operands that are stored transposed: A, B, 'A,B' or none", "LIST"},
+        {"shared", 0, 0, text, &words[SHARED], "The operands that all products of a batch share", "LIST"},
+        {"uninitialized", 0, 0, none, &uninitialized, "Where beta is 0, C may hold NaN, as BLAS allows"},
         {"zeroed", 0, 0, none, &zeroed, "The host clears C, and the kernel may add to it"},
         {"shape", 0, 0, text, &words[ONLY_SHAPE], "Check this shape alone", "MxKxN"},
         {"seed", 0, 0, text, &words[SEED], "Seed of the shapes and the data (default 1)", "N"},
@@ -155,10 +197,14 @@ bool flags_parse(MatmulFlags *flags, Arena *arena, int argc, char **argv)
     };
     bool parsed = options_parse(&flags->options, entries, SUMMARY, argc, argv);
     KernelSpec *spec = &flags->spec;
-    *spec = (KernelSpec){.square = square, .column_major = column_major, .zeroed = zeroed};
+    *spec = (KernelSpec){.square = square,
+                         .form.by_columns = column_major ? ALL_MATRICES : 0,
+                         .zeroed = zeroed,
+                         .uninitialized = uninitialized};
     flags->check = (CheckOptions){flags->options.timeout, oclgrind, timing};
     parsed = parsed && has_kernel_for_flags(words, spec) && read_data(words, spec) &&
-             read_shapes(words, spec) && read_launch(words, &spec->launch) && read_kernel(arena, words, spec);
+             read_layout(words, spec) && read_shapes(words, spec) && read_launch(words, &spec->launch) &&
+             read_kernel(arena, words, spec);
     for (int i = 0; i < WORD_COUNT; i++)
         g_free(words[i]);
     return parsed;

@@ -43,15 +43,15 @@ static void check_device(Run *run, const Device *device)
     else
         results_heading(&run->results, device);
 
-    KernelSpec base = run->flags.spec;
-    if (is_users_kernel(&base)) {
-        check_and_print(run, device, &base, array);
+    const KernelSpec *base = &run->flags.spec;
+    if (is_users_kernel(base)) {
+        check_and_print(run, device, base, array);
         return;
     }
-    for (base.element = 0; base.element < ELEMENT_COUNT; base.element++) {
-        if (base.element_given && base.element != run->flags.spec.element)
+    for (Element element = 0; element < ELEMENT_HALF; element++) {
+        if (base->given.types && element != base->types.of[MATRIX_A])
             continue;
-        KernelSpecs specs = builtin_specs(&run->arena, device, &base);
+        KernelSpecs specs = builtin_specs(&run->arena, device, element, base);
         for (uint32_t i = 0; i < specs.count; i++)
             check_and_print(run, device, &specs.items[i], array);
     }

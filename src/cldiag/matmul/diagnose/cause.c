@@ -31,7 +31,9 @@ enum {
     TERMS = 1 << 5,
     MIXED = 1 << 6,
     BOUNDS = 1 << 7,
-    OTHER = 1 << 8,
+    ORDER = 1 << 8, // the kernel is right, for matrices that are stored another way
+    FACTORS = 1 << 9,
+    OTHER = 1 << 10,
     ANY = ~0,
 };
 
@@ -39,15 +41,18 @@ static const struct {
     Cause (*find)(const Facts *facts);
     int is, hidden_by;
 } rules[] = {
+    {cause_other_layout, ORDER, 0},
     {cause_refused, REFUSED, 0},
     {cause_no_local_size, CHAOS, REFUSED},
     {cause_only_on_device, OTHER, CHAOS},
     {cause_divergence, CHAOS, CHAOS},
     {cause_array_overrun, CHAOS, CHAOS},
     {cause_local_race, SYNC, CHAOS},
-    {cause_needs_zeros, OTHER, SYNC | CHAOS},
+    {cause_wrong_factors, FACTORS, SYNC | CHAOS},
+    {cause_needs_zeros, OTHER, SYNC | CHAOS | FACTORS},
     {cause_narrow_index, SIZE, SYNC | CHAOS},
-    {cause_wrong_layout, LAYOUT, SYNC | CHAOS | SIZE},
+    {cause_wrong_index, LAYOUT, SYNC | CHAOS | SIZE},
+    {cause_parameter, LAYOUT, REFUSED | SYNC | CHAOS | SIZE | LAYOUT | FACTORS},
     {cause_wrong_terms, TERMS, SYNC | CHAOS | SIZE | LAYOUT},
     {cause_mixed_dimensions, MIXED, REFUSED | SYNC | CHAOS | LAYOUT},
     {cause_value_dependent, TERMS, SYNC | CHAOS},
@@ -57,7 +62,7 @@ static const struct {
     {cause_padded_pitch, LAYOUT, SYNC | CHAOS},
     {cause_changes_inputs, OTHER, CHAOS | SIZE},
     {cause_global_race, OTHER, SYNC | CHAOS | SIZE | LAYOUT | MIXED | BOUNDS},
-    {cause_unwritten, OTHER, SYNC | CHAOS | SIZE | LAYOUT | MIXED},
+    {cause_unwritten, OTHER, FACTORS | SYNC | CHAOS | SIZE | LAYOUT | MIXED},
     {cause_uninitialized, OTHER, SYNC | CHAOS | SIZE | LAYOUT | MIXED | BOUNDS},
     {symptom, OTHER, ANY},
 };
@@ -66,7 +71,7 @@ Causes causes_find(const Facts *facts)
 {
     Causes causes = {0};
     int found = 0;
-    for (size_t i = 0; i < G_N_ELEMENTS(rules); i++) {
+    for (size_t i = 0; i < G_N_ELEMENTS(rules) && !(found & ORDER); i++) {
         Cause cause = found & rules[i].hidden_by ? NOT_THIS : rules[i].find(facts);
         if (cause.id) {
             LIST_PUSH(facts->arena, &causes, cause);

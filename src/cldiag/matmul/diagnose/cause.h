@@ -15,6 +15,7 @@ typedef struct {
     Arena *arena;
     const KernelSpec *spec;
     const KernelSignature *signature;
+    const Form *form; // of the failing shapes
     const Condition *condition;
     const Evidence *evidence;
 } Facts;

@@ -1,4 +1,4 @@
-// Causes in what a kernel computes: its indices, its terms and its types.
+// Causes in what a kernel computes: its limits, its terms and its types.
 #include "cldiag/matmul/diagnose/cause_rules.h"
 
 #include <math.h>
@@ -7,48 +7,12 @@ Cause cause_needs_zeros(const Facts *facts)
 {
     if (!facts->evidence->needs_zeros)
         return NOT_THIS;
+    if (facts->spec->uninitialized && spec_varies(facts->spec, PARAM_BETA))
+        return (Cause){"reads-c", "The kernel reads C although beta is 0, and zero times a NaN is NaN.",
+                       "Where beta is 0, store alpha*sum without reading C."};
     return (Cause){"accumulates-into-c", "The kernel adds to what C held before, and never initializes it.",
                    "Sum in a private variable that starts at zero, and store it once. If the host does clear "
                    "C, say so with --zeroed."};
-}
-
-// Where the pitch also equals another dimension, the condition tells which it is.
-static bool has_rounded_pitch(const Facts *facts)
-{
-    bool rounded = false;
-    for (Matrix matrix = 0; facts->evidence->misindexed && matrix < MATRIX_COUNT; matrix++)
-        rounded |= facts->evidence->layout.matrices[matrix].rounded;
-    return rounded && !condition_find(facts->condition, ATOM_EQUAL);
-}
-
-Cause cause_padded_pitch(const Facts *facts)
-{
-    if (!has_rounded_pitch(facts))
-        return NOT_THIS;
-    return (Cause){"padded-pitch",
-                   SAY("%s, as happens when the pitch is taken from get_global_size().",
-                       observe_layout(facts->arena, facts->evidence, facts->spec->column_major)),
-                   "Pass the true width as an argument, and index with that."};
-}
-
-Cause cause_wrong_layout(const Facts *facts)
-{
-    if (!facts->evidence->misindexed || has_rounded_pitch(facts))
-        return NOT_THIS;
-    bool all_transposed = true, column_major = facts->spec->column_major;
-    for (Matrix matrix = 0; matrix < MATRIX_COUNT; matrix++) {
-        Indexing indexing = facts->evidence->layout.matrices[matrix];
-        all_transposed &= indexing.transposed && !indexing.pitch;
-    }
-    if (all_transposed)
-        return (Cause){
-            "storage-order",
-            SAY("The kernel takes all three matrices to be %s-major.", column_major ? "row" : "column"),
-            SAY("If that is meant, %s --column-major.", column_major ? "leave out" : "add")};
-    return (Cause){"wrong-index", SAY("%s.", observe_layout(facts->arena, facts->evidence, column_major)),
-                   SAY("Index with %s, and check the order of M, K and N in the arguments.",
-                       column_major ? "A[k*M + row], B[col*K + k] and C[col*M + row]"
-                                    : "A[row*K + k], B[k*N + col] and C[row*N + col]")};
 }
 
 Cause cause_narrow_index(const Facts *facts)
@@ -159,13 +123,13 @@ Cause cause_unwritten(const Facts *facts)
 
 static Cause lost_precision(const Facts *facts)
 {
-    const Element element = facts->spec->element;
+    const Element element = facts->spec->types.arithmetic;
     const int bits = (int)lround(-log2(facts->evidence->relative_error));
     const char *like = bits <= 13                               ? ", as in half precision"
                        : bits >= 20 && element != ELEMENT_FLOAT ? ", as in float"
                                                                 : "";
     return (Cause){"lost-precision", SAY("Precision is lost: only about %d bits are right%s.", bits, like),
-                   SAY("Keep the operands, the products and the sum in %s.", element_name(element))};
+                   SAY("Keep the operands, the products and the sum in %s.", elements[element].name)};
 }
 
 Cause cause_value_dependent(const Facts *facts)
@@ -178,9 +142,9 @@ Cause cause_value_dependent(const Facts *facts)
         return (Cause){"zeros", "Zeros in the input are mishandled.",
                        "Look for a test of an element that ends a loop, or skips more than one term."};
     case VALUES_FRACTION:
-        return (Cause){
-            "truncation", "The values pass through an integer type, which drops their fractions.",
-            SAY("Declare the sum, the tiles and every temporary as %s.", element_name(facts->spec->element))};
+        return (Cause){"truncation", "The values pass through an integer type, which drops their fractions.",
+                       SAY("Declare the sum, the tiles and every temporary as %s.",
+                           elements[facts->spec->types.arithmetic].name)};
     case VALUES_RANGE:
         return (Cause){
             "range",

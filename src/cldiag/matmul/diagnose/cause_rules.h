@@ -21,14 +21,20 @@ Cause cause_uninitialized(const Facts *facts);
 
 // cause_arithmetic.c
 Cause cause_needs_zeros(const Facts *facts);
-Cause cause_padded_pitch(const Facts *facts);
-Cause cause_wrong_layout(const Facts *facts);
+
 Cause cause_narrow_index(const Facts *facts);
 Cause cause_wrong_terms(const Facts *facts);
 Cause cause_mixed_dimensions(const Facts *facts);
 Cause cause_size_limit(const Facts *facts);
 Cause cause_unwritten(const Facts *facts);
 Cause cause_value_dependent(const Facts *facts);
+
+// cause_layout.c
+Cause cause_other_layout(const Facts *facts);
+Cause cause_padded_pitch(const Facts *facts);
+Cause cause_wrong_index(const Facts *facts);
+Cause cause_wrong_factors(const Facts *facts);
+Cause cause_parameter(const Facts *facts);
 
 // The condition's atom of this kind, unless the condition leaves failures unexplained.
 static inline const Atom *sure_atom(const Facts *facts, AtomKind kind)

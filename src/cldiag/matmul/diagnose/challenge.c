@@ -96,7 +96,7 @@ static const Sample *probe_breaking(Challenger *challenger, unsigned clauses)
         Shape shape = draw_shape(challenger);
         const Sample *sample = NULL;
         if (condition_broken(&challenger->condition, shape) == clauses && shape_work(shape) <= most_work &&
-            !samples_find(&sweep->samples, shape) && (sample = sweep_probe(sweep, shape)))
+            !samples_find(&sweep->samples, shape, &sweep->form) && (sample = sweep_probe(sweep, shape)))
             return sample;
     }
     return NULL;

@@ -80,7 +80,8 @@ static ErrorMap draw_map(Sweep *sweep, const Samples *examples)
         size_t wrong = sample->outcome.errors.wrong;
         if (wrong && !chosen)
             chosen = sample;
-        if (wrong && wrong < shape_elements(sample->trial.shape, MATRIX_C) &&
+        if (wrong &&
+            wrong < shape_elements(sample->trial.shape, MATRIX_C) * form_batch(&sample->trial.form) &&
             sample != sweep->smallest_failing) {
             chosen = sample;
             break;
@@ -91,7 +92,7 @@ static ErrorMap draw_map(Sweep *sweep, const Samples *examples)
     return drawable ? map_draw(sweep->arena, &sweep->runner->problem) : (ErrorMap){0};
 }
 
-static const char *premise(const Evidence *evidence)
+static const char *premise(const Evidence *evidence, const KernelSpec *spec)
 {
     static const char *const on_values[] = {
         [VALUES_SIGN] = "no element is negative",
@@ -100,14 +101,50 @@ static const char *premise(const Evidence *evidence)
         [VALUES_PRECISION] = "the values need few bits",
         [VALUES_RANGE] = "the values are of moderate size",
     };
-    return evidence->needs_zeros && evidence->zeros_suffice ? "C starts as zeros"
-                                                            : on_values[evidence->values];
+    if (!evidence->needs_zeros || !evidence->zeros_suffice)
+        return on_values[evidence->values];
+    if (evidence->misscaled)
+        return evidence->factors.of_c == 1 ? "beta is 1 or C starts as zeros" : "C starts as zeros";
+    return spec->uninitialized && spec_varies(spec, PARAM_BETA) ? "beta is not 0 or C starts as numbers"
+                                                                : "C starts as zeros";
+}
+
+static const char *word_clause(const Sweep *sweep, const Condition *condition, const Evidence *evidence,
+                               const char *of_params)
+{
+    Arena *arena = sweep->arena;
+    const char *of_data = premise(evidence, &sweep->runner->spec), *clause = of_params;
+    if (condition->complete && condition->count)
+        clause = arena_printf(arena, "%s, or when %s", clause, condition_text(arena, condition));
+    else if (samples_count(&sweep->samples, RESULT_PASS) && !of_data)
+        clause = arena_printf(arena, "%s, or on some shapes", clause);
+    return of_data ? arena_printf(arena, "%s, or when %s", clause, of_data) : clause;
+}
+
+// In the plain form each leading dimension is a size, so a mix-up of two looks like one of the sizes.
+static const char *shape_condition_text(const Sweep *sweep, const Condition *condition,
+                                        const Evidence *evidence)
+{
+    g_autoptr(GString) text = g_string_new(condition_text(sweep->arena, condition));
+    for (Matrix matrix = 0; matrix < MATRIX_COUNT && evidence->misindexed; matrix++) {
+        const Indexing indexing = evidence->layout.matrices[matrix];
+        if (indexing.field != FIELD_PITCH || indexing.source == MATRIX_COUNT)
+            continue;
+        const Dim x = form_width(&sweep->form, matrix), y = form_width(&sweep->form, indexing.source);
+        g_string_replace(
+            text, arena_printf(sweep->arena, "%c equals %c", dim_letter(MIN(x, y)), dim_letter(MAX(x, y))),
+            arena_printf(sweep->arena, "%s equals %s", param_name(PARAM_LD + matrix),
+                         param_name(PARAM_LD + indexing.source)),
+            0);
+    }
+    return arena_printf(sweep->arena, "%s", text->str);
 }
 
 static const char *word_condition(const Sweep *sweep, const Condition *condition, const Evidence *evidence)
 {
     Arena *arena = sweep->arena;
-    const char *of_shapes = condition_text(arena, condition), *of_data = premise(evidence);
+    const char *of_shapes = shape_condition_text(sweep, condition, evidence),
+               *of_data = premise(evidence, &sweep->runner->spec);
     if (condition->complete && condition->count)
         return arena_printf(arena, "Right only when %s%s%s.", of_shapes, of_data ? ", or when " : "",
                             of_data ? of_data : "");
@@ -172,7 +209,8 @@ static Evidence gather_evidence(Sweep *failed, Sweep *inspector, const Samples *
 {
     Evidence evidence = {0};
     for (uint32_t i = 0; i < examples->count; i++)
-        evidence_examine(&evidence, failed->runner, examples->items[i]);
+        evidence_examine(&evidence, failed, examples->items[i]);
+    evidence_try_layouts(&evidence, failed, examples->items[0]);
     if (!inspector)
         return evidence;
     if (inspector->smallest_failing)
@@ -192,7 +230,7 @@ static Evidence gather_evidence(Sweep *failed, Sweep *inspector, const Samples *
     return evidence;
 }
 
-Diagnosis diagnose(Sweep *failed, Sweep *inspector)
+Diagnosis diagnose(Sweep *failed, Sweep *inspector, const char *of_params)
 {
     Arena *arena = failed->arena;
     const Runner *runner = failed->runner;
@@ -201,12 +239,16 @@ Diagnosis diagnose(Sweep *failed, Sweep *inspector)
     const Evidence evidence = gather_evidence(failed, inspector, &examples);
     const Sample *smallest = failed->smallest_failing,
                  *flawed = inspector ? inspector->smallest_failing : NULL;
+    const char *clause = of_params ? word_clause(failed, &condition, &evidence, of_params) : NULL;
     return (Diagnosis){
         .smallest =
             flawed && shape_compare(flawed->trial.shape, smallest->trial.shape) < 0 ? flawed : smallest,
         .under_oclgrind = failed == inspector,
-        .condition = word_condition(failed, &condition, &evidence),
-        .causes = causes_find(&(Facts){arena, &runner->spec, &runner->signature, &condition, &evidence}),
+        .condition = clause ? arena_printf(arena, "Right only when %s.", clause)
+                            : word_condition(failed, &condition, &evidence),
+        .clause = clause,
+        .causes = causes_find(
+            &(Facts){arena, &runner->spec, &runner->signature, &failed->form, &condition, &evidence}),
         .observations = observe_evidence(arena, &evidence, &runner->spec),
         .map = draw_map(failed, &examples),
     };

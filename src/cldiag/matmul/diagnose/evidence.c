@@ -4,7 +4,7 @@
 #include <math.h>
 #include <string.h>
 
-enum { VALUE_ROUNDS = 8, REPEATS = 3 };
+enum { VALUE_ROUNDS = 8, REPEATS = 3, LAYOUT_SHAPES = 24, MAX_RESULTS = 1 << 22 };
 
 // An error below this share of the terms' magnitudes looks like rounding, and not like a wrong term.
 static const double ROUNDING_ERROR = 1.0 / 32;
@@ -13,6 +13,7 @@ static const double ROUNDING_ERROR = 1.0 / 32;
 static const double MAX_TRIAL_SECONDS = 0.1;
 
 typedef struct {
+    Arena *arena;
     Evidence *evidence;
     Runner *runner;
     const Sample *sample;
@@ -27,7 +28,7 @@ static void note(const Sample **slot, const Sample *sample, bool seen)
 
 static size_t result_count(const Experiment *experiment)
 {
-    return shape_elements(experiment->trial.shape, MATRIX_C);
+    return shape_elements(experiment->trial.shape, MATRIX_C) * form_batch(&experiment->trial.form);
 }
 
 // Whether some round of this data gives a wrong element. The runner then holds that round.
@@ -60,7 +61,7 @@ static ValueFault find_value_fault(const Experiment *experiment, Errors *errors)
         return VALUES_INNOCENT;
     if (is_wrong_on(experiment, DATA_TINY, errors))
         return VALUES_SIGN;
-    bool is_int = experiment->runner->spec.element == ELEMENT_INT;
+    bool is_int = experiment->runner->spec.types.arithmetic == ELEMENT_INT;
     if (is_wrong_on(experiment, DATA_FULL, errors)) {
         if (!is_int && results_are_whole(experiment))
             return VALUES_FRACTION;
@@ -89,7 +90,7 @@ static bool gives_other(const Experiment *experiment, Trial trial, const double 
 static void try_zeros(Experiment *experiment)
 {
     const Problem *problem = &experiment->runner->problem;
-    if (experiment->trial.fill.zero_c ||
+    if (experiment->trial.fill.zero_c || experiment->trial.form.change[PARAM_BETA] ||
         runner_try(experiment->runner, experiment->trial).ending != ENDING_FINISHED)
         return;
     g_autofree guint8 *before = g_memdup2(problem->marks, result_count(experiment));
@@ -145,12 +146,41 @@ static bool find_stray_reads(const Experiment *experiment)
     return found;
 }
 
-static bool run_without_guards(const Experiment *experiment, int round)
+static bool run_without_guards(const Experiment *experiment, Trial trial)
 {
-    Trial trial = experiment->trial;
-    trial.round = round;
     trial.fill.zero_guards[MATRIX_A] = trial.fill.zero_guards[MATRIX_B] = true;
     return runner_try(experiment->runner, trial).errors.wrong;
+}
+
+// The experiment's trial, with unlike values for each of these parameters that the kernel takes.
+static Trial with_telling_values(const Experiment *experiment, Param first, int count)
+{
+    Trial trial = experiment->trial;
+    for (int i = 0; i < count; i++) {
+        int changes[MAX_CHANGES];
+        spec_changes(&experiment->runner->spec, first + i, changes);
+        if (spec_varies(&experiment->runner->spec, first + i))
+            trial.form.change[first + i] = changes[first == PARAM_LD ? i : 0];
+    }
+    return trial;
+}
+
+static const Sample *sample_of(const Experiment *experiment, Trial trial)
+{
+    return arena_copy(experiment->arena, &(Sample){trial, experiment->sample->outcome}, sizeof(Sample));
+}
+
+// While leading dimensions equal sizes, one cannot be told from the other.
+static void find_layout(const Experiment *experiment)
+{
+    Evidence *evidence = experiment->evidence;
+    const Trial trials[] = {with_telling_values(experiment, PARAM_LD, MATRIX_COUNT), experiment->trial};
+    const bool pads_first = !form_changes(&experiment->trial.form) && form_changes(&trials[0].form);
+    for (size_t i = !pads_first; i < G_N_ELEMENTS(trials) && !evidence->misindexed; i++)
+        if (run_without_guards(experiment, trials[i])) {
+            evidence->layout = formula_find_layout(&experiment->runner->problem);
+            note(&evidence->misindexed, sample_of(experiment, trials[i]), evidence->layout.found);
+        }
 }
 
 // A fault in the terms can fit a few elements by chance, so it has to fit a second set of data too.
@@ -158,17 +188,29 @@ static void find_formula(const Experiment *experiment, bool reads_outside)
 {
     Evidence *evidence = experiment->evidence;
     const Problem *problem = &experiment->runner->problem;
-    if (!run_without_guards(experiment, 0))
+    Trial trial = experiment->trial;
+    trial.round = 0;
+    if (form_is_scaled(&trial.form) || !run_without_guards(experiment, trial))
         return;
     TermFault terms = reads_outside ? (TermFault){0} : formula_find_terms(problem);
-    if (!terms.extra && !evidence->misindexed) {
-        evidence->layout = formula_find_layout(problem, experiment->trial.fill.column_major);
-        note(&evidence->misindexed, experiment->sample, evidence->layout.found);
-    }
-    if (!terms.extra || evidence->misplaced_terms || !run_without_guards(experiment, 1))
+    if (!terms.extra)
+        find_layout(experiment);
+    trial.round++;
+    if (!terms.extra || evidence->misplaced_terms || !run_without_guards(experiment, trial))
         return;
     evidence->terms = formula_find_terms(problem);
     note(&evidence->misplaced_terms, experiment->sample, !memcmp(&terms, &evidence->terms, sizeof terms));
+}
+
+static void find_factors(const Experiment *experiment)
+{
+    Evidence *evidence = experiment->evidence;
+    const Trial trial = with_telling_values(experiment, PARAM_ALPHA, 2);
+    if (evidence->misscaled || !form_is_scaled(&trial.form) ||
+        !runner_try(experiment->runner, trial).errors.wrong)
+        return;
+    evidence->factors = formula_find_factors(&experiment->runner->problem);
+    note(&evidence->misscaled, sample_of(experiment, trial), evidence->factors.found);
 }
 
 static void examine_results(Experiment *experiment)
@@ -178,6 +220,7 @@ static void examine_results(Experiment *experiment)
     if (!is_steady(experiment))
         return;
     try_zeros(experiment);
+    find_factors(experiment);
     note(&evidence->unwritten, experiment->sample,
          experiment->sample->outcome.errors.unwritten && !evidence->needs_zeros);
 
@@ -192,8 +235,15 @@ static void examine_results(Experiment *experiment)
         find_formula(experiment, find_stray_reads(experiment));
 }
 
-void evidence_examine(Evidence *evidence, Runner *runner, const Sample *sample)
+static bool is_quick(const Runner *runner, Shape shape)
 {
+    return runner_predict(runner, shape) < MAX_TRIAL_SECONDS &&
+           shape_elements(shape, MATRIX_C) <= MAX_RESULTS;
+}
+
+void evidence_examine(Evidence *evidence, const Sweep *failed, const Sample *sample)
+{
+    Runner *runner = failed->runner;
     const Outcome *outcome = &sample->outcome;
     note(&evidence->refused, sample, outcome->ending == ENDING_REFUSED);
     note(&evidence->crashed, sample, outcome->ending == ENDING_CRASHED);
@@ -202,8 +252,33 @@ void evidence_examine(Evidence *evidence, Runner *runner, const Sample *sample)
         note(&evidence->writes_outside[matrix], sample, outcome->damage.outside[matrix]);
         note(&evidence->changes[matrix], sample, outcome->damage.changed[matrix]);
     }
-    if (outcome->errors.wrong && runner_predict(runner, sample->trial.shape) < MAX_TRIAL_SECONDS)
-        examine_results(&(Experiment){evidence, runner, sample, sample->trial});
+    if (outcome->errors.wrong && is_quick(runner, sample->trial.shape))
+        examine_results(&(Experiment){failed->arena, evidence, runner, sample, sample->trial});
+}
+
+static bool passes_as(Runner *runner, const Sample *sample, unsigned by_columns)
+{
+    Trial trial = sample->trial;
+    trial.form.by_columns = by_columns;
+    return runner_try(runner, trial).result == RESULT_PASS;
+}
+
+void evidence_try_layouts(Evidence *evidence, const Sweep *failed, const Sample *example)
+{
+    static const unsigned flips[] = {1 << MATRIX_B, 1 << MATRIX_A, ALL_MATRICES, 1 << MATRIX_C, 3, 5, 6};
+    const Samples *samples = &failed->samples;
+    if (form_changes(&failed->form) || !example->outcome.errors.wrong ||
+        !is_quick(failed->runner, example->trial.shape))
+        return;
+    for (size_t i = 0; i < G_N_ELEMENTS(flips) && !evidence->other_layout; i++) {
+        evidence->by_columns = failed->form.by_columns ^ flips[i];
+        bool passes = passes_as(failed->runner, example, evidence->by_columns);
+        for (uint32_t j = 0; j < samples->count && passes; j += 1 + samples->count / LAYOUT_SHAPES)
+            passes = samples->items[j]->outcome.result == RESULT_SKIP ||
+                     !is_quick(failed->runner, samples->items[j]->trial.shape) ||
+                     passes_as(failed->runner, samples->items[j], evidence->by_columns);
+        note(&evidence->other_layout, example, passes);
+    }
 }
 
 void evidence_add_inspection(Evidence *evidence, const Sample *sample)

@@ -21,10 +21,13 @@ typedef struct {
     const Sample *unwritten;   // some of C
     const Sample *varies;      // the same inputs gave two results
     const Sample *needs_zeros; // elements came right when C started as zeros
-    const Sample *misplaced_terms, *misindexed, *depends_on_values;
+    const Sample *misplaced_terms, *misindexed, *misscaled, *depends_on_values;
+    const Sample *other_layout; // it is right when the matrices are stored as in `by_columns`
+    unsigned by_columns;
     bool zeros_suffice; // with them, no shape examined had a wrong element
     TermFault terms;
     IndexFault layout;
+    FactorFault factors;
     ValueFault values;
     double relative_error;            // for VALUES_PRECISION
     const Sample *flawed[FLAW_COUNT]; // under Oclgrind
@@ -32,5 +35,7 @@ typedef struct {
 } Evidence;
 
 // Adds what this failing sample shows.
-void evidence_examine(Evidence *evidence, Runner *runner, const Sample *sample);
+void evidence_examine(Evidence *evidence, const Sweep *failed, const Sample *sample);
+// Looks for another order of storage in which the failing shapes pass, starting with this one.
+void evidence_try_layouts(Evidence *evidence, const Sweep *failed, const Sample *example);
 void evidence_add_inspection(Evidence *evidence, const Sample *sample);

@@ -1,4 +1,5 @@
-// Searches two families of wrong formulas: terms left out or repeated, and matrices indexed the wrong way.
+// Searches three families of wrong formulas: terms left out or repeated, matrices indexed the wrong way, and
+// other factors than alpha and beta.
 #include "cldiag/matmul/diagnose/formula.h"
 
 #include <math.h>
@@ -8,7 +9,7 @@ enum {
     MAX_PERIOD = 64,
     MAX_FREE_RANGE = 2048,
     MAX_LAYOUT_WORK = 1 << 18,
-    MAX_INDEXINGS = 16,
+    MAX_INDEXINGS = 40,
     LEAST_MATCHES = 3
 };
 
@@ -66,7 +67,7 @@ TermFault formula_find_terms(const Problem *problem)
     size_t place = 0, count = shape_elements(problem->shape, MATRIX_C);
     while (place < count && problem->marks[place] != MARK_WRONG)
         place++;
-    if (place == count)
+    if (place == count || form_batch(&problem->form) > 1)
         return (TermFault){0};
     double *prefix = g_new(double, problem->shape.k + 1);
     TermFault fault = find_with_period(problem, place, problem->shape.k, prefix);
@@ -76,110 +77,169 @@ TermFault formula_find_terms(const Problem *problem)
     return fault;
 }
 
-typedef struct {
-    const Problem *problem;
-    bool column_major;
-} Storage;
-
-// Where the element that the kernel takes for (row, column) really is, counting by rows; -1 for outside.
-static int64_t locate(Storage storage, Matrix matrix, Indexing indexing, int64_t row, int64_t column)
+// The place of the element that is really at this index of the buffer; -1 where there is none.
+static int64_t place_at(const Storage *real, size_t index)
 {
-    const Shape shape = storage.problem->shape;
-    const int64_t rows = shape.size[matrix_rows(matrix)], columns = shape.size[matrix_columns(matrix)];
-    int64_t offset = storage.column_major != indexing.transposed
-                         ? column * (indexing.pitch ? indexing.pitch : rows) + row
-                         : row * (indexing.pitch ? indexing.pitch : columns) + column;
-    if (offset >= rows * columns)
+    if (index < real->offset)
         return -1;
-    return storage.column_major ? offset % rows * columns + offset / rows : offset;
+    const size_t number = real->stride ? (index - real->offset) / real->stride : 0;
+    const size_t rest = index - real->offset - number * real->stride;
+    const size_t line = rest / real->pitch, along = rest % real->pitch;
+    if (number >= real->count || line >= real->lines || along >= real->width)
+        return -1;
+    return (int64_t)(number * real->lines * real->width +
+                     (real->by_columns ? along * real->lines + line : line * real->width + along));
 }
 
-// The right way comes first. A wrong pitch is the right one rounded up, or another dimension.
-static int list_indexings(Storage storage, Matrix matrix, Indexing indexings[MAX_INDEXINGS])
+typedef struct {
+    Indexing items[MAX_INDEXINGS];
+    int64_t *places[MAX_INDEXINGS]; // for each element of each product, the one that the kernel takes for it
+    int count;
+} Indexings;
+
+static void add_indexing(Indexings *list, const Problem *problem, Matrix matrix, Indexing way)
 {
-    const Shape shape = storage.problem->shape;
-    int count = 0;
-    for (int transposed = 0; transposed <= 1; transposed++) {
-        int own =
-            shape.size[storage.column_major != transposed ? matrix_rows(matrix) : matrix_columns(matrix)];
-        indexings[count++] = (Indexing){transposed};
-        for (int tile = 4; tile <= 64 && !transposed; tile *= 2)
-            if (own % tile)
-                indexings[count++] = (Indexing){transposed, (int)round_up(own, tile), true};
-        for (Dim dim = 0; dim < DIM_COUNT; dim++)
-            if (shape.size[dim] != own)
-                indexings[count++] = (Indexing){transposed, shape.size[dim]};
+    size_t *fields[] = {[FIELD_PITCH] = &way.storage.pitch,
+                        [FIELD_OFFSET] = &way.storage.offset,
+                        [FIELD_STRIDE] = &way.storage.stride};
+    if (way.field)
+        *fields[way.field] = way.value;
+    for (int i = 0; i < list->count; i++) {
+        const Storage *known = &list->items[i].storage;
+        if (known->by_columns == way.storage.by_columns && known->pitch == way.storage.pitch &&
+            known->offset == way.storage.offset && known->stride == way.storage.stride)
+            return;
     }
-    return count;
+    const Storage real = form_storage(&problem->form, problem->shape, matrix);
+    const size_t rows = problem->shape.size[matrix_rows(matrix)],
+                 columns = problem->shape.size[matrix_columns(matrix)];
+    const size_t count = rows * columns * form_batch(&problem->form);
+    int64_t *places = g_new(int64_t, count);
+    for (size_t i = 0; i < count; i++)
+        places[i] =
+            place_at(&real, storage_index(&way.storage, i / columns / rows, i / columns % rows, i % columns));
+    list->items[list->count] = way;
+    list->places[list->count++] = places;
 }
 
-static void gather(Storage storage, Matrix matrix, Indexing indexing, double *seen)
+// The right way comes first. A wrong pitch is the right one rounded up, a dimension, or that of another
+// matrix. A wrong offset or stride is zero, or again another's.
+static void list_indexings(Indexings *list, const Problem *problem, Matrix matrix)
 {
-    const Shape shape = storage.problem->shape;
-    for (int row = 0; row < shape.size[matrix_rows(matrix)]; row++)
-        for (int column = 0; column < shape.size[matrix_columns(matrix)]; column++) {
-            int64_t place = locate(storage, matrix, indexing, row, column);
-            *seen++ = place < 0 ? 0 : storage.problem->values[matrix][place];
+    const Shape shape = problem->shape;
+    const Form *form = &problem->form;
+    const Storage real = form_storage(form, shape, matrix);
+#define ADD(...) add_indexing(list, problem, matrix, (Indexing){storage, transposed, __VA_ARGS__})
+    for (int transposed = 0; transposed <= 1; transposed++) {
+        Storage storage = real;
+        storage.by_columns = real.by_columns != transposed;
+        storage.pitch = transposed && real.pitch == real.width ? real.lines : real.pitch;
+        ADD(FIELD_NONE);
+        for (int tile = 4; tile <= 64 && !transposed; tile *= 2)
+            ADD(FIELD_PITCH, round_up((int64_t)real.width, tile), MATRIX_COUNT, true);
+        for (Dim dim = 0; dim < DIM_COUNT; dim++)
+            ADD(FIELD_PITCH, shape.size[dim], MATRIX_COUNT);
+        for (Matrix other = 0; other < MATRIX_COUNT; other++)
+            ADD(FIELD_PITCH, form_storage(form, shape, other).pitch, other);
+    }
+    const Storage storage = real;
+    const bool transposed = false, is_batch = form_batch(form) > 1;
+    ADD(FIELD_OFFSET, 0, MATRIX_COUNT);
+    if (is_batch)
+        ADD(FIELD_STRIDE, 0, MATRIX_COUNT);
+    for (Matrix other = 0; other < MATRIX_COUNT; other++) {
+        ADD(FIELD_OFFSET, form_storage(form, shape, other).offset, other);
+        if (is_batch) {
+            ADD(FIELD_STRIDE, shape_elements(shape, other), MATRIX_COUNT);
+            ADD(FIELD_STRIDE, form_storage(form, shape, other).stride, other);
         }
+    }
+#undef ADD
 }
 
-static double *multiply_as(Storage storage, Indexing of_a, Indexing of_b)
+static void multiply_as(const Problem *problem, const int64_t *in_a, const int64_t *in_b, double *product)
 {
-    const Shape shape = storage.problem->shape;
-    double *a = g_new0(double, shape_elements(shape, MATRIX_A));
-    double *b = g_new0(double, shape_elements(shape, MATRIX_B));
-    gather(storage, MATRIX_A, of_a, a);
-    gather(storage, MATRIX_B, of_b, b);
-    double *product = g_new0(double, shape_elements(shape, MATRIX_C));
-    for (int i = 0; i < shape.m; i++)
-        for (int k = 0; k < shape.k; k++)
-            for (int j = 0; j < shape.n; j++)
-                product[i * shape.n + j] += a[i * shape.k + k] * b[k * shape.n + j];
-    g_free(a);
-    g_free(b);
-    return product;
+    const size_t m = problem->shape.m, k = problem->shape.k, n = problem->shape.n;
+    const double *a = problem->values[MATRIX_A], *b = problem->values[MATRIX_B];
+    memset(product, 0, problem_count(problem, MATRIX_C) * sizeof *product);
+    for (size_t row = 0; row < m * form_batch(&problem->form); row++)
+        for (size_t t = 0; t < k; t++) {
+            const int64_t left = in_a[row * k + t], *right = in_b + (row / m * k + t) * n;
+            for (size_t j = 0; j < n && left >= 0; j++)
+                product[row * n + j] += right[j] < 0 ? 0 : a[left] * b[right[j]];
+        }
 }
 
 // The wrong elements that storing this product in this way accounts for. Zeros come too easily to count.
-static size_t count_matches(Storage storage, const double *product, Indexing of_c)
+static size_t count_matches(const Problem *problem, const double *product, const int64_t *in_c)
 {
-    const Problem *problem = storage.problem;
     size_t matches = 0;
-    for (int row = 0; row < problem->shape.m; row++)
-        for (int column = 0; column < problem->shape.n; column++, product++) {
-            int64_t place = locate(storage, MATRIX_C, of_c, row, column);
-            matches += place >= 0 && problem->marks[place] == MARK_WRONG && *product != 0 &&
-                       *product == problem->values[MATRIX_C][place];
-        }
+    for (size_t i = 0, count = problem_count(problem, MATRIX_C); i < count; i++)
+        matches += in_c[i] >= 0 && problem->marks[in_c[i]] == MARK_WRONG && product[i] != 0 &&
+                   product[i] == problem->values[MATRIX_C][in_c[i]];
     return matches;
 }
 
-IndexFault formula_find_layout(const Problem *problem, bool column_major)
+IndexFault formula_find_layout(const Problem *problem)
 {
     IndexFault best = {0};
-    if (shape_work(problem->shape) > MAX_LAYOUT_WORK)
+    if (shape_work(problem->shape) * form_batch(&problem->form) > MAX_LAYOUT_WORK)
         return best;
     size_t wrong = 0;
-    for (size_t place = 0; place < shape_elements(problem->shape, MATRIX_C); place++)
+    for (size_t place = 0; place < problem_count(problem, MATRIX_C); place++)
         wrong += problem->marks[place] == MARK_WRONG && problem->values[MATRIX_C][place] != 0;
     // Where a pitch makes rows overlap, some stores are lost, so not every element can match.
     size_t to_beat = MAX(LEAST_MATCHES - 1, wrong / 2);
 
-    const Storage storage = {problem, column_major};
-    Indexing ways[MATRIX_COUNT][MAX_INDEXINGS];
-    int counts[MATRIX_COUNT];
+    Indexings ways[MATRIX_COUNT] = {0};
+    const Indexings *of_a = &ways[MATRIX_A], *of_b = &ways[MATRIX_B], *of_c = &ways[MATRIX_C];
     for (Matrix matrix = 0; matrix < MATRIX_COUNT; matrix++)
-        counts[matrix] = list_indexings(storage, matrix, ways[matrix]);
-    for (int a = 0; a < counts[MATRIX_A]; a++)
-        for (int b = 0; b < counts[MATRIX_B]; b++) {
-            g_autofree double *product = multiply_as(storage, ways[MATRIX_A][a], ways[MATRIX_B][b]);
-            for (int c = 0; c < counts[MATRIX_C]; c++) {
-                size_t matches = count_matches(storage, product, ways[MATRIX_C][c]);
+        list_indexings(&ways[matrix], problem, matrix);
+    double *product = g_new(double, problem_count(problem, MATRIX_C));
+    for (int a = 0; a < of_a->count && to_beat < wrong; a++)
+        for (int b = 0; b < of_b->count && to_beat < wrong; b++) {
+            multiply_as(problem, of_a->places[a], of_b->places[b], product);
+            for (int c = 0; c < of_c->count; c++) {
+                size_t matches = count_matches(problem, product, of_c->places[c]);
                 if (matches > to_beat) {
                     to_beat = matches;
-                    best = (IndexFault){true, {ways[MATRIX_A][a], ways[MATRIX_B][b], ways[MATRIX_C][c]}};
+                    best = (IndexFault){true, {of_a->items[a], of_b->items[b], of_c->items[c]}};
                 }
             }
         }
+    for (Matrix matrix = 0; matrix < MATRIX_COUNT; matrix++)
+        for (int i = 0; i < ways[matrix].count; i++)
+            g_free(ways[matrix].places[i]);
+    g_free(product);
     return best;
+}
+
+// Fits the two factors to the wrong elements by least squares, and keeps them if they fit each of those.
+FactorFault formula_find_factors(const Problem *problem)
+{
+    double pp = 0, pc = 0, cc = 0, pr = 0, cr = 0; // sums of products of: A B, the old C, and the result
+    const size_t count = problem_count(problem, MATRIX_C);
+    size_t wrong = 0;
+    for (size_t i = 0; i < count; i++)
+        if (problem->marks[i] != MARK_RIGHT) {
+            const double p = problem_product(problem, i), c = problem->old_c ? problem->old_c[i] : 0,
+                         r = problem->values[MATRIX_C][i];
+            pp += p * p, pc += p * c, cc += c * c, pr += p * r, cr += c * r;
+            wrong++;
+        }
+    const double determinant = cc ? pp * cc - pc * pc : pp;
+    if (wrong <= LEAST_MATCHES || !determinant)
+        return (FactorFault){0};
+    // The factors that were passed are whole, and so is any that is made of them.
+    const FactorFault fault = {true, rint((cc ? pr * cc - cr * pc : pr) / determinant),
+                               rint((cr * pp - pr * pc) / determinant)};
+    for (size_t i = 0; i < count; i++) {
+        const double fitted = fault.of_product * problem_product(problem, i) +
+                              (problem->old_c ? fault.of_c * problem->old_c[i] : 0);
+        if (problem->marks[i] != MARK_RIGHT &&
+            !(fabs(fitted - problem->values[MATRIX_C][i]) <= 0x1p-9 * fabs(fitted)))
+            return (FactorFault){0};
+    }
+    // Elements that stay as they were are those that the kernel never reached, unless all do.
+    return fault.of_product || wrong > count / 8 * 7 ? fault : (FactorFault){0};
 }

@@ -9,11 +9,16 @@ typedef struct {
     int first, end, period;
 } TermFault;
 
+typedef enum { FIELD_NONE, FIELD_PITCH, FIELD_OFFSET, FIELD_STRIDE } StorageField;
+
 // How the kernel steps through one matrix.
 typedef struct {
-    bool transposed; // it takes the rows for columns
-    int pitch;       // 0 for the matrix's own
-    bool rounded;    // the pitch is its own, rounded up to a tile. It may equal another dimension as well
+    Storage storage;
+    bool transposed;    // it takes the rows for columns
+    StorageField field; // the one that is wrong
+    size_t value;       // of that field
+    Matrix source;      // the matrix whose parameter that is, or MATRIX_COUNT
+    bool rounded;       // the pitch is its own, rounded up to a tile. It may equal another dimension as well
 } Indexing;
 
 typedef struct {
@@ -21,6 +26,14 @@ typedef struct {
     Indexing matrices[MATRIX_COUNT];
 } IndexFault;
 
-// Both need a verified problem with exact data, and take a read outside a matrix to have given zero.
+// The kernel computes of_product * A B + of_c * C.
+typedef struct {
+    bool found;
+    double of_product, of_c;
+} FactorFault;
+
+// All need a verified problem with whole numbers. The first two need alpha = 1 and beta = 0 as well, and take
+// a read outside a matrix to have given zero.
 TermFault formula_find_terms(const Problem *problem);
-IndexFault formula_find_layout(const Problem *problem, bool column_major);
+IndexFault formula_find_layout(const Problem *problem);
+FactorFault formula_find_factors(const Problem *problem);

@@ -16,8 +16,9 @@ static int cell_size(int size, int most_cells)
 
 ErrorMap map_draw(Arena *arena, const Problem *problem)
 {
-    const Shape shape = problem->shape;
-    ErrorMap map = {shape, cell_size(shape.m, MAX_ROWS), cell_size(shape.n, MAX_COLUMNS)};
+    Shape shape = problem->shape;
+    shape.m *= form_batch(&problem->form);
+    ErrorMap map = {problem->shape, shape.m, cell_size(shape.m, MAX_ROWS), cell_size(shape.n, MAX_COLUMNS)};
     const size_t width = ceil_div(shape.n, map.cell_columns);
     for (int top = 0; top < shape.m; top += map.cell_rows) {
         char *line = memset(arena_alloc(arena, width + 1), MAP_RIGHT, width);

@@ -7,6 +7,7 @@ enum { MAP_RIGHT = '.', MAP_WRONG = 'x', MAP_UNWRITTEN = '?' };
 
 typedef struct {
     Shape shape;
+    int height;                  // the rows of C, which run on through a batch
     int cell_rows, cell_columns; // the elements that one character stands for
     Lines rows;                  // none where there is no map
 } ErrorMap;

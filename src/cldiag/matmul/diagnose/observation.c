@@ -10,15 +10,54 @@ static const char *join(Arena *arena, const char *text, const char *separator, c
     return text ? arena_printf(arena, "%s%s%s", text, separator, more) : more;
 }
 
+const char *lines_join(Arena *arena, const Lines *lines, const char *separator)
+{
+    const char *text = NULL;
+    for (uint32_t i = 0; i < lines->count; i++)
+        text = join(arena, text, separator, lines->items[i]);
+    return text;
+}
+
+const char *observe_trial(Arena *arena, const Trial *trial, const char *note)
+{
+    const char *values = NULL;
+    for (Param param = 0; param < PARAM_COUNT; param++)
+        if (trial->form.change[param])
+            values = join(arena, values, ", ",
+                          arena_printf(arena, "%s = %.10g", param_name(param),
+                                       form_value(&trial->form, trial->shape, param)));
+    return arena_printf(arena, "%s%s%s%s", shape_text(trial->shape).text, note, values ? " with " : "",
+                        values ? values : "");
+}
+
+const char *observe_plain_value(Arena *arena, const Form *form, Param param)
+{
+    const Param kind = param_kind(param);
+    const Matrix matrix = param - kind;
+    if (kind != PARAM_LD && kind != PARAM_STRIDE)
+        return kind == PARAM_BATCH || kind == PARAM_ALPHA ? "1" : "0";
+    const Dim width = form_width(form, matrix),
+              lines = width == matrix_rows(matrix) ? matrix_columns(matrix) : matrix_rows(matrix);
+    if (kind == PARAM_LD)
+        return arena_printf(arena, "%c", dim_letter(width));
+    return form->change[PARAM_LD + matrix]
+               ? arena_printf(arena, "%c*%s", dim_letter(lines), param_name(PARAM_LD + matrix))
+               : arena_printf(arena, "%c*%c", dim_letter(matrix_rows(matrix)),
+                              dim_letter(matrix_columns(matrix)));
+}
+
 static const char *observe_errors(Arena *arena, const Sample *sample)
 {
     const Errors *errors = &sample->outcome.errors;
-    size_t count = shape_elements(sample->trial.shape, MATRIX_C);
-    const char *first =
-        errors->wrong == errors->unwritten
-            ? arena_printf(arena, "C[%d][%d] is never written", errors->row, errors->column)
-            : arena_printf(arena, "C[%d][%d] is %.10g instead of %.10g", errors->row, errors->column,
-                           isnan(errors->got) ? NAN : errors->got, errors->expected);
+    const int batch = form_batch(&sample->trial.form), rows = sample->trial.shape.m;
+    const size_t count = shape_elements(sample->trial.shape, MATRIX_C) * batch;
+    const char *element =
+        arena_printf(arena, "C%s[%d][%d]", batch > 1 ? arena_printf(arena, "[%d]", errors->row / rows) : "",
+                     errors->row % rows, errors->column);
+    const char *first = errors->wrong == errors->unwritten
+                            ? arena_printf(arena, "%s is never written", element)
+                            : arena_printf(arena, "%s is %.10g instead of %.10g", element,
+                                           isnan(errors->got) ? NAN : errors->got, errors->expected);
     return count == 1 ? first
                       : arena_printf(arena, "%zu of %zu elements wrong; %s", errors->wrong, count, first);
 }
@@ -57,34 +96,100 @@ const char *observe_terms(Arena *arena, const Evidence *evidence)
     return arena_printf(arena, "the term%s k = %s %s %s", one ? "" : "s", which, one ? "is" : "are", fate);
 }
 
-static const char *pitch_text(Arena *arena, Shape shape, Dim own, Indexing indexing)
+// Every name that the wrong value has at this shape.
+static const char *wrong_value_text(Arena *arena, const Trial *trial, Indexing indexing, Param param)
 {
-    const int pitch = indexing.pitch;
-    const char *text = indexing.rounded ? arena_printf(arena, "%c rounded up (%d for %d)", dim_letter(own),
-                                                       pitch, shape.size[own])
-                                        : NULL;
-    for (Dim dim = 0; dim < DIM_COUNT; dim++)
-        if (shape.size[dim] == pitch)
-            text = join(arena, text, " or ", arena_printf(arena, "%c", dim_letter(dim)));
+    const Shape shape = trial->shape;
+    if (indexing.source != MATRIX_COUNT)
+        return param_name(param_kind(param) + indexing.source);
+    const char *text = indexing.value ? NULL : "0";
+    if (indexing.rounded && indexing.value != indexing.storage.width)
+        text = arena_printf(arena, "%s rounded up (%zu for %zu)",
+                            observe_plain_value(arena, &trial->form, param), indexing.value,
+                            indexing.storage.width);
+    for (int i = 0; i < DIM_COUNT; i++)
+        if (indexing.field == FIELD_PITCH && (size_t)shape.size[i] == indexing.value)
+            text = join(arena, text, " or ", arena_printf(arena, "%c", dim_letter(i)));
+        else if (indexing.field == FIELD_STRIDE && shape_elements(shape, i) == indexing.value)
+            text =
+                join(arena, text, " or ",
+                     arena_printf(arena, "%c*%c", dim_letter(matrix_rows(i)), dim_letter(matrix_columns(i))));
     return text;
 }
 
-const char *observe_layout(Arena *arena, const Evidence *evidence, bool column_major)
+const char *observe_layout(Arena *arena, const Evidence *evidence, const KernelSpec *spec)
 {
+    static const struct {
+        Param param;
+        const char *words;
+    } fields[] = {[FIELD_PITCH] = {PARAM_LD, "a pitch"},
+                  [FIELD_OFFSET] = {PARAM_OFFSET, "an offset"},
+                  [FIELD_STRIDE] = {PARAM_STRIDE, "a batch stride"}};
     const char *text = NULL;
     for (Matrix matrix = 0; matrix < MATRIX_COUNT; matrix++) {
-        Indexing indexing = evidence->layout.matrices[matrix];
-        Dim own = column_major != indexing.transposed ? matrix_rows(matrix) : matrix_columns(matrix);
+        const Indexing indexing = evidence->layout.matrices[matrix];
+        const Param param = fields[indexing.field].param + matrix;
+        Trial trial = evidence->misindexed->trial;
+        trial.form.by_columns ^= (unsigned)indexing.transposed << matrix;
         const char *how = indexing.transposed ? "with rows and columns exchanged" : NULL;
-        if (indexing.pitch)
-            how = join(arena, how, " and ",
-                       arena_printf(arena, "with a pitch of %s instead of %c",
-                                    pitch_text(arena, evidence->misindexed->trial.shape, own, indexing),
-                                    dim_letter(own)));
+        // A kernel that ignores a flag still takes the leading dimension that goes with it.
+        if (indexing.field &&
+            !(spec_varies(spec, param) &&
+              indexing.value == (size_t)form_value(&evidence->misindexed->trial.form, trial.shape, param)))
+            how =
+                join(arena, how, " and ",
+                     arena_printf(arena, "with %s of %s instead of %s", fields[indexing.field].words,
+                                  wrong_value_text(arena, &trial, indexing, param),
+                                  spec_varies(spec, param) ? param_name(param)
+                                                           : observe_plain_value(arena, &trial.form, param)));
         if (how)
             text = join(arena, text, ", and ",
                         arena_printf(arena, "%c is indexed %s", matrix_letter(matrix), how));
     }
+    return text;
+}
+
+// The factor as it is made of alpha and beta, with a '*' after it; nothing for 1.
+static const char *factor_text(Arena *arena, const Trial *trial, double factor)
+{
+    enum { MAX_POWER = 16 };
+    const double alpha = form_value(&trial->form, trial->shape, PARAM_ALPHA),
+                 beta = form_value(&trial->form, trial->shape, PARAM_BETA);
+    for (int a = 0; a <= MAX_POWER; a++)
+        for (int b = 0; b <= MAX_POWER; b++)
+            if (factor == pow(alpha, a) * pow(beta, b))
+                return arena_printf(arena, "%s%s",
+                                    a > 1 ? arena_printf(arena, "alpha^%d*", a)
+                                    : a   ? "alpha*"
+                                          : "",
+                                    b > 1 ? arena_printf(arena, "beta^%d*", b)
+                                    : b   ? "beta*"
+                                          : "");
+    return arena_printf(arena, "%g*", factor);
+}
+
+const char *observe_factors(Arena *arena, const Evidence *evidence)
+{
+    const Trial *trial = &evidence->misscaled->trial;
+    const char *product =
+        arena_printf(arena, "%sA*B", factor_text(arena, trial, evidence->factors.of_product));
+    return evidence->factors.of_c
+               ? arena_printf(arena, "%s + %sC", product, factor_text(arena, trial, evidence->factors.of_c))
+               : product;
+}
+
+const char *observe_other_layout(Arena *arena, const Evidence *evidence, const KernelSpec *spec)
+{
+    const char *text = NULL;
+    if ((evidence->by_columns ^ spec->form.by_columns) == ALL_MATRICES &&
+        evidence->by_columns % ALL_MATRICES == 0)
+        return evidence->by_columns ? "all three matrices are column-major"
+                                    : "all three matrices are row-major";
+    for (Matrix matrix = 0; matrix < MATRIX_COUNT; matrix++)
+        if ((evidence->by_columns ^ spec->form.by_columns) >> matrix & 1)
+            text = join(arena, text, " and ",
+                        arena_printf(arena, "%c is stored by %s", matrix_letter(matrix),
+                                     evidence->by_columns >> matrix & 1 ? "columns" : "rows"));
     return text;
 }
 
@@ -137,7 +242,8 @@ static const char *observe_values(Arena *arena, const Evidence *evidence)
 static void add(Arena *arena, Lines *lines, const Sample *sample, const char *text)
 {
     if (sample)
-        LIST_PUSH(arena, lines, arena_printf(arena, "%s: %s", shape_text(sample->trial.shape).text, text));
+        LIST_PUSH(arena, lines,
+                  arena_printf(arena, "%s: %s", observe_trial(arena, &sample->trial, ""), text));
 }
 
 Lines observe_evidence(Arena *arena, const Evidence *evidence, const KernelSpec *spec)
@@ -161,14 +267,22 @@ Lines observe_evidence(Arena *arena, const Evidence *evidence, const KernelSpec 
         add(arena, &lines, evidence->unwritten,
             arena_printf(arena, "%zu of the %zu elements of C are never written",
                          evidence->unwritten->outcome.errors.unwritten,
-                         shape_elements(evidence->unwritten->trial.shape, MATRIX_C)));
+                         shape_elements(evidence->unwritten->trial.shape, MATRIX_C) *
+                             form_batch(&evidence->unwritten->trial.form)));
     if (evidence->misplaced_terms)
         add(arena, &lines, evidence->misplaced_terms,
             arena_printf(arena, "in every wrong element, %s", observe_terms(arena, evidence)));
     if (evidence->misindexed)
         add(arena, &lines, evidence->misindexed,
             arena_printf(arena, "the wrong elements are what results if %s",
-                         observe_layout(arena, evidence, spec->column_major)));
+                         observe_layout(arena, evidence, spec)));
+    if (evidence->other_layout)
+        add(arena, &lines, evidence->other_layout,
+            arena_printf(arena, "right, as are the other shapes tried, if %s",
+                         observe_other_layout(arena, evidence, spec)));
+    if (evidence->misscaled)
+        add(arena, &lines, evidence->misscaled,
+            arena_printf(arena, "the wrong elements are those of %s", observe_factors(arena, evidence)));
     if (evidence->depends_on_values)
         add(arena, &lines, evidence->depends_on_values, observe_values(arena, evidence));
     for (Flaw flaw = 0; flaw < FLAW_COUNT; flaw++)

@@ -6,7 +6,7 @@
 
 typedef LIST(KernelSpec) KernelSpecs;
 
-// Every kernel that checks this device, in one type. `base` gives the seed, the type and any --shape.
-KernelSpecs builtin_specs(Arena *arena, const Device *device, const KernelSpec *base);
+// Every kernel that checks this device, in one type. `base` gives the seed and any --shape.
+KernelSpecs builtin_specs(Arena *arena, const Device *device, Element element, const KernelSpec *base);
 // The fastest kernel that we have for this shape.
 KernelSpec builtin_tuned(Arena *arena, const Device *device, Element element, Shape shape);

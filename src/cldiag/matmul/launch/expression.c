@@ -110,7 +110,7 @@ static int64_t read_name(Reader *reader)
             int64_t x = read_sum_until(reader, ",");
             return apply(reader, functions[i].operation, x, read_sum_until(reader, ")"));
         }
-    return fail(reader, "expected a number, M, K, N, roundup, ceildiv, min or max");
+    return fail(reader, "expected a number, M, K, N, a parameter such as lda, roundup, ceildiv, min or max");
 }
 
 static int64_t read_factor(Reader *reader)

@@ -5,8 +5,15 @@
 
 #include <string.h>
 
+// The variables are the dimensions, the counter of --loop and the parameters, in that order.
+enum { COUNTER = DIM_COUNT, FIRST_PARAM };
+
+// No expression can spell this name.
+static const char HIDDEN[] = "#";
+
 typedef struct {
-    Variable variables[DIM_COUNT + 2];
+    Variable variables[FIRST_PARAM + PARAM_COUNT + 1];
+    const Form *form;
     const char *flag, *text, *next;
     unsigned used;
     char *error;
@@ -63,24 +70,60 @@ static int64_t read_size(Scanner *scanner)
     return value;
 }
 
+static bool take_matrix(Scanner *scanner, Matrix *matrix)
+{
+    for (*matrix = 0; *matrix < MATRIX_COUNT; ++*matrix)
+        if (take(scanner, (char[]){matrix_letter(*matrix), 0}))
+            return true;
+    return false;
+}
+
+// Alpha and beta are real, and so stand only by themselves.
+static Argument read_number(Scanner *scanner, ArgumentKind kind)
+{
+    for (Param param = PARAM_ALPHA; param <= PARAM_BETA; param++)
+        if (take(scanner, param_name(param))) {
+            scanner->used |= 1U << (FIRST_PARAM + param);
+            double steps = FACTOR_STEPS * form_value(scanner->form, SHAPE(1, 1, 1), param);
+            return (Argument){kind, .value = (int64_t)steps, .is_factor = true};
+        }
+    return (Argument){kind, .value = read_value(scanner)};
+}
+
 static Argument read_argument(Scanner *scanner)
 {
-    for (Matrix matrix = 0; matrix < MATRIX_COUNT; matrix++)
-        if (take(scanner, (char[]){matrix_letter(matrix), 0}))
-            return (Argument){ARGUMENT_MATRIX, matrix, take(scanner, "+") ? read_size(scanner) : 0};
+    Matrix matrix;
+    if (take_matrix(scanner, &matrix))
+        return (Argument){ARGUMENT_MATRIX, matrix, take(scanner, "+") ? read_size(scanner) : 0};
+    const int pixel = take(scanner, "image4(") ? 4 : take(scanner, "image(");
+    if (pixel && take_matrix(scanner, &matrix) && take(scanner, ")"))
+        return (Argument){ARGUMENT_IMAGE, matrix, pixel};
+    if (pixel)
+        fail(scanner, "expected A, B or C, and then ')'");
+    if (take(scanner, "sampler"))
+        return (Argument){ARGUMENT_SAMPLER};
     if (take(scanner, "local"))
         return (Argument){ARGUMENT_LOCAL, .value = read_size(scanner)};
-    ArgumentKind kind = take(scanner, "&") ? ARGUMENT_BOXED : ARGUMENT_VALUE;
-    return (Argument){kind, .value = read_value(scanner)};
+    return read_number(scanner, take(scanner, "&") ? ARGUMENT_BOXED : ARGUMENT_VALUE);
 }
 
 static void read_arguments(Scanner *scanner, Dispatch *dispatch)
 {
     do {
+        const unsigned used_before = scanner->used;
+        const int start = (int)(scanner->next - scanner->text);
+        scanner->used = 0;
+        Argument argument = read_argument(scanner);
+        argument.is_constant = !scanner->used;
+        argument.uses_counter = scanner->used >> COUNTER & 1;
+        argument.params = scanner->used >> FIRST_PARAM;
+        argument.start = start;
+        argument.end = (int)(scanner->next - scanner->text);
+        scanner->used |= used_before;
         if (dispatch->argument_count == MAX_ARGUMENTS)
             fail(scanner, "more than 64 arguments");
         else
-            dispatch->arguments[dispatch->argument_count++] = read_argument(scanner);
+            dispatch->arguments[dispatch->argument_count++] = argument;
     } while (has_next_item(scanner));
 }
 
@@ -106,12 +149,17 @@ static char *read_loop(Scanner *scanner, Dispatch *dispatch)
     return name;
 }
 
-char *launch_resolve(const LaunchFlags *launch, Shape shape, int64_t index, Dispatch *dispatch)
+char *launch_resolve(const LaunchFlags *launch, Shape shape, const Form *form, int64_t index,
+                     Dispatch *dispatch)
 {
     *dispatch = (Dispatch){.launch_count = 1};
-    Scanner scanner = {{{"M", shape.m}, {"K", shape.k}, {"N", shape.n}}};
+    Scanner scanner = {{{"M", shape.m}, {"K", shape.k}, {"N", shape.n}, {HIDDEN}}, form};
+    for (Param param = 0; param < PARAM_COUNT; param++)
+        scanner.variables[FIRST_PARAM + param] =
+            (Variable){param == PARAM_ALPHA || param == PARAM_BETA ? HIDDEN : param_name(param),
+                       (int64_t)form_value(form, shape, param)};
     g_autofree char *counter = begin(&scanner, "--loop", launch->loop) ? read_loop(&scanner, dispatch) : NULL;
-    scanner.variables[DIM_COUNT] = (Variable){counter, index};
+    scanner.variables[COUNTER] = (Variable){counter ? counter : HIDDEN, index};
 
     const unsigned dims = (1U << DIM_COUNT) - 1, in_loop = scanner.used;
     scanner.used = 0;
@@ -123,6 +171,7 @@ char *launch_resolve(const LaunchFlags *launch, Shape shape, int64_t index, Disp
     if (begin(&scanner, "--args", launch->args))
         read_arguments(&scanner, dispatch);
     dispatch->dims_used = (scanner.used | in_loop) & dims;
+    dispatch->params = (scanner.used | in_loop) >> FIRST_PARAM;
 
     int global = dispatch->global.count, local = dispatch->local.count;
     if (!scanner.error && global && local && global != local)
@@ -134,13 +183,13 @@ static const Shape USUAL_SHAPE = {{1024, 1024, 1024}};
 
 char *launch_mistake(const LaunchFlags *launch)
 {
-    return launch_resolve(launch, USUAL_SHAPE, 0, &(Dispatch){0});
+    return launch_resolve(launch, USUAL_SHAPE, &(Form){0}, 0, &(Dispatch){0});
 }
 
 Dispatch launch_example(const LaunchFlags *launch)
 {
     Dispatch dispatch;
-    g_free(launch_resolve(launch, USUAL_SHAPE, 0, &dispatch));
+    g_free(launch_resolve(launch, USUAL_SHAPE, &(Form){0}, 0, &dispatch));
     return dispatch;
 }
 

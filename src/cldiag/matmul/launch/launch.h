@@ -1,7 +1,7 @@
 // How a kernel is launched: the flags as the user wrote them, and their values for one shape.
 #pragma once
 
-#include "cldiag/matmul/launch/shape.h"
+#include "cldiag/matmul/launch/form.h"
 
 enum { MAX_ARGUMENTS = 64, LAUNCH_TEXT = 2048, MAX_LAUNCHES = 1 << 20 };
 
@@ -10,12 +10,25 @@ typedef struct {
     char args[LAUNCH_TEXT], global[LAUNCH_TEXT], local[LAUNCH_TEXT], loop[LAUNCH_TEXT];
 } LaunchFlags;
 
-typedef enum { ARGUMENT_MATRIX, ARGUMENT_LOCAL, ARGUMENT_VALUE, ARGUMENT_BOXED } ArgumentKind;
+typedef enum {
+    ARGUMENT_MATRIX,
+    ARGUMENT_IMAGE,
+    ARGUMENT_SAMPLER,
+    ARGUMENT_LOCAL,
+    ARGUMENT_VALUE,
+    ARGUMENT_BOXED, // a value in a buffer
+} ArgumentKind;
 
 typedef struct {
     ArgumentKind kind;
     Matrix matrix;
-    int64_t value; // for a matrix, the element at which its buffer starts; for local memory, bytes
+    // For a matrix, the element at which its buffer starts; for an image, the elements in a pixel; for local
+    // memory, bytes.
+    int64_t value;
+    bool is_factor; // alpha or beta, whose value counts in FACTOR_STEPS
+    bool is_constant, uses_counter;
+    unsigned params; // a bit for each Param in it
+    int start, end;  // its text in --args
 } Argument;
 
 typedef struct {
@@ -29,10 +42,12 @@ typedef struct {
     NdRange global, local;
     int64_t launch_count;
     unsigned dims_used, dims_in_local; // a bit for each Dim that appears in any flag, and in --local
+    unsigned params;                   // a bit for each Param in any flag
 } Dispatch;
 
 // Evaluates the flags for launch number `index`. Gives NULL, or a new message that names the flag at fault.
-char *launch_resolve(const LaunchFlags *launch, Shape shape, int64_t index, Dispatch *dispatch);
+char *launch_resolve(const LaunchFlags *launch, Shape shape, const Form *form, int64_t index,
+                     Dispatch *dispatch);
 // NULL, or a new message on a mistake that no shape could make good.
 char *launch_mistake(const LaunchFlags *launch);
 // What flags with no such mistake come to on a usual shape.

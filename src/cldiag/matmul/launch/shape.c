@@ -1,4 +1,4 @@
-// The shape of a product, and the types of its elements.
+// The shape of a product.
 #include "cldiag/matmul/launch/shape.h"
 
 char dim_letter(Dim dim)
@@ -19,16 +19,6 @@ Dim matrix_rows(Matrix matrix)
 Dim matrix_columns(Matrix matrix)
 {
     return matrix == MATRIX_A ? DIM_K : DIM_N;
-}
-
-const char *element_name(Element element)
-{
-    return element == ELEMENT_FLOAT ? "float" : element == ELEMENT_INT ? "int" : "double";
-}
-
-size_t element_size(Element element)
-{
-    return element == ELEMENT_DOUBLE ? 8 : 4;
 }
 
 size_t shape_elements(Shape shape, Matrix matrix)

@@ -1,4 +1,4 @@
-// The shape of a product, C[M x N] = A[M x K] * B[K x N], and the types of its elements.
+// The shape of a product, C[M x N] = A[M x K] * B[K x N].
 #pragma once
 
 #include "cldiag/numbers.h"
@@ -6,7 +6,8 @@
 
 typedef enum { DIM_M, DIM_K, DIM_N, DIM_COUNT } Dim;
 typedef enum { MATRIX_A, MATRIX_B, MATRIX_C, MATRIX_COUNT } Matrix;
-typedef enum { ELEMENT_FLOAT, ELEMENT_INT, ELEMENT_DOUBLE, ELEMENT_COUNT } Element;
+
+enum { ALL_MATRICES = (1 << MATRIX_COUNT) - 1 }; // as a set, with a bit for each
 
 typedef union {
     struct {
@@ -24,8 +25,6 @@ char dim_letter(Dim dim);
 char matrix_letter(Matrix matrix);
 Dim matrix_rows(Matrix matrix);
 Dim matrix_columns(Matrix matrix);
-const char *element_name(Element element);
-size_t element_size(Element element);
 
 size_t shape_elements(Shape shape, Matrix matrix);
 // The number of multiplications.

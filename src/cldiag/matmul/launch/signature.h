@@ -1,19 +1,19 @@
 // What the driver says about a built kernel, and whether --args fits it.
 #pragma once
 
-#include "base/arena.h"
-#include "cldiag/matmul/launch/launch.h"
+#include "cldiag/matmul/launch/spec.h"
 #include "cldiag/session.h"
 
 enum { NAME_TEXT = 256 };
 
-typedef enum { KIND_UNKNOWN, KIND_WHOLE, KIND_FLOATING, KIND_IMAGE, KIND_OTHER } TypeKind;
+typedef enum { KIND_UNKNOWN, KIND_WHOLE, KIND_FLOATING, KIND_IMAGE, KIND_SAMPLER, KIND_OTHER } TypeKind;
 
 // What a parameter is, or points to.
 typedef struct {
     TypeKind kind;
     size_t size; // of one number; 0 for any other kind
-    bool is_vector;
+    int width;   // the numbers in a vector, or 1
+    bool is_unsigned;
 } NumberType;
 
 typedef struct {
@@ -39,8 +39,10 @@ bool signature_has_local_arrays(const KernelSignature *signature);
 const char *signature_text(Arena *arena, const KernelSignature *signature);
 // NULL, or why these arguments cannot be passed.
 const char *signature_mismatch(Arena *arena, const KernelSignature *signature, const Dispatch *dispatch,
-                               Element element);
+                               Types types);
 
+// "global const float *A".
+const char *parameter_text(Arena *arena, const Parameter *parameter);
 bool parameter_is_floating(const Parameter *parameter);
 bool parameter_is_buffer(const Parameter *parameter);
 // ELEMENT_COUNT where the type is not one of a matrix, or is not known.

@@ -3,9 +3,10 @@
 
 #include "base/arena.h"
 #include "base/source.h"
+#include "cldiag/matmul/launch/element.h"
 #include "cldiag/matmul/launch/launch.h"
 
-enum { DEFAULT_SEED = 1 };
+enum { DEFAULT_SEED = 1, MAX_CHANGES = 8 };
 
 // The strings belong to the caller.
 typedef struct {
@@ -17,11 +18,17 @@ typedef struct {
     const char *build_options;
     LaunchFlags launch;
 
-    Element element;
-    bool element_given;
-    bool square, column_major;
-    bool zeroed;      // C starts as zeros
-    bool scales_c;    // the kernel multiplies C by a beta of zero, so C must start as numbers
+    Types types;
+    Form form;          // the plain one, with the layout
+    unsigned params;    // a bit for each Param that the launch passes, and that is therefore varied
+    bool whole_factors; // alpha and beta cannot be fractions
+    bool square;
+    bool zeroed;        // C starts as zeros
+    bool uninitialized; // C may hold NaN where beta is 0
+    bool scales_c;      // the kernel may multiply C by a beta of zero, so C must start as numbers
+    struct {
+        bool types, arithmetic, transposed, multiple;
+    } given;          // as flags, and so not to be inferred
     Shape multiple;   // what each dimension is a multiple of
     Shape only_shape; // zeros unless --shape was given
     guint32 seed;
@@ -30,7 +37,15 @@ typedef struct {
 // The least shape that the spec allows and that is no smaller. A square takes the longest side.
 Shape spec_round_shape(const KernelSpec *spec, Shape shape);
 bool spec_allows(const KernelSpec *spec, Shape shape);
+// Writes the changes of one parameter that are worth trying, the most telling first. Gives their number.
+int spec_changes(const KernelSpec *spec, Param param, int changes[MAX_CHANGES]);
+
+static inline bool spec_varies(const KernelSpec *spec, Param param)
+{
+    return spec->params >> param & 1;
+}
+
+// The flags that turn `before` into `after`, each after a space.
+const char *spec_flags(Arena *arena, const KernelSpec *before, const KernelSpec *after);
 // The command that runs this spec on one shape and device.
 const char *spec_command(Arena *arena, const KernelSpec *spec, Shape shape, unsigned device);
-// As a shell reads it: quoted only where it has to be.
-const char *shell_word(Arena *arena, const char *text);

@@ -6,7 +6,7 @@ static Disagreement compare_checks(const Check *first, const Check *second)
     Disagreement found = {0};
     for (uint32_t i = 0; i < first->samples.count; i++) {
         const Sample *one = first->samples.items[i],
-                     *other = samples_find(&second->samples, one->trial.shape);
+                     *other = samples_find(&second->samples, one->trial.shape, &one->trial.form);
         if (!other || one->outcome.result == RESULT_SKIP || other->outcome.result == RESULT_SKIP)
             continue;
         found.shared++;
@@ -27,7 +27,8 @@ Disagreements compare_devices(Arena *arena, const Checks *checks)
     for (uint32_t i = 0; i < checks->count; i++)
         for (uint32_t j = i + 1; j < checks->count; j++) {
             const Check *first = &checks->items[i], *second = &checks->items[j];
-            if (first->element != second->element || !g_str_equal(first->kernel, second->kernel))
+            if (!g_str_equal(types_text(first->types).text, types_text(second->types).text) ||
+                !g_str_equal(first->kernel, second->kernel))
                 continue;
             Disagreement found = compare_checks(first, second);
             if (found.count)

@@ -37,6 +37,11 @@ static void add_diagnosis(cJSON *entry, Arena *arena, const Check *check)
 {
     const Diagnosis *diagnosis = &check->diagnosis;
     add_shape(entry, "smallest_failing", diagnosis->smallest->trial.shape);
+    const Trial *trial = &diagnosis->smallest->trial;
+    cJSON *values = cJSON_AddObjectToObject(entry, "parameters");
+    for (Param param = 0; param < PARAM_COUNT; param++)
+        if (trial->form.change[param])
+            cJSON_AddNumberToObject(values, param_name(param), form_value(&trial->form, trial->shape, param));
     json_add_text(entry, "symptom", observe_sample(arena, diagnosis->smallest));
     json_add_text(entry, "found_by", diagnosis->under_oclgrind ? "oclgrind" : "device");
     json_add_text(entry, "condition", diagnosis->condition);
@@ -82,13 +87,15 @@ void print_check_json(cJSON *array, Arena *arena, const Check *check)
 {
     cJSON *entry = json_append_object(array);
     json_add_text(entry, "kernel", check->kernel);
-    json_add_text(entry, "type", element_name(check->element));
+    json_add_text(entry, "type", types_text(check->types).text);
     json_add_text(entry, "verdict", result_name(check->result));
     cJSON_AddBoolToObject(entry, "from_binary", check->from_binary);
     json_add_text(entry, "reason", check->reason);
     json_add_text(entry, "inferred", *check->inferred ? check->inferred : NULL);
     cJSON_AddNumberToObject(entry, "shapes_passed", samples_count(&check->samples, RESULT_PASS));
     cJSON_AddNumberToObject(entry, "shapes_failed", samples_count(&check->samples, RESULT_FAIL));
+    add_lines(entry, "varied", &check->varied);
+    json_add_text(entry, "caution", check->caution);
     if (check->result == RESULT_PASS) {
         add_shape(entry, "longest_sides", check_reach(check));
         cJSON_AddNumberToObject(entry, "shapes_under_oclgrind", check->inspected);
@@ -107,7 +114,7 @@ void print_disagreements_json(cJSON *document, const Disagreements *disagreement
         const Disagreement *found = &disagreements->items[i];
         cJSON *entry = json_append_object(array);
         json_add_text(entry, "kernel", found->right->kernel);
-        json_add_text(entry, "type", element_name(found->right->element));
+        json_add_text(entry, "type", types_text(found->right->types).text);
         add_shape(entry, "smallest", found->smallest);
         cJSON_AddNumberToObject(entry, "right_on", found->right->device->index);
         cJSON_AddNumberToObject(entry, "wrong_on", found->wrong->device->index);

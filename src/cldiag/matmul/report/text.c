@@ -43,7 +43,7 @@ static void print_map(Results *results, Arena *arena, const ErrorMap *map)
     for (uint32_t i = 0, next = 0; i < map->rows.count; i = next) {
         while (next < map->rows.count && g_str_equal(map->rows.items[next], map->rows.items[i]))
             next++;
-        int first = (int)i * map->cell_rows, last = MIN((int)next * map->cell_rows, map->shape.m) - 1;
+        int first = (int)i * map->cell_rows, last = MIN((int)next * map->cell_rows, map->height) - 1;
         const char *rows = first < last ? arena_printf(arena, "rows %d-%d", first, last)
                                         : arena_printf(arena, "row %d", first);
         fprintf(results->stream, "%*s%-16s", LABEL_WIDTH, "", rows);
@@ -63,7 +63,7 @@ static void print_diagnosis(Results *results, Arena *arena, const Check *check)
 {
     const Diagnosis *diagnosis = &check->diagnosis;
     print_field(results, "Smallest",
-                arena_printf(arena, "%s (MxKxN): %s", shape_text(diagnosis->smallest->trial.shape).text,
+                arena_printf(arena, "%s: %s", observe_trial(arena, &diagnosis->smallest->trial, " (MxKxN)"),
                              observe_sample(arena, diagnosis->smallest)));
     print_field(results, "Condition", diagnosis->condition);
     for (uint32_t i = 0; i < diagnosis->causes.count; i++) {
@@ -108,6 +108,10 @@ static const char *summary(Arena *arena, const Check *check)
         return arena_printf(arena, "%.*s", (int)strcspn(check->reason, "\n"), check->reason);
     if (check->result == RESULT_FAIL && check->diagnosis.under_oclgrind)
         return "its results were right on this device, but Oclgrind finds a fault that another can expose";
+    if (check->result == RESULT_FAIL && check->diagnosis.clause)
+        return arena_printf(
+            arena, "right on %u shape%s with the plainest values of its parameters, but wrong with others",
+            passed, passed == 1 ? "" : "s");
     if (check->result == RESULT_FAIL && passed + failed == 1)
         return "wrong at the one shape tried";
     if (check->result == RESULT_FAIL)
@@ -127,9 +131,14 @@ void print_check_text(Results *results, Arena *arena, const Check *check)
         [RESULT_PASS] = palette->green, [RESULT_FAIL] = palette->red, [RESULT_SKIP] = palette->yellow};
     fprintf(results->stream, "  %s%s%s  ", colours[check->result], result_name(check->result),
             palette->reset);
-    results_print(results, "%s (%s%s): %s\n", check->kernel, element_name(check->element),
+    results_print(results, "%s (%s%s): %s\n", check->kernel, types_text(check->types).text,
                   check->from_binary ? ", from the binary" : "", summary(arena, check));
     print_field(results, "Inferred", check->inferred);
+    if (check->result == RESULT_PASS && check->varied.count)
+        print_field(results, "Varied",
+                    arena_printf(arena, "%s, in %u more trials", lines_join(arena, &check->varied, ", "),
+                                 check->varied_trials));
+    print_field(results, "Caution", check->caution ? check->caution : "");
     if (check->result == RESULT_FAIL)
         print_diagnosis(results, arena, check);
     if (check->speed.timings.count)
@@ -147,7 +156,7 @@ void print_disagreements_text(Results *results, const Disagreements *disagreemen
                       "\nDevices %u and %u disagree about %s (%s) on %u of the %u shapes that both ran.\n"
                       "  The smallest is %s: right on %s, wrong on %s.\n",
                       MIN(right->index, wrong->index), MAX(right->index, wrong->index), found->right->kernel,
-                      element_name(found->right->element), found->count, found->shared,
+                      types_text(found->right->types).text, found->count, found->shared,
                       shape_text(found->smallest).text, right->name, wrong->name);
     }
 }

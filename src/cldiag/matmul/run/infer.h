@@ -6,6 +6,7 @@
 typedef struct {
     const char *flags; // what was inferred, as on a command line; empty for nothing
     const char *error; // NULL, or why the kernel cannot be launched
+    const char *held;  // NULL, or the parameters that never vary, with their values
 } Inference;
 
 // Completes the runner's spec, and checks it against the signature.

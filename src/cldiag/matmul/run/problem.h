@@ -1,7 +1,8 @@
 // One product on the host: its inputs, the kernel's result, and which elements of that are right.
 #pragma once
 
-#include "cldiag/matmul/launch/shape.h"
+#include "cldiag/matmul/launch/element.h"
+#include "cldiag/matmul/launch/form.h"
 
 typedef enum {
     DATA_WHOLE,    // small whole numbers, none zero: every sum is exact, in any order
@@ -16,21 +17,29 @@ typedef enum { MARK_RIGHT, MARK_WRONG, MARK_UNWRITTEN } Mark;
 
 typedef struct {
     Shape shape;
-    Element element;
+    Form form;
+    Types types;
     Data data;
-    double *values[MATRIX_COUNT]; // by rows. A double holds every value of every element type
-    guint8 *marks;                // a Mark for each element of C
+    // By rows, with the matrices of a batch one below the other. A double holds every value of every type.
+    double *values[MATRIX_COUNT];
+    double *old_c; // what C holds at the start, where beta is not 0
+    guint8 *marks; // a Mark for each element of C
 } Problem;
 
 typedef struct {
     size_t wrong, unwritten; // the first includes the second
-    int row, column;         // of the first wrong element
+    int row, column;         // of the first wrong element; the rows run on through a batch
     double got, expected;
     double worst_error; // relative to the sum of the terms' magnitudes; infinite for a NaN
 } Errors;
 
-// Draws A and B, and makes room for C. The problem starts zeroed, or holds an earlier one.
-void problem_draw(Problem *problem, Shape shape, Element element, Data data, GRand *random);
-// Marks the wrong elements of C, other than those already marked as unwritten.
+// Draws the inputs for the problem's shape, form, types and data, and makes room for C. Its arrays start as
+// NULL, or are those of an earlier problem. False where memory is short.
+bool problem_draw(Problem *problem, GRand *random);
+// The elements of one matrix, over the whole batch.
+size_t problem_count(const Problem *problem, Matrix matrix);
+// One element of A B, by its place in C.
+double problem_product(const Problem *problem, size_t place);
+// Marks each element of C as right or wrong. A wrong one that is marked as unwritten stays so.
 Errors problem_verify(Problem *problem, GRand *random);
 void problem_clear(Problem *problem);

@@ -3,8 +3,10 @@
 
 #include "api/status.h"
 
+#include <signal.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 enum { LEAST_CAPACITY = 1 << 26, SECOND_CHANCE = 8, MAX_INSPECTED_SIDE = 160, TIMEOUT_AFTER_FAILURE = 8 };
@@ -19,6 +21,8 @@ static const double PARTIAL_RUN_SECONDS = 0.2, INSPECTION_SECONDS = 8;
 static const double SLOWEST_PRODUCT = 1e-8; // seconds, assumed until a kernel shows itself slower
 static const double SLOWDOWN = 10;          // how far a launch may exceed its prediction
 
+static const char NO_MEMORY[] = "the host has too little memory for matrices of this size";
+
 // Gives NULL, or a new string that says how the worker had ended.
 static char *stop_worker(Runner *runner, ChildEnd *end)
 {
@@ -26,6 +30,18 @@ static char *stop_worker(Runner *runner, ChildEnd *end)
     if (runner->worker)
         *end = child_stop(g_steal_pointer(&runner->worker), &why);
     return why;
+}
+
+// A driver that runs out of memory seldom says so. Takes the string, and gives a new one.
+static char *mention_memory_limit(char *why)
+{
+    struct rlimit limit;
+    if (getrlimit(RLIMIT_AS, &limit) != 0 || limit.rlim_cur == RLIM_INFINITY)
+        return why;
+    char *text = g_strdup_printf("%s, likely from too little memory: the limit is %lu MiB", why,
+                                 (unsigned long)(limit.rlim_cur >> 20));
+    g_free(why);
+    return text;
 }
 
 static void discard_worker(Runner *runner)
@@ -51,7 +67,7 @@ static Mailbox *provide_worker(Runner *runner, size_t size, char **why)
         void *memory =
             mmap(NULL, sizeof(Mailbox) + size, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
         if (memory == MAP_FAILED) {
-            *why = g_strdup("the host has too little memory");
+            *why = g_strdup(NO_MEMORY);
             return NULL;
         }
         runner->setup.mailbox = memory;
@@ -64,7 +80,10 @@ static Mailbox *provide_worker(Runner *runner, size_t size, char **why)
     runner->worker = child_start(&runner->job);
     if (child_resume(runner->worker))
         return runner->setup.mailbox;
-    *why = stop_worker(runner, &(ChildEnd){0});
+    ChildEnd end = CHILD_FAILED;
+    *why = stop_worker(runner, &end);
+    if (end == CHILD_CRASHED || runner->setup.signature) // it has built the kernel before
+        *why = mention_memory_limit(*why);
     return NULL;
 }
 
@@ -151,7 +170,7 @@ double runner_predict(const Runner *runner, Shape shape)
 Trial runner_trial(const Runner *runner, Shape shape, Data data, int round)
 {
     const KernelSpec *spec = &runner->spec;
-    return (Trial){shape, data, round, {spec->column_major, spec->zeroed, spec->scales_c}};
+    return (Trial){shape, spec->form, data, round, {spec->zeroed, spec->scales_c && !spec->uninitialized}};
 }
 
 G_GNUC_PRINTF(2, 3) static Outcome ended(Ending ending, const char *format, ...)
@@ -211,7 +230,8 @@ static Outcome execute(Runner *runner, Trial trial, const StagingLayout *layout,
     staging_pack(mailbox->staging, layout, &runner->problem, trial.fill);
     mailbox->request = (Request){runner->spec.launch,
                                  trial.shape,
-                                 runner->spec.element,
+                                 trial.form,
+                                 runner->spec.types,
                                  *layout,
                                  runner->purpose == PURPOSE_TIME,
                                  allowed,
@@ -223,6 +243,13 @@ static Outcome execute(Runner *runner, Trial trial, const StagingLayout *layout,
         ChildEnd end = CHILD_CRASHED;
         g_autofree char *why = stop_worker(runner, &end);
         runner->spent += end == CHILD_HUNG ? runner->job.timeout : MIN(cut_off, 1);
+        // Linux kills a process when memory runs out.
+        if (end == CHILD_CRASHED && strstr(why, g_strsignal(SIGKILL)))
+            return ended(ENDING_SKIPPED, "%s: the process was killed", NO_MEMORY);
+        if (!mailbox->reply.launched) {
+            why = mention_memory_limit(why);
+            return ended(ENDING_SKIPPED, "before the launch, the process %s", why);
+        }
         return ended(end == CHILD_HUNG ? ENDING_HUNG : ENDING_CRASHED, "the process %s", why);
     }
 
@@ -231,7 +258,7 @@ static Outcome execute(Runner *runner, Trial trial, const StagingLayout *layout,
     runner->spent += MIN(reply->busy, allowed) + TRIAL_COST + ELEMENT_COST * (double)layout->size / 4;
     if (reply->ending == ENDING_CRASHED || reply->ending == ENDING_HUNG)
         discard_worker(runner);
-    if (reply->ending == ENDING_FINISHED && !runner->cut_short &&
+    if (reply->ending == ENDING_FINISHED && !runner->cut_short && form_batch(&trial.form) == 1 &&
         padded_work(trial.shape) >= runner->largest_work) {
         runner->largest_work = padded_work(trial.shape);
         runner->largest_busy = reply->busy;
@@ -242,7 +269,7 @@ static Outcome execute(Runner *runner, Trial trial, const StagingLayout *layout,
 // The first launch that overruns gets a second, far longer chance, so a slow kernel is not called hung.
 static Outcome execute_patiently(Runner *runner, Trial trial, const StagingLayout *layout)
 {
-    double allowed = runner->patience * allowance(runner, trial.shape);
+    double allowed = runner->patience * allowance(runner, trial.shape) * form_batch(&trial.form);
     Outcome outcome = execute(runner, trial, layout, allowed);
     if (outcome.ending != ENDING_HUNG || runner->has_hung || runner->purpose == PURPOSE_INSPECT)
         return outcome;
@@ -307,9 +334,12 @@ Outcome runner_try(Runner *runner, Trial trial)
 {
     const Shape shape = trial.shape;
     bool guarded = runner->purpose == PURPOSE_CHECK && runner->device.version >= 110;
-    StagingLayout layout = staging_layout(shape, runner->spec.element, guarded);
+    Problem *problem = &runner->problem;
+    problem_clear(problem);
+    *problem = (Problem){shape, trial.form, runner->spec.types, trial.data};
+    StagingLayout layout = staging_layout(problem, guarded);
     Dispatch dispatch;
-    g_autofree char *error = launch_resolve(&runner->spec.launch, shape, 0, &dispatch);
+    g_autofree char *error = launch_resolve(&runner->spec.launch, shape, &trial.form, 0, &dispatch);
     if (error)
         return ended(ENDING_SKIPPED, "%s", error);
     const char *limit = exceeded_limit(runner, &dispatch, &layout);
@@ -318,7 +348,8 @@ Outcome runner_try(Runner *runner, Trial trial)
 
     const guint32 seeds[] = {runner->spec.seed, shape.m, shape.k, shape.n, trial.data, trial.round};
     g_autoptr(GRand) random = g_rand_new_with_seed_array(seeds, G_N_ELEMENTS(seeds));
-    problem_draw(&runner->problem, shape, runner->spec.element, trial.data, random);
+    if (!layout.size || !problem_draw(problem, random))
+        return ended(ENDING_SKIPPED, "%s", NO_MEMORY);
     Outcome outcome = execute_patiently(runner, trial, &layout);
     if (outcome.ending == ENDING_FINISHED && !runner->cut_short)
         judge_result(runner, trial, &layout, random, &outcome);

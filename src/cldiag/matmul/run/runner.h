@@ -13,6 +13,7 @@ typedef enum {
 // With the seed, this fixes every byte that the kernel is given.
 typedef struct {
     Shape shape;
+    Form form;
     Data data;
     int round;
     Fill fill;
@@ -63,7 +64,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Runner, runner_close)
 
 // Sets the driver up anew for the next trial, to suit a changed launch.
 void runner_restart(Runner *runner);
-// A trial in which C starts as the spec says.
+// A trial of the plain form, in which C starts as the spec says.
 Trial runner_trial(const Runner *runner, Shape shape, Data data, int round);
 Outcome runner_try(Runner *runner, Trial trial);
 // Oclgrind runs only the start of a long shape, where a fixed array would overflow.

@@ -42,9 +42,17 @@ static double time_plain_loop(const Problem *problem)
 {
     if (shape_work(problem->shape) > MAX_LOOP_WORK)
         return 0;
-    const StagingLayout layout = staging_layout(problem->shape, problem->element, false);
-    g_autofree char *staging = g_malloc(layout.size);
-    staging_pack(staging, &layout, problem, (Fill){0});
+    // The host has no half, and widens bytes to add them.
+    const Element element =
+        problem->types.arithmetic == ELEMENT_HALF ? ELEMENT_FLOAT : problem->types.arithmetic;
+    Problem plain = *problem;
+    plain.form = (Form){0};
+    plain.types = (Types){{element, element, element}};
+    const StagingLayout layout = staging_layout(&plain, false);
+    g_autofree char *staging = g_try_malloc(layout.size);
+    if (!staging)
+        return 0;
+    staging_pack(staging, &layout, &plain, (Fill){0});
     // Small products are repeated, for the clock's sake.
     const int repeats = (int)MAX(1, (1 << 18) / shape_work(problem->shape));
     double best = G_MAXDOUBLE;
@@ -52,7 +60,7 @@ static double time_plain_loop(const Problem *problem)
          best == G_MAXDOUBLE || g_timer_elapsed(timer, NULL) < LOOP_SECONDS;) {
         double start = g_timer_elapsed(timer, NULL);
         for (int i = 0; i < repeats; i++)
-            plain_loop(problem->element, problem->shape, staging + layout.regions[MATRIX_A].start,
+            plain_loop(element, problem->shape, staging + layout.regions[MATRIX_A].start,
                        staging + layout.regions[MATRIX_B].start, staging + layout.regions[MATRIX_C].start);
         double seconds = (g_timer_elapsed(timer, NULL) - start) / repeats;
         best = MIN(best, seconds);
@@ -113,7 +121,8 @@ static void time_tuned(Speed *speed, const Sweep *sweep)
     g_autoptr(Runner) timer = NULL;
     for (uint32_t i = 0; i < speed->timings.count; i++) {
         Timing *timing = &speed->timings.items[i];
-        KernelSpec tuned = builtin_tuned(sweep->arena, &runner->device, runner->spec.element, timing->shape);
+        KernelSpec tuned =
+            builtin_tuned(sweep->arena, &runner->device, runner->spec.types.arithmetic, timing->shape);
         if (!timer || !g_str_equal(timer->spec.builtin, tuned.builtin)) {
             g_clear_pointer(&timer, runner_close);
             if (!(timer = open_timer(runner, &tuned)))
@@ -201,7 +210,7 @@ static void advise_on_group(Arena *arena, Speed *speed, const Timing *timing, co
 static void study_group(Speed *speed, const Sweep *sweep, Runner *timer, const Timing *timing)
 {
     Dispatch dispatch;
-    g_free(launch_resolve(&timer->spec.launch, timing->shape, 0, &dispatch));
+    g_free(launch_resolve(&timer->spec.launch, timing->shape, &timer->spec.form, 0, &dispatch));
     if (!may_change_group(timer, &dispatch))
         return;
     try_local_sizes(speed, sweep, timer, timing, dispatch.global);
@@ -233,7 +242,8 @@ Speed speed_measure(Sweep *sweep)
         return (Speed){0};
 
     const Timing *last = &speed.timings.items[speed.timings.count - 1];
-    if (!spec->builtin)
+    if (!spec->builtin && g_str_equal(types_text(spec->types).text, elements[spec->types.arithmetic].name) &&
+        spec->types.arithmetic < ELEMENT_HALF)
         time_tuned(&speed, sweep);
     advise_on_split(sweep->arena, &speed, last);
     advise_on_size(sweep->arena, &speed);

@@ -9,160 +9,129 @@ enum { GUARD_STEP = 2048, GUARD_ROWS = 64, MAX_GUARD = 1 << 17 };
 // The patterns of the guard zones are numbered as their matrices.
 enum { PATTERN_POISON = MATRIX_COUNT };
 
-typedef union {
-    float as_float;
-    gint32 as_int;
-    double as_double;
-    guint64 bits;
-} Cell;
-
-// A signalling NaN, which even the addition of zero changes, and as an int a large odd number.
-static Cell pattern(Element element, unsigned number)
+// A signalling NaN, which even the addition of zero changes, and as an integer a large odd number.
+static guint64 pattern(Element element, unsigned number)
 {
-    guint32 payload = 0x1a5a51 + number * 0x010102;
-    if (element == ELEMENT_DOUBLE)
-        return (Cell){.bits = G_GUINT64_CONSTANT(0x7ff4000000000000) | payload};
-    return (Cell){.as_int = (gint32)(0x7f800000 | payload)};
+    const guint32 payload = 0x1a5a51 + number * 0x010102;
+    switch (elements[element].size) {
+    case 8:
+        return G_GUINT64_CONSTANT(0x7ff4000000000000) | payload;
+    case 4:
+        return 0x7f800000 | payload;
+    default:
+        return (element == ELEMENT_HALF ? 0x7d00 : 0) | (payload & 0xff);
+    }
 }
 
-static Cell encode(Element element, double value)
+static guint64 guard_bits(Element element, Fill fill, Matrix matrix)
 {
-    return element == ELEMENT_FLOAT ? (Cell){.as_float = (float)value}
-           : element == ELEMENT_INT ? (Cell){.as_int = (gint32)value}
-                                    : (Cell){.as_double = value};
+    return fill.zero_guards[matrix] ? 0 : pattern(element, matrix);
 }
 
-static double decode(Element element, Cell cell)
+// What C starts as where beta is 0.
+static guint64 poison_bits(Element element, Fill fill)
 {
-    return element == ELEMENT_FLOAT ? (double)cell.as_float
-           : element == ELEMENT_INT ? cell.as_int
-                                    : cell.as_double;
-}
-
-static Cell load(Element element, const char *cells, size_t index)
-{
-    return element == ELEMENT_DOUBLE ? (Cell){.bits = ((const guint64 *)cells)[index]}
-                                     : (Cell){.as_int = ((const gint32 *)cells)[index]};
-}
-
-static void store(Element element, char *cells, size_t index, Cell cell)
-{
-    if (element == ELEMENT_DOUBLE)
-        ((guint64 *)cells)[index] = cell.bits;
-    else
-        ((gint32 *)cells)[index] = cell.as_int;
-}
-
-static bool same(Element element, Cell a, Cell b)
-{
-    return element == ELEMENT_DOUBLE ? a.bits == b.bits : a.as_int == b.as_int;
-}
-
-static void fill_cells(Element element, char *cells, size_t size, Cell cell)
-{
-    for (size_t i = 0, count = size / element_size(element); i < count; i++)
-        store(element, cells, i, cell);
-}
-
-static bool is_filled(Element element, const char *cells, size_t size, Cell cell)
-{
-    size_t step = element_size(element);
-    return !size ||
-           (same(element, load(element, cells, 0), cell) && !memcmp(cells, cells + step, size - step));
-}
-
-static Cell guard_cell(Element element, Fill fill, Matrix matrix)
-{
-    return fill.zero_guards[matrix] ? (Cell){.bits = 0} : pattern(element, matrix);
-}
-
-static Cell start_of_c(Element element, Fill fill)
-{
-    return fill.zero_c     ? (Cell){.bits = 0}
-           : fill.finite_c ? encode(element, -1987654321)
+    return fill.zero_c     ? 0
+           : fill.finite_c ? element_encode(element, element == ELEMENT_HALF ? -54321 : -1987654321)
                            : pattern(element, PATTERN_POISON);
 }
 
-StagingLayout staging_layout(Shape shape, Element element, bool guarded)
+StagingLayout staging_layout(const Problem *problem, bool guarded)
 {
     StagingLayout layout = {0};
-    size_t longest = MAX(shape.m, MAX(shape.k, shape.n));
+    const Shape shape = problem->shape;
+    const size_t longest = MAX(shape.m, MAX(shape.k, shape.n));
     for (Matrix matrix = 0; matrix < MATRIX_COUNT; matrix++) {
-        size_t count = shape_elements(shape, matrix);
+        const size_t count = form_storage(&problem->form, shape, matrix).size,
+                     size = elements[problem->types.of[matrix]].size;
+        if (count > SIZE_MAX / 4 / size)
+            return (StagingLayout){0};
         size_t guard = guarded ? round_up(MIN(MAX(count, GUARD_ROWS * longest), MAX_GUARD), GUARD_STEP) : 0;
-        Region region = {layout.size, guard * element_size(element), count * element_size(element)};
+        Region region = {layout.size, guard * size, count * size};
         layout.regions[matrix] = region;
         layout.size += round_up(region_extent(region), GUARD_STEP);
     }
     return layout;
 }
 
-// Where an element lies in memory. `place` counts by rows.
-static size_t index_of(const Problem *problem, Matrix matrix, Fill fill, size_t place)
+// Steps through the elements of a matrix, in the order of the problem's arrays.
+typedef struct {
+    Storage storage;
+    size_t rows, columns;
+    size_t number, row, column;
+} Cursor;
+
+static Cursor cursor_at_start(const Problem *problem, Matrix matrix)
 {
-    if (!fill.column_major)
-        return place;
-    size_t rows = problem->shape.size[matrix_rows(matrix)];
-    size_t columns = problem->shape.size[matrix_columns(matrix)];
-    return place % columns * rows + place / columns;
+    return (Cursor){form_storage(&problem->form, problem->shape, matrix),
+                    problem->shape.size[matrix_rows(matrix)], problem->shape.size[matrix_columns(matrix)]};
 }
 
-static void write_input(char *cells, const Problem *problem, Matrix matrix, Fill fill)
+// The element's index in its buffer.
+static inline size_t cursor_next(Cursor *cursor)
 {
-    for (size_t place = 0, count = shape_elements(problem->shape, matrix); place < count; place++)
-        store(problem->element, cells, index_of(problem, matrix, fill, place),
-              encode(problem->element, problem->values[matrix][place]));
+    const size_t index = storage_index(&cursor->storage, cursor->number, cursor->row, cursor->column);
+    if (++cursor->column == cursor->columns) {
+        cursor->column = 0;
+        cursor->row = (cursor->row + 1) % cursor->rows;
+        cursor->number += cursor->row == 0;
+    }
+    return index;
+}
+
+// NULL for a C that starts as poison.
+static const double *first_values(const Problem *problem, Matrix matrix)
+{
+    return matrix == MATRIX_C ? problem->old_c : problem->values[matrix];
 }
 
 void staging_pack(char *staging, const StagingLayout *layout, const Problem *problem, Fill fill)
 {
-    const Element element = problem->element;
     for (Matrix matrix = 0; matrix < MATRIX_COUNT; matrix++) {
-        Region region = layout->regions[matrix];
-        char *cells = staging + region.start + region.guard;
-        fill_cells(element, cells - region.guard, region.guard, guard_cell(element, fill, matrix));
-        fill_cells(element, cells + region.size, region.guard, guard_cell(element, fill, matrix));
-        if (matrix == MATRIX_C)
-            fill_cells(element, cells, region.size, start_of_c(element, fill));
-        else
-            write_input(cells, problem, matrix, fill);
+        const Element element = problem->types.of[matrix];
+        const Region region = layout->regions[matrix];
+        const size_t size = elements[element].size, extent = region_extent(region);
+        char *start = staging + region.start;
+        store_bits(start, size, 0, guard_bits(element, fill, matrix));
+        for (size_t done = size; done < extent; done *= 2)
+            memcpy(start + done, start, MIN(done, extent - done));
+
+        const double *values = first_values(problem, matrix);
+        const guint64 poison = poison_bits(element, fill);
+        Cursor cursor = cursor_at_start(problem, matrix);
+        for (size_t place = 0, count = problem_count(problem, matrix); place < count; place++)
+            store_bits(start + region.guard, size, cursor_next(&cursor),
+                       values ? element_encode(element, values[place]) : poison);
     }
 }
 
-static bool is_unchanged(const char *cells, const Problem *problem, Matrix matrix, Fill fill)
-{
-    for (size_t place = 0, count = shape_elements(problem->shape, matrix); place < count; place++) {
-        Cell cell = load(problem->element, cells, index_of(problem, matrix, fill, place));
-        if (decode(problem->element, cell) != problem->values[matrix][place])
-            return false;
-    }
-    return true;
-}
-
-static void read_result(const char *cells, Problem *problem, Fill fill)
-{
-    const Element element = problem->element;
-    const Cell start = start_of_c(element, fill);
-    for (size_t place = 0, count = shape_elements(problem->shape, MATRIX_C); place < count; place++) {
-        Cell cell = load(element, cells, index_of(problem, MATRIX_C, fill, place));
-        problem->values[MATRIX_C][place] = decode(element, cell);
-        problem->marks[place] = !fill.zero_c && same(element, cell, start) ? MARK_UNWRITTEN : MARK_RIGHT;
-    }
-}
-
-Damage staging_unpack(const char *staging, const StagingLayout *layout, Problem *problem, Fill fill)
+// Each element that has been read is replaced by the guard pattern, so that all must then be that pattern.
+Damage staging_unpack(char *staging, const StagingLayout *layout, Problem *problem, Fill fill)
 {
     Damage damage = {0};
     for (Matrix matrix = 0; matrix < MATRIX_COUNT; matrix++) {
-        Region region = layout->regions[matrix];
-        const char *cells = staging + region.start + region.guard;
-        Cell guard = guard_cell(problem->element, fill, matrix);
-        damage.outside[matrix] = !is_filled(problem->element, cells - region.guard, region.guard, guard) ||
-                                 !is_filled(problem->element, cells + region.size, region.guard, guard);
-        if (matrix == MATRIX_C)
-            read_result(cells, problem, fill);
-        else
-            damage.changed[matrix] = !is_unchanged(cells, problem, matrix, fill);
+        const Element element = problem->types.of[matrix];
+        const Region region = layout->regions[matrix];
+        const size_t size = elements[element].size;
+        const guint64 guard = guard_bits(element, fill, matrix), poison = poison_bits(element, fill);
+        const double *values = first_values(problem, matrix);
+        char *start = staging + region.start;
+        Cursor cursor = cursor_at_start(problem, matrix);
+        for (size_t place = 0, count = problem_count(problem, matrix); place < count; place++) {
+            const size_t index = cursor_next(&cursor);
+            const guint64 bits = load_bits(start + region.guard, size, index);
+            const double value = element_decode(element, bits);
+            const bool is_unchanged = values ? value == values[place] : bits == poison && !fill.zero_c;
+            store_bits(start + region.guard, size, index, guard);
+            if (matrix == MATRIX_C) {
+                problem->values[MATRIX_C][place] = value;
+                problem->marks[place] = is_unchanged ? MARK_UNWRITTEN : MARK_RIGHT;
+            } else {
+                damage.changed[matrix] |= !is_unchanged;
+            }
+        }
+        damage.outside[matrix] = load_bits(start, size, 0) != guard ||
+                                 memcmp(start, start + size, region_extent(region) - size) != 0;
     }
     return damage;
 }

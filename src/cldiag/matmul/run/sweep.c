@@ -4,14 +4,18 @@
 #include "cldiag/matmul/run/plan.h"
 #include "report/terminal.h"
 
+#include <string.h>
+
 enum {
     PROGRESS_MICROSECONDS = 100000,
     ESSENTIAL_SIMULATIONS = 2,
     MAX_SIMULATED_WORK = 1 << 22,
+    MAX_VARIED_WORK = 1 << 21,
+    LEAST_VARIED_TRIALS = 48,
     SHORT_SIDE = 33
 };
 
-static const double SIMULATOR_BUDGET = 1.5, SLOW_SHAPE = 0.1; // seconds
+static const double SIMULATOR_BUDGET = 1.5, PARAMETERS_BUDGET = 2, SLOW_SHAPE = 0.1; // seconds
 
 // The less work a shape is, the more kinds of data it gets. A tiny one gets them several times, because
 // there a wrong kernel can be right by chance. Every trial is also one more chance for a race to show.
@@ -33,10 +37,11 @@ static Effort effort_for(const Runner *runner, Shape shape)
     return *effort;
 }
 
-const Sample *samples_find(const Samples *samples, Shape shape)
+const Sample *samples_find(const Samples *samples, Shape shape, const Form *form)
 {
     for (uint32_t i = 0; i < samples->count; i++)
-        if (shape_compare(samples->items[i]->trial.shape, shape) == 0)
+        if (shape_compare(samples->items[i]->trial.shape, shape) == 0 &&
+            !memcmp(&samples->items[i]->trial.form, form, sizeof *form))
             return samples->items[i];
     return NULL;
 }
@@ -78,7 +83,7 @@ static void show_progress(Sweep *sweep, Shape shape)
 const Sample *sweep_probe(Sweep *sweep, Shape shape)
 {
     Runner *runner = sweep->runner;
-    const Sample *known = samples_find(&sweep->samples, shape);
+    const Sample *known = samples_find(&sweep->samples, shape, &sweep->form);
     Effort effort = effort_for(runner, shape);
     if (known || runner->spent + effort.kinds * runner_predict(runner, shape) > sweep->limit)
         return known;
@@ -86,6 +91,7 @@ const Sample *sweep_probe(Sweep *sweep, Shape shape)
     show_progress(sweep, shape);
     for (int i = 0;; i++) {
         Trial trial = runner_trial(runner, shape, i % effort.kinds, i / effort.kinds);
+        trial.form = sweep->form;
         Outcome outcome = runner_try(runner, trial);
         if (outcome.result != RESULT_PASS || i + 1 == effort.kinds * effort.rounds)
             return sweep_record(sweep, trial, outcome);
@@ -101,6 +107,46 @@ void sweep_simulator(Sweep *sweep)
         if (shape_work(shape) <= MAX_SIMULATED_WORK)
             sweep_probe(sweep, shape);
     }
+}
+
+// Each parameter keeps its plain value one time in three, since kernels have shortcuts for those.
+static Form draw_form(const KernelSpec *spec, unsigned params, GRand *random, bool change_all)
+{
+    Form form = spec->form;
+    for (Param param = 0; param < PARAM_COUNT; param++) {
+        int changes[MAX_CHANGES], count = spec_changes(spec, param, changes);
+        if (params >> param & 1 && (change_all || g_rand_int_range(random, 0, 3)))
+            form.change[param] = changes[change_all ? 0 : g_rand_int_range(random, 0, count)];
+    }
+    return form;
+}
+
+const Sample *sweep_parameters(Sweep *sweep, unsigned params)
+{
+    Runner *runner = sweep->runner;
+    const Samples *samples = &sweep->samples;
+    const bool is_simulated = device_is_simulator(&runner->device);
+    const uint32_t count = is_simulated ? samples->count : MAX(samples->count, LEAST_VARIED_TRIALS);
+    const uint32_t essential = sweep->varied_trials + ESSENTIAL_SIMULATIONS;
+    g_autoptr(GRand) random = g_rand_new_with_seed(runner->spec.seed);
+    sweep_allow(sweep, is_simulated ? SIMULATOR_BUDGET / 2 : PARAMETERS_BUDGET);
+    for (uint32_t i = 0; params && samples->count && i < count; i++) {
+        const Sample *plain = samples->items[i % samples->count];
+        const Shape shape = plain->trial.shape;
+        const bool is_essential = sweep->varied_trials < essential;
+        const bool is_long = shape_work(shape) > MAX_VARIED_WORK && samples->count > 1;
+        if (plain->outcome.result != RESULT_PASS || is_long || runner_cuts_short(runner, shape) ||
+            (!is_essential && runner->spent + runner_predict(runner, shape) > sweep->limit))
+            continue;
+        show_progress(sweep, shape);
+        Trial trial = runner_trial(runner, shape, i % 3 == 2 ? DATA_SPARSE : DATA_WHOLE, (int)i);
+        trial.form = draw_form(&runner->spec, params, random, is_essential);
+        Outcome outcome = runner_try(runner, trial);
+        sweep->varied_trials += outcome.result != RESULT_SKIP;
+        if (outcome.result == RESULT_FAIL)
+            return arena_copy(sweep->arena, &(Sample){trial, outcome}, sizeof(Sample));
+    }
+    return NULL;
 }
 
 bool sweep_failure_is_slow(const Sweep *sweep)

@@ -11,10 +11,11 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <sys/resource.h>
 #include <sys/time.h>
 #include <unistd.h>
 
-enum { FENCE_BYTES = 1 << 28, LEAST_CAPACITY = 1 << 21, MAX_TIMED_RUNS = 30 };
+enum { FENCE_BYTES = 1 << 28, LEAST_CAPACITY = 1 << 21, DRIVER_BYTES = 1 << 26, MAX_TIMED_RUNS = 30 };
 
 static const double TIMING_SECONDS = 0.04;
 
@@ -27,6 +28,8 @@ typedef struct {
     Reply *reply;
     cl_mem buffers[MATRIX_COUNT]; // each holds a region of the staging area
     size_t capacities[MATRIX_COUNT];
+    cl_mem images[MATRIX_COUNT]; // the last that each matrix was copied to, or NULL
+    cl_sampler sampler;
 } Worker;
 
 typedef struct {
@@ -63,8 +66,12 @@ static bool proceed(Worker *worker, cl_int status, Ending ending, const char *ca
 }
 
 // Memory between two forbidden ranges: on a CPU a wild access then crashes, and cannot spoil later shapes.
+// Under a limit on the address space, the driver needs that room more.
 static void *allocate_fenced(size_t size)
 {
+    struct rlimit limit;
+    if (getrlimit(RLIMIT_AS, &limit) == 0 && limit.rlim_cur != RLIM_INFINITY)
+        return NULL;
     char *range = mmap(NULL, size + 2 * (size_t)FENCE_BYTES, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     bool usable = range != MAP_FAILED && mprotect(range + FENCE_BYTES, size, PROT_READ | PROT_WRITE) == 0;
     return usable ? range + FENCE_BYTES : NULL;
@@ -112,54 +119,100 @@ static bool finish(Worker *worker)
 }
 
 typedef union {
-    cl_char as_char;
-    cl_short as_short;
-    cl_int as_int;
-    cl_long as_long;
-    cl_float as_float;
-    cl_double as_double;
+    guint8 bits8;
+    guint16 bits16;
+    guint32 bits32;
+    guint64 bits64;
 } Number;
 
-static Number encode(int64_t value, size_t size, bool floating)
+static guint64 encode(const Parameter *parameter, Argument argument, size_t size)
 {
-    if (floating)
-        return size == sizeof(cl_float) ? (Number){.as_float = (float)value}
-                                        : (Number){.as_double = (double)value};
-    return size == 1   ? (Number){.as_char = (cl_char)value}
-           : size == 2 ? (Number){.as_short = (cl_short)value}
-           : size == 4 ? (Number){.as_int = (cl_int)value}
-                       : (Number){.as_long = value};
+    const double steps = argument.is_factor ? FACTOR_STEPS : 1;
+    if (!parameter_is_floating(parameter))
+        return (guint64)(argument.value / (int64_t)steps);
+    return element_encode(size == 2   ? ELEMENT_HALF
+                          : size == 4 ? ELEMENT_FLOAT
+                                      : ELEMENT_DOUBLE,
+                          (double)argument.value / steps);
+}
+
+// A binary may not tell its types. Alpha and beta are then taken to have that of C.
+static Parameter describe_parameter(const Worker *worker, cl_uint index, Argument argument)
+{
+    Parameter parameter = worker->signature->parameters[index];
+    const ElementInfo *result = &elements[worker->request->types.of[MATRIX_C]];
+    if (argument.is_factor && !parameter.number.size)
+        parameter.number = (NumberType){result->is_floating ? KIND_FLOATING : KIND_WHOLE, result->size};
+    return parameter;
 }
 
 // Where the type is not known, the driver tells which size is right.
-static cl_int set_value(const Worker *worker, cl_uint index, int64_t value)
+static cl_int set_value(const Worker *worker, cl_uint index, Argument argument)
 {
-    const Parameter *parameter = &worker->signature->parameters[index];
-    const size_t sizes[] = {parameter->number.size, 4, 8, 2, 1};
+    const Parameter parameter = describe_parameter(worker, index, argument);
+    const size_t sizes[] = {parameter.number.size, 4, 8, 2, 1};
     cl_int status = CL_INVALID_ARG_SIZE;
     for (size_t i = !sizes[0]; i < G_N_ELEMENTS(sizes) && status == CL_INVALID_ARG_SIZE; i++) {
-        Number number = encode(value, sizes[i], parameter_is_floating(parameter));
+        Number number;
+        store_bits(&number, sizes[i], 0, encode(&parameter, argument, sizes[i]));
         status = clSetKernelArg(worker->kernel, index, sizes[i], &number);
     }
     return status;
 }
 
-static cl_mem make_box(Worker *worker, cl_uint index, int64_t value)
+static cl_mem make_box(Worker *worker, cl_uint index, Argument argument)
 {
-    const Parameter *parameter = &worker->signature->parameters[index];
-    size_t size = parameter->number.size ? parameter->number.size : sizeof(cl_int);
-    Number number = encode(value, size, parameter_is_floating(parameter));
+    const Parameter parameter = describe_parameter(worker, index, argument);
+    const size_t size = parameter.number.size ? parameter.number.size : sizeof(cl_int);
+    Number number;
+    store_bits(&number, size, 0, encode(&parameter, argument, size));
     cl_int status;
     cl_mem box = clCreateBuffer(worker->session.context, CL_MEM_COPY_HOST_PTR, size, &number, &status);
     proceed(worker, status, ENDING_SKIPPED, "clCreateBuffer");
     return box;
 }
 
+// Copies a matrix between its buffer and its image.
+static void copy_image(Worker *worker, Argument argument, bool to_image)
+{
+    const Storage storage = form_storage(&worker->request->form, worker->request->shape, argument.matrix);
+    const size_t origin[3] = {0},
+                 extent[3] = {storage.pitch / argument.value, storage.size / storage.pitch, 1};
+    const size_t start = worker->request->layout.regions[argument.matrix].guard;
+    cl_command_queue queue = worker->session.queue;
+    cl_mem buffer = worker->buffers[argument.matrix], image = worker->images[argument.matrix];
+    cl_int status =
+        to_image ? clEnqueueCopyBufferToImage(queue, buffer, image, start, origin, extent, 0, NULL, NULL)
+                 : clEnqueueCopyImageToBuffer(queue, image, buffer, origin, extent, start, 0, NULL, NULL);
+    if (proceed(worker, status, ENDING_SKIPPED, "the copy of an image"))
+        finish(worker);
+}
+
+// Each line of the matrix is a row of the image, and the matrices of a batch lie one below the other.
+static cl_mem make_image(Worker *worker, Argument argument)
+{
+    static const cl_channel_type channels[ELEMENT_COUNT] = {
+        [ELEMENT_FLOAT] = CL_FLOAT,      [ELEMENT_INT] = CL_SIGNED_INT32,    [ELEMENT_HALF] = CL_HALF_FLOAT,
+        [ELEMENT_INT8] = CL_SIGNED_INT8, [ELEMENT_UINT8] = CL_UNSIGNED_INT8,
+    };
+    const Request *request = worker->request;
+    const Storage storage = form_storage(&request->form, request->shape, argument.matrix);
+    const cl_image_format format = {argument.value == 4 ? CL_RGBA : CL_R,
+                                    channels[request->types.of[argument.matrix]]};
+    cl_int status;
+    cl_mem image = clCreateImage2D(worker->session.context, 0, &format, storage.pitch / argument.value,
+                                   storage.size / storage.pitch, 0, NULL, &status);
+    worker->images[argument.matrix] = image;
+    if (proceed(worker, status, ENDING_SKIPPED, "clCreateImage2D"))
+        copy_image(worker, argument, true);
+    return image;
+}
+
 // The matrix from one element on, without its guard zones.
 static cl_mem make_view(Worker *worker, Matrix matrix, size_t first)
 {
     Region region = worker->request->layout.regions[matrix];
-    size_t offset = first * element_size(worker->request->element);
+    size_t offset = first * elements[worker->request->types.of[matrix]].size;
     cl_mem view = worker->buffers[matrix];
     cl_buffer_region part = {region.guard + offset, region.size - MIN(offset, region.size)};
     cl_int status = CL_INVALID_OPERATION;
@@ -174,12 +227,19 @@ static bool set_argument(Worker *worker, cl_uint index, Argument argument, GPtrA
 {
     cl_int status = CL_SUCCESS;
     if (argument.kind == ARGUMENT_VALUE) {
-        status = set_value(worker, index, argument.value);
+        status = set_value(worker, index, argument);
+    } else if (argument.kind == ARGUMENT_SAMPLER) {
+        if (!worker->sampler)
+            worker->sampler =
+                clCreateSampler(worker->session.context, false, CL_ADDRESS_CLAMP, CL_FILTER_NEAREST, NULL);
+        status = clSetKernelArg(worker->kernel, index, sizeof worker->sampler, &worker->sampler);
     } else if (argument.kind == ARGUMENT_LOCAL) {
         status = clSetKernelArg(worker->kernel, index, argument.value, NULL);
     } else {
-        cl_mem buffer = argument.kind == ARGUMENT_BOXED ? make_box(worker, index, argument.value)
-                                                        : make_view(worker, argument.matrix, argument.value);
+        cl_mem buffer = argument.kind == ARGUMENT_BOXED ? make_box(worker, index, argument)
+                        : argument.kind == ARGUMENT_IMAGE
+                            ? make_image(worker, argument)
+                            : make_view(worker, argument.matrix, argument.value);
         if (buffer) {
             g_ptr_array_add(objects, buffer);
             status = clSetKernelArg(worker->kernel, index, sizeof buffer, &buffer);
@@ -244,8 +304,8 @@ static bool launch_all(Worker *worker, Times *times)
     Dispatch dispatch = {.launch_count = 1};
     for (int64_t index = 0; index < dispatch.launch_count && worker->reply->ending == ENDING_FINISHED;
          index++) {
-        g_autofree char *error =
-            launch_resolve(&worker->request->launch, worker->request->shape, index, &dispatch);
+        g_autofree char *error = launch_resolve(&worker->request->launch, worker->request->shape,
+                                                &worker->request->form, index, &dispatch);
         bool ready =
             proceed(worker, error ? CL_INVALID_VALUE : CL_SUCCESS, ENDING_SKIPPED, "an expression") &&
             dispatch.launch_count && range_items(dispatch.global);
@@ -254,6 +314,9 @@ static bool launch_all(Worker *worker, Times *times)
             ready = set_argument(worker, i, dispatch.arguments[i], objects);
         if (ready)
             enqueue(worker, &dispatch, times);
+        for (int i = 0; ready && i < dispatch.argument_count && worker->reply->ending == ENDING_FINISHED; i++)
+            if (dispatch.arguments[i].kind == ARGUMENT_IMAGE && dispatch.arguments[i].matrix == MATRIX_C)
+                copy_image(worker, dispatch.arguments[i], false);
         for (guint i = 0; i < objects->len && worker->reply->ending != ENDING_HUNG; i++)
             clReleaseMemObject(objects->pdata[i]);
     }
@@ -266,9 +329,23 @@ static void set_cut_off(double seconds)
     setitimer(ITIMER_VIRTUAL, &(struct itimerval){.it_value = time}, NULL);
 }
 
+// A driver that runs out of memory in a launch tends to abort, which would look like the kernel's crash.
+static bool is_ready_to_launch(Worker *worker)
+{
+    if (!finish(worker))
+        return false;
+    void *spare = mmap(NULL, DRIVER_BYTES, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (spare != MAP_FAILED)
+        munmap(spare, DRIVER_BYTES);
+    worker->reply->launched = proceed(worker, spare == MAP_FAILED ? CL_OUT_OF_HOST_MEMORY : CL_SUCCESS,
+                                      ENDING_SKIPPED, "with too little memory, the launch");
+    return worker->reply->launched;
+}
+
 static void run_checked(Worker *worker)
 {
-    if (!upload(worker, MATRIX_A) || !upload(worker, MATRIX_B) || !upload(worker, MATRIX_C))
+    if (!upload(worker, MATRIX_A) || !upload(worker, MATRIX_B) || !upload(worker, MATRIX_C) ||
+        !is_ready_to_launch(worker))
         return;
     set_cut_off(worker->request->cut_off);
     bool launched = launch_all(worker, &worker->reply->times);
@@ -283,7 +360,7 @@ static void run_checked(Worker *worker)
 static Times time_once(Worker *worker, char *result)
 {
     Times times = {0};
-    if (!upload(worker, MATRIX_C) || !finish(worker))
+    if (!upload(worker, MATRIX_C) || !is_ready_to_launch(worker))
         return times;
     double start = now().wall;
     if (upload(worker, MATRIX_A) && upload(worker, MATRIX_B) && finish(worker))
@@ -300,7 +377,11 @@ static Times time_once(Worker *worker, char *result)
 static void run_timed(Worker *worker)
 {
     Region region = worker->request->layout.regions[MATRIX_C];
-    g_autofree char *result = g_malloc0(region.size);
+    char *result = g_try_malloc0(region.size);
+    if (!result) {
+        proceed(worker, CL_OUT_OF_HOST_MEMORY, ENDING_SKIPPED, "with too little memory, the timing");
+        return;
+    }
     Times best = time_once(worker, result);
     double start = now().wall;
     for (int run = 1; run < MAX_TIMED_RUNS && (run == 1 || now().wall - start < TIMING_SECONDS); run++) {
@@ -310,6 +391,7 @@ static void run_timed(Worker *worker)
     }
     worker->reply->times = best;
     memcpy(worker->mailbox->staging + region.start, result, region.size);
+    g_free(result);
 }
 
 // Takes `target`.

@@ -24,7 +24,8 @@ typedef struct {
 typedef struct {
     LaunchFlags launch;
     Shape shape;
-    Element element;
+    Form form;
+    Types types;
     StagingLayout layout;
     bool timed;
     double allowance; // the busy seconds after which the kernel counts as hung
@@ -37,6 +38,7 @@ typedef struct {
     char call[NAME_TEXT]; // the one that gave the status
     double busy;          // seconds of work, which other programs on the machine do not add to
     Times times;
+    bool launched; // until then, a crash is no fault of the kernel
 } Reply;
 
 // Memory that the worker shares with its parent. They take turns.
