@@ -74,21 +74,30 @@ static bool can_describe(cl_kernel kernel)
     return strncmp(version, "OpenCL 1.2", strlen("OpenCL 1.2")) >= 0;
 }
 
+static const char *qualifier_of(cl_uint space, cl_uint access)
+{
+    if (access != CL_KERNEL_ARG_ACCESS_NONE)
+        return access == CL_KERNEL_ARG_ACCESS_READ_ONLY    ? "read_only"
+               : access == CL_KERNEL_ARG_ACCESS_WRITE_ONLY ? "write_only"
+                                                           : "read_write";
+    return space == CL_KERNEL_ARG_ADDRESS_GLOBAL     ? "global"
+           : space == CL_KERNEL_ARG_ADDRESS_CONSTANT ? "constant"
+           : space == CL_KERNEL_ARG_ADDRESS_LOCAL    ? "local"
+                                                     : "";
+}
+
 // Writes a line such as "global\tfloat*\tv".
 static bool describe_parameter(cl_kernel kernel, cl_uint index, FILE *lines)
 {
-    cl_kernel_arg_address_qualifier space = 0;
+    cl_uint space = 0, access = CL_KERNEL_ARG_ACCESS_NONE;
     char type[256] = "", name[256] = "";
     if (driver->clGetKernelArgInfo(kernel, index, CL_KERNEL_ARG_ADDRESS_QUALIFIER, sizeof space, &space,
                                    NULL) != CL_SUCCESS)
         return false;
+    driver->clGetKernelArgInfo(kernel, index, CL_KERNEL_ARG_ACCESS_QUALIFIER, sizeof access, &access, NULL);
     driver->clGetKernelArgInfo(kernel, index, CL_KERNEL_ARG_TYPE_NAME, sizeof type - 1, type, NULL);
     driver->clGetKernelArgInfo(kernel, index, CL_KERNEL_ARG_NAME, sizeof name - 1, name, NULL);
-    const char *word = space == CL_KERNEL_ARG_ADDRESS_GLOBAL     ? "global"
-                       : space == CL_KERNEL_ARG_ADDRESS_CONSTANT ? "constant"
-                       : space == CL_KERNEL_ARG_ADDRESS_LOCAL    ? "local"
-                                                                 : "";
-    return fprintf(lines, "%s\t%s\t%s\n", word, type, name) > 0;
+    return fprintf(lines, "%s\t%s\t%s\n", qualifier_of(space, access), type, name) > 0;
 }
 
 void binaries_describe_kernel(cl_kernel kernel)

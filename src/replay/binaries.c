@@ -45,24 +45,29 @@ static void apply_to_program(Binaries *binaries, const Object *object, const Tra
     }
 }
 
-// A driver names a typedef or a struct, and does not say what it is.
-static bool is_built_in(const char *type)
+static bool matches(const char *pattern, const char *text)
 {
-    return g_regex_match_simple("^((unsigned |u)?(char|short|int|long)|half|float|double)(2|3|4|8|16)?$|"
-                                "^(image[123]d(_[a-z]+)*|sampler)_t$",
-                                type, 0, 0);
+    return g_regex_match_simple(pattern, text, G_REGEX_ANCHORED, 0);
 }
 
-// `fields` are its address space, its type and its name.
+// `fields` are its qualifier, its type and its name. A driver names a typedef or a struct without saying what
+// it is, and gives a pipe the type of its packets.
 static void write_parameter(GString *text, char *const *fields, unsigned index)
 {
+    const char *qualifier = fields[0];
     g_autofree char *type = g_strstrip(g_strndup(fields[1], strcspn(fields[1], "*")));
-    bool has_name = g_regex_match_simple("^[A-Za-z_]\\w*$", fields[2], 0, 0);
+    bool is_number = matches("((unsigned |u)?(char|short|int|long)|float|double)(2|3|4|8|16)?$", type);
+    bool is_pointer = strchr(fields[1], '*'), has_name = matches("[A-Za-z_]\\w*$", fields[2]);
     g_string_append(text, index ? ",\n    " : "\n    ");
-    if (strchr(fields[1], '*') && fields[0][0])
-        g_string_append_printf(text, "%s %s *", fields[0], is_built_in(type) ? type : "void");
+    if (is_pointer && matches("(global|constant|local)$", qualifier))
+        g_string_append_printf(text, "%s %s *", qualifier, is_number ? type : "void");
+    else if (matches("(read|write)_only$", qualifier) &&
+             matches("image([12]d(_array)?|1d_buffer|3d)_t$", type))
+        g_string_append_printf(text, "%s %s ", qualifier, type);
+    else if (!is_pointer && !qualifier[0] && (is_number || g_str_equal(type, "sampler_t")))
+        g_string_append_printf(text, "%s ", type);
     else
-        g_string_append_printf(text, "%s ", is_built_in(type) ? type : "unknown");
+        g_string_append(text, "unknown ");
     if (has_name)
         g_string_append(text, fields[2]);
     else

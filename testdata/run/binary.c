@@ -4,7 +4,8 @@
 static const char source[] =
     "typedef struct { float x, y; } Point;\n"
     "typedef REAL real;\n"
-    "kernel void k(global float *v, float factor, Point p, real r, global Point *ps, local int *scratch) {\n"
+    "kernel void k(global float *v, float factor, Point p, real r, global Point *ps, local int *scratch,\n"
+    "              write_only image2d_t picture, sampler_t sampler) {\n"
     "    v[get_global_id(0)] *= factor;\n"
     "}\n";
 
@@ -36,7 +37,11 @@ void load(Gpu *gpu)
     SET(kernel, 3, real);
     SET(kernel, 4, buffer);
     clSetKernelArg(kernel, 5, 64, NULL);
-    SET(kernel, 6, real); // one too many
+    cl_mem picture = clCreateImage2D(gpu->context, CL_MEM_WRITE_ONLY, &(cl_image_format){CL_RGBA, CL_FLOAT}, 4, 4, 0, NULL, NULL);
+    cl_sampler sampler = clCreateSampler(gpu->context, CL_FALSE, CL_ADDRESS_NONE, CL_FILTER_NEAREST, NULL);
+    SET(kernel, 6, picture);
+    SET(kernel, 7, sampler);
+    SET(kernel, 8, real); // one too many
     LAUNCH_IN_GROUPS(gpu->queue, kernel, N + 1, 1); // past the end
 }
 

@@ -35,7 +35,8 @@ class Binaries(RunTestCase):
     def test_its_source_can_be_named(self):
         self.save()
         source = self.write("kernels/k.cl", """typedef struct { float x, y; } Point;
-            kernel void k(global float *v, float factor, Point p, float r, global Point *ps, local int *scratch)
+            kernel void k(global float *v, float factor, Point p, float r, global Point *ps, local int *scratch,
+                          write_only image2d_t picture, sampler_t sampler)
             { v[get_global_id(0)] *= factor; }""")
         self.assertEqual(self.check(self.program, "load", options=["--kernels", source.parent]), (OF_ARGUMENTS | OF_THE_BODY, []))
 
