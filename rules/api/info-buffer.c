@@ -10,7 +10,8 @@
 enum {
     ENOUGH_ENTRIES = 4, // for platforms or devices
     TOO_SHORT_FOR_A_NAME = 16,
-    ENOUGH_FOR_A_NAME = 256,
+    ENOUGH_FOR_A_VENDOR = 64,
+    ENOUGH_FOR_A_NAME = 128,
     ENOUGH_IN_PRACTICE = 32 << 10, // for a log or a list of extensions
 };
 
@@ -51,14 +52,22 @@ static bool asks_size(const Site *site)
     return name && find_node(site->function->body, asks_size_of, name);
 }
 
+// Whether no driver is known to come near the size. Only what a compiler gives has no bound at all.
+static bool is_ample_for(const InfoQuery *query, int64_t size)
+{
+    if (query->length == LENGTH_ANY)
+        return size >= ENOUGH_IN_PRACTICE && !g_str_has_prefix(query->name, "CL_PROGRAM_");
+    return query->class != INFO_TEXT ||
+           size >= (g_str_has_suffix(query->name, "_VENDOR") ? ENOUGH_FOR_A_VENDOR : ENOUGH_FOR_A_NAME);
+}
+
 static void check_fixed(RuleContext *ctx, const Call *call, const InfoCall *info, int64_t size)
 {
     const InfoQuery *query = info->query;
     bool is_any = query->length == LENGTH_ANY, is_text = query->class == INFO_TEXT;
     const IrNode *measure = value_measure(info->size->value);
     bool measures_pointer = is_text && measure && measure->measured->kind == TYPE_POINTER;
-    if (!measures_pointer && size > 0 &&
-        (asks_size(call->site) || (!is_any && (!is_text || size >= ENOUGH_FOR_A_NAME))))
+    if (!measures_pointer && size > 0 && (asks_size(call->site) || is_ample_for(query, size)))
         return;
     if (size == 0) {
         remark_fails_with(report(ctx, info->size->span, "%s is given a buffer, but a size of 0", query->name),

@@ -9,6 +9,7 @@ typedef struct {
     RuleContext *ctx;
     const IrFunction *function;
     StatusVisitor *visit;
+    void *data;
 } Walk;
 
 static bool is_same(const IrNode *node, const void *expression)
@@ -124,17 +125,17 @@ static void walk(const Walk *w, const Cursor *cursor, const Cursor *statement)
                                                       : ir_callee(node)->name,
                            api};
         find_fate(w->ctx->arena, &call);
-        w->visit(w->ctx, w->function, &call);
+        w->visit(w->ctx, w->function, &call, w->data);
     }
     for (uint32_t i = 0; i < node->count; i++)
         if (node->children[i])
             walk(w, &(Cursor){node->children[i], cursor, i}, statement);
 }
 
-void each_status_call(RuleContext *ctx, const IrFunction *function, StatusVisitor *visit)
+void each_status_call(RuleContext *ctx, const IrFunction *function, StatusVisitor *visit, void *data)
 {
     if (!function->is_incomplete)
-        walk(&(Walk){ctx, function, visit}, &(Cursor){function->body}, NULL);
+        walk(&(Walk){ctx, function, visit, data}, &(Cursor){function->body}, NULL);
 }
 
 // Whether the node takes the variable's value anywhere, as opposed to only setting it.

@@ -35,9 +35,9 @@ typedef struct {
     const IrNode *statement; // that reads or overwrites it; NULL where there is none, or it is unknown
 } NextUse;
 
-typedef void StatusVisitor(RuleContext *ctx, const IrFunction *function, const StatusCall *call);
+typedef void StatusVisitor(RuleContext *ctx, const IrFunction *function, const StatusCall *call, void *data);
 
-void each_status_call(RuleContext *ctx, const IrFunction *function, StatusVisitor *visit);
+void each_status_call(RuleContext *ctx, const IrFunction *function, StatusVisitor *visit, void *data);
 // Of a call whose status is stored.
 NextUse status_next_use(const StatusCall *call);
 // The argument that a call, or a constructor of the bindings, puts its status behind; else NULL.

@@ -161,7 +161,8 @@ static void check_other_result(RuleContext *ctx, const IrFunction *function, con
              before->children[0]->span, "it was already tested here");
 }
 
-static void check_call(RuleContext *ctx, const IrFunction *function, const StatusCall *call)
+static void check_call(RuleContext *ctx, const IrFunction *function, const StatusCall *call,
+                       void *data G_GNUC_UNUSED)
 {
     check_store(ctx, call);
     if (call->result) {
@@ -179,7 +180,7 @@ static void check_call(RuleContext *ctx, const IrFunction *function, const Statu
 
 static void on_function(RuleContext *ctx, const IrFunction *function)
 {
-    each_status_call(ctx, function, check_call);
+    each_status_call(ctx, function, check_call, NULL);
 }
 
 const Rule rule_wrong_status = {

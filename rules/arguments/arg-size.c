@@ -143,6 +143,20 @@ static bool joins_words(const SetArg *arg, const IrNode *measure, int64_t size)
            size > (int64_t)arg->host->size;
 }
 
+// Whether the integer is known to need more than its low bytes, or comes straight from an input that can.
+static bool can_exceed(const SetArg *arg, int64_t bytes)
+{
+    if (bytes < 1 || bytes >= (int64_t)sizeof(int64_t))
+        return false;
+    const IrType *due = arg->slot.param ? arg->slot.param->data : NULL;
+    int64_t half = INT64_C(1) << (8 * bytes - 1), most = due && due->is_signed ? half - 1 : half - 1 + half;
+    Number value = value_number(arg->content);
+    const Atom *atom = number_atom(value);
+    return number_exceeds(value, number_of(most)) || number_exceeds(number_of(-half), value) ||
+           (atom && atom->kind == ATOM_SYMBOL && atom->freedom == FREEDOM_INPUT &&
+            atom->interval.high > half - 1 + half);
+}
+
 static bool check_against_object(RuleContext *ctx, const SetArg *arg)
 {
     int64_t size, room;
@@ -165,7 +179,9 @@ static bool check_against_object(RuleContext *ctx, const SetArg *arg)
     bool is_lucky = size < room && arg->host->kind == TYPE_INT;
     bool may_be_meant = is_one_number && joins_words(arg, measure, size) &&
                         !number_exceeds(number_of(size), value_room(arg->value->value));
-    Severity severity = may_be_meant ? SEVERITY_ADVICE : is_lucky ? SEVERITY_WARNING : SEVERITY_ERROR;
+    Severity severity = may_be_meant || (is_lucky && !can_exceed(arg, size)) ? SEVERITY_ADVICE
+                        : is_lucky                                           ? SEVERITY_WARNING
+                                                                             : SEVERITY_ERROR;
     Diagnostic *d = report_as(ctx, severity, arg->size->span, "%s is given %s of %s, which has %s",
                               slot_phrase(ctx, arg->slot), bytes_phrase(ctx, number_of(size)),
                               object_name(ctx, arg), bytes_phrase(ctx, number_of(room)));

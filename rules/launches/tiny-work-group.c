@@ -1,4 +1,5 @@
 // tiny-work-group: a local size of one, or a few, on a large launch.
+#include "query/syntax.h"
 #include "rules/history.h"
 #include "rules/kernels.h"
 
@@ -28,6 +29,11 @@ static void on_call(RuleContext *ctx, const Call *call)
         (!total.sum && total.constant < SMALLEST_LARGE_LAUNCH) || (signature && depends_on_groups(signature)))
         return;
     const Argument *local = call_argument(call, ROLE_LOCAL_SIZE);
+    // A general launcher is given sizes for kernels that we cannot see, often by a tuner.
+    const Site *site = site_spelling(call->site, local->span);
+    if (!call->is_live && !signature &&
+        !(site && holds_node(site->function->body, argument_item(local, 0).origin)))
+        return;
     Diagnostic *d = report(ctx, local->span, "%s runs in work-groups of %" PRId64 " work-item%s",
                            kernel_phrase(ctx, kernel), group.constant, group.constant == 1 ? "" : "s");
     remark(d, "a GPU runs 32 or 64 work-items of one group in step, so nearly all of it idles");

@@ -1,5 +1,6 @@
 #include "cllint/silencing.h"
 
+#include "query/syntax.h"
 #include "report/suppressions.h"
 
 extern const Rule rule_unused_suppression;
@@ -46,6 +47,9 @@ static bool silence(Silencer *silencer, const Diagnostic *d)
         if ((covers(suppression, span.begin) || covers(suppression, span.end)) && suppression->name &&
             name_covers(suppression->name, d->rule))
             is_silenced = suppression->is_used = true;
+        else if (span_holds(d->scope, suppression->span) && suppression->name &&
+                 name_covers(suppression->name, d->rule))
+            suppression->is_used = true;
     }
     return is_silenced;
 }

@@ -105,6 +105,24 @@ static void add_to_count(GHashTable *counts, const char *key, int change)
     g_hash_table_insert(counts, (char *)key, GINT_TO_POINTER(count + change));
 }
 
+// What was accepted as a warning stays accepted once it is only advice.
+static bool take_entry(Arena *arena, GHashTable *counts, const Baseline *baseline, Sources *sources,
+                       const Diagnostic *d, bool exactly)
+{
+    Fingerprint line = fingerprint_of(sources, baseline->folder, d),
+                surroundings = surroundings_of(sources, d);
+    for (Severity severity = d->severity; severity <= SEVERITY_ERROR; severity++) {
+        const char *key = arena_printf(arena, "%s %s", severity_name(severity), line.digits);
+        const char *exact = arena_printf(arena, "%s %s", key, surroundings.digits);
+        if (GPOINTER_TO_INT(g_hash_table_lookup(counts, exactly ? exact : key)) > 0) {
+            add_to_count(counts, key, -1);
+            add_to_count(counts, exact, -1);
+            return true;
+        }
+    }
+    return false;
+}
+
 // An entry excuses one finding. Among equal lines, those with unchanged surroundings come first.
 unsigned baseline_filter(const Baseline *baseline, Sources *sources, GPtrArray *diagnostics)
 {
@@ -123,15 +141,8 @@ unsigned baseline_filter(const Baseline *baseline, Sources *sources, GPtrArray *
         guint kept = 0;
         for (guint i = 0; i < diagnostics->len; i++) {
             Diagnostic *d = diagnostics->pdata[i];
-            const char *key = arena_printf(&arena, "%s %s", severity_name(d->severity),
-                                           fingerprint_of(sources, baseline->folder, d).digits);
-            const char *exact = arena_printf(&arena, "%s %s", key, surroundings_of(sources, d).digits);
-            if (GPOINTER_TO_INT(g_hash_table_lookup(counts, exactly ? exact : key)) > 0) {
-                add_to_count(counts, key, -1);
-                add_to_count(counts, exact, -1);
-            } else {
+            if (!take_entry(&arena, counts, baseline, sources, d, exactly))
                 diagnostics->pdata[kept++] = d;
-            }
         }
         g_ptr_array_set_size(diagnostics, kept);
     }

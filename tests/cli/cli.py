@@ -10,6 +10,8 @@ ERROR = "status |= clSetKernelArg(kernel, 0, sizeof(&n), &n);"
 SECOND_ERROR = "status |= clSetKernelArg(kernel, 1, sizeof(&n), &n);"
 WARNING = "char block[600000]; fill(block);"
 ADVICE = "clEnqueueTask(queue, other, 0, NULL, NULL);"
+# A function gets the advice above once, and this as often as it has it.
+SECOND_ADVICE = "{ char name[64]; clGetPlatformInfo(NULL, CL_PLATFORM_NAME, sizeof name, name, NULL); }"
 
 FIRST_LINE = 6  # of the statements
 HEAD = """#include <CL/cl.h>

@@ -3,7 +3,7 @@
 import shutil
 import unittest
 
-from cli import ADVICE, ERROR, FIRST_LINE, INCLUDER, SECOND_ERROR, WARNING, TestCase, mended, program
+from cli import ADVICE, ERROR, FIRST_LINE, INCLUDER, SECOND_ADVICE, SECOND_ERROR, WARNING, TestCase, mended, program
 
 ALL = ["arg-size", "large-stack-object", "unchecked-status"]
 
@@ -102,6 +102,10 @@ class Suppressions(TestCase):
         self.write("a.c", program(*statements))
         return [(d["rule"], d["line"] - FIRST_LINE) for d in self.report("a.c", *options)["diagnostics"]]
 
+    def test_one_piece_of_advice_keeps_each_comment_of_its_function_in_use(self):
+        silenced = ADVICE + " // cllint-disable-line unchecked-status"
+        self.assertEqual(self.found(silenced, silenced), [])
+
     def test_each_form_covers_its_own_part(self):
         self.assertEqual(self.found(ERROR + " // cllint-disable-line arg-size", SECOND_ERROR), [("arg-size", 1)])
         self.assertEqual(self.found("/* cllint-disable-next-line arguments */", "", "// why", ERROR, SECOND_ERROR),
@@ -142,11 +146,17 @@ class Baselines(TestCase):
 
     def test_a_copy_of_an_old_line_is_new(self):
         filler = ["n++;", "n--;", "n += 2;"]
-        self.write("a.c", program(*filler, ADVICE))
+        self.write("a.c", program(*filler, SECOND_ADVICE))
         self.configure({"baseline": "base.json"})
         self.cllint("--write-baseline", ".", status=0)
-        self.write("a.c", program(ADVICE, *filler, ADVICE))
+        self.write("a.c", program(SECOND_ADVICE, *filler, SECOND_ADVICE))
         self.assertEqual(self.new_lines(), [0])
+
+    def test_an_entry_holds_when_its_finding_drops_a_level(self):
+        self.write("a.c", program(WARNING))
+        self.cllint("--write-baseline", "base.json", ".", status=0)
+        self.configure({"levels": {"large-stack-object": "advice"}})
+        self.assertEqual(self.new_lines("--baseline", "base.json"), [])
 
     def test_each_way_to_name_the_file(self):
         self.write("a.c", program(ERROR))

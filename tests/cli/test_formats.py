@@ -5,7 +5,7 @@ import re
 import unittest
 from urllib.parse import unquote
 
-from cli import ADVICE, ERROR, FIRST_LINE, SECOND_ERROR, WARNING, TestCase, mended, program
+from cli import ADVICE, ERROR, FIRST_LINE, SECOND_ADVICE, SECOND_ERROR, WARNING, TestCase, mended, program
 
 # Before the finding: 2 characters that are 6 bytes, 3 UTF-16 units and 3 terminal cells.
 WIDE = "/* é😀 */ " + ERROR
@@ -44,12 +44,12 @@ class Text(TestCase):
         self.assertIn(r"// \x1b]0;title\x07 \u202e \xe9", self.cllint(".").stdout)
 
     def test_advice_is_cut_to_a_few_examples_after_the_rest(self):
-        self.write("a.c", program(*[ADVICE] * 10, ERROR))
+        self.write("a.c", program(*[SECOND_ADVICE] * 10, ERROR))
         text = self.cllint("a.c").stdout
         self.assertEqual(re.findall(r"^(error|advice|also)\b", text, re.M), ["error", "advice", "also", "also"])
-        self.assertIn("and 7 more of unchecked-status; --all-advice shows all 10", text)
+        self.assertIn("and 7 more of info-buffer; --all-advice shows all 10", text)
         for options in ["--all-advice"], ["--fail-on", "advice"]:
-            self.assertEqual(self.cllint("a.c", *options).stdout.count("advice[unchecked-status]"), 10)
+            self.assertEqual(self.cllint("a.c", *options).stdout.count("advice[info-buffer]"), 10)
         self.assertEqual(len(self.rules("a.c")), 11)
 
     def test_the_summary_owns_up_to_gaps(self):
@@ -111,7 +111,7 @@ class ForPrograms(TestCase):
     def test_fingerprints_differ_and_survive_a_move(self):
         found = []
         for folder, padding in ("one", ""), ("two", "\n\n"):
-            self.write(f"{folder}/a.c", padding + program(ADVICE, ADVICE, ERROR))
+            self.write(f"{folder}/a.c", padding + program(SECOND_ADVICE, SECOND_ADVICE, ERROR))
             issues = self.document("gitlab", ".", cwd=self.folder / folder)
             results = self.document("sarif", ".", cwd=self.folder / folder)["runs"][0]["results"]
             found.append([issue["fingerprint"] for issue in issues])

@@ -45,3 +45,9 @@ cl_mem by_result(cl_context context, cl_int *status)
         return clCreateBuffer(context, 0, 32, NULL, status);
     return buffer;
 }
+
+void left_to_the_launch(cl_kernel kernel, cl_mem in, cl_mem out)
+{
+    clSetKernelArg(kernel, 0, sizeof in, &in);
+    clSetKernelArg(kernel, 1, sizeof out, &out);
+}
