@@ -25,7 +25,7 @@ OLD_C = "(beta == 0 ? 0 : beta * C[row * ldc + col])"
 
 # Each has its edits of blas.cl, its condition, and how its cause begins.
 FAULTS = {
-    "ldb_ignored": ({"B[k * ldb + col]": "B[k * N + col]"}, "ldb equals N, or when K is 1",
+    "ldb_ignored": ({"B[k * ldb + col]": "B[k * N + col]"}, "ldb equals N or transb is not 0, or when K is 1",
                     "B is indexed with a pitch of N instead of ldb."),
     "lda_for_b": ({"B[k * ldb + col]": "B[k * lda + col]"}, "K is 1 or ldb equals lda",
                   "B is indexed with a pitch of lda instead of ldb."),
@@ -36,6 +36,12 @@ FAULTS = {
     "offset_ignored": ({"offa + b": "b"}, "offa is 0", "A is indexed with an offset of 0 instead of offa."),
     "offset_in_vectors": ({"offb + b": "offb / 4 * 4 + b"}, "offb is a multiple of 4",
                           "Some access of B does not apply offb"),
+    "offset_of_a_for_b": ({"B += offb": "B += offa"}, "offb equals offa", "B is indexed with an offset of offa instead"),
+    "stride_of_a_for_b": ({"b * stride_b": "b * stride_a"}, "batch is 1, or when strideb equals stridea",
+                          "B is indexed with a batch stride of stridea instead"),
+    "alpha_lost_on_the_short_path": ({"= alpha * sum + (beta == 0 ? 0 :": "= (beta == 0 ? sum : alpha * sum +"},
+                                     "alpha is 1 or beta is not 0", "Where beta is 0, the kernel computes A*B instead"),
+    "negative_beta": ({"beta == 0 ?": "beta <= 0 ?"}, "beta is not negative", "The kernel computes alpha*A*B instead"),
     "stride_ignored": ({"b * stride_b": "b * K * N"}, None, "B is indexed with a batch stride of K*N instead of strideb."),
     "b_not_advanced": ({" + b * stride_b": ""}, "batch is 1",
                        "B is indexed with a batch stride of 0 instead of strideb, so every product"),
@@ -46,7 +52,7 @@ FAULTS = {
     "beta_as_a_flag": ({"beta * C[": "C["}, "beta is 0 or 1", "The kernel computes alpha*A*B + C instead"),
     "c_added_unscaled": ({OLD_C: "C[row * ldc + col]"}, "beta is 1 or C starts as zeros",
                          "The kernel computes alpha*A*B + C instead"),
-    "alpha_truncated": ({"alpha * sum": "(int)alpha * sum"}, "alpha is 1 or 3 or -2 or -1 or 0",
+    "alpha_truncated": ({"alpha * sum": "(int)alpha * sum"}, "alpha is a whole number",
                         "The kernel does not apply alpha once and in full"),
 }
 
@@ -63,6 +69,17 @@ class Forms(MatmulCase):
         self.assertEqual((entry["verdict"], entry["inferred"]), ("pass", f"--args {BLAS_ARGS} --global N,M,batch"), entry)
         self.assertCountEqual(entry["varied"], {"batch", *BLAS_ARGS.split(",")} - set("ABCMKN"))
         self.assertNotIn("caution", entry)
+
+    def test_several_faults_are_all_named(self):
+        path = self.mutant("blas.cl", {"alpha * sum": "sum", "offc + b": "b"})
+        entry = self.check("--kernel", path, *ONE_SHAPE)
+        self.assertEqual(cause_ids(entry), ["wrong-factors", "wrong-index"])
+        self.assertEqual(entry["condition"], "Right only when alpha is 1; and only when offc is 0.")
+        self.assertEqual(entry["parameters"], {"alpha": 3})
+
+    def test_a_guard_that_takes_the_pitch(self):
+        path = self.mutant("tiles.cl", {"int N)": "int N, int ldc)", "col < N)": "col < ldc)", "C[row * N": "C[row * ldc"})
+        self.assertIn("writes to the gap between the rows of C", self.check("--kernel", path, "--shape", "5x6x7")["cause"])
 
     def test_held_parameters_are_named(self):
         entry = self.check("--kernel", f"{KERNELS / 'forms.cl'}:by_columns", "--args", "M,N,K,1,A,K,B,ldb,beta,C,ldc",
@@ -130,7 +147,8 @@ class Forms(MatmulCase):
         self.assertIn("too little memory", result.stderr)
 
     def assert_explained(self, edits, condition, cause):
-        entry = self.check("--kernel", self.mutant("blas.cl", edits), "--no-timing", "--no-oclgrind")
+        needs_shapes = condition and any(f"{side} is" in condition or "stride" in condition for side in "MKN")
+        entry = self.check("--kernel", self.mutant("blas.cl", edits), "--no-oclgrind", *([] if needs_shapes else ONE_SHAPE))
         self.assertEqual(entry["verdict"], "fail")
         self.assertTrue(entry["causes"][0]["text"].startswith(cause), entry["cause"])
         if condition:

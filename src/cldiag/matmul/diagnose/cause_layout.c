@@ -87,7 +87,7 @@ Cause cause_wrong_index(const Facts *facts)
             text = SAY("Where %s is set, %s", param_name(PARAM_TRANS + matrix), text);
             more = " there";
         }
-        if (indexing.field == FIELD_STRIDE && !indexing.value && matrix != MATRIX_C) {
+        if (indexing.field == PARAM_STRIDE && !indexing.value && matrix != MATRIX_C) {
             text = SAY("%s, so every product of the batch uses the first %c", text, matrix_letter(matrix));
             more = SAY(", for product b. If the batch does share %c, add --shared %c", matrix_letter(matrix),
                        matrix_letter(matrix));
@@ -101,12 +101,15 @@ Cause cause_wrong_factors(const Facts *facts)
 {
     if (!facts->evidence->misscaled)
         return NOT_THIS;
-    const char *wanted = SAY("%sA*B%s", spec_varies(facts->spec, PARAM_ALPHA) ? "alpha*" : "",
-                             spec_varies(facts->spec, PARAM_BETA) ? " + beta*C" : "");
-    return (Cause){
-        "wrong-factors",
-        SAY("The kernel computes %s instead of %s.", observe_factors(facts->arena, facts->evidence), wanted),
-        "Add up the whole sum first, and then store alpha*sum + beta*C once, on every path."};
+    const Trial *trial = &facts->evidence->misscaled->trial;
+    const bool has_beta = trial->form.change[PARAM_BETA];
+    const char *wanted =
+        SAY("%sA*B%s", trial->form.change[PARAM_ALPHA] ? "alpha*" : "", has_beta ? " + beta*C" : "");
+    return (Cause){"wrong-factors",
+                   SAY("%s kernel computes %s instead of %s.",
+                       !has_beta && spec_varies(facts->spec, PARAM_BETA) ? "Where beta is 0, the" : "The",
+                       observe_factors(facts->arena, facts->evidence), wanted),
+                   "Add up the whole sum first, and then store alpha*sum + beta*C once, on every path."};
 }
 
 // What is left to say of a parameter where no formula fits.
@@ -123,17 +126,34 @@ Cause cause_parameter(const Facts *facts)
             SAY("Check the type that holds %s, each test of its value, and whether it is applied inside the "
                 "loop over K.",
                 param_name(param))};
+    if (facts->evidence->carries_sum)
+        return (Cause){"sum-carried", "The sum carries on from one product of the batch into the next.",
+                       "Set the sum to zero for each product."};
     if (kind == PARAM_BATCH)
-        return (Cause){"wrong-index",
-                       facts->evidence->unwritten
-                           ? "The later products of a batch are not stored in their own C."
-                           : "The products of a batch do not each find their own matrices.",
-                       SAY("Index with %s, for product b.", indices_text(facts, ALL_MATRICES))};
+        return (Cause){
+            "wrong-index",
+            facts->evidence->unwritten
+                ? "The later products of a batch are not stored in their own C."
+                : "A product of the batch takes a wrong matrix, or something that another product left.",
+            SAY("Start each product afresh, and index product b with %s.",
+                indices_text(facts, ALL_MATRICES))};
+    const Matrix matrix = param - kind;
+    const Sample *stray = facts->evidence->writes_outside[matrix];
+    if (kind == PARAM_LD && (facts->evidence->needs_zero_gaps || (stray && !stray->outcome.errors.wrong))) {
+        const char *width = observe_plain_value(facts->arena, facts->form, param);
+        return (Cause){
+            "no-edge-guard",
+            SAY("The kernel %s the gap between the %s of %c, as when a guard compares with %s instead of %s.",
+                stray ? "writes to" : "reads",
+                form_width(facts->form, matrix) == matrix_rows(matrix) ? "columns" : "rows",
+                matrix_letter(matrix), param_name(param), width),
+            SAY("Guard with %s, and use %s only as the pitch.", width, param_name(param))};
+    }
     return (Cause){
         "wrong-index",
         SAY("Some %s of %c does not apply %s as it is given.",
-            facts->form->change[PARAM_BETA] && param - kind == MATRIX_C ? "read" : "access",
-            matrix_letter(param - kind), param_name(param)),
+            facts->form->change[PARAM_BETA] && matrix == MATRIX_C ? "read" : "access", matrix_letter(matrix),
+            param_name(param)),
         SAY("Index with %s everywhere: in the edges and the tail too, and before any cast to a vector type.",
-            index_text(facts, param - kind))};
+            index_text(facts, matrix))};
 }

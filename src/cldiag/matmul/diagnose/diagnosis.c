@@ -109,6 +109,39 @@ static const char *premise(const Evidence *evidence, const KernelSpec *spec)
                                                                 : "C starts as zeros";
 }
 
+// A kernel that takes one matrix's parameter for another's is right where the two are equal. Until they are
+// varied, that looks like a condition on the sizes, or like one offset of 0.
+static const char *name_mixed_parameters(const Sweep *sweep, const Evidence *evidence, const char *condition)
+{
+    Arena *arena = sweep->arena;
+    g_autoptr(GString) text = g_string_new(condition);
+    for (Matrix matrix = 0; matrix < MATRIX_COUNT && evidence->misindexed; matrix++) {
+        const Param kind = evidence->layout.matrices[matrix].field;
+        const Matrix other = evidence->layout.matrices[matrix].source;
+        if (!kind || other == MATRIX_COUNT)
+            continue;
+        const char *equal =
+            arena_printf(arena, "%s equals %s", param_name(kind + matrix), param_name(kind + other));
+        // Two strides are equal where the sides of the third matrix are.
+        const Matrix third = MATRIX_A + MATRIX_B + MATRIX_C - matrix - other;
+        const Dim x = kind == PARAM_LD ? form_width(&sweep->form, matrix) : matrix_rows(third);
+        const Dim y = kind == PARAM_LD ? form_width(&sweep->form, other) : matrix_columns(third);
+        if (kind != PARAM_OFFSET)
+            g_string_replace(
+                text, arena_printf(arena, "%c equals %c", dim_letter(MIN(x, y)), dim_letter(MAX(x, y))),
+                equal, 0);
+        for (int i = 0; i < 2 && kind != PARAM_LD; i++) {
+            const Param param = kind + (i ? other : matrix);
+            g_string_replace(text,
+                             arena_printf(arena, "%s %s %s", param_name(param),
+                                          kind == PARAM_OFFSET ? "is" : "equals",
+                                          observe_plain_value(arena, &sweep->form, param)),
+                             equal, 0);
+        }
+    }
+    return arena_printf(arena, "%s", text->str);
+}
+
 static const char *word_clause(const Sweep *sweep, const Condition *condition, const Evidence *evidence,
                                const char *of_params)
 {
@@ -118,32 +151,14 @@ static const char *word_clause(const Sweep *sweep, const Condition *condition, c
         clause = arena_printf(arena, "%s, or when %s", clause, condition_text(arena, condition));
     else if (samples_count(&sweep->samples, RESULT_PASS) && !of_data)
         clause = arena_printf(arena, "%s, or on some shapes", clause);
-    return of_data ? arena_printf(arena, "%s, or when %s", clause, of_data) : clause;
-}
-
-// In the plain form each leading dimension is a size, so a mix-up of two looks like one of the sizes.
-static const char *shape_condition_text(const Sweep *sweep, const Condition *condition,
-                                        const Evidence *evidence)
-{
-    g_autoptr(GString) text = g_string_new(condition_text(sweep->arena, condition));
-    for (Matrix matrix = 0; matrix < MATRIX_COUNT && evidence->misindexed; matrix++) {
-        const Indexing indexing = evidence->layout.matrices[matrix];
-        if (indexing.field != FIELD_PITCH || indexing.source == MATRIX_COUNT)
-            continue;
-        const Dim x = form_width(&sweep->form, matrix), y = form_width(&sweep->form, indexing.source);
-        g_string_replace(
-            text, arena_printf(sweep->arena, "%c equals %c", dim_letter(MIN(x, y)), dim_letter(MAX(x, y))),
-            arena_printf(sweep->arena, "%s equals %s", param_name(PARAM_LD + matrix),
-                         param_name(PARAM_LD + indexing.source)),
-            0);
-    }
-    return arena_printf(sweep->arena, "%s", text->str);
+    return name_mixed_parameters(sweep, evidence,
+                                 of_data ? arena_printf(arena, "%s, or when %s", clause, of_data) : clause);
 }
 
 static const char *word_condition(const Sweep *sweep, const Condition *condition, const Evidence *evidence)
 {
     Arena *arena = sweep->arena;
-    const char *of_shapes = shape_condition_text(sweep, condition, evidence),
+    const char *of_shapes = name_mixed_parameters(sweep, evidence, condition_text(arena, condition)),
                *of_data = premise(evidence, &sweep->runner->spec);
     if (condition->complete && condition->count)
         return arena_printf(arena, "Right only when %s%s%s.", of_shapes, of_data ? ", or when " : "",

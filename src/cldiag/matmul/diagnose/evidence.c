@@ -160,7 +160,7 @@ static Trial with_telling_values(const Experiment *experiment, Param first, int 
         int changes[MAX_CHANGES];
         spec_changes(&experiment->runner->spec, first + i, changes);
         if (spec_varies(&experiment->runner->spec, first + i))
-            trial.form.change[first + i] = changes[first == PARAM_LD ? i : 0];
+            trial.form.change[first + i] = changes[first >= PARAM_LD ? i : 0];
     }
     return trial;
 }
@@ -170,13 +170,16 @@ static const Sample *sample_of(const Experiment *experiment, Trial trial)
     return arena_copy(experiment->arena, &(Sample){trial, experiment->sample->outcome}, sizeof(Sample));
 }
 
-// While leading dimensions equal sizes, one cannot be told from the other.
+// While two parameters are equal, or equal a size, one cannot be told from the other.
 static void find_layout(const Experiment *experiment)
 {
     Evidence *evidence = experiment->evidence;
-    const Trial trials[] = {with_telling_values(experiment, PARAM_LD, MATRIX_COUNT), experiment->trial};
-    const bool pads_first = !form_changes(&experiment->trial.form) && form_changes(&trials[0].form);
-    for (size_t i = !pads_first; i < G_N_ELEMENTS(trials) && !evidence->misindexed; i++)
+    const unsigned changes = form_changes(&experiment->trial.form);
+    const Param last = changes ? param_kind(g_bit_storage(changes) - 1) : PARAM_LD;
+    const Param kind = last == PARAM_BATCH ? PARAM_STRIDE : MAX(last, PARAM_LD);
+    const Trial trials[] = {with_telling_values(experiment, kind, MATRIX_COUNT), experiment->trial};
+    const bool has_two = last != PARAM_TRANS && form_changes(&trials[0].form) != changes;
+    for (size_t i = !has_two; i < G_N_ELEMENTS(trials) && !evidence->misindexed; i++)
         if (run_without_guards(experiment, trials[i])) {
             evidence->layout = formula_find_layout(&experiment->runner->problem);
             note(&evidence->misindexed, sample_of(experiment, trials[i]), evidence->layout.found);
@@ -190,8 +193,13 @@ static void find_formula(const Experiment *experiment, bool reads_outside)
     const Problem *problem = &experiment->runner->problem;
     Trial trial = experiment->trial;
     trial.round = 0;
-    if (form_is_scaled(&trial.form) || !run_without_guards(experiment, trial))
+    if (form_is_scaled(&trial.form))
         return;
+    if (!run_without_guards(experiment, trial)) {
+        note(&evidence->needs_zero_gaps, experiment->sample, reads_outside);
+        return;
+    }
+    note(&evidence->carries_sum, experiment->sample, formula_carries_sum(problem));
     TermFault terms = reads_outside ? (TermFault){0} : formula_find_terms(problem);
     if (!terms.extra)
         find_layout(experiment);
@@ -205,12 +213,12 @@ static void find_formula(const Experiment *experiment, bool reads_outside)
 static void find_factors(const Experiment *experiment)
 {
     Evidence *evidence = experiment->evidence;
-    const Trial trial = with_telling_values(experiment, PARAM_ALPHA, 2);
-    if (evidence->misscaled || !form_is_scaled(&trial.form) ||
-        !runner_try(experiment->runner, trial).errors.wrong)
-        return;
-    evidence->factors = formula_find_factors(&experiment->runner->problem);
-    note(&evidence->misscaled, sample_of(experiment, trial), evidence->factors.found);
+    const Trial trials[] = {with_telling_values(experiment, PARAM_ALPHA, 2), experiment->trial};
+    for (size_t i = 0; i < G_N_ELEMENTS(trials) && !evidence->misscaled; i++)
+        if (form_is_scaled(&trials[i].form) && runner_try(experiment->runner, trials[i]).errors.wrong) {
+            evidence->factors = formula_find_factors(&experiment->runner->problem);
+            note(&evidence->misscaled, sample_of(experiment, trials[i]), evidence->factors.found);
+        }
 }
 
 static void examine_results(Experiment *experiment)

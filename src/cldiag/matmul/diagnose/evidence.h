@@ -22,7 +22,9 @@ typedef struct {
     const Sample *varies;      // the same inputs gave two results
     const Sample *needs_zeros; // elements came right when C started as zeros
     const Sample *misplaced_terms, *misindexed, *misscaled, *depends_on_values;
-    const Sample *other_layout; // it is right when the matrices are stored as in `by_columns`
+    const Sample *carries_sum;     // from one product of a batch to the next
+    const Sample *needs_zero_gaps; // it is right when the memory around A and B holds zeros
+    const Sample *other_layout;    // it is right when the matrices are stored as in `by_columns`
     unsigned by_columns;
     bool zeros_suffice; // with them, no shape examined had a wrong element
     TermFault terms;

@@ -99,9 +99,9 @@ typedef struct {
 
 static void add_indexing(Indexings *list, const Problem *problem, Matrix matrix, Indexing way)
 {
-    size_t *fields[] = {[FIELD_PITCH] = &way.storage.pitch,
-                        [FIELD_OFFSET] = &way.storage.offset,
-                        [FIELD_STRIDE] = &way.storage.stride};
+    size_t *fields[] = {[PARAM_LD] = &way.storage.pitch,
+                        [PARAM_OFFSET] = &way.storage.offset,
+                        [PARAM_STRIDE] = &way.storage.stride};
     if (way.field)
         *fields[way.field] = way.value;
     for (int i = 0; i < list->count; i++) {
@@ -134,24 +134,24 @@ static void list_indexings(Indexings *list, const Problem *problem, Matrix matri
         Storage storage = real;
         storage.by_columns = real.by_columns != transposed;
         storage.pitch = transposed && real.pitch == real.width ? real.lines : real.pitch;
-        ADD(FIELD_NONE);
+        ADD(0);
         for (int tile = 4; tile <= 64 && !transposed; tile *= 2)
-            ADD(FIELD_PITCH, round_up((int64_t)real.width, tile), MATRIX_COUNT, true);
+            ADD(PARAM_LD, round_up((int64_t)real.width, tile), MATRIX_COUNT, true);
         for (Dim dim = 0; dim < DIM_COUNT; dim++)
-            ADD(FIELD_PITCH, shape.size[dim], MATRIX_COUNT);
+            ADD(PARAM_LD, shape.size[dim], MATRIX_COUNT);
         for (Matrix other = 0; other < MATRIX_COUNT; other++)
-            ADD(FIELD_PITCH, form_storage(form, shape, other).pitch, other);
+            ADD(PARAM_LD, form_storage(form, shape, other).pitch, other);
     }
     const Storage storage = real;
     const bool transposed = false, is_batch = form_batch(form) > 1;
-    ADD(FIELD_OFFSET, 0, MATRIX_COUNT);
+    ADD(PARAM_OFFSET, 0, MATRIX_COUNT);
     if (is_batch)
-        ADD(FIELD_STRIDE, 0, MATRIX_COUNT);
+        ADD(PARAM_STRIDE, 0, MATRIX_COUNT);
     for (Matrix other = 0; other < MATRIX_COUNT; other++) {
-        ADD(FIELD_OFFSET, form_storage(form, shape, other).offset, other);
+        ADD(PARAM_OFFSET, form_storage(form, shape, other).offset, other);
         if (is_batch) {
-            ADD(FIELD_STRIDE, shape_elements(shape, other), MATRIX_COUNT);
-            ADD(FIELD_STRIDE, form_storage(form, shape, other).stride, other);
+            ADD(PARAM_STRIDE, shape_elements(shape, other), MATRIX_COUNT);
+            ADD(PARAM_STRIDE, form_storage(form, shape, other).stride, other);
         }
     }
 #undef ADD
@@ -214,6 +214,16 @@ IndexFault formula_find_layout(const Problem *problem)
     return best;
 }
 
+bool formula_carries_sum(const Problem *problem)
+{
+    const size_t step = shape_elements(problem->shape, MATRIX_C), count = problem_count(problem, MATRIX_C);
+    const double *result = problem->values[MATRIX_C];
+    for (size_t i = step; i < count; i++)
+        if (result[i] != result[i - step] + problem_product(problem, i))
+            return false;
+    return count > step + LEAST_MATCHES;
+}
+
 // Fits the two factors to the wrong elements by least squares, and keeps them if they fit each of those.
 FactorFault formula_find_factors(const Problem *problem)
 {
@@ -228,7 +238,9 @@ FactorFault formula_find_factors(const Problem *problem)
             wrong++;
         }
     const double determinant = cc ? pp * cc - pc * pc : pp;
-    if (wrong <= LEAST_MATCHES || !determinant)
+    const int *change = problem->form.change;
+    if (wrong <= LEAST_MATCHES || !determinant || change[PARAM_ALPHA] % FACTOR_STEPS ||
+        change[PARAM_BETA] % FACTOR_STEPS)
         return (FactorFault){0};
     // The factors that were passed are whole, and so is any that is made of them.
     const FactorFault fault = {true, rint((cc ? pr * cc - cr * pc : pr) / determinant),

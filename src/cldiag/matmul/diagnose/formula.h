@@ -9,16 +9,14 @@ typedef struct {
     int first, end, period;
 } TermFault;
 
-typedef enum { FIELD_NONE, FIELD_PITCH, FIELD_OFFSET, FIELD_STRIDE } StorageField;
-
 // How the kernel steps through one matrix.
 typedef struct {
     Storage storage;
-    bool transposed;    // it takes the rows for columns
-    StorageField field; // the one that is wrong
-    size_t value;       // of that field
-    Matrix source;      // the matrix whose parameter that is, or MATRIX_COUNT
-    bool rounded;       // the pitch is its own, rounded up to a tile. It may equal another dimension as well
+    bool transposed; // it takes the rows for columns
+    Param field;     // the one that is wrong: PARAM_LD, PARAM_OFFSET or PARAM_STRIDE; or 0
+    size_t value;    // of that field
+    Matrix source;   // the matrix whose parameter that is, or MATRIX_COUNT
+    bool rounded;    // the pitch is its own, rounded up to a tile. It may equal another dimension as well
 } Indexing;
 
 typedef struct {
@@ -32,8 +30,10 @@ typedef struct {
     double of_product, of_c;
 } FactorFault;
 
-// All need a verified problem with whole numbers. The first two need alpha = 1 and beta = 0 as well, and take
-// a read outside a matrix to have given zero.
+// All need a verified problem with whole numbers. The first three need alpha = 1 and beta = 0 as well, and
+// take a read outside a matrix to have given zero.
 TermFault formula_find_terms(const Problem *problem);
 IndexFault formula_find_layout(const Problem *problem);
+// Whether each product of a batch has the one before it added.
+bool formula_carries_sum(const Problem *problem);
 FactorFault formula_find_factors(const Problem *problem);

@@ -108,9 +108,9 @@ static const char *wrong_value_text(Arena *arena, const Trial *trial, Indexing i
                             observe_plain_value(arena, &trial->form, param), indexing.value,
                             indexing.storage.width);
     for (int i = 0; i < DIM_COUNT; i++)
-        if (indexing.field == FIELD_PITCH && (size_t)shape.size[i] == indexing.value)
+        if (indexing.field == PARAM_LD && (size_t)shape.size[i] == indexing.value)
             text = join(arena, text, " or ", arena_printf(arena, "%c", dim_letter(i)));
-        else if (indexing.field == FIELD_STRIDE && shape_elements(shape, i) == indexing.value)
+        else if (indexing.field == PARAM_STRIDE && shape_elements(shape, i) == indexing.value)
             text =
                 join(arena, text, " or ",
                      arena_printf(arena, "%c*%c", dim_letter(matrix_rows(i)), dim_letter(matrix_columns(i))));
@@ -119,16 +119,12 @@ static const char *wrong_value_text(Arena *arena, const Trial *trial, Indexing i
 
 const char *observe_layout(Arena *arena, const Evidence *evidence, const KernelSpec *spec)
 {
-    static const struct {
-        Param param;
-        const char *words;
-    } fields[] = {[FIELD_PITCH] = {PARAM_LD, "a pitch"},
-                  [FIELD_OFFSET] = {PARAM_OFFSET, "an offset"},
-                  [FIELD_STRIDE] = {PARAM_STRIDE, "a batch stride"}};
+    static const char *const fields[] = {
+        [PARAM_LD] = "a pitch", [PARAM_OFFSET] = "an offset", [PARAM_STRIDE] = "a batch stride"};
     const char *text = NULL;
     for (Matrix matrix = 0; matrix < MATRIX_COUNT; matrix++) {
         const Indexing indexing = evidence->layout.matrices[matrix];
-        const Param param = fields[indexing.field].param + matrix;
+        const Param param = indexing.field + matrix;
         Trial trial = evidence->misindexed->trial;
         trial.form.by_columns ^= (unsigned)indexing.transposed << matrix;
         const char *how = indexing.transposed ? "with rows and columns exchanged" : NULL;
@@ -138,7 +134,7 @@ const char *observe_layout(Arena *arena, const Evidence *evidence, const KernelS
               indexing.value == (size_t)form_value(&evidence->misindexed->trial.form, trial.shape, param)))
             how =
                 join(arena, how, " and ",
-                     arena_printf(arena, "with %s of %s instead of %s", fields[indexing.field].words,
+                     arena_printf(arena, "with %s of %s instead of %s", fields[indexing.field],
                                   wrong_value_text(arena, &trial, indexing, param),
                                   spec_varies(spec, param) ? param_name(param)
                                                            : observe_plain_value(arena, &trial.form, param)));
@@ -155,7 +151,7 @@ static const char *factor_text(Arena *arena, const Trial *trial, double factor)
     enum { MAX_POWER = 16 };
     const double alpha = form_value(&trial->form, trial->shape, PARAM_ALPHA),
                  beta = form_value(&trial->form, trial->shape, PARAM_BETA);
-    for (int a = 0; a <= MAX_POWER; a++)
+    for (int a = 0; a <= MAX_POWER && factor; a++)
         for (int b = 0; b <= MAX_POWER; b++)
             if (factor == pow(alpha, a) * pow(beta, b))
                 return arena_printf(arena, "%s%s",
@@ -276,6 +272,7 @@ Lines observe_evidence(Arena *arena, const Evidence *evidence, const KernelSpec 
         add(arena, &lines, evidence->misindexed,
             arena_printf(arena, "the wrong elements are what results if %s",
                          observe_layout(arena, evidence, spec)));
+    add(arena, &lines, evidence->carries_sum, "each product of the batch has the one before it added");
     if (evidence->other_layout)
         add(arena, &lines, evidence->other_layout,
             arena_printf(arena, "right, as are the other shapes tried, if %s",

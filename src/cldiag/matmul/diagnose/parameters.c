@@ -3,8 +3,9 @@
 #include "cldiag/matmul/diagnose/parameters.h"
 
 #include <math.h>
+#include <string.h>
 
-enum { MAX_FAULTS = 8, SEED_SHAPES = 100, MAX_SEED_WORK = 1 << 18, MAX_ALIGNMENT = 16 };
+enum { MAX_FAULTS = 8, SEED_SHAPES = 100, MAX_SEED_WORK = 1 << 18, MAX_ALIGNMENT = 16, ESCAPE_SHAPES = 12 };
 
 static const double SEED_BUDGET = 0.5, ALL_FAULTS_BUDGET = 5; // seconds
 
@@ -53,17 +54,20 @@ typedef struct {
     bool passes;
 } Value;
 
-// The power of two whose multiples are just the values that pass, or 0.
-static int find_alignment(const Value *values, int count)
+// A short way to say just which of these values pass, or NULL.
+static const char *describe_values(Arena *arena, const Value *values, int count)
 {
-    for (int step = 2; step <= MAX_ALIGNMENT; step *= 2) {
+    bool by_sign = true;
+    for (int i = 0; i < count; i++)
+        by_sign &= values[i].passes == (values[i].value >= 0);
+    for (int step = 1; step <= MAX_ALIGNMENT; step *= 2) {
         bool fits = true;
         for (int i = 0; i < count; i++)
             fits &= values[i].passes == (fmod(values[i].value, step) == 0);
         if (fits)
-            return step;
+            return step == 1 ? "a whole number" : arena_printf(arena, "a multiple of %d", step);
     }
-    return 0;
+    return by_sign ? "not negative" : NULL;
 }
 
 // "ldb equals N", "ldb is a multiple of 4" or "beta is 0 or 1": the values with which this failure goes away.
@@ -86,11 +90,30 @@ static const char *passing_values(Sweep *sweep, const Sample *sample, Param para
                          ? arena_printf(arena, "%s or %s+%d", others, plain, changes[i])
                          : arena_printf(arena, "%s or %g", others, values[i].value);
     }
-    const int alignment = *others && param >= PARAM_LD ? find_alignment(values, count) : 0;
-    if (alignment)
-        return arena_printf(arena, "%s is a multiple of %d", param_name(param), alignment);
+    const char *kind = *others ? describe_values(arena, values, count) : NULL;
+    if (kind)
+        return arena_printf(arena, "%s is %s", param_name(param), kind);
     return arena_printf(arena, "%s %s %s%s", param_name(param), g_ascii_isdigit(*plain) ? "is" : "equals",
                         plain, others);
+}
+
+// Whether the failures go away once this parameter changes too: they are on the path for its plain value.
+// A side of 1 would hide them by chance.
+static bool is_escape(Sweep *sweep, Param param)
+{
+    int changes[MAX_CHANGES], tried = 0;
+    const int count = spec_changes(&sweep->runner->spec, param, changes);
+    for (uint32_t i = sweep->samples.count; i-- > 0 && tried < ESCAPE_SHAPES;) {
+        const Sample *sample = sweep->samples.items[i];
+        const Shape shape = sample->trial.shape;
+        if (sample->outcome.result != RESULT_FAIL || MIN(shape.m, MIN(shape.k, shape.n)) == 1)
+            continue;
+        Form form = sweep->form;
+        form.change[param] = changes[tried++ % count];
+        if (fails_in(sweep, &sample, form))
+            return false;
+    }
+    return tried;
 }
 
 static Diagnosis diagnose_form(Sweep *plain, const Sweep *inspector, const Sample *sample)
@@ -108,6 +131,11 @@ static Diagnosis diagnose_form(Sweep *plain, const Sweep *inspector, const Sampl
     for (uint32_t i = 0; i < plain->samples.count; i += 1 + plain->samples.count / SEED_SHAPES)
         if (shape_work(plain->samples.items[i]->trial.shape) <= MAX_SEED_WORK)
             sweep_probe(&sweep, plain->samples.items[i]->trial.shape);
+    for (Param param = 0; param < PARAM_LD && inspector != plain; param++)
+        if (spec_varies(&plain->runner->spec, param) && !form.change[param] && is_escape(&sweep, param))
+            LIST_PUSH(arena, &alternatives,
+                      arena_printf(arena, "%s is not %s", param_name(param),
+                                   observe_plain_value(arena, &form, param)));
     Sweep simulated = {arena, inspector ? inspector->runner : NULL, plain->title, form};
     return diagnose(&sweep,
                     inspector == plain ? &sweep
@@ -119,7 +147,8 @@ static Diagnosis diagnose_form(Sweep *plain, const Sweep *inspector, const Sampl
 static void merge(Arena *arena, Diagnosis *all, const Diagnosis *more)
 {
     const uint32_t known = all->causes.count;
-    all->clause = arena_printf(arena, "%s; and when %s", all->clause, more->clause);
+    if (!strstr(all->clause, more->clause))
+        all->clause = arena_printf(arena, "%s; and only when %s", all->clause, more->clause);
     for (uint32_t i = 0; i < more->causes.count; i++) {
         bool is_new = true;
         for (uint32_t j = 0; j < all->causes.count; j++)

@@ -24,8 +24,8 @@ int spec_changes(const KernelSpec *spec, Param param, int changes[MAX_CHANGES])
         [PARAM_TRANS] = {1},
         [PARAM_ALPHA] = {16, -18, -5, -24, -16, -8},
         [PARAM_BETA] = {-16, 12, -6, 8, 24, -8},
-        [PARAM_LD] = {3, 5, 37, 1, 2, 4, 8, 16},
-        [PARAM_OFFSET] = {5, 3, 67, 1, 2, 4, 8, 16},
+        [PARAM_LD] = {19, 37, 11, 1, 2, 4, 8, 16},
+        [PARAM_OFFSET] = {21, 13, 67, 1, 2, 4, 8, 16},
         [PARAM_STRIDE] = {7, 3, 41, 1, 2, 4, 8, 16},
     };
     const Param kind = param_kind(param);
