@@ -181,6 +181,18 @@ Diagnostic *report_as(RuleContext *ctx, Severity severity, Span span, const char
     return d;
 }
 
+Diagnostic *report_times(RuleContext *ctx, uint64_t count, Span span, const char *format, ...)
+{
+    Checker *checker = (Checker *)ctx;
+    va_list arguments;
+    va_start(arguments, format);
+    Diagnostic *d = add_finding(checker, checker->rule->info.severity, span, format, arguments);
+    va_end(arguments);
+    find_finding(checker, (Finding){&checker->rule->info, span, checker->place})->diagnostic->count +=
+        count - 1;
+    return d;
+}
+
 #define ASK_RULES(checker, hook, ...)                               \
     for (const Rule *const *rule = (checker)->rules; *rule; rule++) \
         if ((*rule)->hook) {                                        \
@@ -244,6 +256,10 @@ static void observe(void *data, const Step *step)
         break;
     case STEP_BREAK_OFF:
         ASK_RULES(checker, on_break_off, ctx)
+        break;
+    case STEP_KERNEL_FAULT:
+        checker->failure = 0;
+        ASK_RULES(checker, on_fault, ctx, step->fault)
         break;
     }
     arena_clear(&checker->scratch);

@@ -34,6 +34,7 @@ typedef struct {
     void (*on_loss)(RuleContext *ctx, const Loss *loss);
     void (*on_exit)(RuleContext *ctx);
     void (*on_break_off)(RuleContext *ctx);
+    void (*on_fault)(RuleContext *ctx, const struct KernelFault *fault); // see rules/faults.h
 } Rule;
 
 // In order of group and id, up to NULL.
@@ -43,6 +44,9 @@ const char *rule_page(const Rule *rule);
 // Both give NULL for a finding that was made before, which note(), remark() and the fixes accept.
 Diagnostic *report(RuleContext *ctx, Span span, const char *format, ...) G_GNUC_PRINTF(3, 4);
 Diagnostic *report_as(RuleContext *ctx, Severity severity, Span span, const char *format, ...)
+    G_GNUC_PRINTF(4, 5);
+// For a mistake that a run made this many times at once.
+Diagnostic *report_times(RuleContext *ctx, uint64_t count, Span span, const char *format, ...)
     G_GNUC_PRINTF(4, 5);
 
 // The version of OpenCL that the code at this step is written for, or 0 where nobody said.

@@ -1,6 +1,7 @@
 // arg-local: a value for a __local parameter, none for another, or too little __local memory.
 #include "model/device.h"
 #include "query/types.h"
+#include "rules/faults.h"
 #include "rules/phrases.h"
 #include "rules/set_arg.h"
 
@@ -86,8 +87,14 @@ static void on_call(RuleContext *ctx, const Call *call)
         check_launch(ctx, call, launched_body(call));
 }
 
+static void on_fault(RuleContext *ctx, const KernelFault *fault)
+{
+    report_overrun_seen(ctx, fault, OVERRUN_OF_LOCAL_ARGUMENT);
+}
+
 const Rule rule_arg_local = {
     {"arg-local", "arguments", SEVERITY_ERROR,
      "A __local argument has a value or too few bytes, or another has no value", .runs_live = true},
     .on_call = on_call,
+    .on_fault = on_fault,
 };

@@ -1,4 +1,5 @@
 // launch-overrun: a work-item of the launch reads or writes outside a buffer.
+#include "rules/faults.h"
 #include "rules/kernels.h"
 #include "rules/phrases.h"
 
@@ -118,8 +119,14 @@ static void on_call(RuleContext *ctx, const Call *call)
         check_starts(ctx, call, &launch, kernel);
 }
 
+static void on_fault(RuleContext *ctx, const KernelFault *fault)
+{
+    report_overrun_seen(ctx, fault, OVERRUN_OF_MEMORY_OBJECT);
+}
+
 const Rule rule_launch_overrun = {
     {"launch-overrun", "launches", SEVERITY_WARNING, "A launch reaches past the end of a buffer",
      .runs_live = true},
     .on_call = on_call,
+    .on_fault = on_fault,
 };

@@ -3,6 +3,7 @@
 #include "model/command.h"
 #include "model/memory.h"
 #include "query/syntax.h"
+#include "rules/faults.h"
 #include "rules/history.h"
 #include "rules/phrases.h"
 
@@ -71,8 +72,14 @@ static void on_call(RuleContext *ctx, const Call *call)
     offer_fill(ctx, d, call, use->object);
 }
 
+static void on_fault(RuleContext *ctx, const KernelFault *fault)
+{
+    report_unwritten_seen(ctx, fault, false);
+}
+
 const Rule rule_uninitialized_buffer = {
     {"uninitialized-buffer", "memory", SEVERITY_WARNING, "A kernel reads a buffer that nothing wrote",
      .runs_live = true},
     .on_call = on_call,
+    .on_fault = on_fault,
 };

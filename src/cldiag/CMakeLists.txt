@@ -7,7 +7,7 @@ file(GLOB kernels CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/kernels/*.cl)
 # Everything but main() is a library, which the unit tests link too.
 add_library(diag STATIC ${sources})
 embed_files(diag embedded_kernels ${kernels})
-target_link_libraries(diag PUBLIC api report trace PkgConfig::LIBDW ${CMAKE_DL_LIBS} m)
+target_link_libraries(diag PUBLIC api report sanitizer_service trace PkgConfig::LIBDW ${CMAKE_DL_LIBS} m)
 # The oldest form of a call is the one that every driver has.
 target_compile_definitions(diag PUBLIC CL_USE_DEPRECATED_OPENCL_1_1_APIS CL_USE_DEPRECATED_OPENCL_1_2_APIS)
 

@@ -37,7 +37,8 @@ static bool keep_chosen(Pass *pass, Setup *setup)
         const Config *config = setup_config_for(setup, d->span.file);
         if (!config)
             return false;
-        if (setup_judge(setup, config, d) && !project_excludes(pass->project, d->span.file)) {
+        if (!d->is_superseded && setup_judge(setup, config, d) &&
+            !project_excludes(pass->project, d->span.file)) {
             settle_fixes(d, pass->sources);
             pass->diagnostics->pdata[kept++] = d;
         }

@@ -6,6 +6,7 @@ KernelLibrary *kernel_library_new(const Project *project, Catalogue *catalogue, 
     KernelLibrary *library = g_new0(KernelLibrary, 1);
     library->finder = (Finder){project, catalogue, journal, sources};
     library->memo = g_hash_table_new_full(g_bytes_hash, g_bytes_equal, (GDestroyNotify)g_bytes_unref, NULL);
+    library->origins = origin_index_new();
     return library;
 }
 
@@ -14,6 +15,7 @@ void kernel_library_free(KernelLibrary *library)
     for (uint32_t i = 0; i < library->compilations.count; i++)
         compilation_clear(library->compilations.items[i]);
     g_hash_table_unref(library->memo);
+    origin_index_free(library->origins);
     arena_clear(&library->arena);
     g_free(library);
 }

@@ -1,6 +1,7 @@
 // The inside of a KernelLibrary.
 #pragma once
 
+#include "kernel/locate/origin.h"
 #include "kernel/locate/recipe.h"
 
 struct KernelLibrary {
@@ -10,6 +11,7 @@ struct KernelLibrary {
     KernelNames sought;
     LIST(Compilation *) compilations;
     unsigned run_sources; // how many a run has shown
+    OriginIndex *origins;
 };
 
 // The first byte of a key: what it is the key of.

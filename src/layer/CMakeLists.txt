@@ -1,9 +1,9 @@
 # The layer is loaded into other people's programs: it needs libc alone, and no sanitizer.
 add_library(layer MODULE altered.c binaries.c children.c entry.c extensions.c facts.c hints.c layer.c log.c notes.c
-  peek.c provider.c python.c rebind.c record.c stack.c timing.c ../api/api.c)
+  peek.c provider.c python.c rebind.c record.c sanitizing.c stack.c timing.c ../api/api.c)
 target_compile_options(layer PRIVATE -fno-sanitize=all -fasynchronous-unwind-tables -fno-plt)
 target_link_options(layer PRIVATE -fno-sanitize=all -static-libgcc LINKER:--exclude-libs,ALL,-Bsymbolic,-z,nodelete)
-target_link_libraries(layer PRIVATE ${CMAKE_DL_LIBS})
+target_link_libraries(layer PRIVATE sanitizer_runtime ${CMAKE_DL_LIBS})
 # Its dlsym must end in a jump, in any kind of build.
 set_source_files_properties(provider.c PROPERTIES COMPILE_OPTIONS "-O2;-fno-lto")
 # Each call crosses most of the layer's files.

@@ -6,6 +6,7 @@
 #include "layer/log.h"
 #include "layer/notes.h"
 #include "layer/record.h"
+#include "layer/sanitizing.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -26,6 +27,8 @@ static __attribute__((noinline)) Word call_bound(Intercepted *call, Binding *bin
 {
     if (binding->function)
         return intercept(call, binding->function, binding->entry);
+    if (is_sanitizing)
+        sanitizer_note_extension(binding->name);
     if (binding->log != log_generation() + 1) {
         Intercepted first = {&api_functions[API_clUnknownExtension], .arguments = {(Word)binding->name},
                              .frame = call->frame, .caller = call->caller};

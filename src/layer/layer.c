@@ -6,6 +6,7 @@
 #include "layer/hints.h"
 #include "layer/log.h"
 #include "layer/record.h"
+#include "layer/sanitizing.h"
 #include "layer/timing.h"
 
 #include <errno.h>
@@ -24,6 +25,7 @@ void set_driver(const cl_icd_dispatch *table)
         log_start();
         timing_enable(!getenv(NO_TIMING_VARIABLE));
     }
+    table = sanitizing_wrap(table);
     atomic_thread_fence(memory_order_release);
     driver = table;
     driver_count++;
@@ -126,7 +128,10 @@ Word intercept(Intercepted *call, const ApiFunction *function, void *entry)
     bool is_timed = answers_host_time(call->function);
     call->began = is_timed ? now() : 0;
     *error = saved_error;
-    perform(call);
+    if (is_sanitizing)
+        sanitizing_perform(call, perform);
+    else
+        perform(call);
     saved_error = *error;
     call->ended = is_timed ? now() : 0;
 

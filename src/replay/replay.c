@@ -8,6 +8,7 @@
 #include "replay/calls.h"
 #include "replay/command_buffers.h"
 #include "replay/facts.h"
+#include "replay/faults.h"
 #include "replay/hints.h"
 #include "replay/sites.h"
 #include "replay/times.h"
@@ -42,6 +43,7 @@ typedef struct {
     Binaries binaries;
     Hints hints;
     Times times;
+    Faults faults;
     Process process;
     bool has_extensions; // see TraceRun
     Diagnostic *failure; // a new one of the latest call that failed, which facts may add to
@@ -205,6 +207,7 @@ static void replay_call(Replay *replay, const TraceCall *recorded)
     call.death = death_in_call(replay, &call);
     model_step(process->model, &(Step){STEP_CALL, call.site, .call = &call});
     complete_findings(replay, &call);
+    faults_note_call(&replay->faults, &call);
     call.function = recorded->function; // a launch that was only recorded has not run
 
     HintSubject subject =
@@ -216,6 +219,20 @@ static void replay_call(Replay *replay, const TraceCall *recorded)
     if (call.function->action == ACTION_OTHER)
         note_extension(replay, &call, recorded);
     call_bind_results(&process->handles, recorded, &call);
+}
+
+static const Site *marked_site(const Replay *replay, CallMark mark)
+{
+    const GArray *stacks = replay->process.stacks;
+    return mark - 1 < stacks->len ? g_array_index(stacks, Stack, mark - 1).site : NULL;
+}
+
+static void replay_fault(Replay *replay, const Fault *fault)
+{
+    const Site *launch = marked_site(replay, fault->launch);
+    if (launch && fault->count)
+        faults_report(&replay->faults, replay->process.model, fault, launch,
+                      marked_site(replay, fault->build), marked_site(replay, fault->object.made));
 }
 
 static void replay_record(Replay *replay, const TraceRecord *record)
@@ -251,6 +268,12 @@ static void replay_record(Replay *replay, const TraceRecord *record)
                   arena_strndup(&run->arena, record->missed.text.text, record->missed.text.length));
         run->has_missed_calls |= record->missed.is_certain;
         break;
+    case RECORD_FAULT:
+        replay_fault(replay, &record->fault);
+        break;
+    case RECORD_KERNEL_COVERAGE:
+        faults_add_coverage(&replay->faults, &record->coverage, marked_site(replay, record->coverage.launch));
+        break;
     case RECORD_HINT:
         hints_add(&replay->hints, &replay->buffers, &record->hint);
         break;
@@ -272,6 +295,7 @@ bool replay(FILE *trace, KernelLibrary *kernels, Checker *checker, Coverage *cov
                      buffers_begin(run),
                      binaries_begin(&run->arena, coverage)};
     hints_begin(&replay.hints, run);
+    replay.faults = faults_begin(checker, kernels, run, coverage);
     times_begin(&replay.times);
 
     g_autoptr(TraceReader) reader = trace_reader_new(trace);
@@ -285,6 +309,7 @@ bool replay(FILE *trace, KernelLibrary *kernels, Checker *checker, Coverage *cov
     times_end(&replay.times, run);
     hints_end(&replay.hints);
     binaries_end(&replay.binaries);
+    faults_end(&replay.faults);
     buffers_end(&replay.buffers);
     call_builder_end(&replay.builder);
     g_hash_table_unref(replay.arg_sites);

@@ -20,4 +20,5 @@ typedef struct {
     Gaps files_incomplete; // one for each of `files` that gave only a part
     Gaps unmatched;        // one for each of `arg_sites` that has no kernel
     Gaps cut_short;        // one for each entry point whose evaluation ran into a bound
+    Gaps unsanitized;      // one for each kernel and reason why the sanitizer did not check all of it
 } Coverage;

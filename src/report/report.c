@@ -44,6 +44,7 @@ GapKind gap_kind(const Coverage *coverage, unsigned index)
         {"file-incomplete", "Files that were read in part", &coverage->files_incomplete},
         {"cut-short", "Functions that were not followed to the end", &coverage->cut_short},
         {"arg-unmatched", "Arguments that were not matched to a kernel", &coverage->unmatched},
+        {"kernel-unsanitized", "What the sanitizer did not check", &coverage->unsanitized},
     };
     return kinds[index];
 }

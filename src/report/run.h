@@ -37,6 +37,12 @@ typedef struct {
 } Death;
 
 typedef struct {
+    unsigned kernels, unchecked;     // by name: those that were launched under it, and those not rewritten
+    uint64_t race_bytes, flag_bytes; // the most device memory that it took at once
+    bool has_launches, would_help;   // the run failed as it does after a kernel has left its buffers
+} SanitizerSummary;
+
+typedef struct {
     Arena arena;
     const char *program;
     const char *ending;           // "exited with status 3", "was killed by SIGSEGV"
@@ -52,6 +58,7 @@ typedef struct {
     LIST(HintRow *) hints;
     TimeRow phases[PHASE_COUNT];
     LIST(TimeRow) kernels; // the slowest first
+    SanitizerSummary sanitizer;
 } RunSummary;
 
 // Whether it would be wrong to call the run clean.

@@ -96,7 +96,8 @@ void write_summary(FILE *stream, const Report *report)
     bool has_unlisted_gaps = false;
     for (unsigned i = 0; i < GAP_KIND_COUNT; i++) {
         GapKind kind = gap_kind(report->coverage, i);
-        if (report->verbose || kind.gaps == &report->coverage->files_failed)
+        if (report->verbose || kind.gaps == &report->coverage->files_failed ||
+            kind.gaps == &report->coverage->unsanitized)
             write_gaps(stream, report, kind);
         else
             has_unlisted_gaps |= kind.gaps->count > 0;

@@ -64,6 +64,8 @@ typedef enum {
     RECORD_END,
     RECORD_FUNCTION,
     RECORD_MISSED,
+    RECORD_FAULT,
+    RECORD_KERNEL_COVERAGE,
     RECORD_KIND_LIMIT
 } RecordKind;
 

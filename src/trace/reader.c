@@ -114,6 +114,8 @@ static bool is_in_order(TraceReader *reader, const TraceRecord *record)
         reader->calls++;
         return record->call.stack < reader->stacks;
     case RECORD_FACT:
+    case RECORD_FAULT:
+    case RECORD_KERNEL_COVERAGE:
         return reader->has_process;
     case RECORD_HINT:
         return record->hint.calls_ago < reader->calls;

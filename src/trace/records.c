@@ -230,6 +230,29 @@ static void read_call(Cursor *cursor, RecordDecoder *decoder, TraceCall *call)
         call->arguments[__builtin_ctz(left)].count = 0;
 }
 
+// A text that ends with a zero.
+static const char *read_string(Cursor *cursor)
+{
+    Slice text = cursor_text(cursor);
+    if (text.length > 0 && text.text[text.length - 1] == 0)
+        return text.text;
+    fail(cursor);
+    return "";
+}
+
+#define READ_NUMBER(field) record->field = read_number(cursor);
+#define READ_STRING(field) record->field = read_string(cursor);
+
+static void read_fault(Cursor *cursor, Fault *record)
+{
+    FAULT_FIELDS(READ_NUMBER, READ_STRING)
+}
+
+static void read_coverage(Cursor *cursor, KernelCoverage *record)
+{
+    COVERAGE_FIELDS(READ_NUMBER, READ_STRING)
+}
+
 bool record_decode(RecordDecoder *decoder, const uint8_t *bytes, size_t size, TraceRecord *record)
 {
     Cursor cursor = {bytes, bytes + size};
@@ -261,6 +284,12 @@ bool record_decode(RecordDecoder *decoder, const uint8_t *bytes, size_t size, Tr
         break;
     case RECORD_FUNCTION:
         read_declaration(&cursor, decoder);
+        break;
+    case RECORD_FAULT:
+        read_fault(&cursor, &record->fault);
+        break;
+    case RECORD_KERNEL_COVERAGE:
+        read_coverage(&cursor, &record->coverage);
         break;
     case RECORD_MISSED:
         record->missed.is_certain = read_up_to(&cursor, true);

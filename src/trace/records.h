@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/source.h"
+#include "sanitizer/fault.h"
 #include "trace/format.h"
 
 #include <glib.h>
@@ -94,6 +95,8 @@ typedef struct {
         TraceFact fact;
         TraceHint hint;
         TraceMissed missed;
+        Fault fault; // in these two, a mark is the number of a stack plus 1
+        KernelCoverage coverage;
     };
 } TraceRecord;
 

@@ -3,7 +3,7 @@
 import unittest
 
 from programs import expected, programs
-from support import CLLINT, ROOT, lint, run
+from support import CLLINT, ROOT, TESTDATA, lint, run
 
 
 class Catalogue(unittest.TestCase):
@@ -15,6 +15,9 @@ class Catalogue(unittest.TestCase):
                 self.assertTrue(page.startswith(f"# {name}\n"), "its page has another title")
                 self.assertEqual(run(CLLINT, "--explain", name).stdout, page)
                 earns = [name in {found for *_, found in expected(program)} for program in programs([name])]
+                earns += [True for kernel in (TESTDATA / "sanitize").glob("*.cl")
+                          if name in {found for *_, found in expected(kernel)}]
+                earns += [False] * (rule["group"] == "kernels")  # sanitize/silent.cl
                 self.assertIn(True, earns, "no program earns it")
                 self.assertIn(False, earns, "no program tests its silence")
 

@@ -39,7 +39,8 @@ class Rules(RunTestCase):
     def test_each_live_rule_has_a_scenario(self):
         rules = json.loads(run(CLLINT, "--list-rules", "--format", "json").stdout)["rules"]
         tested = {rule for expected in scenarios_in(PROGRAMS / "rules.c").values() for _, _, rule in expected}
-        self.assertEqual({rule["id"] for rule in rules if rule["runs_live"]}, tested | {"api-version"})
+        self.assertEqual({rule["id"] for rule in rules if rule["runs_live"] and rule["group"] != "kernels"},
+                         tested | {"api-version"})
 
     def test_a_failure_names_its_condition_once_with_a_count(self):
         report = self.watch(self.scenarios("rules.c"), "failures").report

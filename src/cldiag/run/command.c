@@ -2,6 +2,7 @@
 #include "cldiag/modes.h"
 #include "cldiag/run/orphans.h"
 #include "cldiag/run/outputs.h"
+#include "cldiag/run/sanitize.h"
 #include "cldiag/run/seal.h"
 #include "cldiag/run/unseen.h"
 #include "report/output.h"
@@ -17,6 +18,7 @@ typedef struct {
     char **command;
     char *trace; // --trace
     gboolean no_timing;
+    Sanitize sanitize;
     GPtrArray *checker_options;
     bool has_output, is_text;
 
@@ -35,6 +37,7 @@ static void run_clear(Run *run)
     if (run->folder)
         g_rmdir(run->folder);
     g_ptr_array_unref(run->checker_options);
+    g_free(run->sanitize.cache_dir);
     g_free(run->trace);
     g_free(run->layer);
     g_free(run->cllint);
@@ -49,10 +52,16 @@ static gboolean pass_on(const char *name, const char *value, void *data, GError 
     run->has_output |= g_str_equal(name, "--output") || g_str_equal(name, "-o");
     if (g_str_equal(name, "--format"))
         run->is_text = g_str_equal(value, "text");
+    sanitize_note_option(&run->sanitize, name, value);
     g_ptr_array_add(run->checker_options, g_strdup(name));
     if (value)
         g_ptr_array_add(run->checker_options, g_strdup(value));
     return TRUE;
+}
+
+static gboolean choose_checks(G_GNUC_UNUSED const char *name, const char *value, void *data, GError **error)
+{
+    return sanitize_choose(&((Run *)data)->sanitize, value, error);
 }
 
 #define PASSED_ON(name, letter, value, description)           \
@@ -69,6 +78,8 @@ static bool parse_options(Run *run, int argc, char **argv)
     const GOptionEntry entries[] = {
         {"trace", 0, 0, G_OPTION_ARG_FILENAME, &run->trace, "Keep the trace, for 'cllint --trace FILE'",
          "FILE"},
+        {"sanitize", 0, G_OPTION_FLAG_OPTIONAL_ARG, G_OPTION_ARG_CALLBACK, choose_checks,
+         "Check kernels as they run: memory, races and uninitialized (the default), not-finite", "CHECKS"},
         {"no-timing", 0, 0, G_OPTION_ARG_NONE, &run->no_timing, "Do not profile commands on the device"},
         PASSED_ON("format", 0, "FORMAT",
                   "text (the default), or with --output json, sarif, github, gitlab or gcc"),
@@ -166,6 +177,7 @@ static bool run_program(const Run *run, Launched *program)
     environment = add_to_list(environment, "OPENCL_LAYERS", run->layer, false);
     if (run->no_timing)
         environment = g_environ_setenv(environment, NO_TIMING_VARIABLE, "1", TRUE);
+    environment = sanitize_environment(&run->sanitize, run->folder, environment);
     return launch(run->command, environment, &run->mask, program);
 }
 
@@ -262,5 +274,9 @@ ExitStatus run_main(int argc, char **argv)
     run.mask = launch_hold_signals();
     if ((run.cllint && !checker_accepts_options(&run)) || !make_folder(&run) || !link_layer_if_needed(&run))
         return EXIT_TROUBLE;
-    return record_and_check(&run, executable);
+    if (!sanitize_start(&run.sanitize, run.folder))
+        return EXIT_TROUBLE;
+    ExitStatus status = record_and_check(&run, executable);
+    sanitize_stop(&run.sanitize);
+    return status;
 }

@@ -1,6 +1,7 @@
 #include "kernel/locate/listing.h"
 
 #include "base/lexer.h"
+#include "kernel/locate/origin.h"
 #include "kernel/locate/pattern.h"
 
 #define BYTE_ORDER_MARK "\xEF\xBB\xBF"
@@ -102,8 +103,9 @@ Span listing_origin(const Listing *listing, Span span)
 {
     if (span.file != listing->name)
         return span;
+    Span found = listing->origin ? origin_span(listing->origin, span.begin, span.end) : (Span){0};
     if (listing->shown_as)
-        return (Span){listing->shown_as, span.begin, span.end, .in_macro = true};
+        return found.file ? found : (Span){listing->shown_as, span.begin, span.end, .in_macro = true};
     const ListingPart *part = listing->parts.items;
     while (part + 1 < listing->parts.items + listing->parts.count && part[1].offset <= span.begin)
         part++;

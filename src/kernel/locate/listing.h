@@ -17,7 +17,8 @@ typedef struct {
 typedef struct Listing {
     const char *name;     // interned: the file, where it is one file, and else a made-up one
     const char *shown_as; // for a run, whose sources are in no file: the name of an overlay. Else NULL
-    const char *text;     // terminated
+    const struct SourceOrigin *origin; // the files that such a source came from, or NULL
+    const char *text;                  // terminated
     size_t length;
     LIST(ListingPart) parts;
     bool has_gaps;

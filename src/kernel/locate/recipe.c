@@ -59,6 +59,8 @@ static const Listing *new_listing(KernelLibrary *library, const Anchors *anchors
         listing.shown_as =
             g_intern_string(arena_printf(&library->arena, "<kernel source %u>", ++library->run_sources));
         sources_overlay(finder->sources, (Overlay){listing.shown_as, {listing.text, listing.length}});
+        listing.origin = origin_find(&library->arena, library->origins, finder, anchors,
+                                     (Slice){listing.text, listing.length});
     }
     return arena_copy(&library->arena, &listing, sizeof listing);
 }

@@ -55,6 +55,15 @@ void add_run(cJSON *object, const Report *report)
     for (uint32_t i = 0; i < run->missed.count; i++)
         json_add_text(json_append_object(missed), "reason", run->missed.items[i]);
 
+    if (run->sanitizer.kernels) {
+        cJSON *sanitizer = cJSON_AddObjectToObject(object, "sanitizer");
+        cJSON_AddNumberToObject(sanitizer, "kernels", run->sanitizer.kernels);
+        cJSON_AddNumberToObject(sanitizer, "kernels_rewritten",
+                                run->sanitizer.kernels - run->sanitizer.unchecked);
+        cJSON_AddNumberToObject(sanitizer, "shadow_bytes", run->sanitizer.race_bytes);
+        cJSON_AddNumberToObject(sanitizer, "flag_bytes", run->sanitizer.flag_bytes);
+    }
+
     cJSON *list = cJSON_AddArrayToObject(object, "died_in");
     for (uint32_t i = 0; i < run->deaths.count; i++) {
         cJSON *death = json_append_object(list);

@@ -4,6 +4,7 @@
 #include "report/units.h"
 
 #include <inttypes.h>
+#include <signal.h>
 #include <string.h>
 
 enum { SHOWN_ROWS = 24, SHOWN_KERNELS = 5, MAX_COLUMNS = 9 };
@@ -180,6 +181,25 @@ void write_run_tables(FILE *stream, const Report *report)
         write_times(stream, report);
 }
 
+static void write_sanitizer(FILE *stream, const RunSummary *run)
+{
+    const SanitizerSummary *summary = &run->sanitizer;
+    if (!summary->kernels) {
+        if (summary->would_help ||
+            (summary->has_launches && run->signal && run->signal != SIGINT && run->signal != SIGTERM))
+            fputs("A kernel may have left its buffers: 'cldiag --run --sanitize' checks every access.\n",
+                  stream);
+        return;
+    }
+    fprintf(stream, "The sanitizer rewrote %u of %u kernel%s.", summary->kernels - summary->unchecked,
+            COUNTED(summary->kernels));
+    if (summary->race_bytes || summary->flag_bytes)
+        fprintf(stream,
+                " On the device it took %s for races and __local memory, and %s for uninitialized buffers.",
+                size_text(summary->race_bytes).text, size_text(summary->flag_bytes).text);
+    fputc('\n', stream);
+}
+
 void write_run_troubles(FILE *stream, const Report *report)
 {
     const RunSummary *run = report->run;
@@ -200,6 +220,7 @@ void write_run_troubles(FILE *stream, const Report *report)
         g_autofree char *missed = printable(run->missed.items[i]);
         fprintf(stream, "%sNot watched: %s.%s\n", colours->yellow, missed, colours->reset);
     }
+    write_sanitizer(stream, run);
     if (run->is_truncated)
         fprintf(stream, "%sThe trace is truncated, and was read as far as it goes.%s\n", colours->yellow,
                 colours->reset);

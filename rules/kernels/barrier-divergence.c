@@ -1,0 +1,24 @@
+// barrier-divergence: a barrier that only some work-items of a group reach.
+#include "rules/faults.h"
+
+static void on_fault(RuleContext *ctx, const KernelFault *fault)
+{
+    const Fault *seen = fault->seen;
+    if (seen->kind != FAULT_DIVERGENCE)
+        return;
+    Diagnostic *d = report_fault(
+        ctx, fault, "only some work-items of a group of kernel '%s' reach this point, where all must meet",
+        seen->kernel);
+    const char *other = fault_item_phrase(ctx, fault, &seen->other);
+    label(d, "%s waits here, and %s does not come", fault_item_phrase(ctx, fault, &seen->access), other);
+    note(d, fault->other, "%s goes another way here", other);
+    note_fault_origins(ctx, d, fault);
+    remark(d,
+           "the group may hang or compute nonsense: let every work-item reach it, and guard only the work");
+}
+
+const Rule rule_barrier_divergence = {
+    {"barrier-divergence", "kernels", SEVERITY_ERROR, "Only some work-items of a group reach a barrier",
+     .runs_live = true},
+    .on_fault = on_fault,
+};

@@ -1,0 +1,35 @@
+# The run-time is loaded into other people's programs: it needs libc alone, and no sanitizer.
+if(CLLINT_BUILD_CLDIAG)
+  file(GLOB sources CONFIGURE_DEPENDS runtime/*.c)
+  add_library(sanitizer_runtime STATIC ${sources} message.c)
+  target_compile_options(sanitizer_runtime PRIVATE -fno-sanitize=all)
+  set_target_properties(sanitizer_runtime PROPERTIES POSITION_INDEPENDENT_CODE ON C_VISIBILITY_PRESET hidden)
+
+  file(GLOB sources CONFIGURE_DEPENDS service/*.c)
+  add_library(sanitizer_service STATIC ${sources})
+  target_link_libraries(sanitizer_service PUBLIC sanitizer_runtime report)
+
+  # A cached plan holds for the rewriter that made it.
+  file(GLOB parts CONFIGURE_DEPENDS rewriter/* checks.h plan.h)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${parts})
+  set(digest "")
+  foreach(part IN LISTS parts)
+    file(SHA256 ${part} part_digest)
+    string(SHA256 digest ${digest}${part_digest})
+  endforeach()
+  set_property(SOURCE service/planner.c PROPERTY COMPILE_DEFINITIONS REWRITER_DIGEST="${digest}")
+  target_compile_definitions(sanitizer_service PRIVATE REWRITER_PATH="../libexec/cllint/cllint-rewriter")
+endif()
+
+if(CLLINT_BUILD_CLLINT)
+  file(GLOB sources CONFIGURE_DEPENDS rewriter/*.c)
+  add_executable(cllint-rewriter ${sources})
+  embed_files(cllint-rewriter sanitizer_checks ${CMAKE_CURRENT_SOURCE_DIR}/rewriter/checks.cl)
+  target_link_libraries(cllint-rewriter PRIVATE base LibClang)
+  target_compile_definitions(cllint-rewriter PRIVATE CLANG_INCLUDE_DIR="${LIBCLANG_BUILTIN_INCLUDE_DIR}")
+  set_target_properties(cllint-rewriter PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/libexec/cllint
+                                                   INSTALL_RPATH_USE_LINK_PATH ON)
+  cmake_path(SET installed NORMALIZE ${CMAKE_INSTALL_BINDIR}/../libexec/cllint)
+  install(TARGETS cllint-rewriter DESTINATION ${installed} COMPONENT cllint)
+  add_dependencies(cllint cllint-rewriter)
+endif()

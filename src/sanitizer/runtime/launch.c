@@ -1,0 +1,509 @@
+// Launches a kernel's twin in its place. Where that cannot be done, the kernel itself runs.
+#include "sanitizer/runtime/runtime.h"
+
+#include <stdio.h>
+
+// One pointer argument.
+typedef struct {
+    Memory *root;
+    const void *block; // tells arguments that share memory
+    uint64_t origin;
+    RegionArgument region;
+    cl_mem flags;
+} Binding;
+
+typedef struct {
+    const Enqueue *call;
+    Kernel *kernel;
+    Device *device;
+    const PlanKernel *planned;
+    const PlanObject *params;
+    cl_kernel twin;
+    Pending *pending;
+    Binding *bindings;
+    LaunchArgument layout;
+    uint64_t cells, local_bytes;
+    cl_mem svm_list;
+    cl_event *waits; // ours, and after them the program's
+    cl_uint wait_count;
+    const char *limit; // what is not checked in this launch
+} Launch;
+
+cl_int enqueue_kernel(const Enqueue *call)
+{
+    if (call->is_task)
+        return below->clEnqueueTask(call->queue, call->kernel, call->wait_count, call->wait_list,
+                                    call->event);
+    return below->clEnqueueNDRangeKernel(call->queue, call->kernel, call->dimensions, call->offset,
+                                         call->global, call->local, call->wait_count, call->wait_list,
+                                         call->event);
+}
+
+static bool is_in_global_memory(const PlanObject *param)
+{
+    return param->kind == OBJECT_POINTER && param->space != MEMORY_LOCAL;
+}
+
+static void bind_svm(Launch *launch, cl_uint index, const char *address)
+{
+    Binding *binding = &launch->bindings[index];
+    Memory *block = svm_block_at(address);
+    if (!block) { // the system's own memory, or a pointer that lies outside its block
+        binding->region = (RegionArgument){(uintptr_t)address - 1, SIZE_MAX - 1};
+        launch->limit = "an SVM argument lies in no block from clSVMAlloc, so its bounds are not checked";
+        return;
+    }
+    const char *start = block->tracked.handle;
+    *binding = (Binding){block, start, 0, {address - start, block->size}};
+    launch->pending->made[index] = block->made;
+}
+
+// The driver is asked, since a buffer may come from an extension.
+static void bind_buffer(Launch *launch, cl_uint index, cl_mem handle)
+{
+    Memory *memory = find_tracked(TRACKED_MEMORY, handle);
+    launch->pending->made[index] = memory ? memory->made : 0;
+    if (launch->params[index].kind != OBJECT_POINTER)
+        return;
+    size_t size = memory ? memory->size : 0;
+    if (!memory)
+        below->clGetMemObjectInfo(handle, CL_MEM_SIZE, sizeof size, &size, NULL);
+    Memory *root = memory_root(memory);
+    launch->bindings[index] =
+        (Binding){root, root ? root->tracked.handle : handle, memory ? memory->origin : 0, {0, size}};
+}
+
+static void bind_arguments(Launch *launch)
+{
+    launch->layout.slot_cells = launch->planned->local_cells;
+    for (cl_uint i = 0; i < launch->kernel->argument_count; i++) {
+        const Argument *argument = &launch->kernel->arguments[i];
+        const PlanObject *param = &launch->params[i];
+        void *pointer = argument_pointer(argument);
+        if (param->kind == OBJECT_POINTER && param->space == MEMORY_LOCAL) {
+            launch->bindings[i].region = (RegionArgument){0, argument->size, launch->layout.slot_cells + 1};
+            launch->layout.slot_cells += (argument->size >> param->cell_shift) + 1;
+        } else if (pointer && argument->is_svm) {
+            bind_svm(launch, i, pointer);
+        } else if (pointer && param->kind != OBJECT_VARIABLE) {
+            bind_buffer(launch, i, pointer);
+        }
+    }
+}
+
+// Blocks that are reached through pointers in memory have no flags at hand, so a write to one would be
+// missed.
+static bool list_svm(Launch *launch)
+{
+    uint64_t count = launch->layout.svm_count, *list = allocate(2 * count * sizeof *list), *next = list;
+    for (Memory *block = svm_blocks; count && block; block = block->next_svm) {
+        if (block->context != launch->device->context)
+            continue;
+        launch->pending->made[launch->kernel->argument_count + (next - list) / 2] = block->made;
+        *next++ = (uintptr_t)block->tracked.handle;
+        *next++ = block->size;
+        memory_all_written(block);
+    }
+    if (count)
+        launch->svm_list =
+            below->clCreateBuffer(launch->device->context, CL_MEM_READ_ONLY | CL_MEM_COPY_HOST_PTR,
+                                  2 * count * sizeof *list, list, NULL);
+    free(list);
+    return !count || launch->svm_list;
+}
+
+static void attach_flags(Launch *launch)
+{
+    bool is_blind = launch->planned->writes_unseen || has_unseen_commands;
+    if (has_unseen_commands)
+        launch->limit =
+            "buffers are not checked for uninitialized reads, since an extension's commands may write them";
+    for (cl_uint i = 0; i < launch->kernel->argument_count; i++) {
+        Binding *binding = &launch->bindings[i];
+        if (is_blind)
+            memory_all_written(binding->root);
+        if (!binding->root || !binding->root->may_be_unwritten)
+            continue;
+        if (!memory_prepare_flags(binding->root, launch->device)) {
+            launch->limit =
+                "the check 'uninitialized' was dropped for a buffer: its flags do not fit on the device";
+            continue;
+        }
+        binding->flags = binding->root->flags;
+        binding->region.first_flag = binding->origin;
+        below->clRetainEvent(launch->waits[launch->wait_count++] = binding->root->flags_ready);
+    }
+}
+
+// Arguments in one block share their cells, where those have one size. A block that none writes has no race.
+static void assign_global_cells(Launch *launch)
+{
+    cl_uint count = launch->kernel->argument_count;
+    for (cl_uint i = 0; i < count; i++) {
+        const Binding *first = &launch->bindings[i];
+        unsigned shift = launch->params[i].cell_shift;
+        if (!first->block || first->region.first_cell || !launch->params[i].is_written)
+            continue;
+        uint64_t begin = UINT64_MAX, end = 0;
+        for (int is_measured = 0; is_measured < 2; is_measured++) {
+            for (cl_uint j = 0; j < count; j++) {
+                Binding *other = &launch->bindings[j];
+                if (other->block != first->block || launch->params[j].cell_shift != shift ||
+                    other->origin % (1u << shift))
+                    continue;
+                begin = other->origin < begin ? other->origin : begin;
+                end = other->origin + other->region.size > end ? other->origin + other->region.size : end;
+                if (is_measured)
+                    other->region.first_cell = launch->cells + ((other->origin - begin) >> shift) + 1;
+            }
+        }
+        launch->cells += end > begin ? ((end - begin) >> shift) + 1 : 0;
+    }
+}
+
+// One for each group that can be in flight. A GPU's compute unit holds several times the local memory that it
+// offers to one group.
+static void assign_slots(Launch *launch, uint64_t groups)
+{
+    enum { MOST_GROUPS_ON_A_UNIT = 32, LOCAL_MEMORY_FACTOR = 6 };
+    const Device *device = launch->device;
+    uint64_t each = device->type & CL_DEVICE_TYPE_CPU
+                        ? 2
+                        : LOCAL_MEMORY_FACTOR * device->local_memory / (launch->local_bytes + 1) + 1;
+    uint64_t most = device->units * (each < MOST_GROUPS_ON_A_UNIT ? each : MOST_GROUPS_ON_A_UNIT);
+    LaunchArgument *layout = &launch->layout;
+    layout->slot_count = !layout->slot_cells ? 0 : groups < most ? groups : most;
+    layout->first_slot = (layout->slot_count * sizeof(cl_uint) + CELL_SIZE - 1) / CELL_SIZE;
+    launch->cells = layout->first_slot + layout->slot_count * layout->slot_cells;
+}
+
+// One that is idle will do, or one whose last user is ahead in this same queue.
+static Workspace *take_workspace(Device *device, Workspace **list, size_t size, cl_command_queue queue,
+                                 bool is_zeroed)
+{
+    Workspace *found = NULL;
+    for (Workspace *workspace = *list, *next; workspace && !found; workspace = next) {
+        next = workspace->next;
+        if (workspace->size >= size && (!workspace->users || (queue && workspace->queue == queue)))
+            found = workspace;
+        else if (!workspace->users)
+            workspace_discard(list, workspace);
+    }
+    if (!found) {
+        void *zeros = is_zeroed ? allocate(size) : NULL;
+        cl_mem memory =
+            below->clCreateBuffer(device->context, zeros ? CL_MEM_COPY_HOST_PTR : 0, size, zeros, NULL);
+        free(zeros);
+        if (!memory)
+            return NULL;
+        found = allocate(sizeof *found);
+        *found = (Workspace){*list, memory, size};
+        *list = found;
+    }
+    found->users++;
+    found->queue = queue;
+    return found;
+}
+
+static bool clear_shadow(Launch *launch)
+{
+    Device *device = launch->device;
+    cl_command_queue queue = launch->call->queue;
+    uint64_t size = launch->cells * CELL_SIZE;
+    if (size > device->largest_buffer || size > device->memory / 4 || size > SIZE_MAX)
+        return false;
+    cl_command_queue_properties properties = 0;
+    below->clGetCommandQueueInfo(queue, CL_QUEUE_PROPERTIES, sizeof properties, &properties, NULL);
+    bool is_in_order = !(properties & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE);
+    Workspace *shadow = take_workspace(device, &device->shadows, size, is_in_order ? queue : NULL, false);
+    const cl_ulong zeros[2] = {0};
+    if (shadow && below->clEnqueueFillBuffer(queue, shadow->memory, zeros, sizeof zeros, 0, size, 0, NULL,
+                                             &launch->waits[launch->wait_count]) == CL_SUCCESS) {
+        launch->wait_count++;
+        launch->pending->shadow = shadow;
+        return true;
+    }
+    if (shadow && --shadow->users == 0)
+        workspace_discard(&device->shadows, shadow);
+    return false;
+}
+
+static void attach_cells(Launch *launch)
+{
+    const Enqueue *call = launch->call;
+    double items = 1, groups = 1;
+    for (cl_uint i = 0; i < call->dimensions; i++) {
+        size_t local = call->local && call->local[i] ? call->local[i] : 1,
+               count = (call->global[i] + local - 1) / local;
+        groups *= (double)count;
+        items *= (double)count * (double)local;
+    }
+    bool has_names = items <= 1 << ITEM_BITS;
+    if (has_names)
+        assign_slots(launch, (uint64_t)groups);
+    uint64_t local_cells = launch->cells;
+    if (has_names && launch->device->checks & CHECK_RACES)
+        assign_global_cells(launch);
+    if (has_names && (!launch->cells || clear_shadow(launch)))
+        return;
+
+    launch->limit =
+        has_names ? "the check 'races' was dropped for __global memory: its shadow does not fit on the device"
+                  : "the check 'races' was dropped: the launch has more than 268 million work-items";
+    for (cl_uint i = 0; i < launch->kernel->argument_count; i++)
+        if (is_in_global_memory(&launch->params[i]))
+            launch->bindings[i].region.first_cell = 0;
+    launch->cells = local_cells;
+    if (local_cells && !clear_shadow(launch)) {
+        launch->limit = "the checks 'races' and 'uninitialized' were dropped for __local memory: its shadow "
+                        "does not fit on the device";
+        launch->layout.slot_count = launch->cells = 0;
+    }
+}
+
+static cl_int set_own_arguments(const Launch *launch)
+{
+    const Kernel *kernel = launch->kernel;
+    cl_int status = CL_SUCCESS;
+    for (cl_uint i = 0; i < kernel->argument_count && status == CL_SUCCESS; i++) {
+        const Argument *argument = &kernel->arguments[i];
+        status = argument->is_svm
+                     ? below->clSetKernelArgSVMPointer(launch->twin, i, argument_pointer(argument))
+                     : below->clSetKernelArg(launch->twin, i, argument->size, argument->value);
+    }
+    if (kernel->svm_pointers.is_set)
+        below->clSetKernelExecInfo(launch->twin, CL_KERNEL_EXEC_INFO_SVM_PTRS, kernel->svm_pointers.size,
+                                   kernel->svm_pointers.value);
+    if (kernel->system_svm.is_set)
+        below->clSetKernelExecInfo(launch->twin, CL_KERNEL_EXEC_INFO_SVM_FINE_GRAIN_SYSTEM,
+                                   kernel->system_svm.size, kernel->system_svm.value);
+    return status;
+}
+
+static bool set_added_arguments(const Launch *launch)
+{
+    cl_uint index = launch->kernel->argument_count;
+    const Workspace *shadow = launch->pending->shadow;
+    cl_mem buffers[] = {launch->pending->report->memory, shadow ? shadow->memory : NULL, launch->svm_list};
+    cl_int status = CL_SUCCESS;
+    for (size_t i = 0; i < sizeof buffers / sizeof *buffers; i++)
+        status |= below->clSetKernelArg(launch->twin, index++, sizeof(cl_mem), &buffers[i]);
+    status |= below->clSetKernelArg(launch->twin, index++, sizeof launch->layout, &launch->layout);
+    for (cl_uint i = 0; i < launch->kernel->argument_count; i++) {
+        if (launch->params[i].kind != OBJECT_POINTER)
+            continue;
+        status |=
+            below->clSetKernelArg(launch->twin, index++, sizeof(RegionArgument), &launch->bindings[i].region);
+        status |= below->clSetKernelArg(launch->twin, index++, sizeof(cl_mem), &launch->bindings[i].flags);
+    }
+    return status == CL_SUCCESS;
+}
+
+// These give the reason why the twin was not launched, or NULL.
+static const char *prepare(Launch *launch, const Plan *plan)
+{
+    Device *device = launch->device;
+    cl_ulong local_bytes = 0;
+    if (set_own_arguments(launch) != CL_SUCCESS)
+        return "its rewritten form did not take its arguments";
+    below->clGetKernelWorkGroupInfo(launch->twin, device->id, CL_KERNEL_LOCAL_MEM_SIZE, sizeof local_bytes,
+                                    &local_bytes, NULL);
+    if ((launch->local_bytes = local_bytes) > device->local_memory)
+        return "with the checks it needs more local memory than the device has";
+
+    bind_arguments(launch);
+    launch->pending->report =
+        take_workspace(device, &device->reports, REPORT_SCRATCH_OFFSET + 2 * plan->scratch_size, NULL, true);
+    if (!launch->pending->report || !list_svm(launch))
+        return "the device has no memory left for its report";
+    if (device->checks & CHECK_UNINITIALIZED)
+        attach_flags(launch);
+    if (device->checks & (CHECK_RACES | CHECK_UNINITIALIZED))
+        attach_cells(launch);
+    return set_added_arguments(launch) ? NULL
+                                       : "with the checks it has more arguments than the device allows";
+}
+
+static const char *start(Launch *launch)
+{
+    const Enqueue *given = launch->call;
+    Pending *pending = launch->pending;
+    for (cl_uint i = 0; i < given->wait_count; i++)
+        launch->waits[launch->wait_count + i] = given->wait_list[i];
+    Enqueue call = *given;
+    call.kernel = launch->twin;
+    call.wait_count += launch->wait_count;
+    call.wait_list = call.wait_count ? launch->waits : NULL;
+    call.event = &pending->ended;
+    if (enqueue_kernel(&call) != CL_SUCCESS)
+        return "with the checks it exceeds a limit of the device, such as its registers";
+    if (given->event)
+        below->clRetainEvent(*given->event = pending->ended);
+    if (below->clEnqueueReadBuffer(call.queue, pending->report->memory, CL_FALSE, 0, sizeof pending->copy,
+                                   &pending->copy, 1, &pending->ended, &pending->read) != CL_SUCCESS)
+        launch->limit = "its report could not be read from the device";
+    return NULL;
+}
+
+static const char *unmade_checks(const Device *device)
+{
+    unsigned missing = host.checks & ~device->checks;
+    if (missing & CHECK_UNINITIALIZED)
+        return "the checks 'races' and 'uninitialized' were dropped: they need OpenCL 1.2";
+    return missing ? "the check 'races' was dropped: it needs OpenCL 1.2 and cl_khr_int64_base_atomics"
+                   : NULL;
+}
+
+static Pending *new_pending(const Launch *launch, Twin *twin)
+{
+    const Enqueue *call = launch->call;
+    Pending *pending = allocate(
+        sizeof *pending + (launch->kernel->argument_count + launch->layout.svm_count) * sizeof(CallMark));
+    pending->build = launch->kernel->build;
+    pending->build->references++;
+    pending->twin = twin;
+    pending->kernel = launch->planned;
+    pending->mark = host.mark_call();
+    pending->dimensions = call->dimensions;
+    pending->svm_count = launch->layout.svm_count;
+    for (cl_uint i = 0; i < 3; i++) {
+        pending->offset[i] = i < call->dimensions && call->offset ? call->offset[i] : 0;
+        pending->global[i] = i < call->dimensions && call->global[i] ? call->global[i] : 1;
+    }
+    return pending;
+}
+
+static const char *launch_twin(const Enqueue *call, Kernel *kernel, Twin *twin)
+{
+    const Plan *plan = twin->plan;
+    uint32_t index = 0;
+    while (index < plan->kernel_count &&
+           strcmp(plan_text(plan, plan_kernels(plan)[index].name), kernel->name) != 0)
+        index++;
+    if (index < plan->kernel_count && !twin->kernels[index])
+        twin->kernels[index] = below->clCreateKernel(twin->program, kernel->name, NULL);
+    if (index == plan->kernel_count || !twin->kernels[index] ||
+        plan_kernels(plan)[index].param_count != kernel->argument_count)
+        return "its rewritten form could not be made";
+
+    const PlanKernel *planned = &plan_kernels(plan)[index];
+    Launch launch = {call,
+                     kernel,
+                     twin->device,
+                     planned,
+                     plan_objects(plan) + planned->first_param,
+                     twin->kernels[index],
+                     .limit = planned->limit ? plan_text(plan, planned->limit) : unmade_checks(twin->device)};
+    for (const Memory *block = svm_blocks; planned->searches && block; block = block->next_svm)
+        launch.layout.svm_count += block->context == twin->device->context;
+    launch.pending = new_pending(&launch, twin);
+    launch.bindings = allocate(kernel->argument_count * sizeof *launch.bindings);
+    launch.waits = allocate((kernel->argument_count + 1 + call->wait_count) * sizeof *launch.waits);
+    const char *failure = prepare(&launch, plan);
+    failure = failure ? failure : start(&launch);
+    if (!failure)
+        tell_coverage(&kernel->build->told, (KernelCoverage){kernel->name, launch.pending->mark, true,
+                                                             launch.limit ? launch.limit : "",
+                                                             launch.cells * CELL_SIZE, flag_bytes});
+    if (launch.pending->read)
+        pending_add(launch.pending);
+    else
+        pending_abandon(launch.pending);
+    for (cl_uint i = 0; i < launch.wait_count; i++)
+        below->clReleaseEvent(launch.waits[i]);
+    if (launch.svm_list)
+        below->clReleaseMemObject(launch.svm_list);
+    free(launch.bindings);
+    free(launch.waits);
+    return failure;
+}
+
+// A call that the driver must refuse goes to it as it is.
+static bool is_well_formed(const Enqueue *call, const Kernel *kernel)
+{
+    for (cl_uint i = 0; i < kernel->argument_count; i++)
+        if (!kernel->arguments[i].is_set)
+            return false;
+    return call->dimensions >= 1 && call->dimensions <= 3 && call->global &&
+           !call->wait_count == !call->wait_list;
+}
+
+static const char *try_twin(const Enqueue *call, Kernel *kernel)
+{
+    cl_device_id device = NULL;
+    if (!kernel->build)
+        return "its program was made from a binary, from SPIR-V or by clLinkProgram, and not built from "
+               "source";
+    if (kernel->build->has_other_options)
+        return "its program was built with other options for each device";
+    if (has_unseen_arguments)
+        return "the program may set its arguments through an extension";
+    if (!is_well_formed(call, kernel) ||
+        below->clGetCommandQueueInfo(call->queue, CL_QUEUE_DEVICE, sizeof device, &device, NULL) !=
+            CL_SUCCESS)
+        return "its launch is not valid";
+    Twin *twin = twin_for(kernel->build, device);
+    if (!twin || twin->refusal)
+        return twin ? twin->refusal : "no queue could be made for the checks";
+    pending_throttle();
+    sanitizer_lock();
+    const char *failure = launch_twin(call, kernel, twin);
+    sanitizer_unlock();
+    return failure;
+}
+
+// Whatever it is given, it may write.
+static void note_unchecked(Kernel *kernel, const char *reason, bool has_guard_zones)
+{
+    char text[1200];
+    snprintf(text, sizeof text, "%s%s", reason,
+             has_guard_zones ? "; only writes just outside its buffers are found" : "");
+    sanitizer_lock();
+    for (cl_uint i = 0; i < kernel->argument_count; i++)
+        memory_all_written(find_tracked(TRACKED_MEMORY, argument_pointer(&kernel->arguments[i])));
+    for (Memory *block = svm_blocks; block; block = block->next_svm)
+        memory_all_written(block);
+    tell_coverage(kernel->build ? &kernel->build->told : &kernel->told,
+                  (KernelCoverage){kernel->name, host.mark_call(), false, text});
+    sanitizer_unlock();
+}
+
+static cl_int launch_checked(const Enqueue *call)
+{
+    Kernel *kernel = find_tracked(TRACKED_KERNEL, call->kernel);
+    if (!kernel) {
+        has_unseen_commands = true;
+        return enqueue_kernel(call);
+    }
+    const char *failure = try_twin(call, kernel);
+    if (!failure)
+        return CL_SUCCESS;
+    cl_int status;
+    bool has_guard_zones = is_well_formed(call, kernel) && launch_with_guard_zones(call, kernel, &status);
+    if (!has_guard_zones)
+        status = enqueue_kernel(call);
+    if (status == CL_SUCCESS)
+        note_unchecked(kernel, failure, has_guard_zones);
+    return status;
+}
+
+static cl_int enqueue_range(cl_command_queue queue, cl_kernel kernel, cl_uint dimensions,
+                            const size_t *offset, const size_t *global, const size_t *local,
+                            cl_uint wait_count, const cl_event *wait_list, cl_event *event)
+{
+    return launch_checked(
+        &(Enqueue){queue, kernel, dimensions, offset, global, local, wait_count, wait_list, event});
+}
+
+static cl_int enqueue_task(cl_command_queue queue, cl_kernel kernel, cl_uint wait_count,
+                           const cl_event *wait_list, cl_event *event)
+{
+    size_t one = 1;
+    return launch_checked(&(Enqueue){queue, kernel, 1, NULL, &one, &one, wait_count, wait_list, event, true});
+}
+
+void wrap_launches(cl_icd_dispatch *table)
+{
+    table->clEnqueueNDRangeKernel = enqueue_range;
+    table->clEnqueueTask = enqueue_task;
+}

@@ -1,0 +1,1 @@
+add_script_test(test_sanitize_kernels)
