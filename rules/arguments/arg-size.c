@@ -47,6 +47,10 @@ static const char *right_size(RuleContext *ctx, const SetArg *arg)
     uint64_t due = set_arg_due_size(arg);
     if (!arg->host || (due && due != arg->host->size))
         return NULL;
+    // An unknown kernel most likely takes the low half that it is given, and would refuse the whole.
+    if (!due && arg->host->kind == TYPE_INT && !set_arg_handle(arg) &&
+        number_exceeds(number_of(arg->host->size), value_number(arg->size->value)))
+        return NULL;
     const char *object = arg->object ? spelling(ctx, arg->object) : NULL;
     const Site *site = site_spelling(arg->call->site, arg->size->span);
     if (object && arg->object->type->kind != TYPE_ARRAY && site && span_holds(site->span, arg->object->span))

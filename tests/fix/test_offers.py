@@ -102,6 +102,7 @@ class Offers(support.TestCase):
                     ("safe", BUFFER + 'clSetKernelArg(kernel_of("fill"), 0, 8192, &b);'),
                     ("safe", 'clSetKernelArg(kernel_of("put"), 0, sizeof(double), &n);'),
                     ("unsafe", 'size_t m = n; clSetKernelArg(kernel_of("put_long"), 0, sizeof(int), &m);'),
+                    (None, "extern cl_kernel unknown; size_t m = n; clSetKernelArg(unknown, 0, sizeof(int), &m);"),
                     ("unsafe", BUFFER + "extern cl_kernel unknown; clSetKernelArg(unknown, 0, 256, &b);"),
                     ("unsafe", BUFFER + 'set(kernel_of("fill"), 8192, &b);',
                      "static void set(cl_kernel k, size_t size, void *value) { clSetKernelArg(k, 0, size, value); }"))
