@@ -85,6 +85,21 @@ static void describe(Device *device, cl_platform_id platform, cl_device_id id)
     device->version = version ? (int)version : 100;
 }
 
+static GArray *describe_all(void)
+{
+    GArray *devices = g_array_new(false, false, sizeof(Device));
+    cl_platform_id platforms[MAX_PLATFORMS];
+    for (cl_uint p = 0, platform_count = get_platforms(platforms); p < platform_count; p++) {
+        cl_device_id ids[MAX_DEVICES];
+        for (cl_uint d = 0, count = get_devices(platforms[p], ids); d < count; d++) {
+            Device device = {.platform_index = p, .device_index = d};
+            describe(&device, platforms[p], ids[d]);
+            g_array_append_val(devices, device);
+        }
+    }
+    return devices;
+}
+
 // Each loader knows one of these ways to name a single driver.
 static void load_only(const char *library)
 {
@@ -103,15 +118,9 @@ static void send_devices(Child *child, void *data)
         complain("no OpenCL library could be opened: %s", opencl_failure());
         return;
     }
-    cl_platform_id platforms[MAX_PLATFORMS];
-    for (cl_uint p = 0, platform_count = get_platforms(platforms); p < platform_count; p++) {
-        cl_device_id ids[MAX_DEVICES];
-        for (cl_uint d = 0, count = get_devices(platforms[p], ids); d < count; d++) {
-            Device device = {.platform_index = p, .device_index = d};
-            describe(&device, platforms[p], ids[d]);
-            child_send(child, 0, &device, sizeof device);
-        }
-    }
+    g_autoptr(GArray) devices = describe_all();
+    for (guint i = 0; i < devices->len; i++)
+        child_send(child, 0, &g_array_index(devices, Device, i), sizeof(Device));
 }
 
 static void add_device(const Listing *listing, Device device)
@@ -209,6 +218,15 @@ GArray *devices_select(const Options *options)
         return NULL;
     }
     return g_steal_pointer(&devices);
+}
+
+Device device_named(Child *child, const char *name)
+{
+    g_autoptr(GArray) devices = opencl_failure() ? NULL : describe_all();
+    for (guint i = 0; devices && i < devices->len; i++)
+        if (g_str_equal(g_array_index(devices, Device, i).name, name))
+            return g_array_index(devices, Device, i);
+    child_fail(child, "no device is named '%s'", name);
 }
 
 cl_device_id device_find(Child *child, const Device *device, cl_platform_id *platform)

@@ -31,5 +31,7 @@ const char *device_type_name(const Device *device);
 // "1.2".
 Quantity device_version_text(const Device *device);
 
+// In a child: the first device with exactly this name. Fails the job where there is none.
+Device device_named(Child *child, const char *name);
 // In a child: the driver's handles for a device. Fails the job where the device has gone.
 cl_device_id device_find(Child *child, const Device *device, cl_platform_id *platform);

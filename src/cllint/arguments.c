@@ -67,6 +67,9 @@ static GOptionContext *describe_options(Arguments *a, Words *words)
         {"format", 0, 0, word, &words->format, "text (default), json, sarif, github, gitlab or gcc",
          "FORMAT"},
         {"output", 'o', 0, word, &a->output, "Write the results to FILE", "FILE"},
+        {"timeline", 0, 0, word, &a->timeline, "With --trace, write its timeline to FILE, for Perfetto",
+         "FILE"},
+        {"log", 0, 0, word, &a->log, "With --trace, list its calls in FILE", "FILE"},
         {"verbose", 'v', 0, flag, &a->verbose, "List what could not be checked, and why"},
         {"all-advice", 0, 0, flag, &a->all_advice, "Show all advice, not a few examples of each rule"},
         {"explain", 0, 0, word, &a->explain, "Print the page of a rule", "RULE"},
@@ -162,6 +165,9 @@ static bool is_consistent(const Arguments *a)
         complain("--write-baseline cannot be used with --fix or --diff; fix first");
     else if (a->trace && (a->paths || a->fix || a->diff))
         complain("--trace checks a run and no source, so it takes no PATH, --fix or --diff");
+    else if (!a->trace && (a->timeline || a->log))
+        complain(
+            "--timeline and --log are made from a run: add --trace FILE, or use them with 'cldiag --run'");
     else if (!a->paths && !a->trace && !a->list_rules && !a->explain && !a->version && !a->help)
         complain("name the files or folders to check, as in 'cllint .'; --help lists the options");
     else
@@ -199,8 +205,8 @@ void arguments_clear(Arguments *a)
 {
     char **lists[] = {a->paths,         a->flags,         a->excludes,      a->kernel_paths,
                       a->choice.select, a->choice.ignore, a->choice.fail_on};
-    char *words[] = {a->build_dir, a->cache_dir, a->config, a->baseline,
-                     a->output,    a->explain,   a->help,   a->trace};
+    char *words[] = {a->build_dir, a->cache_dir, a->config, a->baseline, a->output,
+                     a->explain,   a->help,      a->trace,  a->timeline, a->log};
     for (size_t i = 0; i < G_N_ELEMENTS(lists); i++)
         g_strfreev(lists[i]);
     for (size_t i = 0; i < G_N_ELEMENTS(words); i++)

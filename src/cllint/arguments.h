@@ -7,7 +7,7 @@
 // Lists end with NULL. Whatever was not given is NULL or zero.
 typedef struct {
     char **paths, **flags, **excludes, **kernel_paths;
-    char *build_dir, *cache_dir, *config, *baseline, *output, *explain, *trace;
+    char *build_dir, *cache_dir, *config, *baseline, *output, *explain, *trace, *timeline, *log;
     char *help; // the text, where --help asks for it
     Choice choice;
     const Format *format;

@@ -1,5 +1,6 @@
 // cllint: checks, fixes or explains, as the command line asks.
 #include "base/path.h"
+#include "cllint/exports.h"
 #include "cllint/fixing.h"
 #include "cllint/rule_list.h"
 #include "fix/drafts.h"
@@ -73,10 +74,9 @@ static ExitStatus write_patch(Setup *setup, Pass *pass)
     return output_close(stream, status);
 }
 
-static bool spares_settings(const Setup *setup)
+static bool spares_settings(const char *output, const Setup *setup)
 {
     const Arguments *arguments = setup->arguments;
-    const char *output = arguments->output;
     for (char **path = arguments->paths; path && *path; path++)
         if (!output_spares(output, *path))
             return false;
@@ -99,7 +99,9 @@ static ExitStatus check(const Arguments *arguments)
 {
     int64_t started = g_get_real_time();
     g_auto(Setup) setup = {0};
-    if (!setup_init(&setup, arguments) || !spares_settings(&setup))
+    if (!setup_init(&setup, arguments) || !spares_settings(arguments->output, &setup) ||
+        !spares_settings(arguments->timeline, &setup) || !spares_settings(arguments->log, &setup) ||
+        !exports_are_possible(arguments))
         return EXIT_TROUBLE;
     if (arguments->for_cldiag && g_strcmp0(arguments->trace, "") == 0)
         return EXIT_CLEAN;

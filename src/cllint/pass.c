@@ -1,5 +1,6 @@
 #include "cllint/pass.h"
 
+#include "cllint/exports.h"
 #include "cllint/findings.h"
 #include "cllint/silencing.h"
 #include "fix/batch.h"
@@ -55,25 +56,30 @@ static bool has_valid_configs(const Project *project, Setup *setup)
     return true;
 }
 
-static bool replay_file(Pass *pass, KernelLibrary *kernels, const char *path)
+static bool replay_file(Pass *pass, KernelLibrary *kernels, const Arguments *arguments)
 {
-    FILE *stream = fopen(path, "rbe");
+    FILE *stream = fopen(arguments->trace, "rbe");
+    if (!stream) {
+        complain("%s: %s", arguments->trace, g_strerror(errno));
+        return false;
+    }
+    ExportFiles exports;
     g_autoptr(GError) error = NULL;
-    bool is_read = stream && replay(stream, kernels, pass->checker, &pass->coverage, &pass->run, &error);
-    if (!is_read)
-        complain("%s: %s", path, error ? error->message : g_strerror(errno));
-    if (stream)
-        fclose(stream);
-    return is_read;
+    bool is_read = exports_open(&exports, arguments, pass->sources) &&
+                   replay(stream, kernels, pass->checker, &pass->coverage, &pass->run, &exports, &error);
+    if (error)
+        complain("%s: %s", arguments->trace, error->message);
+    fclose(stream);
+    return exports_close(&exports) && is_read;
 }
 
-static void find_in_trace(Pass *pass, const RuleSettings *settings, const char *path)
+static void find_in_trace(Pass *pass, const RuleSettings *settings, const Arguments *arguments)
 {
     g_autoptr(Catalogue) catalogue = catalogue_new(pass->project);
     g_autoptr(Journal) never_kept = journal_new(pass->project, 0, 0);
     KernelLibrary *kernels = kernel_library_new(pass->project, catalogue, never_kept, pass->sources);
     pass->checker = checker_new(all_rules, settings, pass->sources);
-    if (replay_file(pass, kernels, path))
+    if (replay_file(pass, kernels, arguments))
         pass->diagnostics = checker_findings(pass->checker);
     kernel_library_free(kernels);
 }
@@ -92,7 +98,7 @@ static bool find(Pass *pass, Setup *setup, Overlays overlays)
     if (!has_valid_configs(pass->project, setup))
         return false;
     if (setup->arguments->trace)
-        find_in_trace(pass, &setup->config->settings, setup->arguments->trace);
+        find_in_trace(pass, &setup->config->settings, setup->arguments);
     else
         find_in_source(pass, &setup->config->settings);
     return pass->diagnostics != NULL;

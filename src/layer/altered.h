@@ -18,6 +18,7 @@ void list_add_bits(PropertyList *list, uint64_t key, uint64_t bits);
 typedef struct {
     Word handle;
     unsigned references; // the program's, to a queue
+    bool is_switched;    // a queue whose profiling is on only while a sample is enqueued
     PropertyList given;
     size_t given_size; // in bytes, with the closing zero; 0 where the program gave no list
     // A context's own callback, and the levels of hint that it asked for.

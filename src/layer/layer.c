@@ -1,5 +1,6 @@
 // The way of one call through the layer.
 #include "layer/altered.h"
+#include "layer/content.h"
 #include "layer/entry.h"
 #include "layer/extensions.h"
 #include "layer/facts.h"
@@ -11,7 +12,6 @@
 
 #include <errno.h>
 #include <stdatomic.h>
-#include <stdlib.h>
 #include <string.h>
 
 const cl_icd_dispatch *driver;
@@ -23,7 +23,7 @@ void set_driver(const cl_icd_dispatch *table)
 {
     if (driver_count == 0) {
         log_start();
-        timing_enable(!getenv(NO_TIMING_VARIABLE));
+        timing_start();
     }
     table = sanitizing_wrap(table);
     atomic_thread_fence(memory_order_release);
@@ -118,27 +118,27 @@ Word intercept(Intercepted *call, const ApiFunction *function, void *entry)
     driver_of_call = driver_count;
     call->function = function;
     call->entry = entry;
-    call->number = 0;
+    call->number = call->began = 0;
     if (!record_call(call))
         call->log = NOT_RECORDED;
     Word spare = 0;
     ask_for_last_answer(call, &spare);
     uint64_t outer = hints_attribute(call->number + 1);
 
-    bool is_timed = answers_host_time(call->function);
-    call->began = is_timed ? now() : 0;
     *error = saved_error;
     if (is_sanitizing)
         sanitizing_perform(call, perform);
     else
         perform(call);
     saved_error = *error;
-    call->ended = is_timed ? now() : 0;
+    call->ended = call->began ? now() : 0;
 
     if (call->function->action == ACTION_QUERY && call->status != CL_SUCCESS)
         ask_for_needed_size(call, &spare);
     record_outcome(call);
     facts_record(call);
+    if (timing_mode != TIMING_NONE)
+        content_follow(call);
     hints_attribute(outer);
     driver_of_call = outer_driver;
     *error = saved_error;

@@ -27,14 +27,14 @@ typedef struct {
     Word caller;       // where that returns to
     Word result;
     cl_int status;
-    uint64_t began, ended; // where the function has a host time
+    uint64_t began, ended; // 0 where the call is not timed
 
     // Its record.
-    int log;                         // the generation of the log that holds it, or NOT_RECORDED
-    uint64_t number, stack;          // among that log's calls and stacks
-    uint64_t outcome, answers;       // offsets in that log
-    uint32_t answered;               // a bit for each parameter that has answers
-    uint32_t counts[API_MAX_PARAMS]; // of those
+    int log;                            // the generation of the log that holds it, or NOT_RECORDED
+    uint64_t number, stack;             // among that log's calls and stacks
+    uint64_t outcome, answers, details; // offsets in that log
+    uint32_t answered;                  // a bit for each parameter that has answers
+    uint32_t counts[API_MAX_PARAMS];    // of those
 } Intercepted;
 
 // The one table through which the layer calls OpenCL. An entry is NULL where the library lacks the function.
@@ -68,6 +68,11 @@ static inline int word_index(const ApiFunction *function, int parameter)
 static inline Word *argument(Intercepted *call, ApiRole role)
 {
     return &call->arguments[word_index(call->function, api_param_index(call->function, role))];
+}
+
+static inline bool is_blocking(Intercepted *call)
+{
+    return api_param_index(call->function, ROLE_BLOCKING) >= 0 && (cl_bool)*argument(call, ROLE_BLOCKING);
 }
 
 // The size of each key and value in the function's list of properties.

@@ -5,6 +5,7 @@
 #include "layer/log.h"
 #include "layer/peek.h"
 #include "layer/stack.h"
+#include "layer/timing.h"
 
 #include <string.h>
 
@@ -229,6 +230,7 @@ bool record_call(Intercepted *call)
     answers += log_arguments(call);
     call->answers = log_offset();
     log_reserve(answers * sizeof(uint64_t));
+    timing_log_details(call);
     log_end();
     log_unlock();
     return true;
@@ -282,6 +284,9 @@ static void patch_outcome(const Intercepted *call)
         offset = patch_word(offset, call->result);
     if (answers_host_time(function))
         offset = patch_word(offset, call->ended - call->began);
+    else if (call->began)
+        log_patch(call->details + offsetof(CallDetails, brief_time),
+                  &(uint32_t){smaller(call->ended - call->began, UINT32_MAX)}, sizeof(uint32_t));
     offset += answers_device_time(function) * sizeof(uint64_t);
     for (unsigned left = call->answered; left; left &= left - 1) {
         int i = __builtin_ctz(left);

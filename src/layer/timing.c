@@ -1,14 +1,20 @@
-// Times commands on the device. An event costs microseconds, so every command is timed only while they come
-// slowly. The program's queues get profiling, and its queries are answered as if they had none.
+// Times calls, and commands on the device. An event costs microseconds, so by default every command is timed
+// only while they come slowly. The program's queues get profiling, and its queries are answered as if they
+// had none.
 #include "layer/timing.h"
 
 #include "layer/altered.h"
+#include "layer/content.h"
 #include "layer/hints.h"
 #include "layer/log.h"
 #include "layer/record.h"
+#include "layer/samples.h"
 
 #include <stdatomic.h>
 #include <stdlib.h>
+#include <string.h>
+#include <sys/syscall.h>
+#include <unistd.h>
 
 enum { MAX_SAMPLES = 256, KIND_BITS = 10 };
 
@@ -20,25 +26,42 @@ typedef struct {
 
 static const Rate rate_of_a_kind = {32, 20 * 1000 * 1000}, rate_of_all = {512, 1000 * 1000};
 
-typedef struct {
-    cl_event event;   // the sample holds a reference of its own
-    bool is_released; // by the program, once
-    int log;
-    uint64_t offset; // of the time, in that log
-} Sample;
+// The time up to which each allowance is used.
+static _Atomic uint64_t spent_by_all, spent_by_kind[1 << KIND_BITS];
 
-// The samples are under the log's lock. The atomic fields let most calls pass without it.
-static struct {
-    bool is_enabled;
-    _Atomic uint64_t spent, spent_by_kind[1 << KIND_BITS]; // the time up to which each allowance is used
-    atomic_uint count;
-    unsigned first;
-    Sample samples[MAX_SAMPLES]; // a ring
-} timing;
+TimingMode timing_mode;
 
-void timing_enable(bool enabled)
+void timing_start(void)
 {
-    timing.is_enabled = enabled;
+    timing_mode = getenv(NO_TIMING_VARIABLE)     ? TIMING_NONE
+                  : getenv(FULL_TIMING_VARIABLE) ? TIMING_FULL
+                                                 : TIMING_SAMPLED;
+}
+
+static uint32_t thread_id(void)
+{
+    static THREAD_LOCAL struct {
+        uint32_t id;
+        int log;
+    } known;
+    if (!known.id || known.log != log_generation()) {
+        known.id = syscall(SYS_gettid);
+        known.log = log_generation();
+    }
+    return known.id;
+}
+
+void timing_log_details(Intercepted *call)
+{
+    const ApiFunction *function = call->function;
+    if (!answers_host_time(function) && timing_mode != TIMING_FULL)
+        return;
+    size_t size = content_is_compared(function) ? sizeof(CallDetails)
+                  : api_enqueues(function)      ? offsetof(CallDetails, label)
+                                                : offsetof(CallDetails, queued);
+    call->began = now();
+    log_text((const char *)&(CallDetails){call->began, thread_id()}, size);
+    call->details = log_offset() - size;
 }
 
 // Adds profiling to the arguments, with `list` as room. NULL where the queue must stay as it was asked for.
@@ -60,6 +83,24 @@ static Altered *add_profiling(Intercepted *call, PropertyList *list)
     return altered;
 }
 
+static cl_int switch_profiling(Word queue, cl_bool is_on)
+{
+    cl_int (*set)(Word, cl_command_queue_properties, cl_bool, void *) =
+        (void *)driver->clSetCommandQueueProperty;
+    return set ? set(queue, CL_QUEUE_PROFILING_ENABLE, is_on, NULL) : CL_INVALID_OPERATION;
+}
+
+// On NVIDIA's driver a profiling queue slows every transfer, timed or not. That driver still has OpenCL 1.0's
+// call to switch profiling, which others refuse or die in.
+static bool switch_off_if_costly(Word queue, cl_device_id device)
+{
+    cl_platform_id platform;
+    char name[16] = "";
+    if (driver->clGetDeviceInfo(device, CL_DEVICE_PLATFORM, sizeof platform, &platform, NULL) == CL_SUCCESS)
+        driver->clGetPlatformInfo(platform, CL_PLATFORM_NAME, sizeof name, name, NULL);
+    return strcmp(name, "NVIDIA CUDA") == 0 && switch_profiling(queue, CL_FALSE) == CL_SUCCESS;
+}
+
 // The call first goes through unchanged, so that a wrong one fails exactly as it would have.
 static void create_queue(Intercepted *call)
 {
@@ -75,9 +116,11 @@ static void create_queue(Intercepted *call)
     if (altered)
         forward(&twin);
     hints_attribute(owner);
-    if (status == CL_SUCCESS) {
+    if (altered && status == CL_SUCCESS) {
         driver->clReleaseCommandQueue((cl_command_queue)call->result);
         call->result = twin.result;
+        altered->is_switched = timing_mode == TIMING_SAMPLED &&
+                               switch_off_if_costly(call->result, (cl_device_id)*argument(call, ROLE_DEVICE));
     } else {
         free(altered);
         altered = NULL;
@@ -113,72 +156,6 @@ static void query_times(Intercepted *call)
         forward(call);
 }
 
-static Sample *sample_at(unsigned index)
-{
-    return &timing.samples[(timing.first + index) % MAX_SAMPLES];
-}
-
-static void keep_sample(Sample sample)
-{
-    bool is_kept = false;
-    if (log_lock()) {
-        is_kept = timing.count < MAX_SAMPLES;
-        if (is_kept)
-            *sample_at(timing.count++) = sample;
-        log_unlock();
-    }
-    if (!is_kept)
-        driver->clReleaseEvent(sample.event);
-}
-
-// Takes out the sample of `event`, or with NULL the oldest.
-static bool take_sample(cl_event event, Sample *sample)
-{
-    if (!timing.count || !log_lock())
-        return false;
-    unsigned count = timing.count, index = 0;
-    while (event && index < count && sample_at(index)->event != event)
-        index++;
-    if (index < count) {
-        *sample = *sample_at(index);
-        *sample_at(index) = *sample_at(0);
-        timing.first++;
-        timing.count--;
-    }
-    log_unlock();
-    return index < count && sample->log == log_generation(); // a forked child leaves its parent's alone
-}
-
-// Records the time and lets the event go. False, with nothing done, while the command has not ended.
-static bool finish_sample(Sample sample)
-{
-    cl_int state = CL_COMPLETE;
-    driver->clGetEventInfo(sample.event, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof state, &state, NULL);
-    if (state > CL_COMPLETE)
-        return false;
-    cl_ulong start = 0, end = 0;
-    driver->clGetEventProfilingInfo(sample.event, CL_PROFILING_COMMAND_START, sizeof start, &start, NULL);
-    driver->clGetEventProfilingInfo(sample.event, CL_PROFILING_COMMAND_END, sizeof end, &end, NULL);
-    driver->clReleaseEvent(sample.event);
-    if (start && end >= start && log_lock()) {
-        log_patch(sample.offset, &(uint64_t){end - start + 1}, sizeof(uint64_t));
-        log_unlock();
-    }
-    return true;
-}
-
-// Finishes samples, oldest first, until it has met so many whose commands have not ended.
-static void collect(unsigned patience)
-{
-    Sample sample;
-    for (unsigned left = timing.count; left > 0 && patience > 0 && take_sample(NULL, &sample); left--) {
-        if (finish_sample(sample))
-            continue;
-        keep_sample(sample);
-        patience--;
-    }
-}
-
 static bool spend(_Atomic uint64_t *allowance, Rate rate, uint64_t time)
 {
     uint64_t spent = atomic_load_explicit(allowance, memory_order_relaxed);
@@ -191,26 +168,41 @@ static bool spend(_Atomic uint64_t *allowance, Rate rate, uint64_t time)
 // Commands are of one kind if they come from one stack, and launch the same kernel if any.
 static bool may_sample(Intercepted *call)
 {
-    Word kernel = call->function->action == ACTION_LAUNCH ? *argument(call, ROLE_KERNEL) : 0;
+    const ApiFunction *function = call->function;
+    if (timing_mode == TIMING_FULL) {
+        if (samples_count() >= MAX_SAMPLES)
+            samples_collect(1);
+        // With no event to give, clEnqueueMarker must fail.
+        return api_param_index(function, ROLE_EVENT_OUT) >= 0 &&
+               (function->id != API_clEnqueueMarker || *argument(call, ROLE_EVENT_OUT));
+    }
+    Word kernel = function->action == ACTION_LAUNCH ? *argument(call, ROLE_KERNEL) : 0;
     size_t kind = (call->stack + kernel) * GOLDEN_RATIO >> (64 - KIND_BITS);
-    if (!spend(&timing.spent_by_kind[kind], rate_of_a_kind, call->began) ||
-        !spend(&timing.spent, rate_of_all, call->began))
+    if (!answers_device_time(function) || !spend(&spent_by_kind[kind], rate_of_a_kind, call->began) ||
+        !spend(&spent_by_all, rate_of_all, call->began))
         return false;
-    if (timing.count == MAX_SAMPLES)
-        collect(1);
-    return timing.count < MAX_SAMPLES;
+    if (samples_count() >= MAX_SAMPLES)
+        samples_collect(1);
+    return samples_count() < MAX_SAMPLES;
 }
 
 static void enqueue_sampled(Intercepted *call)
 {
+    Word queue = call->arguments[0];
+    const Altered *altered = timing_mode == TIMING_SAMPLED ? altered_find(queue) : NULL;
+    bool is_switched = altered && altered->is_switched && altered->references > 0;
     cl_event own = NULL;
     Word *out = argument(call, ROLE_EVENT_OUT), given = *out;
     *out = given ? given : (Word)&own;
+    if (is_switched)
+        switch_profiling(queue, CL_TRUE);
     forward(call);
+    if (is_switched)
+        switch_profiling(queue, CL_FALSE);
     cl_event event = call->status == CL_SUCCESS ? *(cl_event *)*out : NULL;
     *out = given;
     if (event && (!given || driver->clRetainEvent(event) == CL_SUCCESS))
-        keep_sample((Sample){event, false, call->log, record_device_time_offset(call)});
+        samples_add(event, call);
 }
 
 static void enqueue(Intercepted *call)
@@ -219,36 +211,29 @@ static void enqueue(Intercepted *call)
         enqueue_sampled(call);
     else
         forward(call);
-    if (timing.count && api_param_index(call->function, ROLE_BLOCKING) >= 0 &&
-        (cl_bool)*argument(call, ROLE_BLOCKING))
-        collect(1);
-}
-
-// A second release may be one too many, which must not take the sample's reference.
-static void before_event_release(cl_event event)
-{
-    Sample sample;
-    if (!event || !take_sample(event, &sample) || finish_sample(sample))
-        return;
-    if (sample.is_released) {
-        driver->clReleaseEvent(event);
-        return;
-    }
-    sample.is_released = true;
-    keep_sample(sample);
+    if (samples_count() && is_blocking(call))
+        samples_collect(1);
 }
 
 // Events keep other objects alive too, so a count of references is asked only after they have gone.
 static void before_query(Intercepted *call)
 {
     cl_uint name = *argument(call, ROLE_INFO_NAME);
-    Sample sample;
     if (name == CL_QUEUE_REFERENCE_COUNT || name == CL_CONTEXT_REFERENCE_COUNT ||
         name == CL_MEM_REFERENCE_COUNT)
-        collect(MAX_SAMPLES);
-    else if (name == CL_EVENT_REFERENCE_COUNT && call->arguments[0] &&
-             take_sample((cl_event)call->arguments[0], &sample) && !finish_sample(sample))
-        driver->clReleaseEvent(sample.event);
+        samples_collect(MAX_SAMPLES);
+    else if (name == CL_EVENT_REFERENCE_COUNT)
+        samples_drop((cl_event)call->arguments[0]);
+}
+
+// A program that turns profiling on for itself has the queue that it asked for.
+static void set_queue_property(Intercepted *call)
+{
+    forward(call);
+    cl_bool enables = call->arguments[word_index(call->function, 2)];
+    if (call->status == CL_SUCCESS && enables &&
+        *argument(call, ROLE_QUEUE_FLAGS) & CL_QUEUE_PROFILING_ENABLE)
+        altered_remember(*argument(call, ROLE_QUEUE), NULL);
 }
 
 static void forward_with_timing(Intercepted *call)
@@ -260,6 +245,9 @@ static void forward_with_timing(Intercepted *call)
     case API_clCreateCommandQueueWithProperties:
         create_queue(call);
         break;
+    case API_clSetCommandQueueProperty:
+        set_queue_property(call);
+        break;
     case API_clGetCommandQueueInfo:
         query_queue(call);
         break;
@@ -267,14 +255,14 @@ static void forward_with_timing(Intercepted *call)
         query_times(call);
         break;
     case API_clReleaseEvent:
-        before_event_release((cl_event)*argument(call, ROLE_EVENT));
+        samples_before_release((cl_event)*argument(call, ROLE_EVENT));
         forward(call);
         break;
     case API_clFinish:
     case API_clWaitForEvents:
     case API_clReleaseCommandQueue:
         forward(call);
-        collect(call->function->id == API_clWaitForEvents ? 1 : MAX_SAMPLES);
+        samples_collect(call->function->id == API_clWaitForEvents ? 1 : MAX_SAMPLES);
         break;
     default:
         forward(call);
@@ -283,9 +271,9 @@ static void forward_with_timing(Intercepted *call)
 
 void timing_forward(Intercepted *call)
 {
-    if (!timing.is_enabled)
+    if (timing_mode == TIMING_NONE)
         forward(call);
-    else if (answers_device_time(call->function))
+    else if (api_enqueues(call->function))
         enqueue(call);
     else
         forward_with_timing(call);

@@ -10,6 +10,7 @@
 #include "replay/facts.h"
 #include "replay/faults.h"
 #include "replay/hints.h"
+#include "replay/profile/profile.h"
 #include "replay/sites.h"
 #include "replay/times.h"
 #include "trace/reader.h"
@@ -44,6 +45,8 @@ typedef struct {
     Hints hints;
     Times times;
     Faults faults;
+    Profile *profile;
+    Export *export;
     Process process;
     bool has_extensions; // see TraceRun
     Diagnostic *failure; // a new one of the latest call that failed, which facts may add to
@@ -65,6 +68,7 @@ static void end_process(Replay *replay, bool is_whole)
                       process->ending.code == 0;
     if (process->last_site)
         model_step(process->model, &(Step){is_orderly ? STEP_EXIT : STEP_BREAK_OFF, process->last_site});
+    profile_end_process(replay->profile);
     buffers_end_process(&replay->buffers);
     hints_end_process(&replay->hints);
     handles_end(&process->handles);
@@ -84,6 +88,8 @@ static void begin_process(Replay *replay, const TraceProcess *recorded)
                                 g_array_new(FALSE, FALSE, sizeof(Stack)), handles_begin(model)};
     replay->process.handles.pointer_size = recorded->pointer_size;
     replay->process.handles.has_unseen_makers = recorded->is_forked;
+    profile_begin_process(replay->profile, &replay->process.handles);
+    export_process(replay->export, recorded, replay->run->program);
     replay->run->is_truncated |= recorded->is_cut_short || recorded->ending.kind == ENDING_RUNNING;
 }
 
@@ -177,8 +183,9 @@ static void complete_findings(Replay *replay, const Call *call)
 static void pass_over_call(Replay *replay, Stack *stack, const TraceCall *recorded)
 {
     const char *name = recorded->function->name;
-    hints_note_call(&replay->hints, &(Call){.function = recorded->function, .site = stack->site},
-                    (HintSubject){0});
+    Call call = {.function = recorded->function, .site = stack->site};
+    hints_note_call(&replay->hints, &call, (HintSubject){0});
+    export_call(replay->export, &call, recorded, (Slot){0});
     if (stack->is_counted)
         return;
     stack->is_counted = true;
@@ -214,6 +221,8 @@ static void replay_call(Replay *replay, const TraceCall *recorded)
         call.status == 0 ? buffers_follow(&replay->buffers, &call, recorded) : (HintSubject){0};
     hints_note_call(&replay->hints, &call, subject);
     times_add(&replay->times, replay->run, &call, recorded);
+    Slot slot = call.status == 0 ? profile_add(replay->profile, &call, recorded) : (Slot){0};
+    export_call(replay->export, &call, recorded, slot);
     if (call.function->action == ACTION_SET_ARG && !stack->is_counted)
         count_arg_site(replay, stack, &call);
     if (call.function->action == ACTION_OTHER)
@@ -274,6 +283,9 @@ static void replay_record(Replay *replay, const TraceRecord *record)
     case RECORD_KERNEL_COVERAGE:
         faults_add_coverage(&replay->faults, &record->coverage, marked_site(replay, record->coverage.launch));
         break;
+    case RECORD_RATES:
+        profile_add_rates(replay->profile, &record->rates);
+        break;
     case RECORD_HINT:
         hints_add(&replay->hints, &replay->buffers, &record->hint);
         break;
@@ -283,7 +295,7 @@ static void replay_record(Replay *replay, const TraceRecord *record)
 }
 
 bool replay(FILE *trace, KernelLibrary *kernels, Checker *checker, Coverage *coverage, RunSummary *run,
-            GError **error)
+            ExportFiles *exports, GError **error)
 {
     Replay replay = {run,
                      kernels,
@@ -297,6 +309,8 @@ bool replay(FILE *trace, KernelLibrary *kernels, Checker *checker, Coverage *cov
     hints_begin(&replay.hints, run);
     replay.faults = faults_begin(checker, kernels, run, coverage);
     times_begin(&replay.times);
+    replay.profile = profile_new(run);
+    replay.export = export_new(exports);
 
     g_autoptr(TraceReader) reader = trace_reader_new(trace);
     TraceRecord record;
@@ -306,6 +320,8 @@ bool replay(FILE *trace, KernelLibrary *kernels, Checker *checker, Coverage *cov
     end_process(&replay, status == TRACE_ENDED);
     run->is_truncated |= status == TRACE_TRUNCATED;
 
+    export_free(replay.export);
+    profile_free(replay.profile);
     times_end(&replay.times, run);
     hints_end(&replay.hints);
     binaries_end(&replay.binaries);

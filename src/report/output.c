@@ -1,6 +1,7 @@
 // Opens and closes the stream of results.
 #include "report/output.h"
 
+#include "base/path.h"
 #include "report/terminal.h"
 #include "trace/format.h"
 
@@ -25,6 +26,29 @@ bool output_spares(const char *output, const char *input)
         return true;
     complain("'%s' is not written, since that would replace '%s', which this command reads", output, input);
     return false;
+}
+
+static bool have_one_name(const char *first, const char *second)
+{
+    g_autofree char *one = g_path_get_dirname(first), *other = g_path_get_dirname(second);
+    g_autofree char *real_one = realpath(one, NULL), *real_other = realpath(other, NULL);
+    return g_str_equal(path_name(first), path_name(second)) && g_strcmp0(real_one, real_other) == 0;
+}
+
+bool outputs_differ(const char *const *outputs, size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        for (size_t k = 0; outputs[i] && k < i; k++) {
+            if (outputs[k] && have_one_name(outputs[i], outputs[k]) &&
+                !g_str_has_prefix(outputs[i], "/dev/")) {
+                complain("two options both name '%s' as the file to write", outputs[i]);
+                return false;
+            }
+            if (!output_spares(outputs[i], outputs[k]))
+                return false;
+        }
+    }
+    return true;
 }
 
 static bool holds_input(const char *path)

@@ -6,9 +6,11 @@
 #include <stdbool.h>
 #include <stdio.h>
 
-// These two complain where they give false, and accept NULL.
+// These three complain where they give false, and accept NULL.
 // False where the two are one file, under any spelling and through any link.
 bool output_spares(const char *output, const char *input);
+// False where two of the files are one. They need not exist yet.
+bool outputs_differ(const char *const *outputs, size_t count);
 // False for a file that plainly holds source, a program, a configuration or a baseline.
 bool output_may_replace(const char *path);
 

@@ -29,6 +29,31 @@ typedef struct {
     double host_seconds, device_seconds;
 } TimeRow;
 
+// Time that is charged to a line.
+typedef struct {
+    Span span, caller; // the second may be nowhere
+    double seconds;
+} LineTime;
+
+typedef struct {
+    LineTime line;
+    const char *call, *direction; // "upload", "download", "copy", "fill", "map" or "unmap"
+    uint64_t calls, timed, bytes;
+} TransferRow;
+
+// The device had nothing to do until this line's commands began.
+typedef struct {
+    LineTime line;
+    const char *call;
+} IdleRow;
+
+typedef struct {
+    LineTime line;
+    const char *kind; // "repeated-upload"
+    uint64_t count;   // of the calls
+    const char *waste, *cure;
+} Saving;
+
 // A call that was under way when its process died.
 typedef struct {
     Span span;
@@ -57,7 +82,12 @@ typedef struct {
     LIST(BufferRow *) buffers;
     LIST(HintRow *) hints;
     TimeRow phases[PHASE_COUNT];
-    LIST(TimeRow) kernels; // the slowest first
+    LIST(TimeRow) kernels; // the slowest first, as in the lists below
+    LIST(TransferRow) transfers;
+    LIST(IdleRow) idle;
+    LIST(Saving) savings;
+    double device_seconds, idle_seconds; // from each device's first command to its last; 0 where unknown
+    bool is_idle_estimated;
     SanitizerSummary sanitizer;
 } RunSummary;
 

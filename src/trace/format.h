@@ -12,6 +12,7 @@ static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "the fixed fields are c
 #define TRACE_MAGIC "CLTRACE\n"
 #define LOG_FOLDER_VARIABLE "CLDIAG_LOG_FOLDER"
 #define NO_TIMING_VARIABLE "CLDIAG_NO_TIMING"
+#define FULL_TIMING_VARIABLE "CLDIAG_FULL_TIMING"
 #define LOG_PREFIX "log-"
 #define NOTES_FILE "notes"
 #define ASAN_SETTING "verify_asan_link_order=0" // lets the layer be loaded before AddressSanitizer
@@ -66,6 +67,7 @@ typedef enum {
     RECORD_MISSED,
     RECORD_FAULT,
     RECORD_KERNEL_COVERAGE,
+    RECORD_RATES,
     RECORD_KIND_LIMIT
 } RecordKind;
 
@@ -111,6 +113,25 @@ static inline uint32_t answers_of(const ApiFunction *function)
     return answers_result(function) << ANSWER_RESULT | answers_host_time(function) << ANSWER_HOST_TIME |
            answers_device_time(function) << ANSWER_DEVICE_TIME;
 }
+
+// A call's record may end with a text that holds the first so many bytes of this. What is not known is 0.
+typedef struct {
+    uint64_t began; // CLOCK_MONOTONIC, in nanoseconds
+    uint32_t thread;
+    // What the answers have no word for: the time in the call or, for a marker or its like, on the device.
+    uint32_t brief_time;
+    uint64_t queued, started; // of a command, by the device's clock
+    uint32_t label;           // transfers of equal bytes have equal labels, which are counted from 1
+    uint32_t likeness;
+} CallDetails;
+
+// How a transfer's bytes compare with those of the last that had its label.
+typedef enum {
+    LIKENESS_NEW,
+    LIKENESS_GUESSED, // a few of the bytes were compared
+    LIKENESS_PROVED,  // all were
+    LIKENESS_REFUTED, // those few were equal and others were not, so the label is new
+} Likeness;
 
 // Whether an argument's value is followed by a count of items.
 static inline bool shape_has_items(ApiShape shape)

@@ -116,6 +116,7 @@ static bool is_in_order(TraceReader *reader, const TraceRecord *record)
     case RECORD_FACT:
     case RECORD_FAULT:
     case RECORD_KERNEL_COVERAGE:
+    case RECORD_RATES:
         return reader->has_process;
     case RECORD_HINT:
         return record->hint.calls_ago < reader->calls;

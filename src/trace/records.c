@@ -225,6 +225,15 @@ static void read_call(Cursor *cursor, RecordDecoder *decoder, TraceCall *call)
     for (size_t i = 0, used = 0; declaration->layouts[i]; i++)
         used += read_argument(cursor, declaration->layouts[i], decoder, used, &call->arguments[i]);
     read_answers(cursor, declaration, decoder->items, call);
+    Slice details = bytes_left(cursor) ? cursor_text(cursor) : (Slice){""};
+    call->details = (CallDetails){0};
+    memcpy(&call->details, details.text, MIN(details.length, sizeof call->details));
+    if (!(declaration->answers & 1U << ANSWER_HOST_TIME)) {
+        call->host_time = call->details.brief_time;
+    } else if (call->details.started && !call->has_device_time) {
+        call->has_device_time = true;
+        call->device_time = call->details.brief_time;
+    }
     // Items in another layout than today's would be taken for what they are not.
     for (uint32_t left = declaration->changed; left; left &= left - 1)
         call->arguments[__builtin_ctz(left)].count = 0;
@@ -251,6 +260,20 @@ static void read_fault(Cursor *cursor, Fault *record)
 static void read_coverage(Cursor *cursor, KernelCoverage *record)
 {
     COVERAGE_FIELDS(READ_NUMBER, READ_STRING)
+}
+
+static void read_rates(Cursor *cursor, TraceRates *rates)
+{
+    rates->device = read_number(cursor);
+    rates->name = cursor_text(cursor);
+    rates->count = read_up_to(cursor, TRACE_MAX_RATES);
+    for (TransferTimes *row = rates->rows; row < rates->rows + rates->count; row++) {
+        row->size = read_number(cursor);
+        for (int writes = 0; writes < 2; writes++) {
+            row->pageable[writes] = read_number(cursor);
+            row->pinned[writes] = read_number(cursor);
+        }
+    }
 }
 
 bool record_decode(RecordDecoder *decoder, const uint8_t *bytes, size_t size, TraceRecord *record)
@@ -281,6 +304,9 @@ bool record_decode(RecordDecoder *decoder, const uint8_t *bytes, size_t size, Tr
         record->hint.calls_ago = read_number(&cursor);
         record->hint.level = read_number(&cursor);
         record->hint.text = cursor_text(&cursor);
+        break;
+    case RECORD_RATES:
+        read_rates(&cursor, &record->rates);
         break;
     case RECORD_FUNCTION:
         read_declaration(&cursor, decoder);

@@ -65,6 +65,7 @@ typedef struct {
     uint64_t result, host_time;
     bool has_device_time;
     uint64_t device_time;
+    CallDetails details;
     TraceArgument arguments[API_MAX_PARAMS];
 } TraceCall;
 
@@ -85,6 +86,21 @@ typedef struct {
     Slice text;
 } TraceMissed;
 
+// The nanoseconds of a blocking transfer of one size: to the host, and to the device.
+typedef struct {
+    uint64_t size, pageable[2], pinned[2];
+} TransferTimes;
+
+enum { TRACE_MAX_RATES = 8 };
+
+// The layer names a device that moved much data, and cldiag adds the rows after the run.
+typedef struct {
+    uint64_t device;
+    Slice name;
+    uint32_t count;
+    TransferTimes rows[TRACE_MAX_RATES]; // by size, the smallest first
+} TraceRates;
+
 typedef struct {
     RecordKind kind;
     union {
@@ -97,6 +113,7 @@ typedef struct {
         TraceMissed missed;
         Fault fault; // in these two, a mark is the number of a stack plus 1
         KernelCoverage coverage;
+        TraceRates rates;
     };
 } TraceRecord;
 

@@ -101,6 +101,23 @@ void trace_write_missed(TraceWriter *writer, const TraceMissed *missed)
     end_record(writer);
 }
 
+void trace_write_rates(TraceWriter *writer, const TraceRates *rates)
+{
+    begin_record(writer);
+    put_number(writer, RECORD_RATES);
+    put_number(writer, rates->device);
+    put_text(writer, rates->name);
+    put_number(writer, rates->count);
+    for (const TransferTimes *row = rates->rows; row < rates->rows + rates->count; row++) {
+        put_number(writer, row->size);
+        for (int writes = 0; writes < 2; writes++) {
+            put_number(writer, row->pageable[writes]);
+            put_number(writer, row->pinned[writes]);
+        }
+    }
+    end_record(writer);
+}
+
 static void declare(TraceWriter *writer, const ApiFunction *function)
 {
     char layouts[API_MAX_PARAMS];

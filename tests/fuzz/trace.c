@@ -36,12 +36,16 @@ static void check(FILE *trace)
     KernelLibrary *kernels = kernel_library_new(project, catalogue, journal, sources);
     RuleSettings settings = {0};
     Checker *checker = checker_new(all_rules, &settings, sources);
-    if (replay(trace, kernels, checker, &coverage, &run, &error)) {
+    FILE *nowhere = fopen("/dev/null", "we");
+    g_assert(nowhere);
+    ExportFiles exports = {nowhere, nowhere, sources, "/"};
+    if (replay(trace, kernels, checker, &coverage, &run, &exports, &error)) {
         g_autoptr(GPtrArray) findings = checker_findings(checker);
         write_reports(&(Report){sources, findings, &coverage, &run, "/", no_page, .verbose = true});
     } else {
         g_assert(error);
     }
+    fclose(nowhere);
     checker_free(checker);
     kernel_library_free(kernels);
     journal_free(journal);

@@ -7,6 +7,7 @@
 //   eager     also copies the whole buffer both ways around each kernel, and so looks as if it shared it
 //   lossy     drops the last word of each map
 //   chatty    sends hints in words of its own, from another thread
+//   staging   says that it has memory of its own, and reads and writes memory that it did not map more slowly
 // In three more modes, a buffer in host memory at a multiple of 64 is shared, and a map or an unmap flushes:
 //   flushing    each side sees the other's writes at once; a flush takes a tenth of the time of a copy
 //   incoherent  the host's cache hides writes until other work evicts them; a flush is as slow as a copy
@@ -73,6 +74,7 @@ static struct {
         Object *buffer;
         cl_uint number;
     } arguments[5];
+    const void *mapped;
     double last_call; // in the host's processor time
 } state;
 
@@ -115,7 +117,8 @@ static void *finish_with(cl_int *status, cl_int value, const void *result)
 
 static cl_int get_info(void *object, cl_uint name, size_t room, void *value, size_t *size)
 {
-    const Info *info = facts;
+    static const Info own_memory[] = {{CL_DEVICE_HOST_UNIFIED_MEMORY, "\0\0\0", sizeof(cl_bool)}, {0}};
+    const Info *info = name == own_memory->name && in_mode("staging") ? own_memory : facts;
     while (info->name && info->name != name)
         info++;
     if (!info->name || (value && room < info->size))
@@ -205,11 +208,12 @@ static bool is_board(void)
     return in_mode("flushing") || in_mode("incoherent") || in_mode("hidden");
 }
 
-// A board copies 8 GB in a second.
+// A board copies 8 GB in a second, and so does a driver that has to stage the data.
 static void flush_or_copy(const Object *buffer, char *to, const char *from, size_t size)
 {
     double seconds = (double)size / (buffer->is_shared && !in_mode("incoherent") ? 80e9 : 8e9);
-    double end = processor_time() + (is_board() ? seconds : 0);
+    bool is_staged = in_mode("staging") && to != state.mapped && from != state.mapped;
+    double end = processor_time() + (is_board() || is_staged ? seconds : 0);
     if (buffer->is_shared)
         move_samples(buffer, to, from);
     else
@@ -298,6 +302,7 @@ static void *map_buffer(cl_command_queue queue, cl_mem memory, cl_bool blocking,
                         cl_int *status)
 {
     Object *buffer = (Object *)memory;
+    state.mapped = buffer->host;
     chat("Splendid: \33[31mzero copies at all");
     flush_or_copy(buffer, buffer->host, buffer->bytes,
                   buffer->size - (in_mode("lossy") ? sizeof(cl_uint) : 0));

@@ -144,14 +144,15 @@ static void reads_the_trace_of_another_release(void **state)
     trace_write_stack(&writer, &stack);
     WRITE(&writer, "\x7f"
                    "a new kind");
-    // Function 1000 has a host time and a new answer, and ignores its count. A new field ends its call.
+    // Function 1000 has a host time and a new answer, and ignores its count. A new field follows its details.
     WRITE(&writer, "\x08\xe8\x07\x0f"
                    "clWaitForEvents"
                    "\x42\x02"
                    "-i");
     WRITE(&writer, "\x04" SUCCEEDED "\xe8\x07\0"
                    "\0"
-                   "\x10\x01\x07" WORD("\x09") WORD("\x33") "new");
+                   "\x10\x01\x07" WORD("\x09") WORD("\x33") "\0"
+                                                            "new");
     WRITE(&writer, "\x08\xe9\x07\x05"
                    "clNew"
                    "\0\x01"

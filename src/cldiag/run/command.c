@@ -20,7 +20,7 @@ typedef struct {
     gboolean no_timing;
     Sanitize sanitize;
     GPtrArray *checker_options;
-    bool has_output, is_text;
+    bool has_output, is_text, times_all;
 
     char *layer, *cllint; // `cllint` is NULL where it is not installed
     char *folder;         // of the logs
@@ -50,6 +50,7 @@ static gboolean pass_on(const char *name, const char *value, void *data, GError 
     (void)error;
     Run *run = data;
     run->has_output |= g_str_equal(name, "--output") || g_str_equal(name, "-o");
+    run->times_all |= g_str_equal(name, "--timeline") || g_str_equal(name, "--log");
     if (g_str_equal(name, "--format"))
         run->is_text = g_str_equal(value, "text");
     sanitize_note_option(&run->sanitize, name, value);
@@ -81,6 +82,8 @@ static bool parse_options(Run *run, int argc, char **argv)
         {"sanitize", 0, G_OPTION_FLAG_OPTIONAL_ARG, G_OPTION_ARG_CALLBACK, choose_checks,
          "Check kernels as they run: memory, races and uninitialized (the default), not-finite", "CHECKS"},
         {"no-timing", 0, 0, G_OPTION_ARG_NONE, &run->no_timing, "Do not profile commands on the device"},
+        PASSED_ON("timeline", 0, "FILE", "Time every call and command, and write them to FILE for Perfetto"),
+        PASSED_ON("log", 0, "FILE", "List every call in FILE, with its line, arguments and result"),
         PASSED_ON("format", 0, "FORMAT",
                   "text (the default), or with --output json, sarif, github, gitlab or gcc"),
         PASSED_ON("output", 'o', "FILE", "Write the results to FILE, and not to standard error"),
@@ -178,6 +181,8 @@ static bool run_program(const Run *run, Launched *program)
     if (run->no_timing)
         environment = g_environ_setenv(environment, NO_TIMING_VARIABLE, "1", TRUE);
     environment = sanitize_environment(&run->sanitize, run->folder, environment);
+    if (run->times_all)
+        environment = g_environ_setenv(environment, FULL_TIMING_VARIABLE, "1", TRUE);
     return launch(run->command, environment, &run->mask, program);
 }
 
@@ -211,6 +216,24 @@ static ExitStatus check(const Run *run, const char *trace)
         return complain("the trace was not checked: cllint ended with %s",
                         g_strsignal((int)checker.ending.code));
     return MIN(checker.ending.code, EXIT_TROUBLE);
+}
+
+static void append_word(GString *command, const char *word)
+{
+    g_autofree char *quoted = g_shell_quote(word);
+    bool is_plain = g_regex_match_simple("^[-\\w./,=]+$", word, G_REGEX_RAW | G_REGEX_DOLLAR_ENDONLY, 0);
+    g_string_append_printf(command, " %s", is_plain ? word : quoted);
+}
+
+static ExitStatus leave_unchecked(const Run *run)
+{
+    g_autoptr(GString) command = g_string_new("cllint --trace");
+    append_word(command, run->trace);
+    for (guint i = 0; i < run->checker_options->len; i++)
+        append_word(command, run->checker_options->pdata[i]);
+    return complain("cllint is not installed beside cldiag, so the trace is saved unchecked.\n"
+                    "On a machine that has it, run: %s",
+                    command->str);
 }
 
 // Without cllint the trace is all that comes of the run, so it goes to a new file in the current folder.
@@ -249,10 +272,7 @@ static ExitStatus record_and_check(Run *run, const char *executable)
     if (output_close(trace, EXIT_CLEAN) != EXIT_CLEAN)
         return EXIT_TROUBLE;
 
-    ExitStatus status = run->cllint ? check(run, run->trace)
-                                    : complain("cllint is not installed beside cldiag, so the trace is saved "
-                                               "unchecked.\nOn a machine that has it, run: cllint --trace %s",
-                                               run->trace);
+    ExitStatus status = run->cllint ? check(run, run->trace) : leave_unchecked(run);
     if (!is_whole)
         return complain("the recording stopped early: %s is full (TMPDIR chooses another place), or the "
                         "program limits its files",

@@ -1,10 +1,7 @@
 #include "cldiag/run/outputs.h"
 
-#include "base/path.h"
 #include "report/output.h"
-#include "report/terminal.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 // The last value that was given for the option, or NULL.
@@ -29,21 +26,12 @@ bool output_spares_run(const char *output, const GPtrArray *options, char **comm
            output_spares(output, value_of(options, "--baseline", NULL)) && output_may_replace(output);
 }
 
-// Neither need exist yet.
-static bool have_one_name(const char *first, const char *second)
-{
-    g_autofree char *one = g_path_get_dirname(first), *other = g_path_get_dirname(second);
-    g_autofree char *real_one = realpath(one, NULL), *real_other = realpath(other, NULL);
-    return g_str_equal(path_name(first), path_name(second)) && g_strcmp0(real_one, real_other) == 0;
-}
-
 bool outputs_spare_inputs(const char *trace, const GPtrArray *options, char **command, const char *executable)
 {
-    const char *report = value_of(options, "--output", "-o");
-    if (trace && report && have_one_name(trace, report)) {
-        complain("--trace and --output both name '%s'", report);
-        return false;
-    }
-    return output_spares(report, trace) && output_spares_run(trace, options, command, executable) &&
-           output_spares_run(report, options, command, executable);
+    const char *outputs[] = {trace, value_of(options, "--output", "-o"),
+                             value_of(options, "--timeline", NULL), value_of(options, "--log", NULL)};
+    for (size_t i = 0; i < G_N_ELEMENTS(outputs); i++)
+        if (!output_spares_run(outputs[i], options, command, executable))
+            return false;
+    return outputs_differ(outputs, G_N_ELEMENTS(outputs));
 }

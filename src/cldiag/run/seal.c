@@ -1,7 +1,8 @@
-// Joins the logs into a trace. Calls, facts and hints are copied as they are; only the stacks are rewritten,
-// from addresses to lines.
+// Joins the logs into a trace. Calls, facts and hints are copied as they are; the stacks are rewritten
+// from addresses to lines, and the rates that the layer asks for are measured.
 #include "cldiag/run/seal.h"
 
+#include "cldiag/run/rates.h"
 #include "cldiag/run/symbols.h"
 #include "cldiag/run/unseen.h"
 #include "trace/writer.h"
@@ -92,6 +93,14 @@ static bool rewrite_stack(TraceWriter *writer, Symbols *symbols, Cursor cursor)
     return !cursor.has_failed;
 }
 
+static void complete_rates(TraceWriter *writer, Cursor cursor)
+{
+    TraceRates rates = {cursor_number(&cursor)};
+    rates.name = cursor_text(&cursor);
+    rates_measure(&rates);
+    trace_write_rates(writer, &rates);
+}
+
 // False where the log is malformed: the program could write over it, as over any of its memory.
 static bool copy_records(TraceWriter *writer, Symbols *symbols, FILE *log)
 {
@@ -103,7 +112,9 @@ static bool copy_records(TraceWriter *writer, Symbols *symbols, FILE *log)
         const uint8_t *bytes = size > record->len ? g_byte_array_set_size(record, size)->data : record->data;
         if (fread_unlocked(record->data, size, 1, log) != 1)
             return false;
-        if (bytes[0] != RECORD_STACK)
+        if (bytes[0] == RECORD_RATES)
+            complete_rates(writer, (Cursor){bytes + 1, bytes + size});
+        else if (bytes[0] != RECORD_STACK)
             trace_write_encoded(writer, bytes, size);
         else if (!rewrite_stack(writer, symbols, (Cursor){bytes + 1, bytes + size}))
             return false;

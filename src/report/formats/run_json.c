@@ -39,6 +39,57 @@ static void add_time(cJSON *object, const TimeRow *row)
     cJSON_AddNumberToObject(object, "timed_calls", row->timed);
 }
 
+static cJSON *add_line(cJSON *list, const Report *report, const LineTime *line)
+{
+    cJSON *object = json_append_object(list);
+    add_place(object, report, line->span);
+    if (line->caller.file)
+        add_place(cJSON_AddObjectToObject(object, "caller"), report, line->caller);
+    cJSON_AddNumberToObject(object, "seconds", line->seconds);
+    return object;
+}
+
+static void add_transfer(cJSON *object, const TransferRow *row)
+{
+    json_add_text(object, "call", row->call);
+    json_add_text(object, "direction", row->direction);
+    cJSON_AddNumberToObject(object, "calls", row->calls);
+    cJSON_AddNumberToObject(object, "timed_calls", row->timed);
+    cJSON_AddNumberToObject(object, "bytes", row->bytes);
+}
+
+static void add_idle(cJSON *object, const Report *report)
+{
+    const RunSummary *run = report->run;
+    cJSON_AddNumberToObject(object, "seconds", run->idle_seconds);
+    cJSON_AddNumberToObject(object, "of_seconds", run->device_seconds);
+    cJSON_AddBoolToObject(object, "estimated", run->is_idle_estimated);
+    cJSON *list = cJSON_AddArrayToObject(object, "waiting_for");
+    for (uint32_t i = 0; i < run->idle.count; i++)
+        json_add_text(add_line(list, report, &run->idle.items[i].line), "call", run->idle.items[i].call);
+}
+
+static void add_saving(cJSON *object, const Saving *saving)
+{
+    json_add_text(object, "kind", saving->kind);
+    cJSON_AddNumberToObject(object, "calls", saving->count);
+    json_add_text(object, "message", saving->waste);
+    json_add_text(object, "cure", saving->cure);
+}
+
+static void add_profile(cJSON *object, const Report *report)
+{
+    const RunSummary *run = report->run;
+    cJSON *list = cJSON_AddArrayToObject(object, "transfers");
+    for (uint32_t i = 0; i < run->transfers.count; i++)
+        add_transfer(add_line(list, report, &run->transfers.items[i].line), &run->transfers.items[i]);
+    if (run->device_seconds > 0)
+        add_idle(cJSON_AddObjectToObject(object, "idle"), report);
+    list = cJSON_AddArrayToObject(object, "savings");
+    for (uint32_t i = 0; i < run->savings.count; i++)
+        add_saving(add_line(list, report, &run->savings.items[i].line), &run->savings.items[i]);
+}
+
 void add_run(cJSON *object, const Report *report)
 {
     const RunSummary *run = report->run;
@@ -82,4 +133,5 @@ void add_run(cJSON *object, const Report *report)
     list = cJSON_AddArrayToObject(object, "kernels");
     for (uint32_t i = 0; i < run->kernels.count; i++)
         add_time(json_append_object(list), &run->kernels.items[i]);
+    add_profile(object, report);
 }

@@ -1,59 +1,13 @@
-// A traced run for people: the driver's hints, a table of buffers, and where the time went.
+// A traced run for people: the driver's hints, a table of buffers, and how it ended.
 #include "report/formats/run.h"
+#include "report/formats/table.h"
 #include "report/terminal.h"
 #include "report/units.h"
 
 #include <inttypes.h>
 #include <signal.h>
-#include <string.h>
 
-enum { SHOWN_ROWS = 24, SHOWN_KERNELS = 5, MAX_COLUMNS = 9 };
-
-static uint32_t shown_count(const Report *report, uint32_t count, uint32_t limit)
-{
-    return report->verbose ? count : MIN(count, limit);
-}
-
-static void write_heading(FILE *stream, const char *heading)
-{
-    fprintf(stream, "%s%s:%s\n", palette_for(stream)->bold, heading, palette_for(stream)->reset);
-}
-
-static void write_rest(FILE *stream, uint32_t rest)
-{
-    if (rest)
-        fprintf(stream, "  and %u more; --verbose lists them\n", rest);
-}
-
-// Takes the cells, row by row. `sides` has an 'l' or an 'r' for each column.
-static void write_table(FILE *stream, GPtrArray *cells, const char *sides)
-{
-    size_t columns = strlen(sides);
-    long widths[MAX_COLUMNS] = {0};
-    for (guint i = 0; i < cells->len; i++)
-        widths[i % columns] = MAX(widths[i % columns], g_utf8_strlen(cells->pdata[i], -1));
-    g_autoptr(GString) line = g_string_new(NULL);
-    for (guint i = 0; i < cells->len; i++) {
-        int padding = (int)(widths[i % columns] - g_utf8_strlen(cells->pdata[i], -1));
-        bool is_left = sides[i % columns] == 'l';
-        g_string_append_printf(line, "  %*s%s%*s", is_left ? 0 : padding, "", (char *)cells->pdata[i],
-                               is_left ? padding : 0, "");
-        if ((i + 1) % columns == 0) {
-            fprintf(stream, "%s\n", g_strchomp(line->str));
-            g_string_truncate(line, 0);
-        }
-    }
-    g_ptr_array_unref(cells);
-}
-
-// The headings end with NULL.
-static GPtrArray *table_new(const char *const *headings)
-{
-    GPtrArray *cells = g_ptr_array_new_with_free_func(g_free);
-    for (; *headings; headings++)
-        g_ptr_array_add(cells, g_strdup(*headings));
-    return cells;
-}
+enum { SHOWN_ROWS = 24 };
 
 static char *traffic_cell(uint64_t bytes)
 {
@@ -126,49 +80,6 @@ static void write_buffers(FILE *stream, const Report *report)
           stream);
 }
 
-static void add_time_row(GPtrArray *cells, const TimeRow *row, const char *indent)
-{
-    g_autofree char *name = printable(row->name);
-    g_ptr_array_add(cells, g_strconcat(indent, name, NULL));
-    g_ptr_array_add(cells, g_strdup_printf("%" PRIu64, row->calls));
-    g_ptr_array_add(cells, g_strdup(time_text(row->host_seconds).text));
-    g_ptr_array_add(cells, row->timed ? g_strconcat(row->timed < row->calls ? "about " : "",
-                                                    time_text(row->device_seconds).text, NULL)
-                                      : g_strdup("-"));
-}
-
-// Kernels that are a small part of a run cannot make it fast, however fast the device is.
-static void write_moral(FILE *stream, const RunSummary *run)
-{
-    const TimeRow *kernels = &run->phases[PHASE_KERNELS], *transfers = &run->phases[PHASE_TRANSFERS];
-    double preparing = run->phases[PHASE_SET_UP].host_seconds + run->phases[PHASE_BUILDS].host_seconds;
-    if (!kernels->timed || kernels->device_seconds > run->seconds || run->seconds <= 0)
-        return;
-    fprintf(stream, "  Kernels ran for %.1f%% of the program's %s.",
-            100 * kernels->device_seconds / run->seconds, time_text(run->seconds).text);
-    if (transfers->device_seconds > kernels->device_seconds)
-        fputs(" Moving their data took longer.", stream);
-    if (preparing > kernels->device_seconds)
-        fputs(" Set-up and builds took longer: the work is too small to repay them.", stream);
-    fputc('\n', stream);
-}
-
-static void write_times(FILE *stream, const Report *report)
-{
-    const RunSummary *run = report->run;
-    uint32_t shown = shown_count(report, run->kernels.count, SHOWN_KERNELS);
-    GPtrArray *cells = table_new((const char *[]){"", "calls", "in the calls", "on the device", NULL});
-    for (Phase phase = 0; phase < PHASE_COUNT; phase++) {
-        add_time_row(cells, &run->phases[phase], "");
-        for (uint32_t i = 0; phase == PHASE_KERNELS && i < shown; i++)
-            add_time_row(cells, &run->kernels.items[i], "  ");
-    }
-    write_heading(stream, "Where the time went");
-    write_table(stream, cells, "lrrr");
-    write_moral(stream, run);
-    fputc('\n', stream);
-}
-
 void write_run_tables(FILE *stream, const Report *report)
 {
     const RunSummary *run = report->run;
@@ -178,7 +89,7 @@ void write_run_tables(FILE *stream, const Report *report)
         write_buffers(stream, report);
     if (run->phases[PHASE_TRANSFERS].calls || run->phases[PHASE_KERNELS].calls ||
         run->phases[PHASE_BUILDS].calls)
-        write_times(stream, report);
+        write_run_times(stream, report);
 }
 
 static void write_sanitizer(FILE *stream, const RunSummary *run)
