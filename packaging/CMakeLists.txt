@@ -25,4 +25,10 @@ if(TARGET cllint)
                 cmake/CllintTarget.cmake DESTINATION ${package_folder} COMPONENT cllint)
 endif()
 
+if(CLLINT_FOR_BOARD) # see board/toolchain.cmake
+  target_sources(cldiag PRIVATE board/old_libc.c)
+  target_sources(layer PRIVATE board/old_libc.c)
+  set_target_properties(cldiag PROPERTIES INSTALL_RPATH "$ORIGIN/../lib/cldiag")
+endif()
+
 include(Debian.cmake)

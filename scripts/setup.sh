@@ -86,3 +86,13 @@ build() {
     configure "$@"
     cmake --build "$1" --parallel "$(nproc)" >&2
 }
+
+# expect STATUS TEXT COMMAND...: a check, which leaves the file "output" in the current folder.
+expect() {
+    local status=0
+    "${@:3}" >output 2>&1 || status=$?
+    [ "$status" = "$1" ] && grep -qF -- "$2" output && return
+    cat output >&2
+    echo "${0##*/}: '${*:3}' should exit $1 and print '$2'; it exited $status" >&2
+    exit 1
+}
