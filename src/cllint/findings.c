@@ -29,6 +29,7 @@ typedef struct {
     Journal *journal;
     Checker *checker;
     Reach *reach;
+    GHashTable *done; // the tasks of earlier configurations, by their premises
     atomic_uint started;
 } Evaluation;
 
@@ -99,7 +100,10 @@ static void run_task(void *item, void *data)
     Task *task = item;
     Evaluation *evaluation = data;
     unsigned number = ++evaluation->started;
-    if (task->part->functions.count == 0 || recall_part(evaluation, task))
+    const Task *same = g_hash_table_lookup(evaluation->done, &task->premises);
+    if (same)
+        task->outcome = same->outcome;
+    if (same || task->part->functions.count == 0 || recall_part(evaluation, task))
         return;
     if (project_is_slow(evaluation->pass->project))
         progress_show("Checking %u of %u: %s", number, evaluation->analysis->parts.count,
@@ -153,43 +157,115 @@ static void task_clear(Task *task)
     arena_clear(&task->arena);
 }
 
-static GBytes *evaluate_project(const Pass *pass, const RuleSettings *settings, Journal *journal)
+// What the configurations so far come to. It holds on to all that their findings point into.
+typedef struct {
+    Arena arena;
+    Journal *journal;
+    Checker *checker;
+    Reach *reach;
+    GPtrArray *functions, *analyses, *tasks;
+    GHashTable *done;
+} Total;
+
+// Under other switches, only a finding that they bring about counts.
+static bool is_due_to_switches(const Project *project, Diagnostic *d)
 {
-    g_autoptr(Analysis) analysis = analysis_new(pass->project);
-    g_autoptr(Catalogue) catalogue = catalogue_new(pass->project);
-    Evaluation evaluation = {
-        pass, settings, analysis, catalogue, journal, checker_new(all_rules, settings, NULL), reach_new()};
+    Span *places = ARENA_ARRAY(d->arena, Span, d->notes.count + 1);
+    places[0] = d->span;
+    for (uint32_t i = 0; i < d->notes.count; i++)
+        places[i + 1] = d->notes.items[i].span;
+    const char *switches = project_switches_behind(project, d->arena, places, d->notes.count + 1);
+    if (switches && *switches)
+        remark(d, "this is in a build with %s", switches);
+    return switches;
+}
+
+static void add_findings(Total *total, const Project *project, Checker *checker)
+{
+    g_autoptr(GPtrArray) found = checker_findings(checker);
+    for (guint i = 0; i < found->len; i++) {
+        // A part that did not change shares its findings with the first configuration.
+        Diagnostic *d = arena_copy(&total->arena, found->pdata[i], sizeof *d);
+        d->arena = &total->arena;
+        d->notes.capacity = 0;
+        if (project->switches.count == 0 || is_due_to_switches(project, d))
+            checker_adopt(total->checker, d);
+    }
+}
+
+static void evaluate_configuration(Total *total, Pass pass, Project *project, const RuleSettings *settings)
+{
+    pass.project = project;
+    Analysis *analysis = analysis_new(project);
+    g_autoptr(Catalogue) catalogue = catalogue_new(project);
+    Evaluation evaluation = {&pass,       settings,       analysis,
+                             catalogue,   total->journal, checker_new(all_rules, settings, NULL),
+                             reach_new(), total->done};
     uint32_t count = analysis->parts.count;
-    g_autofree Task *tasks = g_new0(Task, count);
+    Task *tasks = ARENA_ARRAY(&total->arena, Task, count);
     for (uint32_t i = 0; i < count; i++)
         tasks[i] = (Task){&analysis->parts.items[i], .reach = reach_new(),
                           .premises = analysis->parts.items[i].digest};
     run_tasks(&evaluation, tasks, count - 1);
     run_common_task(&evaluation, &tasks[count - 1]);
-    catalogue_observe(catalogue, journal);
+    catalogue_observe(catalogue, total->journal);
+
+    add_findings(total, project, evaluation.checker);
+    ReachedList reached = reach_list(evaluation.reach, &total->arena);
+    for (uint32_t i = 0; i < reached.count; i++)
+        reach_add(total->reach, reached.items[i]);
+    for (uint32_t i = 0; i < count; i++) {
+        g_ptr_array_add(total->tasks, &tasks[i]);
+        g_hash_table_insert(total->done, &tasks[i].premises, &tasks[i]);
+    }
+    analysis_list_functions(analysis, total->functions);
+    g_ptr_array_add(total->analyses, analysis);
+    reach_free(evaluation.reach);
+    checker_free(evaluation.checker);
+}
+
+static GBytes *evaluate_project(const Pass *pass, const RuleSettings *settings, Journal *journal)
+{
+    g_autoptr(GPtrArray) functions = g_ptr_array_new();
+    g_autoptr(GPtrArray) analyses = g_ptr_array_new_with_free_func((GDestroyNotify)analysis_free);
+    g_autoptr(GHashTable) done = g_hash_table_new(g_int64_hash, g_int64_equal);
+    Total total = {{0},
+                   journal,
+                   checker_new(all_rules, settings, NULL),
+                   reach_new(),
+                   functions,
+                   analyses,
+                   g_ptr_array_new_with_free_func((GDestroyNotify)task_clear),
+                   done};
+    evaluate_configuration(&total, *pass, pass->project, settings);
+    for (uint32_t i = 0; i < pass->project->configurations.count; i++) {
+        Project configured = project_configured(pass->project, &pass->project->configurations.items[i]);
+        evaluate_configuration(&total, *pass, arena_copy(&total.arena, &configured, sizeof configured),
+                               settings);
+    }
 
     Coverage coverage = {0};
-    analysis_describe(analysis, evaluation.reach, &coverage);
-    g_autoptr(GPtrArray) found = checker_findings(evaluation.checker);
+    reach_describe(total.reach, functions, &coverage);
+    g_autoptr(GPtrArray) found = checker_findings(total.checker);
     GBytes *bytes = outcome_encode(&(Outcome){{(Diagnostic **)found->pdata, found->len},
                                               .arg_sites = coverage.arg_sites,
                                               .unmatched = coverage.unmatched,
                                               .cut_short = coverage.cut_short});
     arena_clear(&coverage.arena);
-    reach_free(evaluation.reach);
-    checker_free(evaluation.checker);
-    for (uint32_t i = 0; i < count; i++)
-        task_clear(&tasks[i]);
+    reach_free(total.reach);
+    checker_free(total.checker);
+    g_ptr_array_unref(total.tasks);
+    arena_clear(&total.arena);
     return bytes;
 }
 
 static Journal *journal_of_project(const Project *project, const RuleSettings *settings)
 {
     uint64_t subject = hash_settings(settings), premises = 0;
-    for (uint32_t i = 0; i < project->units.count; i++) {
+    for (uint32_t i = 0; i < project->units.count; i++)
         subject = hash_text(subject, project->units.items[i]->file);
-        premises = hash_number(premises, project->units.items[i]->identity);
-    }
+    for (uint32_t i = 0; i < project->parses.count; i++)
+        premises = hash_number(premises, project->parses.items[i]->identity);
     return journal_new(project, hash_number(subject, project->units.count), premises);
 }
 

@@ -78,8 +78,8 @@ static const char *obstacle(Fixer *fixer, const Diagnostic *d, const char *finge
 
 static void count_errors(GHashTable *counts, const Pass *pass, int step)
 {
-    for (uint32_t u = 0; u < pass->project->units.count; u++) {
-        const IrUnit *unit = pass->project->units.items[u];
+    for (uint32_t u = 0; u < pass->project->parses.count; u++) {
+        const IrUnit *unit = pass->project->parses.items[u];
         for (uint32_t e = 0; e < unit->errors.count; e++) {
             char *key = g_strdup_printf("%s (in %s)", unit->errors.items[e].message, path_name(unit->file));
             g_hash_table_replace(counts, key,

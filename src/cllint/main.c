@@ -39,10 +39,10 @@ static ExitStatus write_report(const Arguments *arguments, const Pass *pass, uns
     if (!stream)
         return EXIT_TROUBLE;
     arguments->format->write(stream, &report);
-    ExitStatus status = output_close(stream, pass_fails(pass) ? EXIT_FINDINGS : EXIT_CLEAN);
+    ExitStatus status = output_close(stream, EXIT_CLEAN);
     if (status != EXIT_TROUBLE && (arguments->output || !arguments->format->tells_coverage))
         write_summary(stderr, &report);
-    return status == EXIT_CLEAN && run_is_partial(&pass->run) ? EXIT_TROUBLE : status;
+    return status == EXIT_CLEAN ? pass_status(pass) : status;
 }
 
 static ExitStatus write_baseline(const Setup *setup, const Pass *pass)
@@ -57,13 +57,13 @@ static ExitStatus write_baseline(const Setup *setup, const Pass *pass)
     if (setup->baseline_path != setup->config->baseline)
         fprintf(stderr, " To report only new ones, add --baseline %s", path);
     fputc('\n', stderr);
-    return EXIT_CLEAN;
+    return pass->coverage.files_failed.count ? EXIT_TROUBLE : EXIT_CLEAN;
 }
 
 // The status is that of the files as they are.
 static ExitStatus write_patch(Setup *setup, Pass *pass)
 {
-    ExitStatus status = pass_fails(pass) ? EXIT_FINDINGS : EXIT_CLEAN;
+    ExitStatus status = pass_status(pass);
     Report report = report_of(setup->arguments, pass);
     write_summary(stderr, &report);
     g_auto(Fixed) fixed = fix_all(setup, pass);

@@ -142,10 +142,13 @@ void pass_free(Pass *pass)
     g_free(pass);
 }
 
-bool pass_fails(const Pass *pass)
+ExitStatus pass_status(const Pass *pass)
 {
     for (guint i = 0; i < pass->diagnostics->len; i++)
         if (((const Diagnostic *)pass->diagnostics->pdata[i])->fails)
-            return true;
-    return run_failed(&pass->run);
+            return EXIT_FINDINGS;
+    if (run_failed(&pass->run))
+        return EXIT_FINDINGS;
+    bool is_partial = pass->checker ? run_is_partial(&pass->run) : pass->coverage.files_failed.count > 0;
+    return is_partial ? EXIT_TROUBLE : EXIT_CLEAN;
 }

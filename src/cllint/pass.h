@@ -1,6 +1,7 @@
 // One pass over the user's code, from its files to the findings that are to be shown.
 #pragma once
 
+#include "base/exit_status.h"
 #include "cllint/setup.h"
 #include "rules/checker.h"
 
@@ -21,4 +22,5 @@ Pass *pass_run(Setup *setup, Overlays overlays);
 void pass_free(Pass *pass);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Pass, pass_free)
 
-bool pass_fails(const Pass *pass);
+// Findings come first. Without any, a run that could not read all of its input has not done its job.
+ExitStatus pass_status(const Pass *pass);

@@ -1,7 +1,7 @@
 // Reads the attributes of functions and variables, which libclang gives only as text.
 #include "frontend/lower.h"
 
-#include "frontend/condition.h"
+#include "query/directive_condition.h"
 
 // Newer releases print the sizes as they were written, and older ones their values.
 static void read_group_size(IrFunction *function, const char *declaration)

@@ -1,7 +1,7 @@
 #include "frontend/compiler.h"
 
 #include "frontend/stand_ins.h"
-#include "frontend/text.h"
+#include "query/text.h"
 
 #include <string.h>
 

@@ -263,6 +263,18 @@ const IrFunction *function_of(Lowering *l, CXCursor cursor)
     return function;
 }
 
+// Its object is unknown, and so is whatever depends on a template's parameters.
+void declare_entry_point(Lowering *l, CXCursor cursor)
+{
+    IrFunction *function = function_new(l, qualified_name_of(cursor), FUNCTION_PLAIN);
+    function->is_internal = true;
+    function->span = name_span_of(l, cursor, name_of(cursor));
+    function->link =
+        g_intern_string(arena_printf(&l->scratch, "%s@%u", function->name, function->span.begin));
+    add_parameters(l, function, NULL, children_of(l, cursor));
+    LIST_PUSH(&l->scratch, &l->pending_bodies, (PendingBody){cursor, function});
+}
+
 // The default constructor that the compiler writes for a class with no other. The class is its cursor.
 const IrFunction *implied_constructor(Lowering *l, CXCursor record)
 {

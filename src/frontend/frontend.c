@@ -47,17 +47,29 @@ void frontend_free(Frontend *frontend)
 // Macros that matter to the prelude are written into it, and the user's folders hold none of its headers.
 static bool shapes_prelude(const char *flag)
 {
-    static const char *const others[] = {"-D", "-U", "-I", "-iquote", "-idirafter", "-include", "-imacros"};
+    static const char *const others[] = {"-D",         "-U",       "-I",       "-iquote",
+                                         "-idirafter", "-include", "-imacros", READ_TEMPLATES_FLAG};
     for (size_t i = 0; i < G_N_ELEMENTS(others); i++)
         if (g_str_has_prefix(flag, others[i]))
             return false;
     return true;
 }
 
+static bool has_extension(const ParseRequest *request, const char *extension)
+{
+    const char *dot = strrchr(request->file, '.');
+    return dot && request->language != LANGUAGE_OPENCL && g_str_equal(dot + 1, extension);
+}
+
 // The first `count` layers of the prelude, precompiled as far as they are.
 static Compilation compilation_with_layers(Reading *r, unsigned count)
 {
     Compilation compilation = compilation_new(&r->arena, r->request->language);
+    if (has_extension(r->request, "m") || has_extension(r->request, "mm")) {
+        add_flag(&compilation, r->request->language == LANGUAGE_C ? "-xobjective-c" : "-xobjective-c++");
+        add_flag(&compilation, "-fobjc-runtime=macosx");
+        add_flag(&compilation, "-fblocks");
+    }
     if (r->precompiled_count > 0) {
         const char *const flags[] = {"-include-pch", r->precompiled[r->precompiled_count - 1]->path,
                                      "-Xclang", "-fno-validate-pch"};
@@ -99,6 +111,8 @@ static CXTranslationUnit read_once(Reading *r)
 {
     const ParseRequest *request = r->request;
     Compilation compilation = compilation_with_layers(r, r->prelude.count);
+    if (has_extension(request, "cu") || has_extension(request, "cuh") || has_extension(request, "hip"))
+        force_own_file(&compilation, "cuda.h", own_header("cuda.h"));
     if (g_tree_nnodes(r->guesses))
         force_own_file(&compilation, "undeclared.h", declare_guesses(&r->arena, r->guesses));
     add_users_flags(&compilation, request->flags, NULL);
@@ -176,20 +190,33 @@ static CXTranslationUnit read_with_guesses(Reading *r, CXTranslationUnit tu)
     return tu;
 }
 
+static bool ends_reading(const CompilerError *error)
+{
+    return g_str_has_prefix(error->message, "bracket nesting level exceeded") ||
+           g_str_has_prefix(error->message, "unterminated /* comment");
+}
+
+static bool is_directive(const CompilerError *error)
+{
+    return g_str_equal(take_name(clang_getDiagnosticCategoryText(error->diagnostic)), "User-Defined Issue");
+}
+
 static void keep_error(const CompilerError *error, void *data)
 {
     ParseResult *result = data;
     IrUnit *unit = result->unit;
     if (error->missing_header)
         LIST_PUSH(&unit->arena, &result->missing, error->missing_header);
-    else if (unit->errors.count >= MAX_ERRORS_KEPT)
+    else if (unit->errors.count >= MAX_ERRORS_KEPT && !ends_reading(error))
         return;
     CXFile file;
     unsigned offset;
     clang_getFileLocation(error->location, &file, NULL, NULL, &offset);
     Span span = file && !is_own_file(path_of(file)) ? (Span){path_of(file), offset, offset} : (Span){0};
     const char *message = arena_strndup(&unit->arena, error->message, strlen(error->message));
-    LIST_PUSH(&unit->arena, &unit->errors, (IrError){span, message, error->missing_header != NULL});
+    LIST_PUSH(&unit->arena, &unit->errors,
+              (IrError){span, message, error->missing_header != NULL, .is_directive = is_directive(error),
+                        .gives_up = ends_reading(error)});
 }
 
 static void add_dependencies(ParseResult *result, Names paths)
@@ -220,7 +247,8 @@ static ParseResult lower_reading(Reading *r, const Survey *survey, CXTranslation
         LIST_PUSH(&unit->arena, &result.missing, survey->probed.items[i]);
     if (unit->language != LANGUAGE_OPENCL)
         tu = read_with_guesses(r, tu);
-    lower_unit(tu, &r->frontend->store, unit, survey->macros);
+    lower_unit(tu, &r->frontend->store, unit, survey->macros,
+               r->request->flags && g_strv_contains(r->request->flags, READ_TEMPLATES_FLAG));
 
     Names inputs = {0};
     list_inclusions(tu, &r->arena, &inputs);

@@ -17,6 +17,10 @@ static inline uint64_t hash_include_paths(uint64_t hash)
     return hash;
 }
 
+// With this among its flags, a file's templates are lowered as they are written, and not only in their
+// instances.
+#define READ_TEMPLATES_FLAG "-fno-delayed-template-parsing"
+
 typedef struct Frontend Frontend;
 
 typedef struct {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "frontend/precompiled.h"
-#include "frontend/text.h"
+#include "query/text.h"
 
 // The type that stands in for those of headers that are missing.
 #define PLACEHOLDER_TYPE "cllint_unknown"
@@ -60,11 +60,12 @@ typedef struct {
     Scope *scope;
     unsigned depth, type_depth;
     unsigned unknown_count; // of the nodes made so far that are unknown, or were rejected
-    bool has_errors;
+    bool has_errors, reads_templates;
 } Lowering;
 
 // unit.c
-void lower_unit(CXTranslationUnit tu, PrecompiledStore *store, IrUnit *unit, GHashTable *macros);
+void lower_unit(CXTranslationUnit tu, PrecompiledStore *store, IrUnit *unit, GHashTable *macros,
+                bool reads_templates);
 
 // cursors.c
 const char *name_of(CXCursor cursor);
@@ -135,6 +136,8 @@ void remember(Lowering *l, CXCursor cursor, void *entity);
 bool defines_variable(const Lowering *l, CXCursor cursor);
 IrVar *var_of(Lowering *l, CXCursor cursor);
 const IrFunction *function_of(Lowering *l, CXCursor cursor);
+// For a template as it is written, or for a method of Objective-C.
+void declare_entry_point(Lowering *l, CXCursor cursor);
 const IrFunction *method_for(Lowering *l, CXCursor cursor, const IrType *record);
 const IrFunction *guessed_function(Lowering *l, const char *name, IrFunctionKind kind, uint32_t param_count);
 const IrFunction *implied_constructor(Lowering *l, CXCursor record);

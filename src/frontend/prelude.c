@@ -17,8 +17,7 @@ static bool lacks_api(const Survey *survey)
 bool prelude_has_exceptions(const Survey *survey)
 {
     return g_tree_lookup(survey->settings, "CL_HPP_ENABLE_EXCEPTIONS") ||
-           g_tree_lookup(survey->settings, "__CL_ENABLE_EXCEPTIONS") ||
-           (!survey->bindings && survey->names_exceptions);
+           g_tree_lookup(survey->settings, "__CL_ENABLE_EXCEPTIONS") || survey->names_exceptions;
 }
 
 static const char *handles(const Survey *survey)

@@ -115,7 +115,7 @@ IrNode *lower_too_deep(Lowering *l, CXCursor cursor)
     if (l->scope)
         l->scope->function->is_incomplete = true;
     const char *message = arena_printf(l->arena, "code nested more than %d deep is not read", IR_MAX_DEPTH);
-    LIST_PUSH(l->arena, &l->unit->errors, (IrError){node->span, message});
+    LIST_PUSH(l->arena, &l->unit->errors, (IrError){node->span, message, .is_too_deep = true});
     return node;
 }
 

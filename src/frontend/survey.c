@@ -2,8 +2,8 @@
 #include "frontend/survey.h"
 
 #include "frontend/bindings.h"
-#include "frontend/condition.h"
 #include "frontend/stand_ins.h"
+#include "query/directive_condition.h"
 
 enum { MAX_INCLUDE_DEPTH = 64 };
 
@@ -95,13 +95,11 @@ static const char *find_users_header(const Surveyor *s, const char *includer, co
 // The C headers define a macro for each version up to the target.
 static void define_versions(Surveyor *s)
 {
-    static const int64_t versions[] = {100, 110, 120, 200, 210, 220, 300, 310};
-    int64_t target = survey_target_version(&s->found);
-    for (size_t i = 0; i < G_N_ELEMENTS(versions) && (!target || versions[i] <= target); i++) {
-        const char *name =
-            arena_printf(s->arena, "CL_VERSION_%d_%d", (int)versions[i] / 100, (int)versions[i] / 10 % 10);
-        g_hash_table_insert(s->found.macros, (void *)g_intern_string(name), "1");
-    }
+    unsigned target = survey_target_version(&s->found);
+    g_autofree char *newest = g_strdup_printf("CL_VERSION_%u_%u", target / 100, target / 10 % 10);
+    for (const char *const *name = opencl_version_macros; *name && (!target || strcmp(*name, newest) <= 0);
+         name++)
+        g_hash_table_insert(s->found.macros, (void *)g_intern_static_string(*name), "1");
 }
 
 static bool is_copy_of_bindings(const char *path)
@@ -158,26 +156,17 @@ static void note_probes(Surveyor *s, Text line)
             LIST_PUSH(s->arena, &s->found.probed, header_name(line));
 }
 
-static bool holds(const Surveyor *s, Slice directive, Text line)
-{
-    if (slice_is(directive, "else"))
-        return true;
-    if (slice_is(directive, "if") || slice_is(directive, "elif"))
-        return condition_value(s->found.macros, line);
-    return g_hash_table_contains(s->found.macros, slice_name(text_token(&line))) ==
-           slice_is(directive, "ifdef");
-}
-
 static void read_directive(Surveyor *s, const char *path, Text line, Branches *branches)
 {
     Slice directive = text_token(&line);
     if (slice_among(directive, (const char *[]){"if", "ifdef", "ifndef", NULL})) {
         branches->was_taken &= branches->skipped > 0;
-        branches->skipped += branches->skipped || !holds(s, directive, line);
+        branches->skipped += branches->skipped || !directive_holds(s->found.macros, directive, line);
     } else if (slice_is(directive, "elif") || slice_is(directive, "else")) {
         if (!branches->skipped)
             *branches = (Branches){1, true};
-        else if (branches->skipped == 1 && !branches->was_taken && holds(s, directive, line))
+        else if (branches->skipped == 1 && !branches->was_taken &&
+                 directive_holds(s->found.macros, directive, line))
             branches->skipped = 0;
     } else if (branches->skipped) {
         branches->skipped -= slice_is(directive, "endif");
@@ -186,7 +175,7 @@ static void read_directive(Surveyor *s, const char *path, Text line, Branches *b
         define(s, name, line);
     } else if (slice_is(directive, "undef")) {
         undefine(s, slice_name(text_token(&line)));
-    } else if (slice_is(directive, "include")) {
+    } else if (slice_is(directive, "include") || slice_is(directive, "import")) {
         read_include(s, path, line);
     }
 }
@@ -263,14 +252,12 @@ static void read_flag(Surveyor *s, const char *flag)
 
 Survey survey_file(Arena *arena, const ParseRequest *request)
 {
-    static const char *const predefined[] = {"-D__linux__", "-D__linux",  "-D__unix__", "-D__GNUC__=4",
-                                             "-D__clang__", "-D__LP64__", NULL};
     g_autoptr(GHashTable) visited = g_hash_table_new(NULL, NULL);
     Surveyor s = {{g_hash_table_new(NULL, NULL), g_tree_new(compare_names), g_hash_table_new(NULL, NULL)},
                   arena,
                   request,
                   visited};
-    for (const char *const *flag = predefined; *flag; flag++)
+    for (const char *const *flag = predefined_macros; *flag; flag++)
         read_flag(&s, *flag);
     if (request->language == LANGUAGE_CXX)
         read_flag(&s, "-D__cplusplus=201703");

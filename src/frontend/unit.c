@@ -53,11 +53,34 @@ static bool stands_alone(CXCursor function)
            !is_closure(clang_getCursorSemanticParent(function));
 }
 
+static bool is_class_template(CXCursor cursor)
+{
+    return cursor.kind == CXCursor_ClassTemplate ||
+           cursor.kind == CXCursor_ClassTemplatePartialSpecialization;
+}
+
+// Code that nothing in the IR can call.
+static bool is_entry_point(Lowering *l, CXCursor cursor)
+{
+    bool is_method =
+        cursor.kind == CXCursor_ObjCInstanceMethodDecl || cursor.kind == CXCursor_ObjCClassMethodDecl;
+    bool is_template = l->reads_templates && (cursor.kind == CXCursor_FunctionTemplate ||
+                                              (is_function_cursor(cursor) && !stands_alone(cursor)));
+    return (is_method || is_template) && clang_isCursorDefinition(cursor) && !is_library_cursor(l, cursor) &&
+           (is_method || names_opencl(text_in(l, span_of(l, cursor))));
+}
+
 static enum CXChildVisitResult visit_declaration(CXCursor cursor, G_GNUC_UNUSED CXCursor parent, void *data)
 {
     Lowering *l = data;
-    bool is_container = cursor.kind == CXCursor_Namespace || cursor.kind == CXCursor_LinkageSpec ||
-                        cursor.kind == CXCursor_UnexposedDecl ||
+    if (is_entry_point(l, cursor)) {
+        declare_entry_point(l, cursor);
+        return CXChildVisit_Continue;
+    }
+    bool is_container = cursor.kind == CXCursor_Namespace || cursor.kind == CXCursor_ObjCImplementationDecl ||
+                        cursor.kind == CXCursor_ObjCCategoryImplDecl ||
+                        (l->reads_templates && is_class_template(cursor)) ||
+                        cursor.kind == CXCursor_LinkageSpec || cursor.kind == CXCursor_UnexposedDecl ||
                         (is_record_cursor(cursor) && l->unit->language == LANGUAGE_CXX);
     if (l->has_errors && cursor.kind == CXCursor_VarDecl && clang_isInvalidDeclaration(cursor) &&
         is_own_file(span_at(l, clang_getCursorLocation(cursor)).file))
@@ -79,7 +102,8 @@ static const IrType *plain_type(Arena *arena, IrTypeKind kind, const char *name)
     return arena_copy(arena, &type, sizeof type);
 }
 
-void lower_unit(CXTranslationUnit tu, PrecompiledStore *store, IrUnit *unit, GHashTable *macros)
+void lower_unit(CXTranslationUnit tu, PrecompiledStore *store, IrUnit *unit, GHashTable *macros,
+                bool reads_templates)
 {
     Lowering l = {
         .tu = tu,
@@ -87,6 +111,7 @@ void lower_unit(CXTranslationUnit tu, PrecompiledStore *store, IrUnit *unit, GHa
         .unit = unit,
         .arena = &unit->arena,
         .macros = macros,
+        .reads_templates = reads_templates,
         .files = g_hash_table_new(NULL, NULL),
         .paths = g_hash_table_new(NULL, NULL),
         .types = g_hash_table_new(hash_type, equal_types),

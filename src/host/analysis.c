@@ -173,12 +173,10 @@ void analyse(const Analysis *analysis, const Part *part, KernelLibrary *kernels,
     slots_free(world.slots);
 }
 
-void analysis_describe(const Analysis *analysis, const Reach *reach, Coverage *coverage)
+void analysis_list_functions(const Analysis *analysis, GPtrArray *functions)
 {
-    g_autoptr(GPtrArray) functions = g_ptr_array_new();
     for (uint32_t i = 0; i < analysis->parts.count; i++)
         add_relevant(functions, analysis, &analysis->parts.items[i]);
-    reach_describe(reach, functions, coverage);
 }
 
 // The survey works things out when it is first asked, which threads must not make it do.

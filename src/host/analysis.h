@@ -21,5 +21,5 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Analysis, analysis_free)
 
 void analyse(const Analysis *analysis, const Part *part, KernelLibrary *kernels, Checker *checker,
              Reach *reach);
-// Fills the argument sites and the bounds of `coverage`, from what all the parts reached.
-void analysis_describe(const Analysis *analysis, const Reach *reach, Coverage *coverage);
+// Appends those that have to do with OpenCL.
+void analysis_list_functions(const Analysis *analysis, GPtrArray *functions);

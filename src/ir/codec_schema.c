@@ -75,6 +75,9 @@ const CodecSchema codec_tables[TABLE_COUNT] = {
 static const CodecSchema error = SCHEMA(IrError,
     SPAN(IrError, span),
     TEXT(IrError, message),
+    FLAG(IrError, is_directive),
+    FLAG(IrError, is_too_deep),
+    FLAG(IrError, gives_up),
     FLAG(IrError, is_missing_header));
 
 const CodecSchema codec_unit = SCHEMA(IrUnit,

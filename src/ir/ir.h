@@ -239,6 +239,9 @@ typedef struct {
     Span span;
     const char *message;
     bool is_missing_header;
+    bool is_directive; // an #error
+    bool is_too_deep;  // the code at `span` was not lowered
+    bool gives_up;     // the compiler read no further
 } IrError;
 
 struct IrUnit {

@@ -1,7 +1,7 @@
 file(GLOB sources CONFIGURE_DEPENDS *.c discover/*.c flags/*.c cache/*.c workers/*.c)
 add_library(project STATIC ${sources})
 find_package(Threads REQUIRED)
-target_link_libraries(project PUBLIC ir report PkgConfig::CJSON PkgConfig::XXHASH Threads::Threads)
+target_link_libraries(project PUBLIC ir query report PkgConfig::CJSON PkgConfig::XXHASH Threads::Threads)
 
 # The worker is at this path from cllint's own folder, in the build tree and under any prefix.
 set(worker_folder ../libexec/cllint)

@@ -13,8 +13,6 @@
 typedef struct {
     Host host;
     uint64_t size;
-    IrLanguage language;
-    GPtrArray *flags;    // ends with NULL
     GHashTable *reached; // what it seems to include
 } Job;
 
@@ -36,20 +34,22 @@ static void prepare(void *item, void *data)
     const DiskFile *content = disk_file(state->disk, file->path);
     bool is_cxx = file->kind == FILE_HEADER ? content->scan.looks_like_cxx : file->kind != FILE_C;
     job->size = content->size;
-    job->language = is_cxx ? LANGUAGE_CXX : LANGUAGE_C;
-    job->flags = g_ptr_array_new();
+    job->host.language = is_cxx ? LANGUAGE_CXX : LANGUAGE_C;
+    job->host.flags = g_ptr_array_new();
     job->reached = g_hash_table_new(NULL, NULL);
-    bool is_configured = database_add_flags(batch->database, file->path, &job->language, job->flags);
-    flags_add(job->flags, batch->user_flags, NULL, job->language);
-    includes_follow(state->disk, &state->tree, file->path, &content->scan, job->flags, job->reached);
-    if (!is_configured)
-        macros_guess(state->disk, &content->scan, job->reached, job->flags);
-    g_ptr_array_add(job->flags, NULL);
+    job->host.is_configured =
+        database_add_flags(batch->database, file->path, &job->host.language, job->host.flags);
+    flags_add(job->host.flags, batch->user_flags, NULL, job->host.language);
+    includes_follow(state->disk, &state->tree, file->path, &content->scan, job->host.flags, job->reached);
+    if (!job->host.is_configured)
+        macros_guess(state->disk, &content->scan, job->reached, job->host.flags);
+    g_ptr_array_add(job->host.flags, NULL);
 }
 
 static ParseRequest request_for(const Job *job)
 {
-    return (ParseRequest){job->host.file->path, job->language, (const char *const *)job->flags->pdata};
+    return (ParseRequest){job->host.file->path, job->host.language,
+                          (const char *const *)job->host.flags->pdata};
 }
 
 static void recall(void *item, void *data)
@@ -64,14 +64,14 @@ static void parse(void *item, void *data)
     Job *job = item;
     Batch *batch = data;
     ParseRequest request = request_for(job);
-    request.files_to_come = --batch->to_come[job->language];
+    request.files_to_come = --batch->to_come[job->host.language];
     request.may_put_off = batch->may_put_off;
     unsigned number = ++batch->started;
     if (project_is_slow(batch->project))
         progress_show("Parsing %u of %u: %s", number, batch->total, path_name(request.file));
     job->host.parsed = parser_parse(batch->project->state->parser, &request);
     if (job->host.parsed.is_put_off) {
-        batch->to_come[job->language]++;
+        batch->to_come[job->host.language]++;
         batch->started--;
     }
 }
@@ -80,8 +80,8 @@ static void parse(void *item, void *data)
 static int slowest_first(const void *a, const void *b)
 {
     const Job *left = *(Job *const *)a, *right = *(Job *const *)b;
-    if (left->language != right->language)
-        return left->language == LANGUAGE_CXX ? -1 : 1;
+    if (left->host.language != right->host.language)
+        return left->host.language == LANGUAGE_CXX ? -1 : 1;
     return (left->size < right->size) - (left->size > right->size);
 }
 
@@ -107,7 +107,7 @@ static void run_round(Batch *batch, const GPtrArray *round)
         Job *job = round->pdata[index];
         if (!job->host.parsed.unit) {
             g_ptr_array_add(misses, job);
-            batch->to_come[job->language]++;
+            batch->to_come[job->host.language]++;
         }
     }
     batch->total += misses->len;
@@ -163,6 +163,7 @@ static void run_rounds(Batch *batch, const GPtrArray *jobs, GArray *hosts)
         for (unsigned index = 0; index < round->len; index++) {
             const Host *host = &((Job *)round->pdata[index])->host;
             g_array_append_vals(hosts, host, 1);
+            g_ptr_array_ref(host->flags);
             for (uint32_t header = 0; header < host->parsed.headers.count; header++)
                 g_hash_table_add(read, (void *)host->parsed.headers.items[header]);
         }
@@ -178,8 +179,8 @@ static void add_jobs(GPtrArray *jobs, const TreeFile *const *files, uint32_t cou
 static void free_job(void *data)
 {
     Job *job = data;
-    g_ptr_array_unref(job->flags);
-    g_hash_table_unref(job->reached);
+    g_ptr_array_unref(job->host.flags);
+    g_clear_pointer(&job->reached, g_hash_table_unref);
     g_free(job);
 }
 
@@ -203,4 +204,21 @@ GArray *hosts_parse(const Project *project, const Selection *selection, const Da
         progress_clear();
     g_array_sort(hosts, compare_hosts);
     return hosts;
+}
+
+void hosts_parse_again(const Project *project, GArray *hosts)
+{
+    Batch batch = {project};
+    g_autoptr(GPtrArray) jobs = g_ptr_array_new_with_free_func(g_free);
+    for (unsigned index = 0; index < hosts->len; index++) {
+        Job job = {g_array_index(hosts, Host, index)};
+        job.host.parsed = (Parsed){0};
+        job.size = disk_file(project->state->disk, job.host.file->path)->size;
+        g_ptr_array_add(jobs, g_memdup2(&job, sizeof job));
+    }
+    run_round(&batch, jobs);
+    if (batch.total > 0)
+        progress_clear();
+    for (unsigned index = 0; index < hosts->len; index++)
+        g_array_index(hosts, Host, index).parsed = ((Job *)jobs->pdata[index])->host.parsed;
 }

@@ -3,6 +3,7 @@
 
 #include "base/hash.h"
 #include "project/cache/dependency_log.h"
+#include "project/configurations.h"
 #include "project/error.h"
 #include "project/flags/flags.h"
 #include "project/flags/includes.h"
@@ -39,12 +40,38 @@ static bool is_empty(const IrUnit *unit)
     return unit->functions.count == 0;
 }
 
-// Whether the text calls OpenCL, and yet no code came of it.
-static bool is_switched_off(Disk *disk, const Host *host)
+// The error past which OpenCL code is lost for good, or NULL.
+static const IrError *lost_code(const ProjectState *state, const IrUnit *unit)
+{
+    for (const IrError *error = unit->errors.items; error && error < unit->errors.items + unit->errors.count;
+         error++)
+        if (error->gives_up ||
+            (error->is_too_deep &&
+             census_misses_any(state->census, (Span){error->span.file, error->span.begin, UINT32_MAX})))
+            return error;
+    return NULL;
+}
+
+static bool lacks_header(const IrUnit *unit)
+{
+    for (uint32_t index = 0; index < unit->errors.count; index++)
+        if (unit->errors.items[index].is_missing_header || unit->errors.items[index].is_directive)
+            return true;
+    return false;
+}
+
+// NULL where the file was read, at least in part. A tree that was never configured may lack any header.
+static const char *failure_of(ProjectState *state, const Host *host)
 {
     const IrUnit *unit = host->parsed.unit;
-    const Scan *scan = &disk_file(disk, unit->file)->scan;
-    return kind_is_source(host->file->kind) && scan->calls_opencl && scan->has_conditions && is_empty(unit);
+    if (!unit)
+        return host->parsed.failure;
+    const IrError *error = lost_code(state, unit);
+    if (error)
+        return arena_printf(&state->arena, "the compiler gave up: %s", error->message);
+    bool is_nonsense =
+        unit->errors.count > 0 && is_empty(unit) && !lacks_header(unit) && kind_is_source(host->file->kind);
+    return is_nonsense ? first_error(&state->arena, unit).reason : NULL;
 }
 
 static void note_gaps(Coverage *coverage, const IrUnit *unit)
@@ -66,25 +93,39 @@ static void note_gaps(Coverage *coverage, const IrUnit *unit)
 
 static void add_host(Project *project, const Host *host, Coverage *coverage)
 {
-    IrUnit *unit = host->parsed.unit;
-    if (!unit) {
-        add_failure(coverage, host->file->path, host->parsed.failure);
-        return;
+    ProjectState *state = project->state;
+    const IrUnit *unit = host->parsed.unit;
+    const char *path = host->file->path, *failure = failure_of(state, host);
+    const Scan *scan = &disk_file(state->disk, path)->scan;
+    if (failure && (scan->mentions_opencl || scan->calls.count || host->file->is_named)) {
+        add_failure(coverage, path, failure);
+    } else {
+        coverage->files++;
+        if (failure)
+            LIST_PUSH(&coverage->arena, &coverage->files_incomplete,
+                      (Gap){{.file = path}, arena_printf(&coverage->arena, "%s", failure)});
+        else
+            note_gaps(coverage, unit);
     }
-    if (unit->errors.count > 0 && is_empty(unit) && kind_is_source(host->file->kind)) {
-        add_failure(coverage, unit->file, first_error(&coverage->arena, unit).reason);
-        ir_unit_free(unit);
+    if (unit && !(unit->errors.count > 0 && is_empty(unit) && kind_is_source(host->file->kind)))
+        LIST_PUSH(&state->arena, &project->units, unit);
+}
+
+static void add_to_census(Census *census, const TreeFile *const *files, uint32_t count)
+{
+    for (uint32_t index = 0; index < count; index++)
+        census_add_file(census, files[index]);
+}
+
+static void adopt_unit(Project *project, IrUnit *unit)
+{
+    ProjectState *state = project->state;
+    if (!unit)
         return;
-    }
-    coverage->files++;
-    if (is_switched_off(project->state->disk, host))
-        LIST_PUSH(&coverage->arena, &coverage->files_incomplete,
-                  (Gap){{.file = unit->file}, "an #if leaves all its code out; turn that on with -D"});
-    else
-        note_gaps(coverage, unit);
-    project->state->is_unsure |= !unit->identity;
-    project->state->has_narrow_hosts |= unit->pointer_size < sizeof(uint64_t);
-    LIST_PUSH(&project->state->arena, &project->units, unit);
+    LIST_PUSH(&state->arena, &project->parses, unit);
+    census_add_unit(state->census, unit);
+    state->is_unsure |= !unit->identity;
+    state->has_narrow_hosts |= unit->pointer_size < sizeof(uint64_t);
 }
 
 static void add_unreadable(ProjectState *state, const Selection *selection, Coverage *coverage)
@@ -109,7 +150,7 @@ static void list_kernel_files(Project *project, const Selection *selection)
         bool is_kernel =
             next_kernel < selection->kernels.count && selection->kernels.items[next_kernel] == file;
         next_kernel += is_kernel;
-        if (is_kernel || !kind_is_source(file->kind) || !file->is_input) {
+        if (is_kernel || (!kind_is_source(file->kind) && file->kind != FILE_FOREIGN) || !file->is_input) {
             LIST_PUSH(&state->arena, &project->kernel_files, file->path);
             state->surroundings = hash_text(state->surroundings, file->path);
         }
@@ -121,10 +162,11 @@ static void list_kernel_files(Project *project, const Selection *selection)
 static bool has_something_to_check(const Project *project, const ProjectOptions *options,
                                    const Coverage *coverage, GError **error)
 {
-    if (project->units.count > 0 || !options->paths || !*options->paths)
+    if (project->units.count > 0 || project->configurations.count > 0 || !options->paths || !*options->paths)
         return true;
-    if (coverage->files_failed.count > 0) {
-        const Gap *gap = &coverage->files_failed.items[0];
+    if (coverage->files_failed.count > 0 || coverage->files_incomplete.count > 0) {
+        const Gap *gap =
+            coverage->files_failed.count ? coverage->files_failed.items : coverage->files_incomplete.items;
         project_fail(error, "nothing could be parsed: %s: %s", gap->span.file, gap->reason);
         return false;
     }
@@ -146,8 +188,17 @@ static bool load(Project *project, const ProjectOptions *options, Coverage *cove
         return false;
     Selection selection = select_files(state->disk, &state->tree, project->jobs);
     g_autoptr(GArray) hosts = hosts_parse(project, &selection, database, (const char *const *)options->flags);
+    add_to_census(state->census, selection.sources.items, selection.sources.count);
+    add_to_census(state->census, selection.headers.items, selection.headers.count);
+    add_to_census(state->census, selection.foreign.items, selection.foreign.count);
     for (unsigned index = 0; index < hosts->len; index++)
+        adopt_unit(project, g_array_index(hosts, Host, index).parsed.unit);
+    configurations_find(project, hosts);
+    for (unsigned index = 0; index < hosts->len; index++) {
         add_host(project, &g_array_index(hosts, Host, index), coverage);
+        g_ptr_array_unref(g_array_index(hosts, Host, index).flags);
+    }
+    census_describe(state->census, coverage);
     state->surroundings = hash_number(state->surroundings, state->has_narrow_hosts);
     add_unreadable(state, &selection, coverage);
     coverage->files_unrelated += selection.unrelated;
@@ -167,6 +218,7 @@ Project *project_load(const ProjectOptions *options, Coverage *coverage, GError 
         state->scans = scans_load(state->cache, options->paths);
     }
     state->disk = disk_new(options->overlays, state->scans);
+    state->census = census_new(state->disk);
     state->parser = parser_new(state->disk, state->cache, options);
     state->surroundings = hash_text(0, path_in(NULL, "."));
     project->jobs = options->jobs ? options->jobs : g_get_num_processors();
@@ -180,8 +232,9 @@ void project_free(Project *project)
 {
     ProjectState *state = project->state;
     parser_free(state->parser);
-    for (uint32_t index = 0; index < project->units.count; index++)
-        ir_unit_free((IrUnit *)project->units.items[index]);
+    for (uint32_t index = 0; index < project->parses.count; index++)
+        ir_unit_free(project->parses.items[index]);
+    census_free(state->census);
     tree_clear(&state->tree);
     disk_free(state->disk);
     g_clear_pointer(&state->scans, scans_save_and_free);
@@ -207,12 +260,16 @@ bool project_may_hold_kernel(const Project *project, const char *file)
     return disk_file(project->state->disk, file)->scan.says_kernel;
 }
 
-static GPtrArray *kernel_flags(ProjectState *state, const ParseRequest *request, const char *const *given)
+static GPtrArray *kernel_flags(const Project *project, const ParseRequest *request, const char *const *given)
 {
+    ProjectState *state = project->state;
     Arena arena = {0};
     Scan scan = scan_text(&arena, arena_strndup(&arena, request->text, request->length));
     g_autoptr(GHashTable) reached = g_hash_table_new(NULL, NULL);
     GPtrArray *flags = g_ptr_array_new();
+    // A header that host and kernel share may hold the switch.
+    for (uint32_t index = 0; index < project->switches.count; index++)
+        flags_add(flags, (const char *[]){project->switches.items[index], NULL}, NULL, LANGUAGE_OPENCL);
     flags_add(flags, given, path_parent(request->file), LANGUAGE_OPENCL);
     // A device's pointers are most likely as wide as its host's.
     if (state->has_narrow_hosts)
@@ -229,7 +286,7 @@ IrUnit *project_parse_kernel(const Project *project, Journal *journal, const cha
     ProjectState *state = project->state;
     ParseRequest request = {path_in(NULL, file), LANGUAGE_OPENCL, .text = text.length ? text.text : "",
                             .length = text.length};
-    g_autoptr(GPtrArray) harmless = kernel_flags(state, &request, flags);
+    g_autoptr(GPtrArray) harmless = kernel_flags(project, &request, flags);
     request.flags = (const char *const *)harmless->pdata;
     Parsed parsed;
     if (!parser_recall(state->parser, &request, &parsed))

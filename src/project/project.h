@@ -22,8 +22,20 @@ typedef struct {
 
 struct Journal;
 
+typedef LIST(const char *) Switches; // interned flags, such as -DUSE_GPU
+typedef LIST(const IrUnit *) Units;  // in order of path
+
+// The host files under switches that turn more of their OpenCL code on.
+typedef struct {
+    Units units;
+    Switches switches;
+} Configuration;
+
 typedef struct Project {
-    LIST(const IrUnit *) units; // the host files, in order of path
+    Units units;       // the host files
+    Switches switches; // that those were given beyond the user's, and that kernels get too
+    LIST(Configuration) configurations;
+    LIST(IrUnit *) parses; // every unit of any configuration, once
     // Absolute, interned and sorted: every other file in the tree that may hold kernel source or be included
     // by it.
     LIST(const char *) kernel_files;
@@ -35,6 +47,12 @@ typedef struct Project {
 // Fills the file counts and gaps of `coverage`. NULL, with the cause, where there is nothing to check.
 Project *project_load(const ProjectOptions *options, Coverage *coverage, GError **error);
 void project_free(Project *project);
+
+// The same project, with the units of one of its configurations. It needs no freeing.
+Project project_configured(const Project *project, const Configuration *configuration);
+// For a finding at these places in a configured project, the flags that bring it about, which are "" for a
+// template. NULL where it is none of their doing, or needs a switch too that they may exclude.
+const char *project_switches_behind(const Project *project, Arena *arena, const Span *places, uint32_t count);
 
 // Whether one of the options' `excludes` covers the file, whose path is absolute.
 bool project_excludes(const Project *project, const char *file);

@@ -1,7 +1,7 @@
 // What a project keeps for the length of a run.
 #pragma once
 
-#include "project/discover/tree.h"
+#include "project/census.h"
 #include "project/flags/database.h"
 #include "project/workers/parser.h"
 
@@ -12,6 +12,7 @@ typedef struct ProjectState {
     Disk *disk;
     Tree tree;
     Parser *parser;
+    Census *census;
     int64_t began;         // on the monotonic clock
     uint64_t surroundings; // a hash of the current folder, and of which files may hold kernels
     bool has_narrow_hosts; // with 32-bit pointers

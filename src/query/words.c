@@ -28,6 +28,9 @@ static const char *const table[] = {
     [WORDS_CAPABILITY] =
         "version|major|support|unsupported|svm|caps|capable|capability|capabilities|has|have",
 
+    [WORDS_DEAD_CODE] = "never|unused|not used|not yet|old|obsolete|dead|broken|todo|fixme|comment|commented|"
+                        "disabled|undef|undefined|not def|not defined|xxx|removed",
+
     [WORDS_FAILURE] = "failed|error:|could not|couldn't|cannot|can't|unable",
     [WORDS_TROUBLE] = "fail|failure|error",
     [WORDS_EXPECTATION] = "should|shouldn't|expect|unexpected|unexpectedly|succeed|success|successful|"

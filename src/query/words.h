@@ -20,6 +20,8 @@ typedef enum {
     WORDS_PADDING,
     WORDS_BYTES,
     WORDS_CAPABILITY,
+    // Macros.
+    WORDS_DEAD_CODE,
     // Messages.
     WORDS_FAILURE,
     WORDS_TROUBLE,

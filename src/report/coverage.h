@@ -16,7 +16,9 @@ typedef struct {
     unsigned files;           // given to the parser
     unsigned files_unrelated; // passed over, having nothing to do with OpenCL
     unsigned arg_sites;
-    Gaps files_failed;     // one for each of `files` that gave nothing
+    unsigned unread_calls;
+    Gaps files_failed;     // one for each of `files` that may have OpenCL, and could not be read to its end
+    Gaps unread;           // one for each stretch of the `unread_calls`
     Gaps files_incomplete; // one for each of `files` that gave only a part
     Gaps unmatched;        // one for each of `arg_sites` that has no kernel
     Gaps cut_short;        // one for each entry point whose evaluation ran into a bound

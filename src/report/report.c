@@ -42,6 +42,7 @@ GapKind gap_kind(const Coverage *coverage, unsigned index)
     const GapKind kinds[GAP_KIND_COUNT] = {
         {"file-failed", "Files that could not be read", &coverage->files_failed},
         {"file-incomplete", "Files that were read in part", &coverage->files_incomplete},
+        {"calls-unread", "OpenCL calls that were not read", &coverage->unread},
         {"cut-short", "Functions that were not followed to the end", &coverage->cut_short},
         {"arg-unmatched", "Arguments that were not matched to a kernel", &coverage->unmatched},
         {"kernel-unsanitized", "What the sanitizer did not check", &coverage->unsanitized},

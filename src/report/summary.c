@@ -82,6 +82,8 @@ static void write_coverage(FILE *stream, const Coverage *coverage, const RunSumm
         fprintf(stream, ", could not read %u", failed);
     if (coverage->files_unrelated)
         fprintf(stream, ", passed over %u with no OpenCL", coverage->files_unrelated);
+    if (coverage->unread_calls)
+        fprintf(stream, "; did not read %u OpenCL call%s", COUNTED(coverage->unread_calls));
     if (coverage->arg_sites)
         fprintf(stream, "; matched %u of %u %s", coverage->arg_sites - coverage->unmatched.count,
                 coverage->arg_sites,

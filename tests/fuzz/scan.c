@@ -9,8 +9,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t length)
     Scan scan = scan_text(&arena, text);
     for (uint32_t i = 0; i < scan.includes.count; i++)
         g_assert(strlen(scan.includes.items[i].name) < length);
-    for (uint32_t i = 0; i < scan.switches.count; i++)
-        g_assert(strstr(text, scan.switches.items[i]));
+    for (uint32_t i = 0; i < scan.tested.count; i++)
+        g_assert(strstr(text, scan.tested.items[i]));
     arena_clear(&arena);
     return 0;
 }

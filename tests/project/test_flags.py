@@ -42,10 +42,6 @@ class Guesses(probes.TestCase):
         self.assertEqual(self.flagged("a.c"), ["a.c"])
         self.assertEqual(self.flagged("-DHAVE_OPENCL=0", "a.c"), [])
 
-    def test_a_file_that_is_switched_off_is_not_called_clean(self):
-        self.write("a.c", "#include <CL/cl.h>\n#ifdef GPU\nvoid f(cl_mem m) { clRetainMemObject(m); }\n#endif\n")
-        self.assertIn("leaves all its code out", self.lint("a.c")["coverage"]["gaps"][0]["reason"])
-
 
 class Database(probes.TestCase):
     def database(self, *entries, path="build/compile_commands.json"):

@@ -19,6 +19,8 @@ struct Journal {
 Journal *journal_new(const Project *project, uint64_t subject, uint64_t premises)
 {
     const ProjectState *state = project->state;
+    for (uint32_t i = 0; i < project->switches.count; i++)
+        subject = hash_text(subject, project->switches.items[i]);
     Journal journal = {state->disk,
                        state->is_unsure ? NULL : state->cache,
                        {state->surroundings, subject},

@@ -101,20 +101,41 @@ static const char *encoding_problem(const char *text, size_t length)
     return memchr(text, 0, MIN(length, SNIFFED_BYTES)) ? "it is a binary file" : NULL;
 }
 
+static const char *too_large(DiskFile *file)
+{
+    return arena_printf(&file->arena, "it is larger than %d MiB", LARGEST_FILE_MIB);
+}
+
+static size_t drop_zeros(char *text, size_t length)
+{
+    size_t kept = 0;
+    for (size_t i = 0; i < length; i++)
+        if (text[i])
+            text[kept++] = text[i];
+    text[kept] = 0;
+    return kept;
+}
+
+// The compiler reads on past a stray zero, and so must we.
+static void tidy_text(char *text, size_t length)
+{
+    for (char *zero = text; (zero = memchr(zero, 0, text + length - zero));)
+        *zero = ' ';
+    mend_bare_returns(text, length);
+}
+
 // `text` ends with a zero, and is changed. This and the next give the problem, if there is one.
 static const char *take_text(DiskFile *file, char *text, size_t length)
 {
     file->size = length;
     file->hash = hash_bytes(0, text, length);
-    const char *problem = encoding_problem(text, length);
+    const char *problem = length > LARGEST_FILE_MIB << 20 ? too_large(file) : encoding_problem(text, length);
+    // Without its zeros, UTF-16 still shows whether the file has to do with OpenCL.
     if (problem)
-        return problem;
-    // The compiler reads on past a stray zero, and so must the scan.
-    for (char *zero = text; (zero = memchr(zero, 0, text + length - zero));)
-        *zero = ' ';
-    mend_bare_returns(text, length);
+        length = drop_zeros(text, length);
+    tidy_text(text, length);
     file->scan = scan_text(&file->arena, text);
-    return NULL;
+    return problem;
 }
 
 static const char *read_open_file(Disk *disk, DiskFile *file, int descriptor)
@@ -123,14 +144,16 @@ static const char *read_open_file(Disk *disk, DiskFile *file, int descriptor)
     if (fstat(descriptor, &status) != 0 || !S_ISREG(status.st_mode))
         return "it is not a regular file";
     disk_file_identify(file, &status);
-    if (file->size > LARGEST_FILE_MIB << 20)
-        return arena_printf(&file->arena, "it is larger than %d MiB", LARGEST_FILE_MIB);
+    file->is_unseen = true;
+    if (file->size > LARGEST_SCANNED_MIB << 20)
+        return too_large(file);
 
     g_autofree char *text = g_malloc(file->size + 1);
     ssize_t length = read(descriptor, text, file->size);
     if (length < 0)
         return g_strerror(errno);
     text[length] = 0;
+    file->is_unseen = false;
     file->problem = take_text(file, text, length);
     if (disk->scans && length == status.st_size)
         scans_add(disk->scans, &status, file);
@@ -144,6 +167,7 @@ static void *read_file(Disk *disk, const char *path)
         return file;
     // Opening a FIFO would otherwise wait for a writer.
     int descriptor = open(path, O_RDONLY | O_NONBLOCK | O_NOCTTY | O_CLOEXEC);
+    file->is_unseen = descriptor < 0 && errno != ENOENT; // a link to nothing holds nothing
     file->problem = descriptor < 0 ? g_strerror(errno) : read_open_file(disk, file, descriptor);
     if (descriptor >= 0)
         close(descriptor);
@@ -187,6 +211,7 @@ static void apply_overlay(Disk *disk, Overlay overlay)
     DiskFile *file = recall(disk, &disk->files, overlay.file);
     char *text = arena_strndup(&file->arena, overlay.text.text, overlay.text.length);
     file->problem = take_text(file, text, overlay.text.length);
+    file->overlay = text;
 }
 
 Disk *disk_new(Overlays overlays, Scans *scans)
@@ -257,4 +282,15 @@ bool disk_is_settled(const Disk *disk, const char *path)
     struct stat status;
     return stat(path, &status) != 0 || S_ISDIR(status.st_mode) ||
            status.st_ctim.tv_sec * G_USEC_PER_SEC + status.st_ctim.tv_nsec / 1000 <= disk->began;
+}
+
+char *disk_text(Disk *disk, const char *path)
+{
+    const DiskFile *file = disk_file(disk, path);
+    char *text = NULL;
+    size_t length;
+    if (file->overlay || file->problem || !g_file_get_contents(path, &text, &length, NULL))
+        return g_strdup(file->overlay ? file->overlay : "");
+    tidy_text(text, length);
+    return text;
 }

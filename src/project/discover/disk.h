@@ -5,7 +5,7 @@
 #include "base/source.h"
 #include "project/discover/scans.h"
 
-enum { LARGEST_FILE_MIB = 16 };
+enum { LARGEST_FILE_MIB = 16, LARGEST_SCANNED_MIB = 256 };
 
 typedef struct Disk Disk;
 
@@ -25,6 +25,8 @@ void disk_free(Disk *disk);
 
 const Folder *disk_folder(Disk *disk, const char *path);
 const DiskFile *disk_file(Disk *disk, const char *path);
+// Reads the file again. The caller frees the text, which is empty where the file has a problem.
+char *disk_text(Disk *disk, const char *path);
 // Changes when the file does. It is a hash of the content, but for a system file, whose size and date serve.
 uint64_t disk_fingerprint(Disk *disk, const char *path);
 // False if the file has changed since this run began, so that it may have been read in two states.

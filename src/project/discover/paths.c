@@ -5,17 +5,15 @@
 
 const char *const system_include_folders[] = {SYSTEM_INCLUDE_FOLDERS, NULL};
 
-static const struct {
-    const char *extension;
-    FileKind kind;
-} extensions[] = {
-    {"c", FILE_C},           {"h", FILE_HEADER},       {"cpp", FILE_CXX},        {"cc", FILE_CXX},
-    {"cxx", FILE_CXX},       {"c++", FILE_CXX},        {"cp", FILE_CXX},         {"hpp", FILE_CXX_HEADER},
-    {"hh", FILE_CXX_HEADER}, {"hxx", FILE_CXX_HEADER}, {"h++", FILE_CXX_HEADER}, {"cl", FILE_KERNEL},
-    {"ocl", FILE_KERNEL},    {"opencl", FILE_KERNEL},  {"clc", FILE_KERNEL},     {"clcpp", FILE_KERNEL},
-    {"clh", FILE_KERNEL},    {"kernel", FILE_KERNEL},  {"inc", FILE_TEXT},       {"inl", FILE_TEXT},
-    {"ipp", FILE_TEXT},      {"tpp", FILE_TEXT},       {"tcc", FILE_TEXT},       {"def", FILE_TEXT},
-    {"txt", FILE_TEXT},
+static const char *const extensions[][20] = {
+    [FILE_C] = {"c", "m"},
+    [FILE_CXX] = {"cpp", "cc", "cxx", "c++", "cp", "mm", "cu", "hip"},
+    [FILE_HEADER] = {"h", "inc", "inl"},
+    [FILE_CXX_HEADER] = {"hpp", "hh", "hxx", "h++", "cuh", "ipp", "tpp", "tcc", "txx"},
+    [FILE_KERNEL] = {"cl", "ocl", "opencl", "clc", "clcpp", "clh", "kernel"},
+    [FILE_TEXT] = {"def", "txt"},
+    [FILE_FOREIGN] = {"in", "py", "pyx", "rs", "go", "java", "kt", "scala", "cs", "swift", "zig", "jl", "f90",
+                      "pas", "ixx", "cppm"},
 };
 
 FileKind path_kind(const char *path)
@@ -25,9 +23,14 @@ FileKind path_kind(const char *path)
         return FILE_OTHER;
     if (strcmp(dot, ".C") == 0)
         return FILE_CXX;
-    for (size_t index = 0; index < G_N_ELEMENTS(extensions); index++)
-        if (g_ascii_strcasecmp(dot + 1, extensions[index].extension) == 0)
-            return extensions[index].kind;
+    char extension[8];
+    if (g_strlcpy(extension, dot + 1, sizeof extension) >= sizeof extension)
+        return FILE_OTHER;
+    for (char *letter = extension; *letter; letter++)
+        *letter = g_ascii_tolower(*letter);
+    for (FileKind kind = FILE_C; kind <= FILE_FOREIGN; kind++)
+        if (g_strv_contains(extensions[kind], extension))
+            return kind;
     return FILE_OTHER;
 }
 

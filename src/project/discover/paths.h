@@ -5,9 +5,19 @@
 
 #include <stddef.h>
 
-typedef enum { FILE_OTHER, FILE_C, FILE_CXX, FILE_HEADER, FILE_CXX_HEADER, FILE_KERNEL, FILE_TEXT } FileKind;
+typedef enum {
+    FILE_OTHER,
+    FILE_C,
+    FILE_CXX,
+    FILE_HEADER,
+    FILE_CXX_HEADER,
+    FILE_KERNEL,
+    FILE_TEXT,
+    FILE_FOREIGN
+} FileKind;
 
 // By the extension. FILE_TEXT is what may be included or loaded, and is never parsed by itself.
+// FILE_FOREIGN is code in another language, or a pattern for a source file.
 FileKind path_kind(const char *path);
 
 // Where the compiler looks for <headers>, up to NULL.

@@ -3,6 +3,7 @@
 
 #include "api/api.h"
 #include "base/lexer.h"
+#include "project/discover/calls.h"
 
 #include <string.h>
 
@@ -56,26 +57,12 @@ static void read_include(Arena *arena, const char *open, Scan *scan)
     scan->mentions_opencl |= begins_with_any(name, (const char *[]){"CL/", "OpenCL/", "cl.h", NULL});
 }
 
-// A name that goes on, as HAVE_OPENCL_D3D11 does, is about something else.
-static bool is_switch(const char *name)
-{
-    static const char *const endings[] = {
-        "HAVE_OPENCL",   "HAS_OPENCL",     "USE_OPENCL",     "WITH_OPENCL",    "ENABLE_OPENCL",
-        "CONFIG_OPENCL", "OPENCL_ENABLED", "OPENCL_SUPPORT", "OPENCL_FOUND",   "USE_OCL",
-        "WITH_OCL",      "HAVE_OCL",       "OPENCL_API",     "OPENCL_BACKEND", "BACKEND_OPENCL"};
-    for (size_t index = 0; index < G_N_ELEMENTS(endings); index++)
-        if (g_str_has_suffix(name, endings[index]))
-            return !holds_any(name, (const char *[]){"NO_", "NOT_", "DONT_", NULL});
-    return false;
-}
-
 static void read_condition(Arena *arena, const char *text, Scan *scan)
 {
-    scan->has_conditions = true;
     for (const char *end; *text && *text != '\n'; text = MAX(end, text + 1)) {
         end = skip_word(text);
-        if (memmem(text, end - text, "CL", 2) && is_switch(arena_strndup(arena, text, end - text)))
-            LIST_PUSH(arena, &scan->switches, arena_strndup(arena, text, end - text));
+        if (end > text && !g_ascii_isdigit(*text) && !slice_is((Slice){text, end - text}, "defined"))
+            LIST_PUSH(arena, &scan->tested, arena_strndup(arena, text, end - text));
     }
 }
 
@@ -85,10 +72,10 @@ static void read_directives(Arena *arena, const char *text, Scan *scan)
         if (!begins_line(text, hash))
             continue;
         const char *directive = skip_blanks(hash + 1);
-        if (g_str_has_prefix(directive, "include"))
+        if (g_str_has_prefix(directive, "include") || g_str_has_prefix(directive, "import"))
             read_include(arena, skip_blanks(skip_word(directive)), scan);
         else if (g_str_has_prefix(directive, "if") || g_str_has_prefix(directive, "elif"))
-            read_condition(arena, directive, scan);
+            read_condition(arena, skip_word(directive), scan);
     }
 }
 
@@ -115,7 +102,7 @@ static void find_opencl(const char *text, Scan *scan)
         if (!g_ascii_islower(word[2]))
             judge_word(word, word == text || !is_word_part(word[-1]), scan);
     scan->calls_opencl = scan->calls_opencl || strstr(text, "using namespace cl;");
-    scan->mentions_opencl |= scan->calls_opencl;
+    scan->mentions_opencl |= scan->calls_opencl || strstr(text, "import pyopencl");
 }
 
 // Whether "kernel" at `word` is the keyword: what follows it, past the seams of a string, begins a function.
@@ -162,6 +149,8 @@ Scan scan_text(Arena *arena, const char *text)
     read_directives(arena, text, &scan);
     find_opencl(text, &scan);
     find_kernel(text, &scan);
+    if (scan.mentions_opencl || strstr(text, "setArg("))
+        scan_calls(arena, text, &scan);
     scan.reads_files = holds_any(text, (const char *[]){"fopen", "fstream", NULL});
     scan.has_main = holds_any(text, (const char *[]){"main(", "main (", NULL});
     scan.looks_like_cxx =

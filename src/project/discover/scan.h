@@ -12,13 +12,15 @@ typedef struct {
 
 typedef struct {
     LIST(Include) includes;      // whether or not an #if leaves them out
-    LIST(const char *) switches; // macros that an #if asks for and that turn OpenCL on, as HAVE_OPENCL does
+    LIST(const char *) tested;   // the macros that its #if directives ask for
+    LIST(uint32_t) calls;        // the offset of each call of OpenCL, in order
+    LIST(const char *) wrappers; // its functions and macros that set whichever argument they are told to
     bool mentions_opencl;        // its functions, handles, classes or headers
     bool calls_opencl;           // its functions or classes
     bool holds_kernel;           // in a string or a macro's argument
     bool is_kernel;              // whatever its name says
     bool says_kernel;            // anywhere, in any sense
-    bool has_conditions, reads_files, has_main, looks_like_cxx;
+    bool reads_files, has_main, looks_like_cxx;
 } Scan;
 
 // `text` ends with a zero.

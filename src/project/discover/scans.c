@@ -1,5 +1,6 @@
 // A file is known by its inode, size and times, as it is to git. A record is a Head and then words, each with
-// a zero: the problem or nothing, then each include after its opening mark, and each switch after a dash.
+// a zero: the problem or nothing, then each include after its opening mark, each tested macro after '-', each
+// wrapper after '+', and each call's offset after '@'.
 #include "project/discover/scans.h"
 
 #include "base/hash.h"
@@ -17,9 +18,9 @@ typedef struct {
 } Head;
 
 static const size_t fact_offsets[] = {
-    offsetof(Scan, mentions_opencl), offsetof(Scan, calls_opencl),   offsetof(Scan, holds_kernel),
-    offsetof(Scan, is_kernel),       offsetof(Scan, has_conditions), offsetof(Scan, reads_files),
-    offsetof(Scan, has_main),        offsetof(Scan, looks_like_cxx), offsetof(Scan, says_kernel),
+    offsetof(Scan, mentions_opencl), offsetof(Scan, calls_opencl), offsetof(Scan, holds_kernel),
+    offsetof(Scan, is_kernel),       offsetof(Scan, reads_files),  offsetof(Scan, has_main),
+    offsetof(Scan, looks_like_cxx),  offsetof(Scan, says_kernel),
 };
 
 struct Scans {
@@ -105,7 +106,11 @@ static void read_words(const Head *head, DiskFile *file)
     file->problem = *word ? word : NULL;
     while ((word = strchr(word, 0) + 1) < end && *word) {
         if (*word == '-')
-            LIST_PUSH(&file->arena, &file->scan.switches, word + 1);
+            LIST_PUSH(&file->arena, &file->scan.tested, word + 1);
+        else if (*word == '+')
+            LIST_PUSH(&file->arena, &file->scan.wrappers, word + 1);
+        else if (*word == '@')
+            LIST_PUSH(&file->arena, &file->scan.calls, g_ascii_strtoull(word + 1, NULL, 10));
         else
             LIST_PUSH(&file->arena, &file->scan.includes, (Include){word + 1, *word == '"'});
     }
@@ -144,8 +149,12 @@ void scans_add(Scans *scans, const struct stat *status, const DiskFile *file)
     put_word(words, "", file->problem ? file->problem : "");
     for (uint32_t index = 0; index < scan->includes.count; index++)
         put_word(words, scan->includes.items[index].is_quoted ? "\"" : "<", scan->includes.items[index].name);
-    for (uint32_t index = 0; index < scan->switches.count; index++)
-        put_word(words, "-", scan->switches.items[index]);
+    for (uint32_t index = 0; index < scan->tested.count; index++)
+        put_word(words, "-", scan->tested.items[index]);
+    for (uint32_t index = 0; index < scan->wrappers.count; index++)
+        put_word(words, "+", scan->wrappers.items[index]);
+    for (uint32_t index = 0; index < scan->calls.count; index++)
+        g_string_append_printf(words, "@%u%c", scan->calls.items[index], 0);
     while (words->len % sizeof(uint64_t))
         g_string_append_c(words, 0);
 

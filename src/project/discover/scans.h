@@ -11,6 +11,8 @@ typedef struct Scans Scans;
 typedef struct {
     Arena arena;
     const char *problem; // why it cannot be parsed, or NULL
+    bool is_unseen;      // the problem kept it from being scanned too, so it may hold anything
+    const char *overlay; // the text that stands in for it, or NULL
     uint64_t size, hash;
     uint64_t device, inode;
     Scan scan;

@@ -1,8 +1,10 @@
 // A source file is parsed if it mentions OpenCL or holds a kernel. One that does neither is parsed only as a
 // companion of those: it calls their wrappers, or reads their kernel files. Companions come in groups (the
 // includers of one header, the files of one folder), and a large group is a sign that it has another purpose.
+// The users of a wrapper that sets arguments are parsed however many they are.
 #include "project/discover/selection.h"
 
+#include "project/discover/wrappers.h"
 #include "project/flags/includes.h"
 #include "project/parallel.h"
 
@@ -108,7 +110,7 @@ static void choose_from_group(void *key, void *value, void *data)
     }
 }
 
-static void choose_sources(Disk *disk, const Tree *tree, const GPtrArray *candidates)
+static void choose_sources(Disk *disk, const Tree *tree, const GPtrArray *candidates, GHashTable *users)
 {
     g_autoptr(GHashTable) folders = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) included = g_hash_table_new(NULL, NULL);
@@ -120,7 +122,8 @@ static void choose_sources(Disk *disk, const Tree *tree, const GPtrArray *candid
 
     for (Candidate **each = first; each < end; each++) {
         const Scan *scan = &(*each)->content->scan;
-        (*each)->is_chosen = scan->mentions_opencl || scan->holds_kernel;
+        (*each)->is_chosen =
+            scan->mentions_opencl || scan->holds_kernel || g_hash_table_contains(users, (*each)->file);
         if (kind_is_source((*each)->file->kind) && scan->mentions_opencl)
             note_opencl_source(&companions, *each);
         else if (scan->mentions_opencl)
@@ -137,14 +140,19 @@ static void sort_out(Selection *selection, const Candidate *candidate)
     const TreeFile *file = candidate->file;
     const Scan *scan = &candidate->content->scan;
     bool counts = kind_is_source(file->kind) || file->is_named;
+    bool calls_opencl =
+        (scan->calls_opencl || (scan->calls.count && scan->mentions_opencl)) && !is_opencl_header(file->path);
     if (candidate->content->problem) {
-        if (counts)
+        if (file->is_named || candidate->content->is_unseen ||
+            (counts ? scan->mentions_opencl : calls_opencl))
             LIST_PUSH(&selection->arena, &selection->unreadable, file);
+        else
+            selection->unrelated += counts;
     } else if (scan->is_kernel) {
         LIST_PUSH(&selection->arena, &selection->kernels, file);
     } else if (kind_is_source(file->kind) && candidate->is_chosen) {
         LIST_PUSH(&selection->arena, &selection->sources, file);
-    } else if (file->is_named ? candidate->is_chosen : scan->calls_opencl && !is_opencl_header(file->path)) {
+    } else if (file->is_named ? candidate->is_chosen : calls_opencl) {
         LIST_PUSH(&selection->arena, &selection->headers, file);
     } else {
         selection->unrelated += counts;
@@ -166,13 +174,19 @@ Selection select_files(Disk *disk, const Tree *tree, unsigned jobs)
 {
     Selection selection = {0};
     g_autoptr(GPtrArray) candidates = g_ptr_array_new();
+    g_autoptr(GPtrArray) files = g_ptr_array_new();
     for (uint32_t index = 0; index < tree->files.count; index++) {
         const TreeFile *file = tree->files.items[index];
-        if (file->is_input && (kind_is_source(file->kind) || kind_is_header(file->kind)))
-            g_ptr_array_add(candidates, arena_copy(&selection.arena, &(Candidate){file}, sizeof(Candidate)));
+        if (file->is_input && file->kind == FILE_FOREIGN && disk_file(disk, file->path)->scan.mentions_opencl)
+            LIST_PUSH(&selection.arena, &selection.foreign, file);
+        if (!file->is_input || (!kind_is_source(file->kind) && !kind_is_header(file->kind)))
+            continue;
+        g_ptr_array_add(files, (void *)file);
+        g_ptr_array_add(candidates, arena_copy(&selection.arena, &(Candidate){file}, sizeof(Candidate)));
     }
     parallel_for(jobs, candidates->pdata, candidates->len, read_candidate, disk);
-    choose_sources(disk, tree, candidates);
+    g_autoptr(GHashTable) users = find_wrapper_users(disk, files);
+    choose_sources(disk, tree, candidates, users);
 
     // A file that links give several names is checked once.
     g_autoptr(GHashTable) seen = g_hash_table_new(hash_identity, same_identity);

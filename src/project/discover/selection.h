@@ -8,8 +8,9 @@ typedef struct {
     LIST(const TreeFile *) sources;
     // Headers that call OpenCL, to be parsed by themselves if nothing else has brought them in.
     LIST(const TreeFile *) headers;
-    LIST(const TreeFile *) unreadable;
-    LIST(const TreeFile *) kernels; // OpenCL C under the name of a host file
+    LIST(const TreeFile *) unreadable; // and may have OpenCL
+    LIST(const TreeFile *) foreign;    // with OpenCL, in a language that is not parsed
+    LIST(const TreeFile *) kernels;    // OpenCL C under the name of a host file
     unsigned unrelated;
 } Selection;
 

@@ -2,6 +2,7 @@
 #include "project/discover/tree.h"
 
 #include "project/discover/ignore.h"
+#include "project/discover/tracked.h"
 #include "project/error.h"
 
 #include <errno.h>
@@ -20,13 +21,16 @@ typedef enum {
 typedef struct {
     const char *folder;
     const Ignore *ignored; // by the folders above
+    Tracked *tracked;      // of its repository; may be NULL
+    bool is_ignored;       // itself, so that only its tracked files count
 } Visit;
 
 typedef struct {
     Tree *tree;
     Disk *disk;
-    GHashTable *files;   // path to TreeFile
-    GHashTable *visited; // folders
+    GHashTable *files;        // path to TreeFile
+    GHashTable *visited;      // folders
+    GHashTable *repositories; // folder to Tracked
     LIST(Visit) surroundings;
     long budget;
 } Walk;
@@ -79,6 +83,20 @@ static const Ignore *inherited_patterns(Walk *walk, const char *folder, const ch
     return ignore_matches(above, folder, true) ? NULL : above;
 }
 
+// NULL unless the folder is the top of a repository.
+static Tracked *tracked_in(Walk *walk, const char *folder)
+{
+    if (!g_hash_table_contains(walk->repositories, folder) &&
+        folder_entry(disk_folder(walk->disk, folder), ".git"))
+        g_hash_table_insert(walk->repositories, (void *)folder, tracked_new(folder));
+    return g_hash_table_lookup(walk->repositories, folder);
+}
+
+static Visit first_visit(Walk *walk, const char *folder, const char *root)
+{
+    return (Visit){folder, inherited_patterns(walk, folder, root), tracked_in(walk, root)};
+}
+
 static TreeFile *add_file(Walk *walk, const char *path, FileKind kind)
 {
     TreeFile *file = g_hash_table_lookup(walk->files, path);
@@ -97,18 +115,21 @@ static void walk_entry(Walk *walk, Visit visit, const char *name, EntryKind entr
 {
     bool is_folder = entry == ENTRY_FOLDER;
     FileKind kind = path_kind(name);
-    if (mode == WALK_KERNELS && kind == FILE_OTHER)
+    if (mode == WALK_KERNELS && (kind == FILE_OTHER || kind == FILE_FOREIGN))
         kind = FILE_TEXT;
-    if (name[0] == '.' || (!is_folder && kind == FILE_OTHER))
+    if (name[0] == '.' ||
+        (!is_folder && (kind == FILE_OTHER || (kind == FILE_FOREIGN && mode != WALK_INPUTS))))
         return;
     const char *path = path_in(visit.folder, name);
     if (entry == ENTRY_LINK && g_file_test(path, G_FILE_TEST_IS_DIR))
         return;
     // What is ignored or excluded is not checked, but other files may still include it or load it.
-    bool is_ignored = mode != WALK_KERNELS && ignore_matches(visit.ignored, path, is_folder);
+    bool matches =
+        mode != WALK_KERNELS && (visit.is_ignored || ignore_matches(visit.ignored, path, is_folder));
+    bool is_ignored = matches && !(visit.tracked && is_tracked(visit.tracked, path));
     bool is_input =
         mode == WALK_INPUTS && !is_ignored && !ignore_matches(walk->tree->excludes, path, is_folder);
-    Visit below = {path, visit.ignored};
+    Visit below = {path, visit.ignored, visit.tracked, matches};
     if (!is_folder)
         add_file(walk, path, kind)->is_input |= is_input;
     else if (is_input || mode == WALK_KERNELS)
@@ -126,6 +147,8 @@ static void walk_folder(Walk *walk, Visit visit, WalkMode mode)
         LIST_PUSH(&walk->tree->arena, &walk->tree->unreadable_folders, visit.folder);
     if (folder_entry(folder, "CACHEDIR.TAG"))
         return;
+    if (folder_entry(folder, ".git"))
+        visit = first_visit(walk, visit.folder, visit.folder);
     if (folder_entry(folder, ".gitignore"))
         visit.ignored = ignore_add_file(&walk->tree->arena, visit.ignored, visit.folder,
                                         path_in(visit.folder, ".gitignore"));
@@ -149,10 +172,10 @@ static void walk_around(Walk *walk, const char *folder)
 {
     const char *root = tree_root(walk->disk, folder);
     // The folder of a file is read whatever the budget, since its kernels are most likely there.
-    walk_folder(walk, (Visit){folder, inherited_patterns(walk, folder, root)}, WALK_SURROUNDINGS);
+    walk_folder(walk, first_visit(walk, folder, root), WALK_SURROUNDINGS);
     for (walk_queued_surroundings(walk); folder != root && walk->budget > 0; walk_queued_surroundings(walk)) {
         folder = path_parent(folder);
-        walk_folder(walk, (Visit){folder, inherited_patterns(walk, folder, root)}, WALK_SURROUNDINGS);
+        walk_folder(walk, first_visit(walk, folder, root), WALK_SURROUNDINGS);
     }
 }
 
@@ -184,7 +207,7 @@ static const char *walk_path(Walk *walk, const char *given, WalkMode mode, GErro
         return path_parent(path);
     }
     if (is_input || mode == WALK_KERNELS)
-        walk_folder(walk, (Visit){path, inherited_patterns(walk, path, tree_root(walk->disk, path))}, mode);
+        walk_folder(walk, first_visit(walk, path, tree_root(walk->disk, path)), mode);
     return path;
 }
 
@@ -227,7 +250,9 @@ bool tree_find(Tree *tree, Disk *disk, const ProjectOptions *options, GError **e
 {
     g_autoptr(GHashTable) files = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) visited = g_hash_table_new(NULL, NULL);
-    Walk walk = {tree, disk, files, visited, .budget = SURROUNDINGS_BUDGET};
+    g_autoptr(GHashTable) repositories =
+        g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)tracked_free);
+    Walk walk = {tree, disk, files, visited, repositories, .budget = SURROUNDINGS_BUDGET};
     tree->excludes = read_excludes(&tree->arena, options->excludes);
     tree->by_name = g_hash_table_new(g_str_hash, g_str_equal);
     if (!walk_paths(&walk, options, error))

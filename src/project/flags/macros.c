@@ -1,20 +1,33 @@
 #include "project/flags/macros.h"
 
 #include "project/discover/paths.h"
+#include "project/flags/guards.h"
 
 #include <string.h>
 
+// A name that goes on, as HAVE_OPENCL_D3D11 does, is about something else.
+bool macro_turns_opencl_on(const char *name)
+{
+    static const char *const endings[] = {
+        "HAVE_OPENCL",   "HAS_OPENCL",     "USE_OPENCL",     "WITH_OPENCL",    "ENABLE_OPENCL",
+        "CONFIG_OPENCL", "OPENCL_ENABLED", "OPENCL_SUPPORT", "OPENCL_FOUND",   "USE_OCL",
+        "WITH_OCL",      "HAVE_OCL",       "OPENCL_API",     "OPENCL_BACKEND", "BACKEND_OPENCL"};
+    for (size_t index = 0; strstr(name, "CL") && index < G_N_ELEMENTS(endings); index++)
+        if (g_str_has_suffix(name, endings[index]))
+            return !strstr(name, "NO_") && !strstr(name, "NOT_") && !strstr(name, "DONT_");
+    return false;
+}
+
 static gboolean is_about_macro(const void *flag, const void *name)
 {
-    const char *word = flag;
-    size_t length = strlen(name);
-    return strchr("DU", word[1]) && strncmp(word + 2, name, length) == 0 && strchr("=", word[2 + length]);
+    return flag_sets_macro(flag, name);
 }
 
 static void add_switches(const Scan *scan, GPtrArray *names)
 {
-    for (uint32_t index = 0; index < scan->switches.count; index++)
-        g_ptr_array_add(names, (void *)scan->switches.items[index]);
+    for (uint32_t index = 0; index < scan->tested.count; index++)
+        if (macro_turns_opencl_on(scan->tested.items[index]))
+            g_ptr_array_add(names, (void *)scan->tested.items[index]);
 }
 
 void macros_guess(Disk *disk, const Scan *scan, GHashTable *headers, GPtrArray *flags)

@@ -68,6 +68,7 @@ static void add_coverage(cJSON *object, const Report *report)
                             coverage->files_failed.count + coverage->files_incomplete.count);
     cJSON_AddNumberToObject(object, "files_failed", coverage->files_failed.count);
     cJSON_AddNumberToObject(object, "files_unrelated", coverage->files_unrelated);
+    cJSON_AddNumberToObject(object, "calls_unread", coverage->unread_calls);
     cJSON_AddNumberToObject(object, "arg_sites", coverage->arg_sites);
     cJSON_AddNumberToObject(object, "arg_sites_matched", coverage->arg_sites - coverage->unmatched.count);
 

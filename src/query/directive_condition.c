@@ -1,11 +1,17 @@
 // A small parser, by the strength of operators, for the preprocessor's expressions.
-#include "frontend/condition.h"
+#include "query/directive_condition.h"
 
 #include "ir/ir.h"
 
 #include <string.h>
 
 enum { MAX_NESTING = 64, MAX_STEPS = 4096 };
+
+const char *const predefined_macros[] = {"-D__linux__", "-D__linux",  "-D__unix__", "-D__GNUC__=4",
+                                         "-D__clang__", "-D__LP64__", NULL};
+const char *const opencl_version_macros[] = {
+    "CL_VERSION_1_0", "CL_VERSION_1_1", "CL_VERSION_1_2", "CL_VERSION_2_0",
+    "CL_VERSION_2_1", "CL_VERSION_2_2", "CL_VERSION_3_0", NULL};
 
 typedef struct {
     GHashTable *macros;
@@ -120,6 +126,16 @@ static int64_t expression(Evaluation *e, Text *text, int weakest)
 int64_t condition_value(GHashTable *macros, Text text)
 {
     return expression(&(Evaluation){macros}, &text, 1);
+}
+
+bool directive_holds(GHashTable *macros, Slice directive, Text line)
+{
+    if (slice_is(directive, "else"))
+        return true;
+    if (slice_is(directive, "if") || slice_is(directive, "elif"))
+        return condition_value(macros, line);
+    return g_hash_table_contains(macros, slice_name(text_token(&line))) ==
+           (slice_is(directive, "ifdef") || slice_is(directive, "elifdef"));
 }
 
 int64_t arithmetic_value(Text *text)

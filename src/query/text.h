@@ -10,8 +10,13 @@ typedef struct {
 bool is_word_start(char c);
 // `words` ends with NULL.
 bool slice_among(Slice slice, const char *const *words);
+// Unlike g_str_has_prefix, it does not measure all the text that follows.
+bool slice_begins(Slice slice, const char *prefix);
 bool slice_is_word(Slice token);
 bool slice_is_string(Slice token);
+
+// Copies as much of the slice as fits, and gives `buffer`.
+char *slice_copy(Slice slice, char *buffer, size_t size);
 
 // The word that the text ends with, interned.
 const char *last_word(Text text);

@@ -1,5 +1,5 @@
 // Knows tokens and brackets, and nothing of grammar.
-#include "frontend/text.h"
+#include "query/text.h"
 
 #include "api/api.h"
 
@@ -18,6 +18,11 @@ bool slice_among(Slice slice, const char *const *words)
     return *words;
 }
 
+bool slice_begins(Slice slice, const char *prefix)
+{
+    return slice.length >= strlen(prefix) && memcmp(slice.text, prefix, strlen(prefix)) == 0;
+}
+
 bool slice_is_string(Slice token)
 {
     return token.length >= 2 && token.text[token.length - 1] == '"';
@@ -26,6 +31,12 @@ bool slice_is_string(Slice token)
 bool slice_is_word(Slice token)
 {
     return token.length && is_word_start(token.text[0]) && !slice_is_string(token);
+}
+
+char *slice_copy(Slice slice, char *buffer, size_t size)
+{
+    *(char *)mempcpy(buffer, slice.text, MIN(slice.length, size - 1)) = 0;
+    return buffer;
 }
 
 const char *last_word(Text text)
@@ -90,7 +101,8 @@ bool names_opencl(Text text)
         if (is_call || (at[2] == ':' && (at == text.at || !is_word_part(at[-1]))))
             return true;
     }
-    return false;
+    return memmem(text.at, text.end - text.at, "setArg", strlen("setArg")) ||
+           memmem(text.at, text.end - text.at, "enqueue", strlen("enqueue"));
 }
 
 int compare_names(const void *a, const void *b)

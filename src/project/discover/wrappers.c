@@ -1,0 +1,65 @@
+// A wrapper is a function or a macro that sets whichever argument its caller names. Its user includes a
+// header of OpenCL code, however indirectly, and names the wrapper. Headers are told by their names alone,
+// which is quick in a tree of any size.
+#include "project/discover/wrappers.h"
+
+#include "project/flags/includes.h"
+#include "query/text.h"
+
+static bool includes_any(const Scan *scan, GHashTable *names)
+{
+    for (uint32_t index = 0; index < scan->includes.count; index++)
+        if (g_hash_table_contains(names, path_name(scan->includes.items[index].name)))
+            return true;
+    return false;
+}
+
+static void add_including_headers(Disk *disk, const GPtrArray *files, GHashTable *names)
+{
+    for (unsigned known = 0; known < g_hash_table_size(names);) {
+        known = g_hash_table_size(names);
+        for (unsigned index = 0; index < files->len; index++) {
+            const TreeFile *file = files->pdata[index];
+            if (kind_is_header(file->kind) && includes_any(&disk_file(disk, file->path)->scan, names))
+                g_hash_table_add(names, (void *)path_name(file->path));
+        }
+    }
+}
+
+static bool calls_any(Disk *disk, const char *path, GHashTable *wrappers)
+{
+    g_autofree char *content = disk_text(disk, path);
+    char name[128];
+    for (Text text = {content, strchr(content, 0)}; text.at < text.end;) {
+        Slice token = text_token(&text);
+        if (slice_is_word(token) && g_hash_table_contains(wrappers, slice_copy(token, name, sizeof name)))
+            return true;
+    }
+    return false;
+}
+
+GHashTable *find_wrapper_users(Disk *disk, const GPtrArray *files)
+{
+    g_autoptr(GHashTable) headers = g_hash_table_new(g_str_hash, g_str_equal);
+    g_autoptr(GHashTable) wrappers = g_hash_table_new(g_str_hash, g_str_equal);
+    for (unsigned index = 0; index < files->len; index++) {
+        const TreeFile *file = files->pdata[index];
+        const Scan *scan = &disk_file(disk, file->path)->scan;
+        if (kind_is_header(file->kind) && scan->mentions_opencl)
+            g_hash_table_add(headers, (void *)path_name(file->path));
+        for (uint32_t wrapper = 0; wrapper < scan->wrappers.count && !is_opencl_header(file->path); wrapper++)
+            g_hash_table_add(wrappers, (void *)scan->wrappers.items[wrapper]);
+    }
+    g_hash_table_remove(wrappers, "main");
+    add_including_headers(disk, files, headers);
+
+    GHashTable *users = g_hash_table_new(NULL, NULL);
+    for (unsigned index = 0; index < files->len; index++) {
+        const TreeFile *file = files->pdata[index];
+        const Scan *scan = &disk_file(disk, file->path)->scan;
+        if (kind_is_source(file->kind) && !scan->mentions_opencl && includes_any(scan, headers) &&
+            (scan->calls.count || (g_hash_table_size(wrappers) && calls_any(disk, file->path, wrappers))))
+            g_hash_table_add(users, (void *)file);
+    }
+    return users;
+}

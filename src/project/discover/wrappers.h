@@ -1,0 +1,7 @@
+// Finds the files that use OpenCL through the project's own wrappers, and never mention it.
+#pragma once
+
+#include "project/discover/tree.h"
+
+// Gives the set of those among `files`, which are the sources and headers that were asked for, as TreeFile.
+GHashTable *find_wrapper_users(Disk *disk, const GPtrArray *files);
