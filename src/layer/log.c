@@ -23,7 +23,7 @@ typedef struct {
     LogHeader *header; // NULL until the first record
     bool has_failed;
     uint8_t *window, *record, *cursor, *end;
-    uint64_t window_offset;
+    uint64_t size, window_offset;
     uint64_t counts[RECORD_KIND_LIMIT];
     char path[PATH_MAX];
 } LogFile;
@@ -56,13 +56,27 @@ static void restore_cancellation(const int *state)
     __attribute__((cleanup(restore_cancellation))) int cancellation; \
     pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancellation)
 
-// The space is claimed first: a store to a mapping on a full disk would kill the program, and so would
-// passing its limit on the size of files.
+// A store to a mapping on a full disk would kill the program, and so would passing its limit on the size of
+// files. Zeros that are written 64 KiB at a time cost the kernel less than posix_fallocate's pages do.
+static bool claim_space(int descriptor, uint64_t end)
+{
+    static char zeros[FIRST_WINDOW];
+    struct rlimit limit;
+    if (getrlimit(RLIMIT_FSIZE, &limit) != 0 || end > limit.rlim_cur)
+        return false;
+    while (file->size < end) {
+        uint64_t left = end - file->size;
+        ssize_t written = pwrite(descriptor, zeros, left < sizeof zeros ? left : sizeof zeros, file->size);
+        if (written <= 0)
+            return false;
+        file->size += written;
+    }
+    return true;
+}
+
 static void *map_part(int descriptor, uint64_t offset, size_t size)
 {
-    struct rlimit limit;
-    if (getrlimit(RLIMIT_FSIZE, &limit) != 0 || offset + size > limit.rlim_cur ||
-        posix_fallocate(descriptor, offset, size) != 0)
+    if (!claim_space(descriptor, offset + size))
         return NULL;
     void *part = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED, descriptor, offset);
     if (part == MAP_FAILED)
@@ -92,6 +106,7 @@ static bool map_window(uint64_t record, uint64_t cursor, size_t more)
     HOLD_CANCELLATION;
     uint64_t offset = record / FIRST_WINDOW * FIRST_WINDOW;
     size_t size = cursor - offset + more + (offset < LAST_WINDOW ? FIRST_WINDOW : LAST_WINDOW);
+    size -= size % FIRST_WINDOW;
     unmap_window();
     int descriptor = open(file->path, O_RDWR | O_CLOEXEC);
     if (descriptor >= 0) {
