@@ -160,7 +160,10 @@ int main(int argc, char **argv)
     check(status, "queue");
     cl_program program = clCreateProgramWithSource(context, 1, (const char *[]){source}, NULL, &status);
     check(status, "program");
-    check(clBuildProgram(program, 1, &device, getenv("OPTIONS"), NULL, NULL), "build");
+    static char log[1 << 16];
+    status = clBuildProgram(program, 1, &device, getenv("OPTIONS"), NULL, NULL);
+    clGetProgramBuildInfo(program, device, CL_PROGRAM_BUILD_LOG, sizeof log, log, NULL);
+    check(status, log);
 
     for (const char *at = source; (at = strstr(at, "// launch: ")); at++) {
         char line[512];

@@ -65,3 +65,12 @@ __kernel void used_before_wait(__global const int *in, __local int *tile, __glob
     out[ID] = tile[ID];
     wait_group_events(1, &done);
 }
+
+// launch: zeroed_by_one_group 64 32 ints:1
+__kernel void zeroed_by_one_group(__global int *total)
+{
+    if (ID == 0)
+        *total = 0;
+    barrier(CLK_GLOBAL_MEM_FENCE);
+    atomic_inc(total); // warning: data-race
+}

@@ -25,3 +25,18 @@ __kernel void stale_tile(__global int *out)
     barrier(CLK_LOCAL_MEM_FENCE);
     out[ID] = tile[31 - LOCAL_ID]; // warning: uninitialized-value
 }
+
+void count(int *bins, int value)
+{
+    bins[value]++; // warning: uninitialized-value
+}
+
+// launch: private_bins 8 8 random:8:4
+__kernel void private_bins(__global int *data)
+{
+    int bins[4];
+    for (int i = 0; i < 3; i++)
+        bins[i] = 0;
+    count(bins, data[ID]);
+    data[ID] = bins[0];
+}

@@ -1,1 +1,2 @@
 add_script_test(test_sanitize_kernels)
+add_script_test(test_sanitize_hosts)

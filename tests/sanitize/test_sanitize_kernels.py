@@ -40,8 +40,10 @@ class Kernels(RunTestCase):
         self.check("not-finite.cl", "--sanitize=memory", "--select", "all,not-finite")
 
     def test_right_kernels_are_silent_and_give_the_same_results(self):
-        bare = run(self.compile(KERNELS / "host.c"), KERNELS / "silent.cl", env=self.pocl())
-        self.assertEqual(self.check("silent.cl", "--sanitize").stdout, bare.stdout)
+        for name in "silent.cl", "expressions.cl":
+            with self.subTest(name):
+                bare = run(self.compile(KERNELS / "host.c"), KERNELS / name, env=self.pocl())
+                self.assertEqual(self.check(name, "--sanitize").stdout, bare.stdout)
 
 
 if __name__ == "__main__":

@@ -120,8 +120,10 @@ static Access finish_access(Rewriter *r, const Path *path, Pointer pointer, uint
     const char *space = space_names[pointer.space];
     Access access = {path->site, NULL, temporary(r, TEXT("__%s char *", space), NULL), pointer.region,
                      pointer.space};
-    access.is_shadowed = r->checks & (CHECK_RACES | CHECK_UNINITIALIZED) && pointer.space != MEMORY_PRIVATE &&
-                         !(path->variable && pointer.space == MEMORY_CONSTANT);
+    access.is_shadowed = pointer.space == MEMORY_PRIVATE
+                             ? (path->variable ? has_flags(r, path->variable) : r->has_flagged_arrays)
+                             : r->checks & (CHECK_RACES | CHECK_UNINITIALIZED) &&
+                                   !(path->variable && pointer.space == MEMORY_CONSTANT);
     const char *bounds =
         path->needs_bounds ? TEXT(", %u, %u, %u, %s", path->site, size, alignment, pointer.region) : "";
     access.check = TEXT("%s = cldiag_%s_%s(cldiag, (__%s char *)(%s), %d, &%s%s)", access.address,
@@ -155,9 +157,13 @@ const char *render_touch(Rewriter *r, const Access *access, int how, uint32_t of
         return "";
     if (how == READS && r->function->polls)
         how |= ATOMICALLY;
-    return TEXT(", cldiag_touch(cldiag, %u, %d, cldiag_address_%s(%s) + %u, %u, %s, %s)", access->site, how,
-                space_names[access->space], access->address, offset, size, access->region,
-                bytes_of(r, value));
+    const char *arguments = TEXT("cldiag, %u, %d, cldiag_address_%s(%s) + %u, %u, %s", access->site, how,
+                                 space_names[access->space], access->address, offset, size, access->region);
+    bool may_be_private =
+        access->space == MEMORY_PRIVATE || (access->space == MEMORY_GENERIC && r->has_flagged_arrays);
+    return TEXT(
+        "%s%s", may_be_private ? TEXT(", cldiag_touch_private(%s)", arguments) : "",
+        access->space == MEMORY_PRIVATE ? "" : TEXT(", cldiag_touch(%s, %s)", arguments, bytes_of(r, value)));
 }
 
 const char *render_finite_check(Rewriter *r, const Access *access, const char *value, CXType type)
@@ -272,16 +278,17 @@ static const char *render_target(Rewriter *r, Node *lvalue, SiteKind kind, Acces
         text = render_path(r, target.whole, &path);
     }
 
-    bool is_shared = path.variable && type_space(path.variable->declaration->type) == MEMORY_LOCAL &&
-                     r->checks & (CHECK_RACES | CHECK_UNINITIALIZED);
+    bool is_followed = path.variable && (has_flags(r, path.variable) ||
+                                         (type_space(path.variable->declaration->type) == MEMORY_LOCAL &&
+                                          r->checks & (CHECK_RACES | CHECK_UNINITIALIZED)));
     bool has_object = path.variable || path.pointer.region;
     if (!has_object || type.kind == CXType_Void ||
-        !(path.needs_bounds || path.has_index_checks || is_shared)) {
+        !(path.needs_bounds || path.has_index_checks || is_followed)) {
         if (path.site + 1 == r->sites.count && !strstr(text, "cldiag")) {
             r->sites.count--;
             g_string_truncate(r->temporaries, temporaries);
         }
-        return *target.suffix ? TEXT("%s%s", text, target.suffix) : text;
+        return target.whole == lvalue ? text : TEXT("((%s)%s)", text, target.suffix);
     }
     Pointer pointer = path.variable ? pointer_to_variable(r, path.variable, NULL) : path.pointer;
     pointer.text = TEXT("&(%s)", text);
@@ -308,6 +315,8 @@ static const char *render_target(Rewriter *r, Node *lvalue, SiteKind kind, Acces
 
 const char *render_read(Rewriter *r, Node *lvalue)
 {
+    if (lvalue->kind == CXCursor_DeclRefExpr && !variable_of(r, lvalue))
+        return render_with(r, lvalue, NULL);
     return render_target(r, lvalue, SITE_READ, &(Access){0}, &(Lanes){0});
 }
 

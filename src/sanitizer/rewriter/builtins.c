@@ -215,7 +215,9 @@ const char *render_builtin(Rewriter *r, Node *call)
     }
     for (uint32_t i = 0; i + 1 < call->children.count; i++) {
         Node *argument = argument_at(call, i);
-        if (!is_pointer(argument) || pointer_space(pointer_argument(call, i)) == MEMORY_PRIVATE)
+        MemorySpace space = is_pointer(argument) ? pointer_space(pointer_argument(call, i)) : MEMORY_COUNT;
+        r->loses_private_pointers |= space == MEMORY_PRIVATE || space == MEMORY_GENERIC;
+        if (space == MEMORY_COUNT || space == MEMORY_PRIVATE)
             continue;
         r->function->writes_unseen |= !clang_isConstQualifiedType(pointee_of(argument->type));
         r->function->limit = TEXT("what %s does with its pointer is not checked", name);

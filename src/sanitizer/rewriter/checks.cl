@@ -28,12 +28,15 @@ typedef struct {
     cldiag_entry entries[CLDIAG_REPORT_ENTRIES];
 } cldiag_report;
 
-// The object that a pointer was derived from. Each pointer variable has one beside it.
+// The object that a pointer was derived from. Each pointer variable has one beside it. NVIDIA's compiler keeps a
+// struct in memory once it is copied, passed or returned whole, which costs tenfold. So none here ever is.
 typedef struct {
     size_t base, size;
+    size_t skew; // how far into an SVM block the kernel's argument points
     uint object, space, cell_shift;
     volatile __global ulong *cells; // two words for each 2^cell_shift bytes, or null
     __global uchar *flags;          // one for each byte, set once that is written; or null
+    __private uchar *own_flags;     // the same for each 2^cell_shift bytes of a private array
 } cldiag_region;
 
 // The object of a pointer that came out of memory or an integer. Its base is that pointer.
@@ -96,16 +99,42 @@ CLDIAG_APART void cldiag_record(__global cldiag_report *report, uint key, uint o
 
 // Regions
 
-CLDIAG_INLINE CLDIAG_REGION cldiag_variable(CLDIAG_CONTEXT, CLDIAG_REGION region, size_t base, size_t size,
-                                            uint object, uint space, uint cell_shift, ulong first_cell)
+CLDIAG_INLINE void cldiag_set(CLDIAG_REGION region, size_t base, size_t size, uint object, uint space)
 {
     region->base = base;
     region->size = size;
+    region->skew = 0;
     region->object = object;
     region->space = space;
-    region->cell_shift = cell_shift;
-    region->flags = 0;
+    region->cell_shift = 0;
     region->cells = 0;
+    region->flags = 0;
+    region->own_flags = 0;
+}
+
+CLDIAG_INLINE void cldiag_unset(CLDIAG_REGION region)
+{
+    cldiag_set(region, 0, 0, CLDIAG_NO_OBJECT, CLDIAG_MEMORY_GLOBAL);
+}
+
+CLDIAG_INLINE void cldiag_copy(CLDIAG_REGION to, CLDIAG_REGION from)
+{
+    to->base = from->base;
+    to->size = from->size;
+    to->skew = from->skew;
+    to->object = from->object;
+    to->space = from->space;
+    to->cell_shift = from->cell_shift;
+    to->cells = from->cells;
+    to->flags = from->flags;
+    to->own_flags = from->own_flags;
+}
+
+CLDIAG_INLINE CLDIAG_REGION cldiag_variable(CLDIAG_CONTEXT, CLDIAG_REGION region, size_t base, size_t size,
+                                            uint object, uint space, uint cell_shift, ulong first_cell)
+{
+    cldiag_set(region, base, size, object, space);
+    region->cell_shift = cell_shift;
     if (CLDIAG_HAS_CELLS && space == CLDIAG_MEMORY_LOCAL && cldiag->local_cells)
         region->cells = cldiag->local_cells + 2 * first_cell;
     return region;
@@ -115,54 +144,63 @@ CLDIAG_INLINE void cldiag_parameter(CLDIAG_CONTEXT, CLDIAG_REGION region, size_t
                                     uint cell_shift, ulong4 given, __global ulong *shadow, __global uchar *flags)
 {
     cldiag_variable(cldiag, region, address - given.x, given.y, object, space, cell_shift, given.z - 1);
+    region->skew = given.x;
     if (CLDIAG_RACES && space != CLDIAG_MEMORY_LOCAL && given.z)
         region->cells = shadow + 2 * (given.z - 1);
     if (CLDIAG_UNINITIALIZED && space != CLDIAG_MEMORY_LOCAL && flags)
         region->flags = flags + given.w;
 }
 
-#if CLDIAG_SEARCHES
-CLDIAG_STATIC bool cldiag_search(CLDIAG_CONTEXT, size_t address, CLDIAG_REGION found)
+// All of a space but the page of the null pointer.
+CLDIAG_INLINE void cldiag_set_anywhere(CLDIAG_REGION region, uint space)
 {
-    for (uint i = 0; i < cldiag->region_count; i++) {
-        CLDIAG_REGION region = &cldiag->regions[i];
-        bool is_reachable = region->space == found->space ||
-                            (found->space == CLDIAG_MEMORY_GENERIC && region->space != CLDIAG_MEMORY_CONSTANT);
-        if (is_reachable && address - region->base < region->size) {
-            *found = *region;
-            return true;
-        }
-    }
-    bool may_be_svm = found->space == CLDIAG_MEMORY_GLOBAL || found->space == CLDIAG_MEMORY_GENERIC;
-    for (uint i = 0; may_be_svm && i < cldiag->svm_count; i++) {
-        if (address - cldiag->svm[2 * i] < cldiag->svm[2 * i + 1]) {
-            cldiag_variable(cldiag, found, cldiag->svm[2 * i], cldiag->svm[2 * i + 1], CLDIAG_FIRST_SVM + i,
-                            CLDIAG_MEMORY_GLOBAL, 0, 0);
-            return true;
-        }
-    }
-    return false;
+    size_t base = space == CLDIAG_MEMORY_GLOBAL ? 4096 : 0;
+    cldiag_set(region, base, ~(size_t)0 - base, CLDIAG_NO_OBJECT, space);
 }
-#endif
 
-// A loose pointer may reach into any object. Where it reaches none, it is held to the one that it points into,
-// and with none of those only to not being null.
-CLDIAG_INLINE cldiag_region cldiag_resolve(CLDIAG_CONTEXT, CLDIAG_REGION given, size_t address)
-{
-    cldiag_region region = *given;
-    if (region.object != CLDIAG_LOOSE)
-        return region;
 #if CLDIAG_SEARCHES
-    cldiag_region found = region;
-    if (region.space != CLDIAG_MEMORY_PRIVATE &&
-        (cldiag_search(cldiag, address, &found) || cldiag_search(cldiag, region.base, &found)))
-        return found;
-#endif
-    region.base = region.space == CLDIAG_MEMORY_GLOBAL ? 4096 : 0;
-    region.size = ~(size_t)0 - region.base;
-    region.object = CLDIAG_NO_OBJECT;
+// A loose pointer may reach into any object. Where it reaches none, it is held to the one that it points into. This
+// gives the index of a region, or CLDIAG_FIRST_SVM plus that of a block, or -1.
+CLDIAG_APART int cldiag_search(CLDIAG_REGION regions, uint count, __global const ulong *svm, uint svm_count,
+                               uint space, size_t accessed, size_t pointer)
+{
+    bool is_generic = space == CLDIAG_MEMORY_GENERIC;
+    for (int pass = 0; pass < 2; pass++) {
+        size_t address = pass ? pointer : accessed;
+        for (uint i = 0; i < count; i++)
+            if (address - regions[i].base < regions[i].size &&
+                (regions[i].space == space || (is_generic && regions[i].space != CLDIAG_MEMORY_CONSTANT)))
+                return i;
+        for (uint i = 0; (space == CLDIAG_MEMORY_GLOBAL || is_generic) && i < svm_count; i++)
+            if (address - svm[2 * i] < svm[2 * i + 1])
+                return CLDIAG_FIRST_SVM + i;
+    }
+    return -1;
+}
+
+CLDIAG_INLINE CLDIAG_REGION cldiag_resolve(CLDIAG_CONTEXT, CLDIAG_REGION region, CLDIAG_REGION given, size_t address)
+{
+    cldiag_copy(region, given);
+    if (given->object != CLDIAG_LOOSE)
+        return region;
+    int found = cldiag_search(cldiag->regions, cldiag->region_count, cldiag->svm, cldiag->svm_count, given->space,
+                              address, given->base);
+    uint block = found - CLDIAG_FIRST_SVM;
+    if (found < 0)
+        cldiag_set_anywhere(region, given->space);
+    else if (found < CLDIAG_FIRST_SVM)
+        cldiag_copy(region, &cldiag->regions[found]);
+    else
+        cldiag_set(region, cldiag->svm[2 * block], cldiag->svm[2 * block + 1], found, CLDIAG_MEMORY_GLOBAL);
     return region;
 }
+
+#define CLDIAG_RESOLVE(region, given, address) \
+    cldiag_region resolved;                    \
+    CLDIAG_REGION region = cldiag_resolve(cldiag, &resolved, given, address)
+#else
+#define CLDIAG_RESOLVE(region, given, address) CLDIAG_REGION region = given
+#endif
 
 // Bounds
 
@@ -181,12 +219,16 @@ CLDIAG_INLINE long cldiag_index(CLDIAG_CONTEXT, uint site, long index, ulong len
 CLDIAG_INLINE bool cldiag_allows(CLDIAG_CONTEXT, uint site, size_t address, size_t size, uint alignment,
                                  CLDIAG_REGION given)
 {
-    cldiag_region region = cldiag_resolve(cldiag, given, address);
-    size_t offset = address - region.base, limit = region.size >= size ? region.size - size + 1 : 0;
-    if (CLDIAG_LIKELY(offset < limit && offset % alignment == 0))
+    CLDIAG_RESOLVE(region, given, address);
+    // The compiler can see how the distance from the argument is aligned, so the first test is one comparison.
+    size_t distance = address - (region->base + region->skew), offset = distance + region->skew;
+    size_t limit = region->size >= size ? region->size - size + 1 : 0;
+    if (CLDIAG_LIKELY(offset < (region->skew % alignment ? 0 : limit) && distance % alignment == 0))
+        return true;
+    if (alignment > 1 && region->skew % alignment && offset < limit && offset % alignment == 0)
         return true;
     cldiag_record(cldiag->report, CLDIAG_KEY(site, offset < limit ? CLDIAG_FAULT_MISALIGNED : CLDIAG_FAULT_OUTSIDE),
-                  region.object, cldiag->item, (ptrdiff_t)offset, region.size, size, alignment);
+                  region->object, cldiag->item, (ptrdiff_t)offset, region->size, size, alignment);
     return false;
 }
 
@@ -227,13 +269,14 @@ CLDIAG_INLINE bool cldiag_coordinate(CLDIAG_CONTEXT, uint site, int coordinate, 
     }                                                                                                            \
     CLDIAG_INLINE qualifier char *cldiag_keep_##name(qualifier char *pointer, CLDIAG_REGION to, CLDIAG_REGION from) \
     {                                                                                                            \
-        *to = *from;                                                                                             \
+        cldiag_copy(to, from);                                                                                   \
         return pointer;                                                                                          \
     }                                                                                                            \
     CLDIAG_INLINE qualifier char *cldiag_loose_##name(qualifier char *pointer, CLDIAG_REGION to)                 \
     {                                                                                                            \
-        cldiag_region loose = {cldiag_address_##name(pointer), 0, CLDIAG_LOOSE, space};                          \
-        *to = loose;                                                                                             \
+        cldiag_set(to, cldiag_address_##name(pointer), 0, CLDIAG_LOOSE, space);                                  \
+        if (space == CLDIAG_MEMORY_PRIVATE || !CLDIAG_SEARCHES)                                                  \
+            cldiag_set_anywhere(to, space);                                                                      \
         return pointer;                                                                                          \
     }
 
@@ -282,58 +325,56 @@ CLDIAG_DEFINE_SPACE(constant, __constant, CLDIAG_MEMORY_CONSTANT, __constant, 0)
 #define CLDIAG_GROUPS_ARE_SERIAL 0
 #endif
 
-typedef struct {
-    ulong word;
-    uint first_item, group_size;
-    bool is_local;
-} cldiag_visitor;
+// An access, and the group that makes it.
+#define CLDIAG_VISITOR ulong me, uint first_item, uint group_size, bool is_local
+#define CLDIAG_ME me, first_item, group_size, is_local
 
-CLDIAG_INLINE bool cldiag_in_group(cldiag_visitor me, ulong word)
+CLDIAG_INLINE bool cldiag_in_group(CLDIAG_VISITOR, ulong word)
 {
-    return word && CLDIAG_ITEM(word) - me.first_item < me.group_size;
+    return word && CLDIAG_ITEM(word) - first_item < group_size;
 }
 
-CLDIAG_INLINE bool cldiag_in_phase(cldiag_visitor me, ulong word)
+CLDIAG_INLINE bool cldiag_in_phase(CLDIAG_VISITOR, ulong word)
 {
-    return cldiag_in_group(me, word) && CLDIAG_PHASE(word) == CLDIAG_PHASE(me.word) &&
+    return cldiag_in_group(CLDIAG_ME, word) && CLDIAG_PHASE(word) == CLDIAG_PHASE(me) &&
            CLDIAG_PHASE(word) != CLDIAG_LAST_PHASE;
 }
 
 // What another group left in a slot of local cells is stale.
-CLDIAG_INLINE bool cldiag_is_unordered(cldiag_visitor me, ulong word)
+CLDIAG_INLINE bool cldiag_is_unordered(CLDIAG_VISITOR, ulong word)
 {
-    if (cldiag_in_group(me, word))
-        return CLDIAG_WITHIN_GROUPS && cldiag_in_phase(me, word) && CLDIAG_ITEM(word) != CLDIAG_ITEM(me.word);
-    return CLDIAG_BETWEEN_GROUPS && word && !me.is_local;
+    if (cldiag_in_group(CLDIAG_ME, word))
+        return CLDIAG_WITHIN_GROUPS && cldiag_in_phase(CLDIAG_ME, word) && CLDIAG_ITEM(word) != CLDIAG_ITEM(me);
+    return CLDIAG_BETWEEN_GROUPS && word && !is_local;
 }
 
-CLDIAG_INLINE ulong cldiag_with_reader(cldiag_visitor me, ulong read)
+CLDIAG_INLINE ulong cldiag_with_reader(CLDIAG_VISITOR, ulong read)
 {
-    bool is_ours = cldiag_in_group(me, read);
-    if (!read || (me.is_local && !is_ours))
-        return me.word;
+    bool is_ours = cldiag_in_group(CLDIAG_ME, read);
+    if (!read || (is_local && !is_ours))
+        return me;
     if (read & CLDIAG_OTHER_GROUPS)
         return read;
-    if (is_ours && CLDIAG_PHASE(read) != CLDIAG_PHASE(me.word))
-        return me.word;
-    if (is_ours && (CLDIAG_ITEM(read) == CLDIAG_ITEM(me.word) || read & CLDIAG_OTHER_ITEMS))
+    if (is_ours && CLDIAG_PHASE(read) != CLDIAG_PHASE(me))
+        return me;
+    if (is_ours && (CLDIAG_ITEM(read) == CLDIAG_ITEM(me) || read & CLDIAG_OTHER_ITEMS))
         return read;
-    long distance = clamp((int)CLDIAG_SITE(me.word) - (int)CLDIAG_SITE(read), -128, 127);
+    long distance = clamp((int)CLDIAG_SITE(me) - (int)CLDIAG_SITE(read), -128, 127);
     return (read << 8 >> 8) | (ulong)distance << CLDIAG_DISTANCE_SHIFT |
            (is_ours ? CLDIAG_OTHER_ITEMS : CLDIAG_OTHER_GROUPS);
 }
 
 // These give the word of an access that this one races with, or 0. Each marks its own word before it looks at
 // the other, so that of two at the same moment, one sees the other.
-CLDIAG_INLINE ulong cldiag_visit_to_read(cldiag_visitor me, volatile __global ulong *cell)
+CLDIAG_INLINE ulong cldiag_visit_to_read(CLDIAG_VISITOR, volatile __global ulong *cell)
 {
-    bool is_atomic = me.word & CLDIAG_IS_ATOMIC;
+    bool is_atomic = me & CLDIAG_IS_ATOMIC;
     ulong read = cell[1];
     for (int tries = 0; !is_atomic && tries < 3; tries++) {
-        ulong before = read, wanted = cldiag_with_reader(me, read);
+        ulong before = read, wanted = cldiag_with_reader(CLDIAG_ME, read);
         if (wanted == read)
             break;
-        if (CLDIAG_GROUPS_ARE_SERIAL && me.is_local)
+        if (CLDIAG_GROUPS_ARE_SERIAL && is_local)
             cell[1] = wanted;
         else
             read = atom_cmpxchg(&cell[1], read, wanted);
@@ -341,31 +382,34 @@ CLDIAG_INLINE ulong cldiag_visit_to_read(cldiag_visitor me, volatile __global ul
             break;
     }
     ulong write = cell[0];
-    return cldiag_is_unordered(me, write) && !(write & me.word & CLDIAG_IS_ATOMIC) ? write : 0;
+    return cldiag_is_unordered(CLDIAG_ME, write) && !(write & me & CLDIAG_IS_ATOMIC) ? write : 0;
 }
 
-CLDIAG_INLINE ulong cldiag_visit_to_write(cldiag_visitor me, volatile __global ulong *cell)
+CLDIAG_INLINE ulong cldiag_visit_to_write(CLDIAG_VISITOR, volatile __global ulong *cell)
 {
     ulong write = cell[0];
-    bool is_own = cldiag_in_phase(me, write) && CLDIAG_ITEM(write) == CLDIAG_ITEM(me.word);
-    if (is_own || (CLDIAG_GROUPS_ARE_SERIAL && me.is_local))
-        cell[0] = me.word;
-    else if (!(write & me.word & CLDIAG_IS_ATOMIC) || !cldiag_is_unordered(me, write))
-        write = atom_xchg(&cell[0], me.word);
+    // An atomic would hide the plain write before it from other atomics, so that write takes the read's word.
+    if (me & ~write & CLDIAG_IS_ATOMIC && cldiag_in_group(CLDIAG_ME, write))
+        cell[1] = write << 10 >> 10;
+    bool is_own = cldiag_in_phase(CLDIAG_ME, write) && CLDIAG_ITEM(write) == CLDIAG_ITEM(me);
+    if (is_own || (CLDIAG_GROUPS_ARE_SERIAL && is_local))
+        cell[0] = me;
+    else if (!(write & me & CLDIAG_IS_ATOMIC) || !cldiag_is_unordered(CLDIAG_ME, write))
+        write = atom_xchg(&cell[0], me);
     // Two atomics are no race, nor are two stores of one value.
-    if (cldiag_is_unordered(me, write))
-        return write >> 54 == me.word >> 54 ? 0 : write;
+    if (cldiag_is_unordered(CLDIAG_ME, write) && !(write & me & CLDIAG_IS_ATOMIC))
+        return write >> 54 == me >> 54 ? 0 : write;
 
     ulong read = cell[1];
-    if (cldiag_is_unordered(me, read))
+    if (cldiag_is_unordered(CLDIAG_ME, read))
         return read << 10 >> 10;
     if (!(CLDIAG_BETWEEN_GROUPS && read & CLDIAG_OTHER_GROUPS) &&
-        !(CLDIAG_WITHIN_GROUPS && read & CLDIAG_OTHER_ITEMS && cldiag_in_phase(me, read)))
+        !(CLDIAG_WITHIN_GROUPS && read & CLDIAG_OTHER_ITEMS && cldiag_in_phase(CLDIAG_ME, read)))
         return 0;
     // The other reader has no name. That is told by giving this work-item's own.
     long distance = (long)read >> CLDIAG_DISTANCE_SHIFT;
     ulong site = distance > -128 && distance < 127 ? CLDIAG_SITE(read) + distance : 0;
-    return CLDIAG_ITEM(me.word) | (ulong)1 << CLDIAG_ITEM_BITS | site << 42;
+    return CLDIAG_ITEM(me) | (ulong)1 << CLDIAG_ITEM_BITS | site << 42;
 }
 
 CLDIAG_APART void cldiag_record_race(__global cldiag_report *report, uint site, uint object, ulong word,
@@ -376,11 +420,9 @@ CLDIAG_APART void cldiag_record_race(__global cldiag_report *report, uint site, 
                   CLDIAG_SITE(other));
 }
 
-CLDIAG_APART ulong cldiag_visit(volatile __global ulong *cell, ulong word, uint first_item, uint group_size,
-                                bool is_local, bool writes)
+CLDIAG_APART ulong cldiag_visit(CLDIAG_VISITOR, volatile __global ulong *cell, bool writes)
 {
-    cldiag_visitor me = {word, first_item, group_size, is_local};
-    return writes ? cldiag_visit_to_write(me, cell) : cldiag_visit_to_read(me, cell);
+    return writes ? cldiag_visit_to_write(CLDIAG_ME, cell) : cldiag_visit_to_read(CLDIAG_ME, cell);
 }
 #endif
 
@@ -419,18 +461,18 @@ CLDIAG_INLINE bool cldiag_is_written(CLDIAG_CONTEXT, CLDIAG_REGION region, size_
 CLDIAG_INLINE void cldiag_touch(CLDIAG_CONTEXT, uint site, uint how, size_t address, size_t size,
                                 CLDIAG_REGION given, __private const uchar *value)
 {
-    cldiag_region region = cldiag_resolve(cldiag, given, address);
-    size_t offset = address - region.base;
-    if ((!region.cells && !region.flags) || offset >= region.size)
+    CLDIAG_RESOLVE(region, given, address);
+    size_t offset = address - region->base;
+    if ((!region->cells && !region->flags) || offset >= region->size)
         return;
-    if (CLDIAG_UNINITIALIZED && how & CLDIAG_READS && !cldiag_is_written(cldiag, &region, offset, size))
-        CLDIAG_FAULT(site, CLDIAG_FAULT_UNINITIALIZED, region.object, offset, region.size);
-    for (size_t i = 0; how & CLDIAG_WRITES && region.flags && i < size; i++)
-        region.flags[offset + i] = 1;
+    if (CLDIAG_UNINITIALIZED && how & CLDIAG_READS && !cldiag_is_written(cldiag, region, offset, size))
+        CLDIAG_FAULT(site, CLDIAG_FAULT_UNINITIALIZED, region->object, offset, region->size);
+    for (size_t i = 0; how & CLDIAG_WRITES && region->flags && i < size; i++)
+        region->flags[offset + i] = 1;
 
     // Any write that races with a read of this work-item's last store also races with that store.
-    bool writes = how & CLDIAG_WRITES, is_local = region.space == CLDIAG_MEMORY_LOCAL;
-    if (!region.cells || (!writes && (!CLDIAG_RACES || address == cldiag->last_store)))
+    bool writes = how & CLDIAG_WRITES, is_local = region->space == CLDIAG_MEMORY_LOCAL;
+    if (!region->cells || (!writes && (!CLDIAG_RACES || address == cldiag->last_store)))
         return;
     if (writes && !(how & (CLDIAG_ATOMICALLY | CLDIAG_BY_COPY)))
         cldiag->last_store = address;
@@ -439,27 +481,55 @@ CLDIAG_INLINE void cldiag_touch(CLDIAG_CONTEXT, uint site, uint how, size_t addr
         item = cldiag->first_item + (item - cldiag->first_item + 1) % cldiag->group_size;
     ulong word = item | (ulong)(is_local ? cldiag->local_phase : cldiag->global_phase) << CLDIAG_ITEM_BITS |
                  (ulong)(site <= 0xfff ? site : 0) << 42 | (how & CLDIAG_ATOMICALLY ? CLDIAG_IS_ATOMIC : 0);
-    size_t step = 1 << region.cell_shift;
+    size_t step = 1 << region->cell_shift;
 #pragma nounroll
     for (size_t i = 0; i < size; i += step) {
-        volatile __global ulong *cell = &region.cells[2 * ((offset + i) >> region.cell_shift)];
+        volatile __global ulong *cell = &region->cells[2 * ((offset + i) >> region->cell_shift)];
 #if CLDIAG_RACES
         ulong hash = writes ? cldiag_hash(value, i, min(i + step, size)) << CLDIAG_HASH_SHIFT : 0;
-        ulong other = cldiag_visit(cell, word | hash, cldiag->first_item, cldiag->group_size, is_local, writes);
+        ulong other = cldiag_visit(word | hash, cldiag->first_item, cldiag->group_size, is_local, cell, writes);
         if (!CLDIAG_LIKELY(!other))
-            cldiag_record_race(cldiag->report, site, region.object, word, offset + i, other);
+            cldiag_record_race(cldiag->report, site, region->object, word, offset + i, other);
 #else
         cell[0] = word;
 #endif
     }
 }
 
+CLDIAG_INLINE CLDIAG_REGION cldiag_with_flags(CLDIAG_REGION region, __private uchar *flags)
+{
+    region->own_flags = CLDIAG_FOLLOWS_PRIVATE ? flags : 0;
+    return region;
+}
+
+CLDIAG_INLINE void cldiag_clear_flags(__private uchar *flags, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        flags[i] = 0;
+}
+
+CLDIAG_INLINE void cldiag_touch_private(CLDIAG_CONTEXT, uint site, uint how, size_t address, size_t size,
+                                        CLDIAG_REGION region)
+{
+    size_t offset = address - region->base;
+    if (!CLDIAG_FOLLOWS_PRIVATE || !region->own_flags || offset >= region->size)
+        return;
+    bool is_written = false;
+    for (size_t i = 0; i < size; i += 1 << region->cell_shift) {
+        is_written |= region->own_flags[(offset + i) >> region->cell_shift];
+        if (how & CLDIAG_WRITES)
+            region->own_flags[(offset + i) >> region->cell_shift] = 1;
+    }
+    if (how & CLDIAG_READS && !is_written)
+        CLDIAG_FAULT(site, CLDIAG_FAULT_UNINITIALIZED, region->object, offset, region->size);
+}
+
 // The bits are tested, since -cl-finite-math-only lets the compiler answer isfinite() unseen.
 CLDIAG_INLINE void cldiag_check_finite(CLDIAG_CONTEXT, uint site, size_t address, CLDIAG_REGION given,
                                        __private const uchar *value, uint count, uint size)
 {
-    cldiag_region region = cldiag_resolve(cldiag, given, address);
-    if (region.space != CLDIAG_MEMORY_GLOBAL || address - region.base >= region.size)
+    CLDIAG_RESOLVE(region, given, address);
+    if (region->space != CLDIAG_MEMORY_GLOBAL || address - region->base >= region->size)
         return;
     for (uint i = 0; i < count; i++) {
         ulong bits = size == 8   ? ((__private const ulong *)value)[i] << 1
@@ -467,8 +537,8 @@ CLDIAG_INLINE void cldiag_check_finite(CLDIAG_CONTEXT, uint site, size_t address
                                  : (ulong)((__private const ushort *)value)[i] << 49;
         ulong infinity = ~(ulong)0 << (size == 8 ? 53 : size == 4 ? 56 : 59);
         if (bits >= infinity) {
-            cldiag_record(cldiag->report, CLDIAG_KEY(site, CLDIAG_FAULT_NOT_FINITE), region.object, cldiag->item,
-                          address - region.base + i * size, region.size, bits > infinity, 0);
+            cldiag_record(cldiag->report, CLDIAG_KEY(site, CLDIAG_FAULT_NOT_FINITE), region->object, cldiag->item,
+                          address - region->base + i * size, region->size, bits > infinity, 0);
             return;
         }
     }

@@ -91,7 +91,8 @@ static const char *render_statement(Rewriter *r, Node *node)
         return TEXT("%s%s", render_with(r, node, NULL), render_registrations(r, node));
     case CXCursor_GCCAsmStmt:
         r->function->writes_unseen |= has_pointer_operand(node);
-        return TEXT("%s", render_unevaluated(r, node));
+        r->loses_private_pointers = true;
+        return render_unevaluated(r, node);
     default:
         return render_with(r, node, NULL);
     }

@@ -55,15 +55,17 @@ static void declare_regions(Rewriter *r, Node *node)
 {
     Variable *variable = node->kind == CXCursor_VarDecl ? variable_of(r, node) : NULL;
     if (variable && region_beside(r, variable))
-        g_string_append_printf(r->temporaries, "cldiag_region cldiag_r%u = {.object = CLDIAG_NO_OBJECT};\n",
-                               variable->id);
+        declare_region(r, TEXT("cldiag_r%u", variable->id));
+    if (variable && has_flags(r, variable))
+        g_string_append_printf(r->temporaries, "uchar cldiag_f%u[(%u >> CLDIAG_SHIFT_%u) + 1];\n",
+                               variable->id, type_size(node->type), object_of(r, variable));
     FOR_EACH_CHILD (child, node)
         declare_regions(r, child);
 }
 
 static const char *registration(Rewriter *r, const char *region)
 {
-    return TEXT("if (CLDIAG_SEARCHES_%u) cldiag_regions[cldiag->region_count++] = *%s;\n",
+    return TEXT("if (CLDIAG_SEARCHES_%u) cldiag_copy(&cldiag_regions[cldiag->region_count++], %s);\n",
                 r->function->kernel, region);
 }
 
@@ -71,7 +73,11 @@ const char *render_registrations(Rewriter *r, Node *statement)
 {
     const char *text = "";
     FOR_EACH_CHILD (node, statement) {
-        if (node->kind != CXCursor_VarDecl || type_space(node->type) != MEMORY_LOCAL)
+        const Variable *variable = node->kind == CXCursor_VarDecl ? variable_of(r, node) : NULL;
+        if (variable && has_flags(r, variable))
+            text = TEXT("%scldiag_clear_flags(cldiag_f%u, sizeof cldiag_f%u);\n", text, variable->id,
+                        variable->id);
+        if (!variable || type_space(node->type) != MEMORY_LOCAL)
             continue;
         if (!r->is_entry)
             refuse(r, node, "a kernel with __local variables is called as a function");
@@ -83,9 +89,9 @@ const char *render_registrations(Rewriter *r, Node *statement)
 static const char *open_parameter(Rewriter *r, Variable *param)
 {
     Node *node = param->declaration;
-    g_string_append_printf(r->temporaries, "cldiag_region cldiag_r%u = {0};\n", param->id);
+    declare_region(r, TEXT("cldiag_r%u", param->id));
     if (!r->is_entry)
-        return TEXT("cldiag_r%u = *cldiag_given%u;\n", param->id, param->id);
+        return TEXT("cldiag_copy(&cldiag_r%u, cldiag_given%u);\n", param->id, param->id);
     uint32_t object = object_of(r, param);
     if (!is_pointer(node))
         return TEXT("cldiag_r%u.object = %u;\n", param->id, object);

@@ -35,7 +35,8 @@ static CXTranslationUnit parse(Rewriter *r, CXIndex index, const unsigned *setti
     g_autofree char *declarations = declare_reinterpretations(r->text);
     struct CXUnsavedFile files[] = {{"/cllint/program.cl", r->text, strlen(r->text)},
                                     {"/cllint/declarations.h", declarations, strlen(declarations)}};
-    bool is_generic_optional = settings[SETTING_VERSION] >= 300;
+    bool is_generic_optional =
+        settings[SETTING_VERSION] > 200 || (settings[SETTING_VERSION] == 200 && !r->has_generic);
     const char *without_generic =
         "-cl-ext=-__opencl_c_generic_address_space,-__opencl_c_pipes,-__opencl_c_device_enqueue";
     const char *flags[] = {

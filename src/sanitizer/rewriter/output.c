@@ -107,8 +107,9 @@ static void define_constants(Rewriter *r, const Plan *plan, bool searches, GStri
     } constants[] = {
         {"RACES", (r->checks & CHECK_RACES) != 0},
         {"UNINITIALIZED", (r->checks & CHECK_UNINITIALIZED) != 0},
-        {"HAS_GENERIC", r->has_generic},
+        {"HAS_GENERIC", r->uses_generic},
         {"SEARCHES", searches},
+        {"FOLLOWS_PRIVATE", r->has_flagged_arrays && !r->loses_private_pointers},
         {"WITHIN_GROUPS", !r->has_subgroup_barriers && !r->has_atomic_ordering},
         {"BETWEEN_GROUPS", !r->has_atomic_ordering},
         {"SCRATCH_SIZE", plan->scratch_size},
@@ -191,6 +192,7 @@ static void complete_plan(Rewriter *r, Plan *plan, PlanKernels *kernels, const G
     }
     plan->scratch_size =
         scratch_size(MAX(r->largest_access[MEMORY_GLOBAL], r->largest_access[MEMORY_GENERIC]));
+    r->uses_generic = strstr(program->str, "(__generic char *)");
     define_constants(r, plan, searches, source);
     g_string_append(g_string_append(source, embedded_text(sanitizer_checks, "checks.cl")), program->str);
     plan->source = add_text(r, source->str);

@@ -1,14 +1,35 @@
 // Follows each pointer back to its region.
 #include "sanitizer/rewriter/rewriter.h"
 
+void declare_region(Rewriter *r, const char *name)
+{
+    g_string_append_printf(r->temporaries, "cldiag_region %s; cldiag_unset(&%s);\n", name, name);
+}
+
 static const char *new_region(Rewriter *r)
 {
-    return TEXT("&%s", temporary(r, "cldiag_region", "{0}"));
+    const char *address = TEXT("&cldiag_t%u", r->temporary_count++);
+    declare_region(r, address + 1);
+    return address;
 }
 
 bool takes_region(const Variable *param)
 {
     return is_pointer(param->declaration) || is_image_type(param->declaration->type);
+}
+
+bool has_flags(Rewriter *r, const Variable *variable)
+{
+    enum { LARGEST_FLAGGED = 1 << 14 };
+    const Node *node = variable->declaration;
+    CXType element = node->type;
+    while (is_array_type(element))
+        element = pointee_of(element);
+    return r->checks & CHECK_UNINITIALIZED && node->kind == CXCursor_VarDecl &&
+           node->type.kind == CXType_ConstantArray && type_space(node->type) == MEMORY_PRIVATE &&
+           !initializer_of(node) && type_spelling(&r->arena, element) &&
+           type_size(node->type) <= LARGEST_FLAGGED && node->parent->parent &&
+           node->parent->parent->kind == CXCursor_CompoundStmt;
 }
 
 const char *region_beside(Rewriter *r, const Variable *variable)
@@ -77,13 +98,15 @@ Pointer pointer_to_variable(Rewriter *r, Variable *variable, const char *text)
     MemorySpace space = is_parameter ? MEMORY_PRIVATE : type_space(node->type);
     const char *name = cursor_name(node->cursor), *region = new_region(r);
     if (is_parameter || node->type.kind == CXType_IncompleteArray) {
-        region = TEXT("(cldiag_loose_%s(0, %s), %s)", space_names[space], region, region);
-        return (Pointer){text, TEXT("(%s)", region), ARENA_NEW(&r->arena, Usage), space};
+        region = TEXT("(cldiag_set_anywhere(%s, %d), %s)", region, space, region);
+        return (Pointer){text, region, ARENA_NEW(&r->arena, Usage), space};
     }
     uint32_t object = object_of(r, variable);
     region = TEXT("cldiag_variable(cldiag, %s, cldiag_address_%s(&%s), sizeof %s, %u, %d, CLDIAG_SHIFT_%u, "
                   "CLDIAG_CELL_%u)",
                   region, space_names[space], name, name, object, space, object, object);
+    if (has_flags(r, variable))
+        region = TEXT("cldiag_with_flags(%s, cldiag_f%u)", region, variable->id);
     return (Pointer){text, region, &variable->usage, space};
 }
 
@@ -91,6 +114,7 @@ static Pointer loose_pointer(Rewriter *r, Node *node)
 {
     const char *region = new_region(r);
     MemorySpace space = pointer_space(node);
+    r->loses_private_pointers |= space == MEMORY_PRIVATE || space == MEMORY_GENERIC;
     if (space == MEMORY_PRIVATE)
         return (Pointer){pass_through(r, node, "loose", render(r, node), region), region,
                          ARENA_NEW(&r->arena, Usage), space};

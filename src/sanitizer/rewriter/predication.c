@@ -94,9 +94,12 @@ static const char *predicate_value(Rewriter *r, Node *value, const char *text)
     if (is_inert || r->text[value->begin] == '.' || r->text[value->begin] == '[')
         return text;
     const char *type = TEXT("__typeof__((void)0, %s)", render_unevaluated(r, value));
-    if (value->type.kind == CXType_OCLEvent)
-        return TEXT("(%s ? (%s) : %s)", guard(r, value), text, temporary(r, "event_t", NULL));
-    return TEXT("(%s ? (%s) : (%s){0})", guard(r, value), text, type);
+    if (value->type.kind == CXType_OCLEvent) {
+        const char *event = temporary(r, "event_t", "0");
+        return TEXT("(%s ? (void)(%s = %s) : (void)0, %s)", guard(r, value), event, text, event);
+    }
+    return TEXT("(%s ? (%s) : (%s)%s)", guard(r, value), text, type,
+                value->type.kind == CXType_Record ? "{0}" : "0");
 }
 
 static const char *predicate_declarations(Rewriter *r, Node *statement)
@@ -174,6 +177,6 @@ const char *render_predicated(Rewriter *r, Node *body, const char *result_type)
     const char *statements = predicate_each(r, body);
     r->predicated = NULL;
     return TEXT("uint cldiag_off = 0, cldiag_left = 0;\n%s%s%s",
-                result_type ? TEXT("%s cldiag_result = {0};\n", result_type) : "", statements,
+                result_type ? TEXT("%s cldiag_result;\n", result_type) : "", statements,
                 result_type ? "return cldiag_result;\n" : "");
 }

@@ -96,6 +96,7 @@ static void index_variable(Rewriter *r, Node *node, Function *function)
     Variable *variable = ARENA_NEW(&r->arena, Variable);
     *variable = (Variable){node, g_hash_table_size(r->variables), .function = function};
     g_hash_table_insert(r->variables, GUINT_TO_POINTER(cursor_offset(node->cursor)), variable);
+    r->has_flagged_arrays |= has_flags(r, variable);
     if (function && node->parent == function->definition)
         LIST_PUSH(&r->arena, &function->params, variable);
     if (node->kind == CXCursor_VarDecl && type_space(node->type) == MEMORY_GLOBAL &&

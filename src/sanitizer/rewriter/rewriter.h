@@ -48,7 +48,7 @@ typedef struct {
     Arena arena;
     const char *text;
     unsigned checks;
-    bool has_generic;
+    bool has_generic, uses_generic; // pointers
     Node *root;
     GHashTable *variables, *functions; // by the offset of the name, and of its first declaration
     LIST(Function *) function_list;
@@ -59,6 +59,7 @@ typedef struct {
     LIST(Object) objects;
     LIST(PlanSite) sites;
     uint32_t largest_access[MEMORY_COUNT];
+    bool has_flagged_arrays, loses_private_pointers;
     bool has_subgroup_barriers, has_atomic_ordering;
     const char *refusal;
     const Node *refused;
@@ -109,6 +110,7 @@ const char *render_unevaluated(Rewriter *r, Node *node);
 const char *render_initializer(Rewriter *r, Node *variable);
 
 // pointers.c
+void declare_region(Rewriter *r, const char *name);
 void add_source(Rewriter *r, Usage *usage, Usage *source);
 // Without the conversions that its context adds, which may change the address space.
 Node *pointer_as_written(Node *node);
@@ -118,6 +120,8 @@ const char *render_kept(Rewriter *r, Node *node, const char *region, Usage *usag
 Pointer pointer_to_variable(Rewriter *r, Variable *variable, const char *text);
 // NULL for a variable that has none.
 const char *region_beside(Rewriter *r, const Variable *variable);
+// Whether it is a private array whose elements are followed until they are written.
+bool has_flags(Rewriter *r, const Variable *variable);
 bool takes_region(const Variable *param);
 const char *render_call(Rewriter *r, Node *call);
 // A cast of `char *` back to the type of the pointer.
@@ -174,7 +178,7 @@ const char *render_predicated_jump(Rewriter *r, Node *jump);
 // functions.c
 const char *render_function(Rewriter *r, Node *declaration);
 const char *render_result(Rewriter *r, Node *value);
-// The calls that enter the __local variables of this statement among the regions that can be searched.
+// What follows a declaration: __local variables join the regions that can be searched, and flags are cleared.
 const char *render_registrations(Rewriter *r, Node *statement);
 
 // output.c

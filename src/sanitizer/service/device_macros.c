@@ -31,7 +31,8 @@ static void save_answers(const DeviceMacros *macros)
 
 DeviceMacros device_macros_open(const char *cache, const char *device, const char *options, int socket)
 {
-    char *path = g_strdup_printf("%s/%016" PRIx64 ".macros", cache, hash_text(hash_text(0, device), options));
+    char *path = g_strdup_printf("%s/%016" PRIx64 ".macros", cache,
+                                 hash_text(hash_text(hash_text(0, CLLINT_VERSION), device), options));
     DeviceMacros macros = {g_hash_table_new_full(NULL, NULL, NULL, g_free), path, options, socket};
     g_autofree char *text = NULL;
     if (g_file_get_contents(path, &text, NULL, NULL))
@@ -59,15 +60,18 @@ bool device_macros_learn(DeviceMacros *macros, const char *const *questions, siz
     }
     if (!lines->len)
         return true;
-    g_autofree char *source = g_strdup_printf("#define CLDIAG_TEXT(x) #x\n"
-                                              "#define CLDIAG_VALUE(x) CLDIAG_TEXT(x)\n"
-                                              "__constant char text[] =\n%s\"\";\n"
-                                              "__kernel void probe(__global char *out)\n"
-                                              "{\n"
-                                              "    for (uint i = 0; i < sizeof text && i < %d; i++)\n"
-                                              "        out[i] = text[i];\n"
-                                              "}\n",
-                                              lines->str, PROBE_ANSWER_SIZE);
+    g_autofree char *source =
+        g_strdup_printf("#define CLDIAG_TEXT(x) #x\n"
+                        "#define CLDIAG_VALUE(x) CLDIAG_TEXT(x)\n"
+                        "__constant char text[] = \"" GENERIC_POINTERS "=\\n\"\n%s;\n"
+                        "__kernel void probe(__global char *out)\n"
+                        "{\n"
+                        "    for (uint i = 0; i < sizeof text && i < %d; i++)\n"
+                        "        out[i] = text[i];\n"
+                        "    if (__builtin_types_compatible_p(int *, __private int *))\n"
+                        "        out[%zu] = '\\n';\n"
+                        "}\n",
+                        lines->str, PROBE_ANSWER_SIZE, strlen(GENERIC_POINTERS));
     message_send_texts(macros->socket, MESSAGE_PROBE, (const char *[]){macros->options, source}, 2);
     Message answer = message_receive(macros->socket);
     if (answer.kind == MESSAGE_ANSWER) {

@@ -4,6 +4,9 @@
 #include <glib.h>
 #include <stdbool.h>
 
+// Every probe answers this too. The macros do not tell: PoCL has OpenCL C 2.0 without them.
+#define GENERIC_POINTERS "generic pointers"
+
 typedef struct {
     GHashTable *answers; // by interned question: a text, or NULL for a name that is undefined
     char *path;          // in the cache

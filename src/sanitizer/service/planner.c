@@ -107,7 +107,6 @@ static bool preprocess_for_device(Job *job)
         *output = preprocess(&job->arena, &input);
         bool is_settled = output->questions.count == 0;
         LIST_PUSH(&job->arena, &output->questions, "__OPENCL_C_VERSION__");
-        LIST_PUSH(&job->arena, &output->questions, "__opencl_c_generic_address_space");
         if (!device_macros_learn(&job->device, output->questions.items, output->questions.count))
             return false;
         if (is_settled)
@@ -129,8 +128,7 @@ static bool load_plan(Job *job, const char *path)
 static void rewrite(Job *job)
 {
     const char *version = device_macro(&job->device, "__OPENCL_C_VERSION__");
-    bool has_generic =
-        g_strcmp0(version, "200") == 0 || device_macro(&job->device, "__opencl_c_generic_address_space");
+    bool has_generic = device_macro(&job->device, GENERIC_POINTERS);
     const char *settings = arena_printf(
         &job->arena, "%s %s %s %d", message_text(&job->request, REQUEST_CHECKS),
         message_text(&job->request, REQUEST_ADDRESS_BITS), version ? version : "120", has_generic);
