@@ -1,5 +1,5 @@
 # Every GROUP/some-name.c with a page beside it is a rule. Other C files hold what rules share.
-add_part(rules query model report fix)
+add_part(rules witness query model report fix)
 target_include_directories(rules PUBLIC ${PROJECT_SOURCE_DIR})
 
 file(GLOB pages CONFIGURE_DEPENDS */*.md)

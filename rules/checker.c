@@ -1,25 +1,16 @@
 #include "rules/checker.h"
 
 #include "api/status.h"
+#include "rules/blame.h"
 #include "rules/phrases.h"
-
-// Counts the paths on which something happened.
-typedef struct {
-    uint32_t paths, last_path;
-} Tally;
-
-typedef struct {
-    uint64_t key;
-    Tally visits;
-    bool is_excused;
-    int expected_status;
-} Place;
+#include "witness/evidence.h"
 
 typedef struct {
     const RuleInfo *rule;
     Span span;
-    const Place *place; // NULL for a finding that is not from a path
-    Tally hits;
+    uint64_t place;         // 0 for a finding that is not from a step
+    const Verdict *verdict; // of a finding on a path through the source; else NULL
+    const Chain *chain;     // may be NULL
     Diagnostic *diagnostic;
 } Finding;
 
@@ -27,15 +18,16 @@ struct Checker {
     RuleContext context; // first, so that report() finds the checker
     const Rule *const *rules;
     Arena arena, scratch;
-    GHashTable *places, *finding_set;
+    GHashTable *finding_set; // those with no verdict
     LIST(Finding *) findings;
-    uint32_t suspicions;
 
-    Model *model;
-    uint32_t path;
-    const Rule *rule; // the one that is being asked
-    const Place *place;
-    bool is_live;
+    Evidence *evidence; // NULL in a run
+    CallTree *calls;
+    const Chain *chain; // of the step at hand
+    Model *model;       // of a run
+    const Rule *rule;   // the one that is being asked
+    Claim claim;        // what it has asked of the path since it last reported
+    bool is_aftermath;
     int failure;             // the status of a live call that failed, until a finding explains it
     GPtrArray *new_findings; // of this step
 };
@@ -55,7 +47,7 @@ static gboolean same_rule_and_span(const void *first, const void *second)
 
 static guint hash_finding(const void *key)
 {
-    return hash_rule_and_span(key) + g_direct_hash(((const Finding *)key)->place);
+    return hash_rule_and_span(key) + (guint)((const Finding *)key)->place;
 }
 
 static gboolean same_finding(const void *a, const void *b)
@@ -68,7 +60,7 @@ Checker *checker_new(const Rule *const *rules, const RuleSettings *settings, Sou
     Checker *checker = g_new0(Checker, 1);
     checker->context = (RuleContext){settings, sources, &checker->scratch};
     checker->rules = rules;
-    checker->places = g_hash_table_new(g_int64_hash, g_int64_equal);
+    checker->calls = call_tree_new();
     checker->finding_set = g_hash_table_new(hash_finding, same_finding);
     checker->new_findings = g_ptr_array_new();
     return checker;
@@ -76,43 +68,12 @@ Checker *checker_new(const Rule *const *rules, const RuleSettings *settings, Sou
 
 void checker_free(Checker *checker)
 {
-    g_hash_table_unref(checker->places);
     g_hash_table_unref(checker->finding_set);
+    call_tree_free(checker->calls);
     g_ptr_array_unref(checker->new_findings);
     arena_clear(&checker->arena);
     arena_clear(&checker->scratch);
     g_free(checker);
-}
-
-static void tally(Tally *tally, uint32_t path)
-{
-    tally->paths += tally->last_path != path;
-    tally->last_path = path;
-}
-
-static Place *find_place(Checker *checker, uint64_t key)
-{
-    Place *place = g_hash_table_lookup(checker->places, &key);
-    if (!place) {
-        place = ARENA_NEW(&checker->arena, Place);
-        place->key = key;
-        g_hash_table_add(checker->places, place);
-    }
-    return place;
-}
-
-void checker_visit(Checker *checker, uint64_t place)
-{
-    Place *visited = find_place(checker, place);
-    tally(&visited->visits, checker->path);
-    checker->place = visited;
-}
-
-void checker_excuse(Checker *checker, uint64_t place, int status)
-{
-    Place *excused = find_place(checker, place);
-    excused->is_excused = true;
-    excused->expected_status = status;
 }
 
 static Finding *find_finding(Checker *checker, Finding key)
@@ -140,26 +101,74 @@ static bool explains(const Diagnostic *d, int status)
            (d->severity == SEVERITY_WARNING && diagnostic_mentions(d, status_name(status)));
 }
 
+// NULL where the path adds nothing to what is known of the claim.
+static Finding *claim_finding(Checker *checker, Finding key, Severity severity)
+{
+    Claim claim = checker->claim;
+    claim.subject = key.rule;
+    claim.span = key.span;
+    claim.rank = severity;
+    key.chain = checker->chain;
+    key.verdict = evidence_claim(checker->evidence, &claim);
+    if (!key.verdict)
+        return NULL;
+    Finding *finding = arena_copy(&checker->arena, &key, sizeof key);
+    LIST_PUSH(&checker->arena, &checker->findings, finding);
+    return finding;
+}
+
 G_GNUC_PRINTF(4, 0)
 static Diagnostic *add_finding(Checker *checker, Severity severity, Span span, const char *format,
                                va_list arguments)
 {
-    Finding *finding = find_finding(checker, (Finding){&checker->rule->info, span, checker->place});
-    tally(&finding->hits, checker->path);
+    const Site *site = checker->context.site;
+    Finding key = {&checker->rule->info, span, site ? site->place : 0};
+    Finding *finding =
+        site && checker->evidence ? claim_finding(checker, key, severity) : find_finding(checker, key);
+    checker->claim = (Claim){.premise = number_of(1)};
+    if (!finding)
+        return NULL;
 
     Diagnostic *earlier = finding->diagnostic;
     if (!earlier || severity > earlier->severity) {
         const char *message = arena_vprintf(&checker->arena, format, arguments);
         finding->diagnostic = diagnostic_new(&checker->arena, &checker->rule->info, span, message);
         finding->diagnostic->severity = severity;
-        checker->suspicions += severity > SEVERITY_ADVICE;
         finding->diagnostic->count = earlier ? earlier->count : 0;
         g_ptr_array_add(checker->new_findings, finding->diagnostic);
     } else if (checker->failure && explains(earlier, checker->failure)) {
         checker->failure = 0;
     }
-    finding->diagnostic->count += checker->is_live;
+    finding->diagnostic->count += site && !checker->evidence;
     return finding->diagnostic == earlier ? NULL : finding->diagnostic;
+}
+
+static const PathCondition *path_of(const RuleContext *ctx)
+{
+    const Checker *checker = (const Checker *)ctx;
+    return ctx->site && checker->evidence ? evidence_path(checker->evidence) : NULL;
+}
+
+static bool rest_on(RuleContext *ctx, Number premise, bool is_partial)
+{
+    ((Checker *)ctx)->claim = (Claim){.premise = premise, .is_partial = is_partial};
+    return true;
+}
+
+bool must(RuleContext *ctx, Number condition)
+{
+    if (!condition.sum || !path_of(ctx))
+        return !condition.sum && condition.constant;
+    return path_truth(path_of(ctx), condition) == TRUTH_YES && rest_on(ctx, condition, false);
+}
+
+bool can_exceed(RuleContext *ctx, Number a, Number b)
+{
+    Number excess = number_sub(a, b);
+    if (!path_of(ctx) || number_freedom(excess) == FREEDOM_GUESS)
+        return false;
+    int64_t most = path_interval(path_of(ctx), excess).high;
+    return most > 0 && most < number_interval(excess, NULL).high / 2 && rest_on(ctx, number_less(b, a), true);
 }
 
 Diagnostic *report(RuleContext *ctx, Span span, const char *format, ...)
@@ -188,21 +197,22 @@ Diagnostic *report_times(RuleContext *ctx, uint64_t count, Span span, const char
     va_start(arguments, format);
     Diagnostic *d = add_finding(checker, checker->rule->info.severity, span, format, arguments);
     va_end(arguments);
-    find_finding(checker, (Finding){&checker->rule->info, span, checker->place})->diagnostic->count +=
+    find_finding(checker, (Finding){&checker->rule->info, span, ctx->site->place})->diagnostic->count +=
         count - 1;
     return d;
 }
 
-#define ASK_RULES(checker, hook, ...)                               \
-    for (const Rule *const *rule = (checker)->rules; *rule; rule++) \
-        if ((*rule)->hook) {                                        \
-            (checker)->rule = *rule;                                \
-            (*rule)->hook(__VA_ARGS__);                             \
+#define ASK_RULES(checker, hook, ...)                                                  \
+    for (const Rule *const *rule = (checker)->rules; *rule; rule++)                    \
+        if ((*rule)->hook && ((*rule)->judges_clean_up || !(checker)->is_aftermath)) { \
+            (checker)->claim = (Claim){.premise = number_of(1)};                       \
+            (checker)->rule = *rule;                                                   \
+            (*rule)->hook(__VA_ARGS__);                                                \
         }
 
 void checker_check_function(Checker *checker, const IrFunction *function)
 {
-    checker->place = NULL;
+    checker->is_aftermath = false;
     checker->context.model = NULL;
     checker->context.site = NULL;
     ASK_RULES(checker, on_function, &checker->context, function)
@@ -211,7 +221,6 @@ void checker_check_function(Checker *checker, const IrFunction *function)
 
 static void observe_call(Checker *checker, const Call *call)
 {
-    checker->is_live = call->is_live;
     checker->failure = call->is_live ? call->status : 0;
     ASK_RULES(checker, on_call, &checker->context, call)
     for (guint i = 0; checker->failure && i < checker->new_findings->len; i++)
@@ -226,15 +235,26 @@ const GPtrArray *checker_new_findings(const Checker *checker)
     return checker->new_findings;
 }
 
-static void observe(void *data, const Step *step)
+// A call whose kernel is unknown does not show that its helper is right.
+static bool can_be_judged(const Step *step)
+{
+    if (step->kind != STEP_CALL || step->is_aftermath)
+        return false;
+    const Object *kernel = call_handle(step->call, ROLE_KERNEL);
+    return !kernel || !model_unmatched_reason(kernel);
+}
+
+static void observe(void *data, const Model *model, const Step *step)
 {
     Checker *checker = data;
     RuleContext *ctx = &checker->context;
-    ctx->model = checker->model;
+    ctx->model = model;
     ctx->site = step->site;
     if (checker->new_findings->len)
         g_ptr_array_set_size(checker->new_findings, 0);
-    checker_visit(checker, step->site->place);
+    checker->is_aftermath = step->is_aftermath;
+    checker->chain =
+        checker->evidence && can_be_judged(step) ? call_tree_add(checker->calls, step->site) : NULL;
     switch (step->kind) {
     case STEP_CALL:
         observe_call(checker, step->call);
@@ -265,9 +285,14 @@ static void observe(void *data, const Step *step)
     arena_clear(&checker->scratch);
 }
 
+Observer checker_observer(Checker *checker, Evidence *evidence)
+{
+    checker->evidence = evidence;
+    return (Observer){observe, checker};
+}
+
 Model *checker_begin_path(Checker *checker, KernelLibrary *kernels)
 {
-    checker->path++;
     checker->model = model_new(kernels, (Observer){observe, checker});
     return checker->model;
 }
@@ -278,44 +303,88 @@ void checker_end_path(Checker *checker)
     checker->model = NULL;
 }
 
-uint32_t checker_suspicions(const Checker *checker)
-{
-    return checker->suspicions;
-}
-
 static bool stands(const Finding *finding)
 {
-    const Place *place = finding->place;
-    bool is_excused =
-        place && place->is_excused &&
-        (!place->expected_status || predicts_status(finding->diagnostic, place->expected_status));
-    bool has_happened = finding->diagnostic->count > 0;
-    return finding->span.file &&
-           (!place || has_happened || (!is_excused && finding->hits.paths == place->visits.paths));
+    const Verdict *verdict = finding->verdict;
+    if (!verdict || !finding->span.file)
+        return finding->span.file;
+    return verdict->stands &&
+           !(verdict->is_excused &&
+             (!verdict->expected_status || predicts_status(finding->diagnostic, verdict->expected_status)));
+}
+
+static void drop_fallen(Checker *checker)
+{
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < checker->findings.count; i++)
+        if (stands(checker->findings.items[i]))
+            checker->findings.items[kept++] = checker->findings.items[i];
+    checker->findings.count = kept;
+}
+
+static void blame_callers(Checker *checker)
+{
+    g_autoptr(GHashTable) groups =
+        g_hash_table_new_full(hash_rule_and_span, same_rule_and_span, NULL, (GDestroyNotify)g_array_unref);
+    for (uint32_t i = 0; i < checker->findings.count; i++) {
+        Finding *finding = checker->findings.items[i];
+        GArray *group = g_hash_table_lookup(groups, finding);
+        if (!group) {
+            group = g_array_new(false, false, sizeof(Suspect));
+            g_hash_table_insert(groups, finding, group);
+        }
+        g_array_append_vals(group, &(Suspect){finding->diagnostic, finding->chain}, 1);
+    }
+    GHashTableIter each;
+    g_hash_table_iter_init(&each, groups);
+    for (GArray *group; g_hash_table_iter_next(&each, NULL, (void **)&group);)
+        assign_blame((const Suspect *)group->data, group->len);
+    for (uint32_t i = 0; i < checker->findings.count; i++)
+        checker->findings.items[i]->span = checker->findings.items[i]->diagnostic->span;
+}
+
+// What takes a certain caller or device is no error, since there may be none such.
+static void apply_verdict(Diagnostic *d, const Verdict *verdict)
+{
+    if (verdict->is_latent)
+        d->severity = MIN(d->severity, SEVERITY_WARNING);
+    for (uint32_t i = 0; i < verdict->conditions.count; i++)
+        add_note(d, verdict->conditions.items[i]);
+}
+
+// A path knows more than a look at the function alone, and a finding that needs no condition is the plainest.
+static bool says_more(const Finding *finding, const Finding *kept)
+{
+    if (finding->diagnostic->severity != kept->diagnostic->severity)
+        return finding->diagnostic->severity > kept->diagnostic->severity;
+    if (finding->verdict && kept->verdict)
+        return finding->verdict->conditions.count < kept->verdict->conditions.count;
+    return finding->place && !kept->place;
 }
 
 GPtrArray *checker_findings(Checker *checker)
 {
-    GPtrArray *diagnostics = g_ptr_array_new();
+    drop_fallen(checker);
+    blame_callers(checker);
+    GPtrArray *kept = g_ptr_array_new();
     g_autoptr(GHashTable) positions = g_hash_table_new(hash_rule_and_span, same_rule_and_span);
     for (uint32_t i = 0; i < checker->findings.count; i++) {
         Finding *finding = checker->findings.items[i];
-        void *first, *position;
-        if (!stands(finding))
-            continue;
-        if (!g_hash_table_lookup_extended(positions, finding, &first, &position)) {
-            g_hash_table_insert(positions, finding, GUINT_TO_POINTER(diagnostics->len));
-            g_ptr_array_add(diagnostics, finding->diagnostic);
+        if (finding->verdict)
+            apply_verdict(finding->diagnostic, finding->verdict);
+        guint position = GPOINTER_TO_UINT(g_hash_table_lookup(positions, finding));
+        if (!position) {
+            g_ptr_array_add(kept, finding);
+            g_hash_table_insert(positions, finding, GUINT_TO_POINTER(kept->len));
             continue;
         }
-        Diagnostic **kept = (Diagnostic **)&diagnostics->pdata[GPOINTER_TO_UINT(position)];
-        uint64_t count = (*kept)->count + finding->diagnostic->count;
-        // A path knows more than a look at the function alone, and so has more to say.
-        if (finding->diagnostic->severity > (*kept)->severity ||
-            (finding->diagnostic->severity == (*kept)->severity && !((const Finding *)first)->place &&
-             finding->place))
-            *kept = finding->diagnostic;
-        (*kept)->count = count;
+        Finding **earlier = (Finding **)&kept->pdata[position - 1];
+        uint64_t count = (*earlier)->diagnostic->count + finding->diagnostic->count;
+        if (says_more(finding, *earlier))
+            *earlier = finding;
+        (*earlier)->diagnostic->count = count;
     }
-    return diagnostics;
+    for (guint i = 0; i < kept->len; i++)
+        kept->pdata[i] = ((Finding *)kept->pdata[i])->diagnostic;
+    return kept;
 }

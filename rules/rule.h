@@ -5,6 +5,7 @@
 #include "base/source.h"
 #include "model/model.h"
 #include "report/diagnostic.h"
+#include "symbolic/logic.h"
 
 #include <inttypes.h>
 
@@ -21,9 +22,11 @@ typedef struct {
     const Site *site;   // NULL in on_function
 } RuleContext;
 
-// A finding from a path stands only if every path that reaches the same step agrees.
+// A rule says what is wrong on the path at hand. Whether that path can run is not its concern: see witness/.
 typedef struct {
     RuleInfo info;
+    // It is also asked in the aftermath of a supposed failure, where sizes and handles are bound to be wrong.
+    bool judges_clean_up;
     void (*on_function)(RuleContext *ctx, const IrFunction *function); // once for each definition
     void (*on_call)(RuleContext *ctx, const Call *call);
     // After every on_call, for a live call that failed or never returned, and that no finding explains.
@@ -48,6 +51,12 @@ Diagnostic *report_as(RuleContext *ctx, Severity severity, Span span, const char
 // For a mistake that a run made this many times at once.
 Diagnostic *report_times(RuleContext *ctx, uint64_t count, Span span, const char *format, ...)
     G_GNUC_PRINTF(4, 5);
+
+// Questions about the path. The next report rests on the one that last said yes, and shows example values.
+// Whether the condition holds for every input that takes the path.
+bool must(RuleContext *ctx, Number condition);
+// Whether the program's own tests set a limit to `a - b`, and yet let it be above 0.
+bool can_exceed(RuleContext *ctx, Number a, Number b);
 
 // The version of OpenCL that the code at this step is written for, or 0 where nobody said.
 unsigned target_version(const RuleContext *ctx);

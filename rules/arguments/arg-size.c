@@ -148,7 +148,7 @@ static bool joins_words(const SetArg *arg, const IrNode *measure, int64_t size)
 }
 
 // Whether the integer is known to need more than its low bytes, or comes straight from an input that can.
-static bool can_exceed(const SetArg *arg, int64_t bytes)
+static bool needs_more_bytes(const SetArg *arg, int64_t bytes)
 {
     if (bytes < 1 || bytes >= (int64_t)sizeof(int64_t))
         return false;
@@ -183,9 +183,9 @@ static bool check_against_object(RuleContext *ctx, const SetArg *arg)
     bool is_lucky = size < room && arg->host->kind == TYPE_INT;
     bool may_be_meant = is_one_number && joins_words(arg, measure, size) &&
                         !number_exceeds(number_of(size), value_room(arg->value->value));
-    Severity severity = may_be_meant || (is_lucky && !can_exceed(arg, size)) ? SEVERITY_ADVICE
-                        : is_lucky                                           ? SEVERITY_WARNING
-                                                                             : SEVERITY_ERROR;
+    Severity severity = may_be_meant || (is_lucky && !needs_more_bytes(arg, size)) ? SEVERITY_ADVICE
+                        : is_lucky                                                 ? SEVERITY_WARNING
+                                                                                   : SEVERITY_ERROR;
     Diagnostic *d = report_as(ctx, severity, arg->size->span, "%s is given %s of %s, which has %s",
                               slot_phrase(ctx, arg->slot), bytes_phrase(ctx, number_of(size)),
                               object_name(ctx, arg), bytes_phrase(ctx, number_of(room)));

@@ -1,5 +1,6 @@
 // handle-arithmetic: arithmetic, indexing or dereference on a handle, as if it were the address of the data.
 #include "query/syntax.h"
+#include "query/types.h"
 #include "rules/handles/shift.h"
 #include "rules/handles/wording.h"
 #include "rules/history.h"
@@ -56,8 +57,11 @@ static bool is_access(const IrNode *node)
            (node->kind == IR_MEMBER && node->children[0]->type->kind == TYPE_POINTER);
 }
 
+// A library may borrow the tag of a handle for an opaque type, which it casts back to its own struct.
 static HandleKind written_handle(const IrNode *node)
 {
+    if (node && node->kind == IR_CAST && past_pointer(node->type)->kind == TYPE_RECORD && is_handle_alias(ir_without_casts(node)->type))
+        return HANDLE_NONE;
     for (; node; node = node->kind == IR_CAST ? node->children[0] : NULL)
         if (node->type->kind == TYPE_HANDLE && ir_without_casts(node)->kind != IR_INT)
             return node->type->handle;

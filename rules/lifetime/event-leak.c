@@ -20,6 +20,7 @@ static void on_break_off(RuleContext *ctx)
 const Rule rule_event_leak = {
     {"event-leak", "lifetime", SEVERITY_WARNING, "An event whose last handle is lost before it is released",
      .runs_live = true},
+    .judges_clean_up = true,
     .on_loss = on_loss,
     .on_exit = on_end,
     .on_break_off = on_break_off,

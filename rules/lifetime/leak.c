@@ -21,6 +21,7 @@ static void on_break_off(RuleContext *ctx)
 const Rule rule_leak = {
     {"leak", "lifetime", SEVERITY_WARNING, "An object whose last handle is lost before it is released",
      .runs_live = true},
+    .judges_clean_up = true,
     .on_function = judge_statics,
     .on_loss = on_loss,
     .on_exit = on_end,

@@ -92,5 +92,6 @@ static void on_call(RuleContext *ctx, const Call *call)
 
 const Rule rule_over_release = {
     {"over-release", "lifetime", SEVERITY_ERROR, "A release with no reference left", .runs_live = true},
+    .judges_clean_up = true,
     .on_call = on_call,
 };

@@ -65,5 +65,6 @@ static void on_call(RuleContext *ctx, const Call *call)
 const Rule rule_use_after_release = {
     {"use-after-release", "lifetime", SEVERITY_ERROR, "A handle that is used after its last release",
      .runs_live = true},
+    .judges_clean_up = true,
     .on_call = on_call,
 };

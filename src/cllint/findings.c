@@ -8,6 +8,7 @@
 #include "host/analysis.h"
 #include "project/parallel.h"
 #include "report/terminal.h"
+#include "rules/checker.h"
 
 #include <stdatomic.h>
 
@@ -65,7 +66,11 @@ static GBytes *evaluate_part(const Evaluation *evaluation, Task *task)
     Sources *sources = sources_borrow(pass->sources);
     KernelLibrary *kernels = kernel_library_new(pass->project, evaluation->catalogue, task->journal, sources);
     Checker *checker = checker_new(all_rules, evaluation->settings, sources);
-    analyse(evaluation->analysis, task->part, kernels, checker, task->reach);
+    Evidence *evidence = evidence_new();
+    for (uint32_t i = 0; i < task->part->functions.count; i++)
+        checker_check_function(checker, task->part->functions.items[i]);
+    analyse(evaluation->analysis, task->part, kernels, checker_observer(checker, evidence), evidence,
+            task->reach);
 
     g_autoptr(GList) paths = sources_paths(sources);
     for (const GList *path = paths; path; path = path->next)
@@ -79,6 +84,7 @@ static GBytes *evaluate_part(const Evaluation *evaluation, Task *task)
     GBytes *bytes = outcome_encode(&outcome);
 
     checker_free(checker);
+    evidence_free(evidence);
     kernel_library_free(kernels);
     sources_free(sources);
     return bytes;

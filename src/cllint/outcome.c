@@ -5,7 +5,8 @@
 
 static const CodecSchema name = SCHEMA(const char *, {MEMBER_TEXT});
 static const CodecSchema rule_info = SCHEMA(RuleInfo, TEXT(RuleInfo, id));
-static const CodecSchema one_note = SCHEMA(Note, SPAN(Note, span), TEXT(Note, message));
+static const CodecSchema one_note =
+    SCHEMA(Note, SPAN(Note, span), TEXT(Note, message), BOUNDED(Note, role, NOTE_REPEAT));
 static const CodecSchema edit = SCHEMA(Edit, SPAN(Edit, span), TEXT(Edit, text));
 static const CodecSchema gap = SCHEMA(Gap, SPAN(Gap, span), TEXT(Gap, reason));
 
@@ -23,6 +24,7 @@ static const CodecSchema diagnostic = SCHEMA(Diagnostic,
     BOUNDED(Diagnostic, severity, SEVERITY_ERROR),
     SPAN(Diagnostic, span),
     SPAN(Diagnostic, scope),
+    SPAN(Diagnostic, origin),
     TEXT(Diagnostic, message),
     TEXT(Diagnostic, label),
     ARRAY(Diagnostic, notes.items, notes.count, one_note),

@@ -37,10 +37,10 @@ static bool covers(const Suppression *suppression, uint32_t offset)
     return suppression->begin <= offset && offset <= suppression->end;
 }
 
-static bool silence(Silencer *silencer, const Diagnostic *d)
+static bool silence_at(Silencer *silencer, const Diagnostic *d, Span where)
 {
-    Suppressions *all = suppressions_in(silencer, d->span.file);
-    Span span = with_offsets(silencer->pass->sources, d->span);
+    Suppressions *all = suppressions_in(silencer, where.file);
+    Span span = with_offsets(silencer->pass->sources, where);
     bool is_silenced = false;
     for (uint32_t i = 0; i < all->count; i++) {
         Suppression *suppression = &all->items[i];
@@ -52,6 +52,13 @@ static bool silence(Silencer *silencer, const Diagnostic *d)
             suppression->is_used = true;
     }
     return is_silenced;
+}
+
+// A comment in a helper silences what its callers are blamed for there.
+static bool silence(Silencer *silencer, const Diagnostic *d)
+{
+    bool is_silenced_in_helper = d->origin.file && silence_at(silencer, d, d->origin);
+    return silence_at(silencer, d, d->span) || is_silenced_in_helper;
 }
 
 static Diagnostic *explain_unused(Arena *arena, const Suppression *suppression, bool is_fully_checked)

@@ -154,6 +154,24 @@ static IrVar *unnamed_parameter(Lowering *l, const IrFunction *owner, const char
     return var;
 }
 
+// A library calls constructors for the user, as make_shared does, so no call in sight holds their defaults.
+static const IrNode *default_of(Lowering *l, CXCursor parameter, const IrType *type)
+{
+    CXCursor value = clang_Cursor_getVarDeclInitializer(parameter);
+    if (clang_Cursor_isNull(value))
+        return NULL;
+    CXEvalResult result =
+        type->kind == TYPE_INT || type->kind == TYPE_BOOL ? clang_Cursor_Evaluate(value) : NULL;
+    bool is_known = result && clang_EvalResult_getKind(result) == CXEval_Int;
+    IrNode *node = node_new(l, is_known ? IR_INT : IR_UNKNOWN,
+                            type->kind == TYPE_REFERENCE ? type->target : type, span_of(l, parameter));
+    node->integer = is_known ? clang_EvalResult_getAsLongLong(result) : 0;
+    node->is_implicit = node->is_default = true;
+    if (result)
+        clang_EvalResult_dispose(result);
+    return node;
+}
+
 void add_parameters(Lowering *l, IrFunction *function, const IrType *record, Cursors parameters)
 {
     function->vars = ARENA_ARRAY(l->arena, const IrVar *, parameters.count + 1);
@@ -165,6 +183,8 @@ void add_parameters(Lowering *l, IrFunction *function, const IrType *record, Cur
             continue;
         IrVar *var = var_new(l, parameters.items[i], STORAGE_PARAMETER, function);
         var->slot = function->param_count;
+        if (function->kind == FUNCTION_CONSTRUCTOR && !function->is_library)
+            var->initializer = default_of(l, parameters.items[i], var->type);
         function->vars[function->param_count++] = var;
     }
     function->var_count = function->param_count;

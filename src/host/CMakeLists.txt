@@ -1,1 +1,1 @@
-add_part(host link rules project m)
+add_part(host link model witness project m)

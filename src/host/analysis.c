@@ -2,6 +2,7 @@
 #include "host/analysis.h"
 
 #include "host/library/builtin.h"
+#include "witness/trial.h"
 
 enum {
     STEPS_FOR_AN_ENTRY = 5 * STEPS_FOR_A_PATH,
@@ -11,34 +12,42 @@ enum {
     STEPS_FOR_A_SMALL_PROGRAM = STEPS_FOR_A_PATH / 2,
 };
 
-// Ways that another entry point took are repeated only to test a finding, or to get past a dead end.
-static bool needs_more_paths(const World *world, Checker *checker, const IrFunction *entry,
-                             uint32_t findings_before)
+typedef struct {
+    World *world;
+    const IrFunction *entry;
+    int64_t steps_left;
+} Reruns;
+
+static bool rerun(const Route *route, uint32_t decision, uint32_t way, void *data)
 {
-    return checker &&
-           (checker_suspicions(checker) > findings_before || has_unreached_calls(world->reach, entry));
+    Reruns *reruns = data;
+    if (reruns->steps_left < 0)
+        return false;
+    explorer_rerun(reruns->world->explorer, route, decision, way);
+    reruns->steps_left -= run_path(reruns->world, reruns->entry);
+    return true;
 }
 
 // Returns the steps that it took.
-static int64_t explore(World *world, Checker *checker, const IrFunction *entry)
+static int64_t explore(World *world, const IrFunction *entry)
 {
     Explorer *explorer = world->explorer;
+    bool is_observed = world->observer.observe;
     int64_t steps = 0, failure_steps = 0;
-    uint32_t findings_before = checker ? checker_suspicions(checker) : 0;
     explorer_restart(explorer);
-    for (int paths = 0; explorer_next(explorer, needs_more_paths(world, checker, entry, findings_before));
+    for (int paths = 0; explorer_next(explorer, is_observed && has_unreached_calls(world->reach, entry));
          paths++) {
         bool supposes_failure = explorer_supposes_failure(explorer);
-        if (supposes_failure && (!checker || failure_steps > STEPS_FOR_FAILURES))
+        if (supposes_failure && (!is_observed || failure_steps > STEPS_FOR_FAILURES))
             break;
         if (!supposes_failure && (steps > STEPS_FOR_AN_ENTRY || paths >= PATHS_FOR_AN_ENTRY)) {
             reach_cut_short(world->reach, entry);
             break;
         }
-        *(supposes_failure ? &failure_steps : &steps) += run_path(world, checker, entry);
-        if (steps > STEPS_FOR_AN_ENTRY / 2)
-            explorer_hurry(explorer);
+        *(supposes_failure ? &failure_steps : &steps) += run_path(world, entry);
     }
+    if (!try_claims(world->evidence, rerun, &(Reruns){world, entry, STEPS_FOR_A_PATH + steps}))
+        reach_cut_short(world->reach, entry);
     return steps;
 }
 
@@ -55,7 +64,7 @@ static bool find_count_test(const IrNode *node, void *data)
 
 // In `n = argc > 1 ? atoi(argv[1]) : 1000` the default is lost among all other values, but it is the one that
 // most runs have. What goes wrong with the defaults is judged by itself.
-static void explore_defaults(const World *world, Checker *checker, const IrFunction *entry)
+static void explore_defaults(const World *world, const IrFunction *entry)
 {
     bool tests_count = false;
     ir_walk(entry->body, find_count_test, &tests_count);
@@ -64,8 +73,8 @@ static void explore_defaults(const World *world, Checker *checker, const IrFunct
     World bare = *world;
     bare.has_no_arguments = true;
     bare.reach = reach_new();
-    bare.explorer = explorer_new();
-    explore(&bare, checker, entry);
+    bare.explorer = explorer_new(world->evidence);
+    explore(&bare, entry);
     reach_free(bare.reach);
     explorer_free(bare.explorer);
 }
@@ -101,14 +110,14 @@ static bool has_entries_left(const World *world, const GPtrArray *functions)
     return false;
 }
 
-static void explore_rank(World *world, Checker *checker, const GPtrArray *functions, Rank rank)
+static void explore_rank(World *world, const GPtrArray *functions, Rank rank)
 {
     for (guint i = 0; i < functions->len; i++) {
         const IrFunction *function = functions->pdata[i];
         if (!is_entry(world, function, rank))
             continue;
-        if (explore(world, checker, function) < STEPS_FOR_A_SMALL_PROGRAM && rank == RANK_MAIN)
-            explore_defaults(world, checker, function);
+        if (explore(world, function) < STEPS_FOR_A_SMALL_PROGRAM && rank == RANK_MAIN)
+            explore_defaults(world, function);
     }
 }
 
@@ -134,41 +143,42 @@ static void learn_slots(const World *world, const GPtrArray *functions)
         if (!is_main(function) && !function->is_lambda)
             g_ptr_array_add(makers, (void *)function);
     }
-    World rehearsal = *world;
-    rehearsal.reach = reach_new();
-    rehearsal.explorer = explorer_new();
+    World collecting = *world;
+    collecting.observer = (Observer){0};
+    collecting.reach = reach_new();
+    collecting.explorer = explorer_new(world->evidence);
     for (guint i = 0; i < makers->len; i++)
         if (!g_hash_table_contains(called, ((const IrFunction *)makers->pdata[i])->link))
-            explore(&rehearsal, NULL, makers->pdata[i]);
+            explore(&collecting, makers->pdata[i]);
     for (guint i = 0; i < makers->len; i++)
         if (g_hash_table_contains(called, ((const IrFunction *)makers->pdata[i])->link) &&
             has_unreached_calls(world->reach, makers->pdata[i]) &&
-            has_unreached_calls(rehearsal.reach, makers->pdata[i]))
-            explore(&rehearsal, NULL, makers->pdata[i]);
-    reach_free(rehearsal.reach);
-    explorer_free(rehearsal.explorer);
+            has_unreached_calls(collecting.reach, makers->pdata[i]))
+            explore(&collecting, makers->pdata[i]);
+    reach_free(collecting.reach);
+    explorer_free(collecting.explorer);
     slots_complete(world->slots);
 }
 
-void analyse(const Analysis *analysis, const Part *part, KernelLibrary *kernels, Checker *checker,
-             Reach *reach)
+void analyse(const Analysis *analysis, const Part *part, KernelLibrary *kernels, Observer observer,
+             Evidence *evidence, Reach *reach)
 {
-    for (uint32_t i = 0; i < part->functions.count; i++)
-        checker_check_function(checker, part->functions.items[i]);
     g_autoptr(GPtrArray) functions = g_ptr_array_new();
     add_relevant(functions, analysis, part);
     World world = {.linker = analysis->linker,
                    .survey = analysis->survey,
                    .slots = slots_new(),
                    .reach = reach,
-                   .explorer = explorer_new(),
+                   .evidence = evidence,
+                   .explorer = explorer_new(evidence),
+                   .observer = observer,
                    .builtins = analysis->builtins,
                    .kernels = kernels};
-    explore_rank(&world, checker, functions, RANK_MAIN);
+    explore_rank(&world, functions, RANK_MAIN);
     if (part->has_slots && has_entries_left(&world, functions))
         learn_slots(&world, functions);
-    explore_rank(&world, checker, functions, RANK_UNCALLED);
-    explore_rank(&world, checker, functions, RANK_CALLED);
+    explore_rank(&world, functions, RANK_UNCALLED);
+    explore_rank(&world, functions, RANK_CALLED);
     explorer_free(world.explorer);
     slots_free(world.slots);
 }

@@ -205,7 +205,7 @@ struct IrVar {
     bool has_cleanup;          // __attribute__((cleanup))
     uint32_t slot;             // of a parameter or automatic variable: its index in `owner->vars`
     const IrFunction *owner;   // NULL at file scope
-    const IrNode *initializer; // of a static or extern one
+    const IrNode *initializer; // of a static or extern one; a constructor's default argument
     Span span;                 // the name
 };
 

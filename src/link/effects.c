@@ -59,12 +59,19 @@ static bool takes_reference(const IrNode *call, uint32_t child)
     return param->kind == TYPE_REFERENCE && !param->target->is_const;
 }
 
+static bool changes_string(const IrNode *call)
+{
+    const IrFunction *method = call->kind == IR_CALL ? ir_callee(call) : NULL;
+    const IrType *class = method && method->kind == FUNCTION_METHOD ? ir_class_of(method) : NULL;
+    return class && is_string_class(class) && !class->is_const;
+}
+
 static bool may_change_child(const IrNode *node, uint32_t index, const IrVar *var)
 {
     const IrType *type = node->children[index]->type;
     if (node->kind == IR_UNKNOWN)
         return !only_prints(node);
-    if (assigns(node) && index == 0)
+    if ((assigns(node) && index == 0) || (index == 1 && changes_string(node)))
         return true;
     bool selects_part = (node->kind == IR_MEMBER || node->kind == IR_INDEX) && index == 0;
     bool gives_address =
@@ -154,8 +161,9 @@ static void include(Traits *traits, Traits part, uint32_t mask)
 static bool is_literal_text(const IrNode *node)
 {
     node = ir_without_casts(node);
-    for (uint32_t i = 0;
-         node && (node->kind == IR_CONSTRUCT || node->kind == IR_CONDITIONAL) && i < node->count; i++)
+    bool passes_on = node && (node->kind == IR_CONSTRUCT || node->kind == IR_CONDITIONAL ||
+                              (node->kind == IR_CALL && is_string_class(node->type)));
+    for (uint32_t i = 0; passes_on && i < node->count; i++)
         if (is_literal_text(node->children[i]))
             return true;
     return node && node->kind == IR_STRING;

@@ -279,24 +279,14 @@ GPtrArray *linker_candidates(const Linker *linker, const IrFunction *function)
     return definitions;
 }
 
-const IrFunction *linker_constructor(const Linker *linker, const IrType *class, uint32_t count,
-                                     const IrType *first, const IrUnit *from)
+GPtrArray *linker_constructors(const Linker *linker, const IrType *class, const IrUnit *from)
 {
     const Symbols *symbols = symbols_in(linker->constructors, class->name);
-    const IrFunction *found = NULL;
-    for (uint32_t i = 0; i < symbols->count; i++) {
-        const IrFunction *constructor = symbols->items[i].definition;
-        if (constructor->param_count != count || !constructs(&symbols->items[i], class, from))
-            continue;
-        const IrType *wanted = count > 1 ? constructor->vars[1]->type : NULL;
-        bool copies = wanted && wanted->kind == TYPE_REFERENCE && wanted->target->name == class->name;
-        if (copies != (count == 2 && first->name == class->name))
-            continue;
-        if (found && found->link != constructor->link)
-            return NULL;
-        found = constructor;
-    }
-    return found;
+    GPtrArray *constructors = g_ptr_array_new();
+    for (uint32_t i = 0; i < symbols->count; i++)
+        if (constructs(&symbols->items[i], class, from))
+            g_ptr_array_add(constructors, (void *)symbols->items[i].definition);
+    return constructors;
 }
 
 void linker_add_uses(const Linker *linker, const IrUnit *unit, const IrUnit *entry, GPtrArray *uses)

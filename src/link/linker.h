@@ -21,9 +21,8 @@ const IrVar *linker_variable(const Linker *linker, const IrVar *var, const IrUni
 // Every definition that a call to `function` might reach, in any program, overrides included.
 GPtrArray *linker_candidates(const Linker *linker, const IrFunction *function);
 
-// The class's only constructor with this many parameters, `this` among them, that could take `first`.
-const IrFunction *linker_constructor(const Linker *linker, const IrType *class, uint32_t count,
-                                     const IrType *first, const IrUnit *from);
+// The definitions of the constructors of this very class, which may be an instance of a template.
+GPtrArray *linker_constructors(const Linker *linker, const IrType *class, const IrUnit *from);
 
 // Appends each unit to which one of those answers may lead from `unit`, and NULL for each name that has
 // definitions and leads to none. With a NULL `entry`, the path may have begun anywhere.

@@ -221,7 +221,7 @@ void model_step(Model *model, const Step *step)
         commands_prepare(model, step->call);
     }
     if (model->observer.observe)
-        model->observer.observe(model->observer.data, step);
+        model->observer.observe(model->observer.data, model, step);
 
     if (step->kind == STEP_CALL) {
         apply_call(model, step->call);

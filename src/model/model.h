@@ -9,7 +9,7 @@ typedef struct Model Model;
 typedef struct KernelLibrary KernelLibrary; // kernel/library.h
 
 typedef struct {
-    void (*observe)(void *data, const Step *step);
+    void (*observe)(void *data, const Model *model, const Step *step);
     void *data;
 } Observer;
 

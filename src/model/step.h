@@ -96,6 +96,7 @@ typedef enum {
 typedef struct {
     StepKind kind;
     const Site *site;
+    bool is_aftermath; // of a supposed failure: it comes later, and not in the branch that handles it
     union {
         Call *call;
         HostAccess access;

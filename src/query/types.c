@@ -44,3 +44,8 @@ bool numbers_differ(const IrType *host, const IrType *due)
         return false;
     return host->kind != due->kind || (host->kind == TYPE_FLOAT && host->size != due->size);
 }
+
+bool is_handle_alias(const IrType *type)
+{
+    return type->kind == TYPE_HANDLE && !strstr(type->spelling, api_handles[type->handle].type);
+}

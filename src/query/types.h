@@ -3,6 +3,11 @@
 
 #include "ir/ir.h"
 
+static inline const IrType *past_pointer(const IrType *type)
+{
+    return type->kind == TYPE_POINTER ? type->target : type;
+}
+
 // The number that an array or a vector is made of; any other type itself. Accepts NULL.
 static inline const IrType *scalar_of(const IrType *type)
 {
@@ -33,3 +38,5 @@ bool numbers_differ(const IrType *host, const IrType *due);
 const char *type_name(Arena *arena, const IrType *type);
 // "cl_float4" for a kernel's float4. NULL unless the type is a number or a vector.
 const char *host_type_for(Arena *arena, const IrType *type);
+// A handle's type under a name of the user's own.
+bool is_handle_alias(const IrType *type);

@@ -123,6 +123,20 @@ static bool take_entry(Arena *arena, GHashTable *counts, const Baseline *baselin
     return false;
 }
 
+// An entry for a helper's line excuses all that its callers are blamed for there.
+static bool is_excused_in_helper(const Baseline *baseline, Sources *sources, const Diagnostic *d)
+{
+    if (!d->origin.file)
+        return false;
+    Fingerprint fingerprint =
+        fingerprint_of(sources, baseline->folder, &(Diagnostic){.rule = d->rule, .span = d->origin});
+    const cJSON *entry;
+    cJSON_ArrayForEach (entry, entries_of(baseline->document))
+        if (g_str_equal(text_of(entry, "fingerprint"), fingerprint.digits))
+            return true;
+    return false;
+}
+
 // An entry excuses one finding. Among equal lines, those with unchanged surroundings come first.
 unsigned baseline_filter(const Baseline *baseline, Sources *sources, GPtrArray *diagnostics)
 {
@@ -141,7 +155,7 @@ unsigned baseline_filter(const Baseline *baseline, Sources *sources, GPtrArray *
         guint kept = 0;
         for (guint i = 0; i < diagnostics->len; i++) {
             Diagnostic *d = diagnostics->pdata[i];
-            if (!take_entry(&arena, counts, baseline, sources, d, exactly))
+            if (!take_entry(&arena, counts, baseline, sources, d, exactly) && !is_excused_in_helper(baseline, sources, d))
                 diagnostics->pdata[kept++] = d;
         }
         g_ptr_array_set_size(diagnostics, kept);

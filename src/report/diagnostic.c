@@ -29,7 +29,7 @@ bool severity_parse(const char *name, Severity *severity)
 Diagnostic *diagnostic_new(Arena *arena, const RuleInfo *rule, Span span, const char *message)
 {
     Diagnostic *d = ARENA_NEW(arena, Diagnostic);
-    *d = (Diagnostic){arena, rule, rule->severity, span, message};
+    *d = (Diagnostic){arena, rule, rule->severity, span, .message = message};
     return d;
 }
 
@@ -45,6 +45,17 @@ void note(Diagnostic *d, Span span, const char *format, ...)
         return;
     Note added = {span};
     FORMAT(added.message, d->arena, format);
+    LIST_PUSH(d->arena, &d->notes, added);
+}
+
+void add_note(Diagnostic *d, Note added)
+{
+    bool is_known = span_equal(added.span, d->span);
+    for (uint32_t i = 0; i < d->notes.count; i++)
+        is_known |= span_equal(added.span, d->notes.items[i].span);
+    if (is_known && added.role == NOTE_CALL)
+        return;
+    added.message = arena_printf(d->arena, "%s", added.message);
     LIST_PUSH(d->arena, &d->notes, added);
 }
 

@@ -14,9 +14,17 @@ typedef struct {
     bool runs_live; // cldiag --run applies it too
 } RuleInfo;
 
+typedef enum {
+    NOTE_PLAIN,
+    NOTE_CONDITION, // a decision on the way to the finding: "when 'n' is 257"
+    NOTE_CALL,      // a step down from the finding's line to the OpenCL call
+    NOTE_REPEAT,    // another place where the same cause shows
+} NoteRole;
+
 typedef struct {
     Span span; // with no file, the note is a remark: "= the call fails with ..."
     const char *message;
+    NoteRole role;
 } Note;
 
 typedef struct {
@@ -38,6 +46,7 @@ typedef struct {
     const RuleInfo *rule;
     Severity severity;
     Span span;
+    Span origin; // the line in a helper from which it was moved to a caller; nowhere for any other
     const char *message;
     const char *label; // stands after the carets; may be NULL
     LIST(Note) notes;
@@ -57,6 +66,8 @@ Diagnostic *diagnostic_new(Arena *arena, const RuleInfo *rule, Span span, const 
 void label(Diagnostic *d, const char *format, ...) G_GNUC_PRINTF(2, 3);
 // Dropped where the span is nowhere.
 void note(Diagnostic *d, Span span, const char *format, ...) G_GNUC_PRINTF(3, 4);
+// Copies the message. A NOTE_CALL is dropped where the finding or another note has that place.
+void add_note(Diagnostic *d, Note added);
 // A line with no place: what will happen, or what to do. It may hold several lines.
 void remark(Diagnostic *d, const char *format, ...) G_GNUC_PRINTF(2, 3);
 // Whether the message or a note holds the words.

@@ -28,6 +28,8 @@ static Number test_primitive(AtomKind kind, Number sum, int64_t constant)
     const Atom *atom = number_atom(sum);
     if (atom && atom->kind == ATOM_CHOICE && !(atom->left.sum && atom->right.sum))
         return test_each_arm(kind, atom, constant);
+    if (atom && atom->kind == ATOM_OR && kind == ATOM_ZERO && constant == 0)
+        return number_and(number_not(atom->left), number_not(atom->right));
     if (atom && is_condition(sum)) {
         if (kind == ATOM_ZERO && constant == -1)
             return sum;

@@ -170,11 +170,10 @@ Number number_symbol(NumberPool *pool, Atom description)
     return number_of_atom(atom_new(pool, description));
 }
 
-Number number_operation(AtomKind kind, Number left, Number right, Number condition)
+static Number operation_in(NumberPool *pool, AtomKind kind, Number left, Number right, Number condition)
 {
     if (number_is_unknown(left) || number_is_unknown(right) || number_is_unknown(condition))
         return number_unknown();
-    NumberPool *pool = (left.sum ? left : right.sum ? right : condition).sum->pool;
     Atom key = {kind, .left = left, .right = right, .condition = condition};
     Atom *atom = g_hash_table_lookup(pool->atoms, &key);
     if (atom)
@@ -189,6 +188,20 @@ Number number_operation(AtomKind kind, Number left, Number right, Number conditi
     atom = atom_new(pool, key);
     g_hash_table_add(pool->atoms, atom);
     return number_of_atom(atom);
+}
+
+Number number_operation(AtomKind kind, Number left, Number right, Number condition)
+{
+    return operation_in((left.sum    ? left
+                         : right.sum ? right
+                                     : condition)
+                            .sum->pool,
+                        kind, left, right, condition);
+}
+
+Number number_ratio(NumberPool *pool, Number a, Number b)
+{
+    return number_multiple_of(a, b) ? number_div(a, b) : operation_in(pool, ATOM_RATIO, a, b, number_of(0));
 }
 
 Freedom number_freedom(Number number)

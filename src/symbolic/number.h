@@ -48,7 +48,6 @@ struct Atom {
     Interval interval;
     const char *name; // of the first variable that held it, where one did
     const void *tag;  // what a symbol stands for, to whoever made it
-    const void *meaning;
     Number left, right, condition;
     const Sum *alone; // the sum that is this atom and nothing else
 };
@@ -113,6 +112,10 @@ Number number_sub(Number a, Number b);
 Number number_mul(Number a, Number b);
 Number number_div(Number a, Number b);
 Number number_mod(Number a, Number b);
+// A division in floating point, and its integer ceiling or floor. The second leaves any other number as it
+// is.
+Number number_ratio(NumberPool *pool, Number a, Number b);
+Number number_round_ratio(Number ratio, bool upwards);
 Number number_round_up(Number a, Number step);
 
 static inline bool number_constant(Number number, int64_t *constant)

@@ -1,6 +1,15 @@
 // What can be told of sizes from the shape of their formulas: which is greater, and what was rounded up.
 #include "symbolic/number.h"
 
+Number number_round_ratio(Number ratio, bool upwards)
+{
+    const Atom *atom = number_atom(ratio);
+    if (!atom || atom->kind != ATOM_RATIO)
+        return ratio;
+    return number_div(number_add(atom->left, upwards ? number_sub(atom->right, number_of(1)) : number_of(0)),
+                      atom->right);
+}
+
 Number number_round_up(Number a, Number step)
 {
     return number_mul(number_div(number_add(a, number_add(step, number_of(-1))), step), step);
@@ -11,7 +20,7 @@ static bool is_positive(const Atom *atom)
 {
     if (atom->kind == ATOM_CHOICE)
         return number_exceeds(atom->left, number_of(0)) && number_exceeds(atom->right, number_of(0));
-    return (atom->kind == ATOM_SYMBOL && !atom->meaning) || atom->interval.low > 0;
+    return atom->kind == ATOM_SYMBOL || atom->interval.low > 0;
 }
 
 bool number_exceeds(Number a, Number b)

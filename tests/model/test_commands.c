@@ -128,8 +128,9 @@ static uint64_t places_of(const Model *model, CommandSet set)
     return places;
 }
 
-static void compare_with_graph(void *data, const Step *step)
+static void compare_with_graph(void *data, const Model *model, const Step *step)
 {
+    (void)model;
     const Run *run = data;
     const Command *command = model_command(run->model);
     if (!command)

@@ -1,81 +1,67 @@
 // Keeps a queue of plans for each reason to follow a path, and serves the most promising first.
 #include "host/explore/explorer.h"
 
-enum { MAX_SECOND_OPINIONS = 8, MAX_CHALLENGES = 12, STEPS_FOR_CHALLENGES = 300000, MAX_OTHER_CASES = 32 };
+enum { MAX_DETOURS = 16 };
 
-typedef struct Choice {
-    uint64_t place; // first, to serve as a key
-    uint32_t way;
-    uint32_t other_cases; // at a switch, a bit for each other way that was open
-    const struct Choice *previous;
-} Choice;
-
-// A way out of a branch: anywhere, or with `place` set, where certain calls lead to it.
+// A way out of a branch, through whichever calls.
 typedef struct {
     const IrNode *node;
     uint32_t way;
-    uint64_t place;
     uint32_t taken, planned; // the last entry point in which it was; 0 for none
 } Edge;
 
 typedef struct {
-    const Edge *goal; // NULL for the first path, and for a challenge
-    const Choice *choices;
+    const Edge *goal;   // NULL for a path that is not after new code
+    const Route *route; // of which it repeats the first `count` decisions
+    uint32_t count;
+    uint64_t changed_place; // of the one that goes `way` instead; 0 for none
+    uint32_t way;
     uint64_t failing_place; // 0 for none
-    bool is_challenge;
 } Plan;
 
 struct Explorer {
+    Evidence *evidence;
     Arena arena;
     GHashTable *edges; // a set
     // Of Plan, in the order in which they are served.
-    GQueue challenges; // a path with an error, but for one case of a switch
-    GQueue plans;      // to a way that no path has taken
-    GQueue repeats;    // to one that only another entry point has
-    GQueue opinions;   // to one that was taken, but not through these calls
+    GQueue plans;   // to a way that no path has taken, or round a contradiction
+    GQueue repeats; // to one that only another entry point has
     GQueue failures;
-    uint32_t entry, challenges_left, opinions_left;
-    int64_t challenge_steps;
+    uint32_t entry, detours_left;
     bool has_begun;
 
     // The path under way.
     Plan plan;
-    bool is_challenged;
-    GHashTable *choices; // a set, by place
+    bool is_rerun;
+    GHashTable *ways; // a fork's place to 1 + the way to take
 };
 
 static guint hash_edge(const void *key)
 {
     const Edge *edge = key;
-    return g_direct_hash(edge->node) + edge->way + (guint)edge->place;
+    return g_direct_hash(edge->node) + edge->way;
 }
 
 static gboolean edges_equal(const void *first, const void *second)
 {
     const Edge *a = first, *b = second;
-    return a->node == b->node && a->way == b->way && a->place == b->place;
+    return a->node == b->node && a->way == b->way;
 }
 
-Explorer *explorer_new(void)
+Explorer *explorer_new(Evidence *evidence)
 {
-    Explorer *explorer = g_new0(Explorer, 1);
-    explorer->edges = g_hash_table_new(hash_edge, edges_equal);
-    explorer->choices = g_hash_table_new(g_int64_hash, g_int64_equal);
+    Explorer *explorer = g_new(Explorer, 1);
+    *explorer = (Explorer){evidence, .edges = g_hash_table_new(hash_edge, edges_equal),
+                           .ways = g_hash_table_new(NULL, NULL)};
     return explorer;
 }
 
 void explorer_restart(Explorer *explorer)
 {
-    g_queue_clear(&explorer->challenges);
     g_queue_clear(&explorer->plans);
     g_queue_clear(&explorer->repeats);
-    g_queue_clear(&explorer->opinions);
     g_queue_clear(&explorer->failures);
-    explorer->challenges_left = MAX_CHALLENGES;
-    explorer->challenge_steps = 0;
-    explorer->opinions_left = MAX_SECOND_OPINIONS;
-    g_hash_table_remove_all(explorer->choices);
-    explorer->plan = (Plan){0};
+    explorer->detours_left = MAX_DETOURS;
     explorer->has_begun = false;
     explorer->entry++;
 }
@@ -84,14 +70,14 @@ void explorer_free(Explorer *explorer)
 {
     explorer_restart(explorer);
     g_hash_table_unref(explorer->edges);
-    g_hash_table_unref(explorer->choices);
+    g_hash_table_unref(explorer->ways);
     arena_clear(&explorer->arena);
     g_free(explorer);
 }
 
-static Edge *find_edge(Explorer *explorer, const IrNode *node, uint32_t way, uint64_t place)
+static Edge *find_edge(Explorer *explorer, const IrNode *node, uint32_t way)
 {
-    Edge key = {node, way, place}, *edge = g_hash_table_lookup(explorer->edges, &key);
+    Edge key = {node, way}, *edge = g_hash_table_lookup(explorer->edges, &key);
     if (!edge) {
         edge = arena_copy(&explorer->arena, &key, sizeof key);
         g_hash_table_add(explorer->edges, edge);
@@ -101,7 +87,54 @@ static Edge *find_edge(Explorer *explorer, const IrNode *node, uint32_t way, uin
 
 static bool is_taken(const Explorer *explorer, const Edge *edge)
 {
-    return edge->taken == explorer->entry;
+    return edge && edge->taken == explorer->entry;
+}
+
+static void set_way(Explorer *explorer, uint64_t place, uint32_t way)
+{
+    g_hash_table_insert(explorer->ways, (void *)(uintptr_t)place, GUINT_TO_POINTER(way + 1));
+}
+
+static void begin_path(Explorer *explorer, Plan plan, bool is_rerun)
+{
+    explorer->plan = plan;
+    explorer->is_rerun = is_rerun;
+    g_hash_table_remove_all(explorer->ways);
+    for (uint32_t i = 0; i < plan.count; i++)
+        set_way(explorer, plan.route->decisions.items[i].fork.place, plan.route->decisions.items[i].way);
+    if (plan.changed_place)
+        set_way(explorer, plan.changed_place, plan.way);
+}
+
+static Plan variation(const Route *route, uint32_t decision, uint32_t way)
+{
+    return (Plan){NULL,
+                  route,
+                  route->decisions.count,
+                  route->decisions.items[decision].fork.place,
+                  way,
+                  route->failing_place};
+}
+
+static void add_plan(Explorer *explorer, Plan plan)
+{
+    GQueue *queue = plan.failing_place              ? &explorer->failures
+                    : plan.goal && plan.goal->taken ? &explorer->repeats
+                                                    : &explorer->plans;
+    g_queue_push_tail(queue, arena_copy(&explorer->arena, &plan, sizeof plan));
+}
+
+// A claim was lost because its path cannot run, but the contradiction may have nothing to do with it.
+static void plan_detours(Explorer *explorer)
+{
+    uint32_t index;
+    const Route *route = evidence_refuted(explorer->evidence, &index);
+    const Decision *decision = route ? &route->decisions.items[index] : NULL;
+    for (uint32_t way = 0; decision && way < decision->fork.way_count && explorer->detours_left; way++)
+        if (way != decision->way && decision->fork.ways[way] >= WAY_OUT) {
+            add_plan(explorer, variation(route, index, way));
+            explorer->detours_left--;
+        }
 }
 
 static const Plan *pop_plan(const Explorer *explorer, GQueue *queue)
@@ -112,31 +145,25 @@ static const Plan *pop_plan(const Explorer *explorer, GQueue *queue)
     return plan;
 }
 
-bool explorer_next(Explorer *explorer, bool has_findings)
+bool explorer_next(Explorer *explorer, bool with_repeats)
 {
-    explorer->is_challenged = false;
-    if (!explorer->has_begun)
+    if (!explorer->has_begun) {
+        begin_path(explorer, (Plan){0}, false);
         return explorer->has_begun = true;
-    const Plan *plan = g_queue_pop_head(&explorer->challenges);
-    if (!plan)
-        plan = pop_plan(explorer, &explorer->plans);
-    if (!plan && has_findings)
+    }
+    plan_detours(explorer);
+    const Plan *plan = pop_plan(explorer, &explorer->plans);
+    if (!plan && with_repeats)
         plan = pop_plan(explorer, &explorer->repeats);
-    if (!plan && has_findings && explorer->opinions_left && (plan = pop_plan(explorer, &explorer->opinions)))
-        explorer->opinions_left--;
     if (!plan && !(plan = pop_plan(explorer, &explorer->failures)))
         return false;
-    explorer->plan = *plan;
-    g_hash_table_remove_all(explorer->choices);
-    for (const Choice *choice = plan->choices; choice; choice = choice->previous)
-        if (!g_hash_table_contains(explorer->choices, choice))
-            g_hash_table_add(explorer->choices, (void *)choice);
+    begin_path(explorer, *plan, false);
     return true;
 }
 
-void explorer_hurry(Explorer *explorer)
+void explorer_rerun(Explorer *explorer, const Route *route, uint32_t decision, uint32_t way)
 {
-    explorer->opinions_left = 0;
+    begin_path(explorer, variation(route, decision, way), true);
 }
 
 bool explorer_supposes_failure(const Explorer *explorer)
@@ -144,35 +171,14 @@ bool explorer_supposes_failure(const Explorer *explorer)
     return explorer->plan.failing_place != 0;
 }
 
-static const Choice *with_choice(Explorer *explorer, const Fork *fork, uint32_t way)
-{
-    Choice choice = {fork->place, way, .previous = explorer->plan.choices};
-    for (uint32_t other = 0; fork->node->kind == IR_SWITCH && other < MIN(fork->way_count, MAX_OTHER_CASES);
-         other++)
-        choice.other_cases |= (uint32_t)(other != way && fork->ways[other] >= WAY_OPEN) << other;
-    return arena_copy(&explorer->arena, &choice, sizeof choice);
-}
-
-static void add_plan(Explorer *explorer, Edge *goal, const Choice *choices, uint64_t failing_place)
-{
-    goal->planned = explorer->entry;
-    GQueue *queue = goal->taken ? &explorer->repeats : &explorer->plans;
-    if (goal->place || failing_place)
-        queue = failing_place ? &explorer->failures : &explorer->opinions;
-    g_queue_push_tail(queue,
-                      arena_copy(&explorer->arena, &(Plan){goal, choices, failing_place}, sizeof(Plan)));
-}
-
 // Past its goal a path takes every new way that it meets, so a hundred branches in a row need two paths.
-static uint32_t fresh_choice(Explorer *explorer, const Fork *fork)
+static uint32_t best_way(Explorer *explorer, const Fork *fork)
 {
-    bool is_roaming = explorer->plan.goal && is_taken(explorer, explorer->plan.goal);
-    uint64_t place = is_roaming && explorer->plan.goal->place ? fork->place : 0;
+    bool is_roaming = is_taken(explorer, explorer->plan.goal);
     uint32_t best = 0, best_rank = 0;
     for (uint32_t way = 0; way < fork->way_count; way++) {
         uint32_t rank = fork->ways[way];
-        if (is_roaming && rank >= WAY_OPEN &&
-            !is_taken(explorer, find_edge(explorer, fork->node, way, place)))
+        if (is_roaming && rank >= WAY_OPEN && !is_taken(explorer, find_edge(explorer, fork->node, way)))
             rank += WAY_LIKELY;
         if (rank > best_rank) {
             best = way;
@@ -182,74 +188,44 @@ static uint32_t fresh_choice(Explorer *explorer, const Fork *fork)
     return best;
 }
 
-static void plan_way(Explorer *explorer, const Fork *fork, uint32_t way, uint64_t place)
+static void plan_for(Explorer *explorer, Edge *goal, Plan plan)
 {
-    Edge *edge = find_edge(explorer, fork->node, way, place);
-    if (!is_taken(explorer, edge) && edge->planned != explorer->entry)
-        add_plan(explorer, edge, with_choice(explorer, fork, way), explorer->plan.failing_place);
-}
-
-uint32_t explorer_choose(Explorer *explorer, const Fork *fork)
-{
-    const Choice *earlier = g_hash_table_lookup(explorer->choices, &fork->place);
-    bool repeats = earlier && fork->ways[earlier->way] != WAY_CLOSED;
-    uint32_t chosen = repeats ? earlier->way : fresh_choice(explorer, fork);
-    explorer_passed(explorer, fork->node, chosen);
-    find_edge(explorer, fork->node, chosen, fork->place)->taken = explorer->entry;
-    for (uint32_t way = 0; way < fork->way_count; way++) {
-        if (fork->ways[way] != WAY_CLOSED)
-            plan_way(explorer, fork, way, 0);
-        // A helper that went each way in some call may have gone only one way in the call that a finding
-        // rests on.
-        if (fork->ways[way] >= WAY_OPEN && !explorer->plan.failing_place)
-            plan_way(explorer, fork, way, fork->place);
-    }
-    if (!earlier) {
-        explorer->plan.choices = with_choice(explorer, fork, chosen);
-        g_hash_table_add(explorer->choices, (void *)explorer->plan.choices);
-    }
-    return chosen;
-}
-
-void explorer_challenge(Explorer *explorer)
-{
-    if (explorer->is_challenged || explorer->plan.failing_place)
+    if (explorer->is_rerun || is_taken(explorer, goal) || goal->planned == explorer->entry)
         return;
-    explorer->is_challenged = true;
-    const Choice *choices = explorer->plan.choices;
-    for (const Choice *guess = choices; guess; guess = guess->previous)
-        for (uint32_t way = 0; way < MAX_OTHER_CASES && explorer->challenges_left; way++) {
-            if (!(guess->other_cases >> way & 1))
-                continue;
-            Choice other = {guess->place, way, .previous = choices};
-            Plan plan = {.choices = arena_copy(&explorer->arena, &other, sizeof other), .is_challenge = true};
-            g_queue_push_tail(&explorer->challenges, arena_copy(&explorer->arena, &plan, sizeof plan));
-            explorer->challenges_left--;
-        }
+    goal->planned = explorer->entry;
+    plan.goal = goal;
+    plan.route = evidence_route(explorer->evidence);
+    plan.count = plan.route->decisions.count;
+    add_plan(explorer, plan);
 }
 
-int64_t explorer_charge(Explorer *explorer, int64_t steps)
+uint32_t explorer_decide(Explorer *explorer, Decision *decision)
 {
-    if (!explorer->plan.is_challenge)
-        return steps;
-    explorer->challenge_steps += steps;
-    if (explorer->challenge_steps > STEPS_FOR_CHALLENGES) {
-        g_queue_clear(&explorer->challenges);
-        explorer->challenges_left = 0;
-    }
-    return 0;
+    const Fork *fork = &decision->fork;
+    uint32_t planned = GPOINTER_TO_UINT(g_hash_table_lookup(explorer->ways, (void *)(uintptr_t)fork->place));
+    bool is_planned = planned && planned <= fork->way_count && fork->ways[planned - 1] != WAY_CLOSED;
+    decision->way = is_planned ? planned - 1 : best_way(explorer, fork);
+    if (!planned)
+        set_way(explorer, fork->place, decision->way);
+    explorer_passed(explorer, fork->node, decision->way);
+    for (uint32_t way = 0; way < fork->way_count; way++)
+        if (fork->ways[way] >= WAY_OUT)
+            plan_for(explorer, find_edge(explorer, fork->node, way),
+                     (Plan){.changed_place = fork->place, way, explorer->plan.failing_place});
+    return evidence_decide(explorer->evidence, *decision);
 }
 
 void explorer_passed(Explorer *explorer, const IrNode *node, uint32_t way)
 {
-    find_edge(explorer, node, way, 0)->taken = explorer->entry;
+    if (!explorer->is_rerun)
+        find_edge(explorer, node, way)->taken = explorer->entry;
 }
 
 void explorer_suppose_failure(Explorer *explorer, const IrNode *node, uint32_t way, uint64_t place)
 {
-    Edge *edge = find_edge(explorer, node, way, 0);
-    if (!explorer->plan.failing_place && !edge->taken && edge->planned != explorer->entry)
-        add_plan(explorer, edge, explorer->plan.choices, place);
+    Edge *edge = find_edge(explorer, node, way);
+    if (!explorer->plan.failing_place && !edge->taken)
+        plan_for(explorer, edge, (Plan){.failing_place = place});
 }
 
 bool explorer_fails_at(const Explorer *explorer, uint64_t place)

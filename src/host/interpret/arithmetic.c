@@ -1,28 +1,36 @@
 // Operators and casts on numbers, pointers and handles. What no handle can bear is told to the model.
 #include "host/interpret/arithmetic.h"
 
-#include "host/interpret/opaque.h"
+#include "host/interpret/symbols.h"
 #include "host/memory/escape.h"
 #include "host/memory/memory.h"
 #include "host/memory/references.h"
 #include "host/opencl/status.h"
-#include "symbolic/operators.h"
+#include "query/types.h"
 
 Number number_of_value(Machine *m, Value value)
 {
     return value.kind == VALUE_INT && !number_is_unknown(value.number) ? value.number : fresh_number(m);
 }
 
+// Formulas do not wrap, so a witness must keep them within their types. No witness rests on a guess.
+static void suppose_within(Machine *m, Number number, Interval interval)
+{
+    if (number.sum && number_freedom(number) != FREEDOM_GUESS && !m->weak.before &&
+        !interval_within(number_interval(number, NULL), interval))
+        path_suppose(m->symbols.path, number, interval);
+}
+
 void report_misuse(Machine *m, const IrNode *node, HandleMisuse misuse)
 {
     if (!holders_of(m, misuse.value.object)->is_supposed)
-        emit(m, &(Step){STEP_MISUSE, site_at(m, node), .misuse = misuse});
+        emit(m, (Step){STEP_MISUSE, site_at(m, node), .misuse = misuse});
 }
 
 static Number presence(Machine *m, Number *known)
 {
     if (!known->sum)
-        *known = fresh_number(m);
+        *known = new_symbol(m, FREEDOM_GUESS, (Interval){0, 1});
     return *known;
 }
 
@@ -43,7 +51,7 @@ Value as_condition(Machine *m, Value value)
         return (Value){VALUE_INT, .number = number_of(1), .status = holders->status};
     }
     // `if (buffer)` does not keep clean-up from a handle that was never set.
-    if (value.kind == VALUE_UNSET && m->has_failed)
+    if (value.kind == VALUE_UNSET && has_failed(m))
         return value_of_int(1);
     // An empty vector's data may be null, and a program that tests it knows so.
     if (value.kind == VALUE_POINTER && value.block->contents->owner && number_is(value.block->size, 0)) {
@@ -57,7 +65,7 @@ Value as_condition(Machine *m, Value value)
 
 Value negate_condition(Machine *m, Value condition)
 {
-    condition.number = logical_not(m, condition.number);
+    condition.number = number_of_value(m, value_of_number(number_not(condition.number)));
     return condition;
 }
 
@@ -161,11 +169,35 @@ static Value compare_references(Machine *m, IrOp op, Value left, Value right)
     if (left.kind != right.kind)
         return fresh_integer(m);
     if (left.block == right.block)
-        return value_of_number(number_compare(m, op, left.number, right.number));
+        return value_of_number(
+            number_of_value(m, value_of_number(number_apply(op, left.number, right.number))));
     bool may_be_same_device = left.kind == VALUE_HANDLE && left.object->kind <= HANDLE_DEVICE;
     if (tests_equality && is_surely_apart(left) && is_surely_apart(right) && !may_be_same_device)
         return value_of_int(op == OP_NE);
     return fresh_integer(m);
+}
+
+// The upper half of the 64-bit unsigned numbers is held as negative constants, which no formula reaches.
+static bool is_huge(Number number)
+{
+    return !number.sum && number.constant < 0;
+}
+
+static Number compare_numbers(Machine *m, IrOp op, Number a, Number b, const IrType *type)
+{
+    bool is_unsigned = type->kind == TYPE_INT && !type->is_signed;
+    if (is_unsigned && !a.sum && !b.sum)
+        return number_apply(op, number_of(a.constant ^ INT64_MIN), number_of(b.constant ^ INT64_MIN));
+    if (is_unsigned &&
+        (op == OP_LT || op == OP_GE ? number_is(b, 0) : op != OP_EQ && op != OP_NE && number_is(a, 0)))
+        return number_of(op == OP_GE || op == OP_LE);
+    bool is_real = type->kind == TYPE_FLOAT && (a.sum || b.sum);
+    Number truth =
+        is_real || (is_unsigned && (is_huge(a) || is_huge(b))) ? number_unknown() : number_apply(op, a, b);
+    if (!number_is_unknown(truth))
+        return truth;
+    truth = opaque_result(m, (Opaque){op == OP_NE ? OP_EQ : op, a, b}, FREEDOM_GUESS, (Interval){0, 1});
+    return op == OP_NE ? number_not(truth) : truth;
 }
 
 static Value compare(Machine *m, const IrNode *node, IrOp op, Value left, Value right)
@@ -178,43 +210,21 @@ static Value compare(Machine *m, const IrNode *node, IrOp op, Value left, Value 
         return value_of_int(op == OP_NE); // as in as_condition
     note_status_test(left, right);
     note_status_test(right, left);
-    const IrType *type = node->children[0]->type;
-    bool is_huge =
-        type->kind == TYPE_INT && !type->is_signed && op != OP_EQ && op != OP_NE &&
-        ((!left.number.sum && left.number.constant < 0) || (!right.number.sum && right.number.constant < 0));
     return (Value){VALUE_INT,
-                   .number = is_huge ? fresh_number(m) : number_compare(m, op, left.number, right.number),
+                   .number = compare_numbers(m, op, left.number, right.number, node->children[0]->type),
                    .status = left.status ? left.status : right.status};
-}
-
-static Number apply_bits(Machine *m, IrOp op, Number a, Number b)
-{
-    uint64_t x = (uint64_t)a.constant, y = (uint64_t)b.constant;
-    if (!a.sum && !b.sum)
-        return number_of((int64_t)(op == OP_BIT_AND ? x & y : op == OP_BIT_OR ? x | y : x ^ y));
-    if (!a.sum)
-        return apply_bits(m, op, b, a);
-    if (number_is(b, 0))
-        return op == OP_BIT_AND ? b : a;
-    // `(n + 15) & ~15` rounds to a multiple of 16.
-    if (op == OP_BIT_AND && !b.sum && b.constant < 0 && (-y & ~y) == 0 && b.constant != INT64_MIN)
-        return number_mul(number_div(a, number_of(-b.constant)), number_of(-b.constant));
-    Number result = opaque_result(m, op, a, b);
-    if (op == OP_BIT_OR && (truth_of(m, a) == TRUTH_YES || truth_of(m, b) == TRUTH_YES))
-        assume(m, result, true);
-    return result;
 }
 
 static Number apply_to_numbers(Machine *m, IrOp op, Number a, Number b, const IrType *type)
 {
     bool divides = op == OP_DIV || op == OP_MOD;
     if (divides && type->kind == TYPE_FLOAT)
-        return real_quotient(m, a, b);
-    if (divides && !type->is_signed && !a.sum && a.constant < 0)
-        return fresh_number(m);
-    if (op <= OP_MOD || (op <= OP_SHR && !b.sum))
-        return number_apply(op, a, b);
-    return op == OP_SHL || op == OP_SHR ? opaque_result(m, op, a, b) : apply_bits(m, op, a, b);
+        return number_ratio(m->symbols.numbers, a, b);
+    if ((divides || op == OP_SHR) && !type->is_signed && (is_huge(a) || is_huge(b)))
+        return number_unknown();
+    if (op == OP_SHR || (op == OP_BIT_AND && is_huge(b)))
+        suppose_within(m, a, interval_from(0));
+    return number_apply(op, a, b);
 }
 
 // A sum or a product of sizes is still a size in the same unit.
@@ -266,22 +276,28 @@ Value apply_unary(Machine *m, const IrNode *node, Value operand)
                    node->type);
 }
 
+// A formula that may well fit is taken to, so that sizes stay sums and products.
+static Number fit_to_type(Machine *m, Number number, const IrType *type)
+{
+    Interval room = type_interval(type), values = number_interval(number, NULL);
+    if (interval_within(values, room))
+        return number;
+    bool surely_wraps = values.high < room.low || values.low > room.high;
+    if (type->size >= sizeof(int64_t) && surely_wraps)
+        return number.sum ? fresh_at_least(m, 0) : number;
+    if (surely_wraps || (type->size < sizeof(int32_t) && number_freedom(number) != FREEDOM_GUESS))
+        return number_of_value(m, value_of_number(number_wrap(number, type->size, type->is_signed)));
+    suppose_within(m, number, room);
+    return number;
+}
+
 Value convert(Machine *m, Value value, const IrType *type)
 {
     if (type->kind == TYPE_BOOL && value.kind != VALUE_UNSET)
         return as_boolean(m, value);
-    if (value.kind == VALUE_INT && type->kind == TYPE_INT && !value.number.sum && type->size &&
-        type->size < 8) {
-        uint64_t sign = UINT64_C(1) << (8 * type->size - 1),
-                 bits = (uint64_t)value.number.constant & (2 * sign - 1);
-        value.number.constant = (int64_t)(type->is_signed ? (bits ^ sign) - sign : bits);
-    }
+    if (value.kind == VALUE_INT && type->kind == TYPE_INT && type->size)
+        value.number = fit_to_type(m, value.number, type);
     return value;
-}
-
-static bool is_alias(const IrType *type)
-{
-    return type->kind == TYPE_HANDLE && !strstr(type->spelling, api_handles[type->handle].type);
 }
 
 static Value cast_handle(Machine *m, const IrNode *node, Value handle)
@@ -295,7 +311,7 @@ static Value cast_handle(Machine *m, const IrNode *node, Value handle)
         report_misuse(m, node, (HandleMisuse){MISUSE_CAST, handle, operand});
     bool is_data = type->kind == TYPE_POINTER && type->target->kind != TYPE_VOID;
     // An alias that several back ends share may carry a host pointer, if we did not see what went into it.
-    if (is_data && handle.object->is_foreign && !handle.is_shifted && is_alias(operand->type))
+    if (is_data && handle.object->is_foreign && !handle.is_shifted && is_handle_alias(operand->type))
         return fresh_value(m, type);
     if (is_data)
         handle.pointee = type->target;
@@ -313,8 +329,7 @@ Value apply_cast(Machine *m, const IrNode *node, Value operand)
         return as_handle(m, operand, type->handle);
     if (operand.kind == VALUE_POINTER && type->kind == TYPE_POINTER)
         return seen_as(operand, type->target);
-    if (operand.kind == VALUE_INT && from->kind == TYPE_FLOAT && type->kind == TYPE_INT &&
-        number_atom(operand.number) && number_atom(operand.number)->meaning)
-        operand.number = round_real(m, operand.number, false);
+    if (operand.kind == VALUE_INT && from->kind == TYPE_FLOAT && type->kind == TYPE_INT)
+        operand.number = number_round_ratio(operand.number, false);
     return convert(m, operand, type);
 }

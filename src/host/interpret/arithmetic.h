@@ -1,7 +1,7 @@
 // Operators and casts on values.
 #pragma once
 
-#include "host/interpret/condition.h"
+#include "host/interpret/symbols.h"
 
 // `node` has the operands as its children, and the result's type.
 Value apply_binary(Machine *m, const IrNode *node, IrOp op, Value left, Value right);

@@ -4,6 +4,7 @@
 #include "host/interpret/arithmetic.h"
 #include "host/interpret/expression.h"
 #include "host/interpret/setting.h"
+#include "host/interpret/weak.h"
 #include "host/memory/memory.h"
 #include "host/opencl/status.h"
 #include "query/syntax.h"
@@ -26,7 +27,7 @@ static bool gives_up(uint32_t flags)
 // Whether code with these traits changes what OpenCL sees, in a way that no join can express.
 static bool needs_own_path(const Machine *m, uint32_t flags)
 {
-    if (m->weak_before)
+    if (m->weak.before)
         return false;
     return flags & (TRAIT_OPENCL | TRAIT_BUILDS_TEXT) ||
            (m->frame->forks && flags & (TRAIT_RETURNS | TRAIT_BREAKS));
@@ -53,19 +54,32 @@ static Way way_of(const Machine *m, uint32_t flags)
     return flags & TRAIT_OPENCL ? WAY_LIKELY : WAY_OPEN;
 }
 
+uint32_t take_fork(Machine *m, Fork fork, Number tested, Freedom freedom, uint32_t *index)
+{
+    Decision decision = {fork, .freedom = freedom, .condition = tested, .caller = m->frame->site};
+    uint32_t recorded = explorer_decide(m->world->explorer, &decision);
+    if (index)
+        *index = recorded + 1;
+    return decision.way;
+}
+
 // Away from OpenCL, one possibility is as good as another.
-static uint32_t choose(Machine *m, const IrNode *node, uint8_t *ways, uint32_t count)
+static uint32_t choose(Machine *m, Fork fork, Number tested, uint32_t *index)
 {
     uint32_t best = 0;
-    for (uint32_t way = 0; way < count; way++)
-        best = ways[way] > ways[best] ? way : best;
-    m->doubts++;
-    // A rehearsal only wants to see every kernel made.
-    bool is_idle = !m->checker && node->kind != IR_INDEX &&
-                   !(flags_of(m, node) & (TRAIT_MAKES_KERNELS | TRAIT_BUILDS_TEXT));
-    if (ways[best] == WAY_CLOSED || !m->frame->forks || is_idle)
+    for (uint32_t way = 0; way < fork.way_count; way++)
+        best = fork.ways[way] > fork.ways[best] ? way : best;
+    m->symbols.doubts++;
+    m->symbols.forks++;
+    // The first pass only collects kernels, so it forks only where one may be made.
+    bool is_idle = !m->world->observer.observe && fork.node->kind != IR_INDEX &&
+                   !(flags_of(m, fork.node) & (TRAIT_MAKES_KERNELS | TRAIT_BUILDS_TEXT));
+    if (fork.ways[best] == WAY_CLOSED || !m->frame->forks || is_idle)
         return best;
-    return explorer_choose(m->world->explorer, &(Fork){place_of(m, node), node, count, ways});
+    fork.place = place_of(m, fork.node);
+    // A helper provides for the cases of all its callers, so its test says nothing of what this one may pass.
+    bool is_borrowed = m->frame->site && !is_main(m->entry) && number_freedom(tested) == FREEDOM_LATENT;
+    return take_fork(m, fork, tested, is_borrowed ? FREEDOM_GUESS : number_freedom(tested), index);
 }
 
 // Calls succeed on a path, so the code that handles a failure needs a path that supposes one.
@@ -77,10 +91,10 @@ static void plan_failure(Machine *m, const Branch *branch, Truth truth)
     bool skips_work = truth == TRUTH_YES && flags_of(m, branch->yes) & TRAIT_OPENCL;
     const Status *status = branch->condition.status;
     // Ways out that do nothing themselves are all alike until there is something new to release.
-    bool leaves =
-        has_sequel && (skips_work || other & TRAIT_RETURNS) && m->made_before_exit != status->made_before + 1;
+    bool leaves = has_sequel && (skips_work || other & TRAIT_RETURNS) &&
+                  m->calls.made_before_exit != status->made_before + 1;
     if (leaves)
-        m->made_before_exit = status->made_before + 1;
+        m->calls.made_before_exit = status->made_before + 1;
     if (leaves || other & TRAIT_OPENCL)
         explorer_suppose_failure(m->world->explorer, branch->node, truth == TRUTH_YES, status->place);
 }
@@ -89,7 +103,7 @@ static void plan_failure(Machine *m, const Branch *branch, Truth truth)
 static bool passes_test(const Machine *m, const Branch *branch, Truth truth)
 {
     const Status *status = branch->condition.status;
-    if (!status || !is_meant_to_fail(status) || m->has_failed)
+    if (!status || !is_meant_to_fail(status) || has_failed(m))
         return false;
     uint32_t flags = flags_of(m, truth == TRUTH_YES ? branch->yes : branch->no);
     return gives_up(flags) || (flags & TRAIT_RETURNS && is_test(m->frame->function));
@@ -100,46 +114,49 @@ static bool leaves_function(uint32_t flags)
     return flags & TRAIT_ENDS_PROGRAM || (flags & TRAIT_ENDS_IN_JUMP && flags & TRAIT_RETURNS);
 }
 
-Truth decide(Machine *m, const Branch *branch)
+Truth decide(Machine *m, Branch *branch)
 {
-    Truth truth = truth_of(m, branch->condition.number);
+    Truth truth = path_truth(m->symbols.path, branch->condition.number);
     if (!is_running(m))
         return TRUTH_NO;
     Number setting = truth == TRUTH_UNKNOWN ? setting_behind(m, branch->node->children[0]) : number_unknown();
     if (!number_is_unknown(setting))
-        truth = truth_of(m, setting);
+        truth = path_truth(m->symbols.path, setting);
     if (truth != TRUTH_UNKNOWN) {
         if (passes_test(m, branch, truth))
             return !truth;
-        if (branch->condition.status && !m->has_failed)
+        if (branch->condition.status && !has_failed(m))
             branch->condition.status->must_fail |=
                 only_ends_program(m, flags_of(m, truth == TRUTH_YES ? branch->yes : branch->no));
+        if (branch->condition.status && !has_failed(m))
+            note_status_branch(m, branch->condition.status, truth ? branch->yes : branch->no,
+                               truth ? branch->no : branch->yes);
         if (m->frame->forks)
             explorer_passed(m->world->explorer, branch->node, truth == TRUTH_NO);
-        if (branch->condition.status && !m->weak_before)
+        if (branch->condition.status && !m->weak.before)
             plan_failure(m, branch, truth);
         return truth;
     }
 
     uint32_t yes = side_flags(m, branch, branch->yes), no = side_flags(m, branch, branch->no);
     uint8_t ways[] = {way_of(m, yes), way_of(m, no)};
-    if (m->has_failed && m->frame->forks && leaves_function(yes) != leaves_function(no)) {
+    if (has_failed(m) && m->frame->forks && leaves_function(yes) != leaves_function(no)) {
         truth = leaves_function(yes); // this may be the check, in a form that we could not follow
     } else if (needs_own_path(m, yes | no)) {
         // Two ways that both leave are alike but for the work in them.
         if (ways[0] == ways[1] && gives_up(yes) != gives_up(no))
             ways[gives_up(yes)] = WAY_LIKELY;
-        truth = choose(m, branch->node, ways, 2) == 0;
+        truth = choose(m, (Fork){0, branch->node, 2, ways}, branch->condition.number, &branch->decision) == 0;
+        m->loops.could_have_broken |=
+            (truth ? no : yes) & TRAIT_BREAKS && number_freedom(branch->condition.number) == FREEDOM_GUESS;
     } else if (gives_up(yes) != gives_up(no)) {
         truth = gives_up(no);
     } else {
-        m->doubts++;
+        m->symbols.doubts++;
         return TRUTH_UNKNOWN;
     }
-    if (!m->weak_before)
-        assume(m, branch->condition.number, truth);
-    if (!m->weak_before && !number_is_unknown(setting))
-        assume(m, setting, truth);
+    assume(m, truth ? branch->condition.number : number_not(branch->condition.number));
+    assume(m, truth ? setting : number_not(setting));
     return truth;
 }
 
@@ -159,17 +176,22 @@ static bool collect_case(const IrNode *node, void *data)
            flags_of(found->m, node) & TRAIT_HAS_LABEL;
 }
 
-// The traits of the statements from a case up to its break.
-static uint32_t case_flags(const Machine *m, const IrNode *body, const IrNode *label)
+// The traits of the statements from each case up to its break.
+static uint32_t *case_flags(Machine *m, const IrNode *body, const Cases *found)
 {
-    uint32_t flags = 0;
-    bool has_begun = false;
-    for (uint32_t i = 0; i < body->count && !(flags & (TRAIT_ENDS_IN_JUMP | TRAIT_ENDS_PROGRAM)); i++) {
+    uint32_t *flags = ARENA_ARRAY(&m->arena, uint32_t, found->cases.count), following = 0;
+    g_autoptr(GHashTable) by_case = g_hash_table_new(NULL, NULL);
+    for (uint32_t i = body->count; i-- > 0;) {
+        uint32_t own = flags_of(m, body->children[i]);
+        following = own & (TRAIT_ENDS_IN_JUMP | TRAIT_ENDS_PROGRAM) ? own : own | following;
         for (const IrNode *node = body->children[i]; node && node->kind == IR_CASE; node = ir_child(node, 1))
-            has_begun |= node == label;
-        flags |= has_begun ? flags_of(m, body->children[i]) : 0;
+            g_hash_table_insert(by_case, (void *)node, GUINT_TO_POINTER(following));
     }
-    return flags & TRAIT_RETURNS ? flags : flags & ~(uint32_t)TRAIT_ENDS_IN_JUMP;
+    for (uint32_t i = 0; i < found->cases.count; i++) {
+        flags[i] = GPOINTER_TO_UINT(g_hash_table_lookup(by_case, found->cases.items[i]));
+        flags[i] &= flags[i] & TRAIT_RETURNS ? ~0U : ~(uint32_t)TRAIT_ENDS_IN_JUMP;
+    }
+    return flags;
 }
 
 static bool is_text(const IrNode *node)
@@ -189,14 +211,6 @@ static bool only_complains(const Machine *m, const IrNode *body, const IrNode *f
            !(flags_of(m, statement) & (TRAIT_OPENCL | TRAIT_BUILDS_TEXT));
 }
 
-// With no default, the author knows that one of the cases applies.
-static Way way_of_default(const Machine *m, const IrNode *body, const IrNode *fallback)
-{
-    if (!fallback || only_complains(m, body, fallback))
-        return WAY_CLOSED;
-    return MIN(way_of(m, case_flags(m, body, fallback)), WAY_OPEN);
-}
-
 bool choose_case(Machine *m, const IrNode *node, Value value, const IrNode **chosen)
 {
     const IrNode *body = node->children[1], *fallback = NULL;
@@ -214,9 +228,8 @@ bool choose_case(Machine *m, const IrNode *node, Value value, const IrNode **cho
             fallback = *chosen;
             continue;
         }
-        matches[i] =
-            number_compare(m, OP_EQ, number, number_of_value(m, evaluate(m, (*chosen)->children[0])));
-        Truth truth = truth_of(m, matches[i]);
+        matches[i] = number_apply(OP_EQ, number, number_of_value(m, evaluate(m, (*chosen)->children[0])));
+        Truth truth = path_truth(m->symbols.path, matches[i]);
         if (truth == TRUTH_YES)
             return true;
         is_known &= truth == TRUTH_NO;
@@ -226,13 +239,17 @@ bool choose_case(Machine *m, const IrNode *node, Value value, const IrNode **cho
     if (is_known || !needs_own_path(m, flags_of(m, node)))
         return is_known;
 
+    // With no default, the author knows that one of the cases applies.
+    const uint32_t *flags = case_flags(m, body, &found);
     for (uint32_t i = 0; i < count; i++)
-        ways[i] = ways[i] == WAY_CLOSED ? WAY_CLOSED : way_of(m, case_flags(m, body, found.cases.items[i]));
-    ways[count] = way_of_default(m, body, fallback);
-    uint32_t way = choose(m, node, ways, count + 1);
+        if (found.cases.items[i] == fallback && !only_complains(m, body, fallback))
+            ways[count] = MIN(way_of(m, flags[i]), WAY_OPEN);
+        else if (ways[i] != WAY_CLOSED)
+            ways[i] = way_of(m, flags[i]);
+    uint32_t way = choose(m, (Fork){0, node, count + 1, ways}, number, NULL);
     for (uint32_t i = 0; i < count; i++)
-        if (way == count || way == i)
-            assume(m, matches[i], way == i);
+        if (found.cases.items[i] != fallback && (way == count || way == i))
+            assume(m, way == i ? matches[i] : number_not(matches[i]));
     *chosen = way < count ? found.cases.items[way] : fallback;
     return true;
 }
@@ -255,16 +272,17 @@ Number choose_index(Machine *m, const IrNode *node, Value table, Number index)
     uint32_t count = 0, open = 0;
     bool differ = false;
     for (; count <= LONGEST_CHOICE && entry_identity(m, table, count); count++) {
-        Truth truth = truth_of(m, number_compare(m, OP_EQ, index, number_of(count)));
+        Truth truth = path_truth(m->symbols.path, number_apply(OP_EQ, index, number_of(count)));
         if (truth == TRUTH_YES)
             return number_of(count);
         ways[count] = truth == TRUTH_NO ? WAY_CLOSED : WAY_OPEN;
         open += truth != TRUTH_NO;
         differ |= entry_identity(m, table, count) != entry_identity(m, table, 0);
     }
-    if (!differ || !open || count > LONGEST_CHOICE || !m->frame->forks || m->weak_before || m->widened_since)
+    if (!differ || !open || count > LONGEST_CHOICE || !m->frame->forks || m->weak.before ||
+        m->loops.widened_since)
         return index;
-    Number chosen = number_of(choose(m, node, ways, count));
-    assume(m, number_compare(m, OP_EQ, index, chosen), true);
+    Number chosen = number_of(choose(m, (Fork){0, node, count, ways}, index, NULL));
+    assume(m, number_apply(OP_EQ, index, chosen));
     return chosen;
 }

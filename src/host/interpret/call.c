@@ -99,11 +99,11 @@ static bool is_worth_following(Machine *m, const Invocation *call, const IrFunct
 {
     Traits traits = function_traits(m->world->survey, function);
     bool has_opencl = traits.flags & TRAIT_OPENCL;
-    if (is_under_way(m, function) || (has_opencl && m->weak_before))
+    if (is_under_way(m, function) || (has_opencl && m->weak.before))
         return false;
     if (m->frame->depth >= DEEPEST_CALL ||
         (is_late(m) && traits.size > SMALL_FUNCTION && !has_unreached_calls(m->world->reach, function))) {
-        m->was_cut_short |= has_opencl;
+        m->budget.was_cut_short |= has_opencl;
         return false;
     }
     if (has_opencl || traits.size <= SMALL_FUNCTION)
@@ -148,16 +148,17 @@ static const IrFunction *definition_of(Machine *m, const Invocation *call)
 // A helper that ends the program after a guess of ours, such as whether a file opened, is taken to return.
 static Value follow(Machine *m, const Invocation *call, const IrFunction *function)
 {
-    const Text *opened_before = m->opened_path;
-    uint32_t doubts = m->doubts;
+    const Text *opened_before = m->library.opened_path;
+    uint32_t doubts = m->symbols.doubts;
     Value result = run_function(m, call, function);
     if (function_flags(m, function) & TRAIT_OPENCL)
         return result;
-    if (m->flow == FLOW_EXIT && m->doubts != doubts && !m->has_failed) {
-        m->flow = FLOW_NEXT;
+    if (m->control.flow == FLOW_EXIT && m->symbols.doubts != doubts && !has_failed(m)) {
+        m->control.flow = FLOW_NEXT;
         result = skip_function(m, call, function);
     }
-    return m->opened_path != opened_before ? suppose_read(m, call, result, m->opened_path) : result;
+    return m->library.opened_path != opened_before ? suppose_read(m, call, result, m->library.opened_path)
+                                                   : result;
 }
 
 static Value pass_over(Machine *m, const Invocation *call, const IrFunction *function)

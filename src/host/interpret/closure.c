@@ -36,15 +36,15 @@ Value evaluate_lambda(Machine *m, const IrNode *node)
             initialize(m, slot, capture->var->type, capture->children[0]);
         closure->captures[closure->count++] = (Capture){capture->var, block};
     }
-    LIST_PUSH(&m->arena, &m->closures, closure);
-    lambda.number = number_of(m->closures.count);
+    LIST_PUSH(&m->arena, &m->memory.closures, closure);
+    lambda.number = number_of(m->memory.closures.count);
     return lambda;
 }
 
 const Closure *closure_of(const Machine *m, Value function)
 {
     int64_t number = function.kind == VALUE_FUNCTION ? function.number.constant : 0;
-    return number > 0 && number <= m->closures.count ? m->closures.items[number - 1] : NULL;
+    return number > 0 && number <= m->memory.closures.count ? m->memory.closures.items[number - 1] : NULL;
 }
 
 HostBlock *captured_block(const Closure *closure, const IrVar *var)

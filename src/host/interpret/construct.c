@@ -44,20 +44,79 @@ void construct(Machine *m, Value object, const IrNode *node)
     }
 }
 
+// What it takes to pass an argument, in C++'s order of preference.
+typedef enum { FIT_EXACT, FIT_STANDARD, FIT_BY_CONSTRUCTOR = 16, FIT_NONE = 1024 } Fit;
+
+static Fit fit_of(const IrType *given, const IrType *wanted)
+{
+    wanted = wanted->kind == TYPE_REFERENCE ? wanted->target : wanted;
+    if (given->name == wanted->name)
+        return FIT_EXACT;
+    if (given->kind == TYPE_UNKNOWN || wanted->kind == TYPE_UNKNOWN)
+        return FIT_BY_CONSTRUCTOR;
+    bool is_address = given->kind == TYPE_POINTER || given->kind == TYPE_ARRAY;
+    if (wanted->kind == TYPE_RECORD && given->kind == TYPE_RECORD)
+        return derives_from(given, wanted) || (given->handle && given->handle == wanted->handle)
+                   ? FIT_STANDARD
+                   : FIT_NONE;
+    if (wanted->kind == TYPE_RECORD)
+        return is_address && is_string_class(wanted) ? FIT_BY_CONSTRUCTOR : FIT_NONE;
+    if (given->kind == TYPE_RECORD ||
+        (wanted->kind == TYPE_HANDLE && given->handle && given->handle != wanted->handle))
+        return FIT_NONE;
+    bool wants_address = wanted->kind == TYPE_POINTER || wanted->kind == TYPE_HANDLE;
+    return wants_address == (is_address || given->kind == TYPE_HANDLE) ? FIT_STANDARD : FIT_BY_CONSTRUCTOR;
+}
+
+static unsigned cost_of(const IrFunction *constructor, const Invocation *forwarder, uint32_t first)
+{
+    uint32_t given = forwarder->count - first;
+    unsigned cost = given < constructor->param_count ? 0 : FIT_NONE;
+    for (uint32_t i = 1; i < constructor->param_count; i++)
+        cost += i <= given ? fit_of(argument_type(forwarder, first + i - 1), constructor->vars[i]->type)
+                : constructor->vars[i]->initializer ? 0
+                                                    : FIT_NONE;
+    return cost;
+}
+
+// The compiler made this choice in a library's code, which we do not have. NULL where we cannot repeat it.
+static const IrFunction *choose_constructor(Machine *m, const IrType *type, const Invocation *forwarder,
+                                            uint32_t first)
+{
+    g_autoptr(GPtrArray) constructors = linker_constructors(m->world->linker, type, m->frame->function->unit);
+    const IrFunction *best = NULL;
+    unsigned least = FIT_NONE;
+    bool is_tied = false;
+    for (guint i = 0; i < constructors->len; i++) {
+        const IrFunction *constructor = constructors->pdata[i];
+        unsigned cost = cost_of(constructor, forwarder, first);
+        is_tied = cost >= least && (is_tied || (cost == least && best && best->link != constructor->link));
+        best = cost < least ? constructor : best;
+        least = MIN(least, cost);
+    }
+    return is_tied ? NULL : best;
+}
+
 void construct_from(Machine *m, Value object, const IrType *type, const Invocation *forwarder, uint32_t first)
 {
-    uint32_t count = forwarder->count - first + 1;
-    const IrFunction *constructor = linker_constructor(
-        m->world->linker, type, count, argument_type(forwarder, first), m->frame->function->unit);
+    const IrFunction *constructor = choose_constructor(m, type, forwarder, first);
     fill_memory(m, object, size_of(type), FILL_UNKNOWN, NULL);
     if (!constructor || object.kind != VALUE_POINTER) {
         lose_arguments(m, forwarder, first, SIGHT_MAY_KEEP);
         return;
     }
+    uint32_t count = constructor->param_count, given_count = forwarder->count - first;
     Invocation call = {forwarder->node, constructor, count, ARENA_ARRAY(&m->arena, Passed, count),
                        ARENA_ARRAY(&m->arena, const IrNode *, count)};
     call.arguments[0].value = object;
-    for (uint32_t i = 1; i < count; i++) {
+    for (uint32_t i = given_count + 1; i < count; i++) {
+        const IrVar *parameter = constructor->vars[i];
+        call.written[i] = parameter->initializer;
+        call.arguments[i].value = parameter->type->kind == TYPE_REFERENCE
+                                      ? fresh_value(m, parameter->type)
+                                      : evaluate(m, parameter->initializer);
+    }
+    for (uint32_t i = 1; i <= given_count; i++) {
         const IrType *wanted = constructor->vars[i]->type, *given = argument_type(forwarder, first + i - 1);
         call.arguments[i] = forwarder->arguments[first + i - 1];
         call.written[i] = forwarder->written[first + i - 1];

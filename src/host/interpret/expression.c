@@ -9,6 +9,7 @@
 #include "host/interpret/initialize.h"
 #include "host/interpret/lvalue.h"
 #include "host/interpret/statement.h"
+#include "host/interpret/weak.h"
 #include "host/memory/escape.h"
 #include "host/memory/join.h"
 #include "host/memory/lifetime.h"
@@ -16,17 +17,6 @@
 #include "host/memory/variables.h"
 
 #include <math.h>
-
-// As code that may or may not run.
-static Value evaluate_weakly(Machine *m, const IrNode *node)
-{
-    uint32_t weak_before = m->weak_before;
-    m->weak_before = m->serial;
-    Value value = evaluate(m, node);
-    m->weak_before = weak_before;
-    survive_exit(m);
-    return value;
-}
 
 static Value evaluate_logical(Machine *m, const IrNode *node)
 {
@@ -37,10 +27,12 @@ static Value evaluate_logical(Machine *m, const IrNode *node)
     if (truth == TRUTH_NO)
         return (Value){VALUE_INT, .number = number_of(!is_and), .status = left.status};
 
-    Value right = as_condition(m, (truth == TRUTH_YES ? evaluate : evaluate_weakly)(m, node->children[1]));
-    Number both = logical_and(m, truth == TRUTH_YES ? number_of(1) : goes_on.number,
-                              is_and ? right.number : logical_not(m, right.number));
-    return (Value){VALUE_INT, .number = is_and ? both : logical_not(m, both),
+    Value right = as_condition(m, truth == TRUTH_YES ? evaluate(m, node->children[1])
+                                                     : evaluate_weakly(m, node->children[1], goes_on.number));
+    Number both = number_and(truth == TRUTH_YES ? number_of(1) : goes_on.number,
+                             is_and ? right.number : number_not(right.number));
+    both = number_of_value(m, value_of_number(both));
+    return (Value){VALUE_INT, .number = is_and ? both : number_not(both),
                    .status = left.status ? left.status : right.status};
 }
 
@@ -50,13 +42,13 @@ static Value evaluate_conditional(Machine *m, const IrNode *node)
     Truth truth = decide(m, &(Branch){node, condition, node->children[1], node->children[2]});
     if (truth != TRUTH_UNKNOWN)
         return evaluate(m, node->children[truth == TRUTH_YES ? 1 : 2]);
-    Value first = evaluate_weakly(m, node->children[1]);
-    Value second = evaluate_weakly(m, node->children[2]);
+    Value first = evaluate_weakly(m, node->children[1], condition.number);
+    Value second = evaluate_weakly(m, node->children[2], number_not(condition.number));
     // `c ? 1 : 0` is still the condition.
     if (first.kind == VALUE_INT && second.kind == VALUE_INT && number_is(first.number, 1) &&
         value_is_null(second))
         return as_boolean(m, condition);
-    return join_values(m, first, second, node->type);
+    return join_values(m, number_not(condition.number), second, first, node->type);
 }
 
 static Value evaluate_binary(Machine *m, const IrNode *node)
@@ -107,11 +99,12 @@ static Value evaluate_unknown(Machine *m, const IrNode *node)
             lose_sight(m, is_lvalue(part) && !stays_put(part) ? locate(m, part) : evaluate(m, part),
                        SIGHT_ANYTHING);
     }
+    m->unseen.calls += node == m->frame->statement;
     if (node->count && !prints)
         run_unseen_code(m);
     // With no arguments, this may be what prints the usage and exits.
     if (m->world->has_no_arguments && !prints && node == m->frame->statement)
-        m->flow = FLOW_STOP;
+        m->control.flow = FLOW_STOP;
     return fresh_value(m, node->type);
 }
 
@@ -174,7 +167,7 @@ static Value compute(Machine *m, const IrNode *node)
     case IR_VA_ARG:
         return evaluate_va_arg(m, node);
     case IR_THROW:
-        m->flow = FLOW_EXIT;
+        m->control.flow = FLOW_EXIT;
         return unknown_value();
     case IR_BLOCK:
         return execute_for_value(m, node);

@@ -10,11 +10,22 @@
 #include "host/memory/references.h"
 #include "host/memory/variables.h"
 
+// Where nothing calls an entry point its callers are a library's users. Else they are code that we failed to
+// follow.
+static Freedom freedom_of_parameters(const Machine *m, const Invocation *call, const IrFunction *function)
+{
+    if (call->node || function->is_lambda || function->is_internal || is_called(m->world->survey, function))
+        return FREEDOM_GUESS;
+    return is_main(function) ? FREEDOM_INPUT : FREEDOM_LATENT;
+}
+
 static void bind_parameters(Machine *m, const Invocation *call, const IrFunction *function)
 {
     for (uint32_t i = 0; i < function->param_count; i++) {
         const IrVar *parameter = function->vars[i];
-        Value value = i < call->count ? passed(call, i) : fresh_value(m, parameter->type);
+        Value value = i < call->count
+                          ? passed(call, i)
+                          : any_value(m, parameter->type, freedom_of_parameters(m, call, function));
         if (!call->node && i == 0 && m->world->has_no_arguments)
             value = value_of_int(1);
         if (!call->node)
@@ -58,13 +69,13 @@ Value run_function(Machine *m, const Invocation *call, const IrFunction *functio
         .passed = call->arguments,
         .passed_count = call->count,
         .result = is_scalar(function->result) ? unknown_value() : temporary(m, function->result),
-        .forks = !m->weak_before && function_flags(m, function) & TRAIT_OPENCL,
+        .forks = !m->weak.before && function_flags(m, function) & TRAIT_OPENCL,
         .loop = caller->loop,
     };
-    frame.first_serial = m->serial;
-    uint32_t weak_before = m->weak_before;
-    bool may_have_broken = m->may_have_broken, may_have_continued = m->may_have_continued;
-    m->may_have_broken = m->may_have_continued = false;
+    frame.first_serial = m->memory.serial;
+    Weakness weak = m->weak;
+    bool may_have_broken = m->loops.may_have_broken, may_have_continued = m->loops.may_have_continued;
+    m->loops.may_have_broken = m->loops.may_have_continued = false;
     m->frame = &frame;
 
     Scope scope = open_scope(m);
@@ -72,15 +83,15 @@ Value run_function(Machine *m, const Invocation *call, const IrFunction *functio
     execute(m, function->body);
     if (!site)
         lose_sight(m, frame.result, SIGHT_MAY_KEEP);
-    close_scope(m, scope, is_running(m) ? function->body : m->jump);
-    if (!has_ended(m) || (m->flow == FLOW_EXIT && frame.may_have_returned))
-        m->flow = FLOW_NEXT;
+    close_scope(m, scope, is_running(m) ? function->body : m->control.jump);
+    if (!has_ended(m) || (m->control.flow == FLOW_EXIT && frame.may_have_returned))
+        m->control.flow = FLOW_NEXT;
 
     m->frame = caller;
-    m->entering = NULL;
-    m->weak_before = weak_before;
-    m->may_have_broken = may_have_broken;
-    m->may_have_continued = may_have_continued;
+    m->control.entering = NULL;
+    m->weak = weak;
+    m->loops.may_have_broken = may_have_broken;
+    m->loops.may_have_continued = may_have_continued;
     return site ? take_result(m, &frame, call->node) : unknown_value();
 }
 

@@ -2,14 +2,15 @@
 #include "host/interpret/machine.h"
 
 #include "host/interpret/frame.h"
-#include "host/interpret/opaque.h"
+#include "host/interpret/symbols.h"
+#include "host/interpret/weak.h"
 #include "host/memory/references.h"
 #include "host/opencl/status.h"
 
-// What follows a supposed failure is judged apart from the same code after success.
+// What follows a supposed failure is judged by itself.
 uint64_t place_of(const Machine *m, const IrNode *node)
 {
-    return hash_mix(m->frame->place + m->has_failed, (uintptr_t)node);
+    return hash_mix(m->frame->place + m->calls.failed_place, (uintptr_t)node);
 }
 
 Site *site_at(Machine *m, const IrNode *node)
@@ -21,50 +22,45 @@ Site *site_at(Machine *m, const IrNode *node)
     return site;
 }
 
-void emit(Machine *m, const Step *step)
+void emit(Machine *m, Step step)
 {
-    m->model_has_changed = true;
-    if (!has_ended(m))
-        model_step(m->model, step);
+    m->unseen.model_has_changed = true;
+    if (has_ended(m))
+        return;
+    step.is_aftermath = has_failed(m) && !m->calls.is_handling;
+    evidence_step(m->world->evidence, step.site, m->weak.guard, m->weak.freedom);
+    model_step(m->model, &step);
 }
 
-int64_t run_path(World *world, Checker *checker, const IrFunction *entry)
+int64_t run_path(World *world, const IrFunction *entry)
 {
     Frame outside = {entry, .place = hash_mix(world->has_no_arguments, (uintptr_t)entry)};
     Machine machine = {
         world,
-        checker,
-        checker ? checker_begin_path(checker, world->kernels) : model_new(world->kernels, (Observer){0}),
         entry,
-        .numbers = number_pool_new(),
+        model_new(world->kernels, world->observer),
         .frame = &outside,
-        .steps_left = STEPS_FOR_A_PATH,
-        .serial = 1,
-        .rows = g_hash_table_new(NULL, NULL),
-        .statics = g_hash_table_new(NULL, NULL),
-        .ranges = g_hash_table_new(NULL, NULL),
-        .opaque = opaque_table_new(),
+        .budget = {STEPS_FOR_A_PATH},
+        .symbols = symbols_new(),
+        .weak = strong(),
+        .memory = {.serial = 1, .statics = g_hash_table_new(NULL, NULL)},
+        .library = {g_hash_table_new(NULL, NULL)},
     };
     Machine *m = &machine;
+    evidence_begin_path(world->evidence, m->symbols.path);
 
     call_entry(m, entry);
     if (is_main(entry))
-        emit(m, &(Step){STEP_EXIT, site_at(m, entry->body)});
-    if (m->was_cut_short)
+        emit(m, (Step){STEP_EXIT, site_at(m, entry->body)});
+    if (m->budget.was_cut_short)
         reach_cut_short(world->reach, entry);
-    if (checker) {
-        vouch_for_held_objects(m);
-        excuse_expected_failures(m);
-        checker_end_path(checker);
-    } else {
-        model_free(m->model);
-    }
+    vouch_for_held_objects(m);
+    excuse_expected_failures(m);
 
-    g_hash_table_unref(m->rows);
-    g_hash_table_unref(m->statics);
-    g_hash_table_unref(m->ranges);
-    g_hash_table_unref(m->opaque);
-    number_pool_free(m->numbers);
+    model_free(m->model);
+    g_hash_table_unref(m->library.rows);
+    g_hash_table_unref(m->memory.statics);
+    symbols_free(&m->symbols);
     arena_clear(&m->arena);
-    return explorer_charge(world->explorer, STEPS_FOR_A_PATH - m->steps_left);
+    return STEPS_FOR_A_PATH - m->budget.steps_left;
 }

@@ -1,7 +1,6 @@
 #include "host/interpret/setting.h"
 
-#include "host/interpret/condition.h"
-#include "host/interpret/opaque.h"
+#include "host/interpret/symbols.h"
 
 typedef struct {
     uint64_t key;
@@ -33,7 +32,7 @@ Number setting_behind(Machine *m, const IrNode *condition)
     condition = ir_without_casts(condition);
     if (condition && condition->kind == IR_UNARY && condition->op == OP_NOT) {
         Number setting = setting_behind(m, condition->children[0]);
-        return number_is_unknown(setting) ? setting : number_compare(m, OP_EQ, setting, number_of(0));
+        return number_is_unknown(setting) ? setting : number_apply(OP_EQ, setting, number_of(0));
     }
     const IrFunction *callee = condition && condition->kind == IR_CALL ? ir_callee(condition) : NULL;
     if (!callee || condition->api || function_flags(m, callee) & TRAIT_OPENCL)
@@ -43,5 +42,6 @@ Number setting_behind(Machine *m, const IrNode *condition)
         ir_walk(condition->children[i], add_to_question, &question);
     if (!question.has_name || question.may_vary)
         return number_unknown();
-    return opaque_result(m, OPAQUE_SETTING, number_of((int64_t)(question.key >> 2)), number_of(0));
+    return opaque_result(m, (Opaque){OPAQUE_SETTING, number_of((int64_t)(question.key >> 2))}, FREEDOM_GUESS,
+                         ANY_INTEGER);
 }

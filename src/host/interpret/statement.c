@@ -7,6 +7,7 @@
 #include "host/interpret/initialize.h"
 #include "host/interpret/loop.h"
 #include "host/interpret/lvalue.h"
+#include "host/interpret/weak.h"
 #include "host/memory/join.h"
 #include "host/memory/lifetime.h"
 #include "host/memory/references.h"
@@ -50,15 +51,15 @@ static uint32_t child_with_label(const Machine *m, const IrNode *node, const IrN
 static void execute_children(Machine *m, const IrNode *block, uint32_t end)
 {
     const IrNode *statement = m->frame->statement;
-    uint32_t index = m->entering ? child_with_label(m, block, m->entering) : 0;
+    uint32_t index = m->control.entering ? child_with_label(m, block, m->control.entering) : 0;
     for (int backward_jumps = 0; index < end && is_running(m);) {
         m->frame->statement = block->children[index];
         execute(m, block->children[index++]);
-        uint32_t target = m->flow == FLOW_GOTO ? child_with_label(m, block, m->jump) : end;
+        uint32_t target = m->control.flow == FLOW_GOTO ? child_with_label(m, block, m->control.jump) : end;
         if (target >= end)
             continue;
-        m->flow = target < index && ++backward_jumps > MAX_BACKWARD_JUMPS ? FLOW_STOP : FLOW_NEXT;
-        m->entering = label_within(m, block->children[target], m->jump);
+        m->control.flow = target < index && ++backward_jumps > MAX_BACKWARD_JUMPS ? FLOW_STOP : FLOW_NEXT;
+        m->control.entering = label_within(m, block->children[target], m->control.jump);
         index = target;
     }
     m->frame->statement = statement;
@@ -68,7 +69,7 @@ static void execute_block(Machine *m, const IrNode *block)
 {
     Scope scope = open_scope(m);
     execute_children(m, block, block->count);
-    close_scope(m, scope, is_running(m) ? block : m->jump);
+    close_scope(m, scope, is_running(m) ? block : m->control.jump);
 }
 
 Value execute_for_value(Machine *m, const IrNode *block)
@@ -87,60 +88,68 @@ Value test_condition(Machine *m, const IrNode *condition)
     return value;
 }
 
-// Runs a statement that may or may not run. Whatever a jump in it would have skipped is weak as well.
-static void execute_weakly(Machine *m, const IrNode *node)
-{
-    uint32_t weak_before = m->weak_before;
-    m->weak_before = m->serial;
-    execute(m, node);
-    survive_exit(m);
-    if (has_ended(m))
-        return;
-    m->may_have_broken |= m->flow == FLOW_BREAK;
-    m->frame->may_have_returned |= m->flow == FLOW_RETURN || m->flow == FLOW_GOTO;
-    m->may_have_continued |= m->flow == FLOW_CONTINUE;
-    m->flow = FLOW_NEXT;
-    m->entering = NULL;
-    if (m->may_have_broken || m->may_have_continued)
-        return;
-    m->weak_before = MAX(weak_before, m->frame->may_have_returned ? m->frame->first_serial : 0);
-}
-
 static void execute_if(Machine *m, const IrNode *node)
 {
     const IrNode *yes = ir_child(node, 1), *no = ir_child(node, 2);
-    if (m->entering) {
-        execute(m, label_within(m, yes, m->entering) ? yes : no);
+    if (m->control.entering) {
+        execute(m, label_within(m, yes, m->control.entering) ? yes : no);
         return;
     }
-    Truth truth = decide(m, &(Branch){node, test_condition(m, node->children[0]), yes, no});
-    if (truth != TRUTH_UNKNOWN) {
-        execute(m, truth == TRUTH_YES ? yes : no);
+    Branch branch = {node, test_condition(m, node->children[0]), yes, no};
+    Truth truth = decide(m, &branch);
+    Number condition = branch.condition.number;
+    if (truth == TRUTH_UNKNOWN) {
+        execute_weakly(m, yes, condition, number_freedom(condition));
+        execute_weakly(m, no, number_not(condition), number_freedom(condition));
         return;
     }
-    execute_weakly(m, yes);
-    execute_weakly(m, no);
+    uint32_t unseen_calls = m->unseen.calls;
+    bool was_handling = m->calls.is_handling;
+    m->calls.is_handling |=
+        branch.condition.status && branch.condition.status->place == m->calls.failed_place;
+    execute(m, truth == TRUTH_YES ? yes : no);
+    m->calls.is_handling = was_handling;
+    if (branch.decision && m->unseen.calls != unseen_calls)
+        evidence_distrust(m->world->evidence, branch.decision - 1);
 }
 
 Breakable enter_breakable(Machine *m, const IrNode *node)
 {
-    Breakable outer = {m->weak_before, m->frame->forks, m->may_have_broken, m->may_have_continued};
+    Loops *loops = &m->loops;
+    Breakable outer = {m->weak, m->frame->forks, loops->may_have_broken, loops->may_have_continued,
+                       loops->could_have_broken};
     m->frame->forks &= (flags_of(m, node) & TRAIT_OPENCL) != 0;
-    m->may_have_broken = m->may_have_continued = false;
+    loops->may_have_broken = loops->may_have_continued = loops->could_have_broken = false;
     return outer;
 }
 
-void leave_breakable(Machine *m, Breakable outer)
+// A function that has to do with OpenCL cannot go on weakly. Where it may have found a result, that is a path
+// of its own.
+static void settle_return(Machine *m, const IrNode *node)
 {
-    if (m->flow == FLOW_BREAK)
-        m->flow = FLOW_NEXT;
+    static const uint8_t ways[] = {WAY_LIKELY, WAY_OUT};
+    Frame *frame = m->frame;
+    frame->may_have_returned = false;
+    if (is_running(m) && frame->site && frame->has_result &&
+        !(flags_of(m, node) & (TRAIT_GOES_TO | TRAIT_OPENCL)) &&
+        take_fork(m, (Fork){place_of(m, node), node, G_N_ELEMENTS(ways), ways}, number_of(1), FREEDOM_GUESS,
+                  NULL))
+        m->control = (Control){FLOW_RETURN, node};
+    else
+        frame->has_result = false;
+}
+
+void leave_breakable(Machine *m, const IrNode *node, Breakable outer)
+{
+    if (m->control.flow == FLOW_BREAK)
+        m->control.flow = FLOW_NEXT;
     m->frame->forks = outer.forks;
-    m->may_have_broken = outer.may_have_broken;
-    m->may_have_continued = outer.may_have_continued;
-    // A function that has to do with OpenCL goes on as the path that did not return.
-    if (outer.forks && m->flow != FLOW_RETURN)
-        m->frame->may_have_returned = m->frame->has_result = false;
-    m->weak_before = MAX(outer.weak_before, m->frame->may_have_returned ? m->frame->first_serial : 0);
+    m->loops.may_have_broken = outer.may_have_broken;
+    m->loops.may_have_continued = outer.may_have_continued;
+    m->loops.could_have_broken = outer.could_have_broken;
+    if (outer.forks && m->frame->may_have_returned && m->control.flow != FLOW_RETURN)
+        settle_return(m, node);
+    restore_weakness(m, outer.weak);
 }
 
 static void execute_switch(Machine *m, const IrNode *node)
@@ -148,31 +157,32 @@ static void execute_switch(Machine *m, const IrNode *node)
     const IrNode *body = ir_child(node, 1);
     if (!body)
         return;
-    bool is_chosen = m->entering || choose_case(m, node, evaluate(m, node->children[0]), &m->entering);
+    Value value = m->control.entering ? unknown_value() : evaluate(m, node->children[0]);
+    bool is_chosen = m->control.entering || choose_case(m, node, value, &m->control.entering);
     Breakable outer = enter_breakable(m, node);
     if (is_chosen) {
         m->frame->forks = outer.forks;
-        if (m->entering)
+        if (m->control.entering)
             execute(m, body);
     } else {
-        m->entering = NULL;
-        m->doubts++;
+        m->control.entering = NULL;
+        m->symbols.doubts++;
         for (uint32_t i = 0; i < body->count; i++)
-            execute_weakly(m, body->children[i]);
+            execute_weakly(m, body->children[i], number_unknown(), number_freedom(value_number(value)));
     }
-    m->entering = NULL;
+    m->control.entering = NULL;
     // A `continue` belongs to the loop around the switch, whose pass is weak from here on.
-    if (m->may_have_continued) {
+    if (m->loops.may_have_continued) {
         outer.may_have_continued = true;
-        outer.weak_before = m->weak_before;
+        outer.weak = m->weak;
     }
-    leave_breakable(m, outer);
+    leave_breakable(m, node, outer);
 }
 
 // Calls succeed, so no handler runs.
 static void execute_try(Machine *m, const IrNode *node)
 {
-    const Status *before = m->statuses;
+    const Status *before = m->calls.statuses;
     execute(m, node->children[0]);
     excuse_expected_exceptions(m, node, before);
 }
@@ -187,7 +197,7 @@ static void execute_return(Machine *m, const IrNode *node)
         initialize(m, frame->result, type, source);
     } else if (source) {
         Value value = type->kind == TYPE_REFERENCE ? locate(m, source) : evaluate(m, source);
-        value = frame->has_result ? join_values(m, frame->result, value, type) : value;
+        value = frame->has_result ? join_values(m, m->weak.guard, value, frame->result, type) : value;
         // The caller lets go of this hold once it has the value.
         value.is_wrapped |= value.kind == VALUE_HANDLE && type->kind == TYPE_RECORD;
         add_holder(m, value, NULL);
@@ -199,8 +209,8 @@ static void execute_return(Machine *m, const IrNode *node)
 static void jump(Machine *m, const IrNode *node, Flow flow)
 {
     if (is_running(m)) {
-        m->flow = flow;
-        m->jump = node;
+        m->control.flow = flow;
+        m->control.jump = node;
     }
 }
 
@@ -242,7 +252,7 @@ void execute(Machine *m, const IrNode *node)
         break;
     case IR_CASE:
     case IR_LABEL:
-        m->entering = m->entering == node ? NULL : m->entering;
+        m->control.entering = m->control.entering == node ? NULL : m->control.entering;
         execute(m, ir_child(node, node->kind == IR_CASE));
         break;
     case IR_GOTO:

@@ -13,9 +13,9 @@ Value test_condition(Machine *m, const IrNode *condition);
 
 // A loop or a switch, within which paths fork only if it has to do with OpenCL.
 typedef struct {
-    uint32_t weak_before;
-    bool forks, may_have_broken, may_have_continued;
+    Weakness weak;
+    bool forks, may_have_broken, may_have_continued, could_have_broken;
 } Breakable;
 
 Breakable enter_breakable(Machine *m, const IrNode *node);
-void leave_breakable(Machine *m, Breakable outer);
+void leave_breakable(Machine *m, const IrNode *node, Breakable outer);

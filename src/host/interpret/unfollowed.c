@@ -7,8 +7,6 @@
 #include "host/memory/variables.h"
 #include "host/opencl/callbacks.h"
 
-enum { MOST_LENT = 32 }; // a callback is taken to be one of the latest
-
 typedef struct {
     Machine *m;
     const IrFunction *lambda;
@@ -55,18 +53,19 @@ void lose_guarded(Machine *m, const IrFunction *lambda)
 static void lend(Machine *m, const Invocation *call, Value callback)
 {
     Value last = passed(call, call->count - 1);
-    LIST_PUSH(&m->arena, &m->lent, callback);
+    LIST_PUSH(&m->arena, &m->unseen.lent, callback);
     if (last.kind == VALUE_POINTER && !callback.function->is_lambda)
-        LIST_PUSH(&m->arena, &m->lent, last);
+        LIST_PUSH(&m->arena, &m->unseen.lent, last);
 }
 
 Value call_back(Machine *m, const Invocation *call)
 {
-    for (uint32_t i = m->lent.count - MIN(m->lent.count, MOST_LENT); i < m->lent.count; i++) {
-        if (m->lent.items[i].kind == VALUE_FUNCTION)
-            lose_callback(m, m->lent.items[i]);
+    for (uint32_t i = m->unseen.lent.count - MIN(m->unseen.lent.count, MOST_LENT); i < m->unseen.lent.count;
+         i++) {
+        if (m->unseen.lent.items[i].kind == VALUE_FUNCTION)
+            lose_callback(m, m->unseen.lent.items[i]);
         else
-            lose_sight(m, m->lent.items[i], SIGHT_ANYTHING);
+            lose_sight(m, m->unseen.lent.items[i], SIGHT_ANYTHING);
     }
     return call_unseen(m, call);
 }
@@ -92,7 +91,7 @@ void lose_arguments(Machine *m, const Invocation *call, uint32_t first, Sight si
 Value call_unknown_library(Machine *m, const Invocation *call)
 {
     if (call->callee->is_noreturn)
-        m->flow = FLOW_EXIT;
+        m->control.flow = FLOW_EXIT;
     lose_arguments(m, call, 0, SIGHT_ANYTHING);
     // An extension or a library that is given a queue may order or finish what is on it.
     for (uint32_t i = 0; i < call->count; i++)
@@ -109,7 +108,7 @@ Value skip_function(Machine *m, const Invocation *call, const IrFunction *functi
     if (flags & (TRAIT_OPENCL | TRAIT_SETS_GLOBALS))
         run_skipped_code(m, sight);
     if (flags & TRAIT_ENDS_PROGRAM)
-        m->flow = FLOW_EXIT;
+        m->control.flow = FLOW_EXIT;
     return fresh_result(m, call);
 }
 
@@ -135,16 +134,27 @@ static bool is_told_of_failure(const Invocation *call)
     return false;
 }
 
+static void lend_texts(Machine *m, const Invocation *call)
+{
+    for (uint32_t i = 0; i < call->count; i++) {
+        const IrType *type = parameter_type(call, i), *data = value_element(passed(call, i));
+        if (data && data->size == 1 && type && type->kind == TYPE_POINTER && !type->target->is_const)
+            LIST_PUSH(&m->arena, &m->unseen.texts, passed(call, i).block);
+    }
+}
+
 Value call_unseen(Machine *m, const Invocation *call)
 {
+    m->unseen.calls++;
     if ((call->callee && call->callee->is_noreturn) || (!is_logging(call) && is_told_of_failure(call)))
-        m->flow = FLOW_EXIT;
+        m->control.flow = FLOW_EXIT;
     // With no arguments, this may be what prints the usage and exits.
     if (m->world->has_no_arguments && !is_logging(call))
-        m->flow = FLOW_STOP;
+        m->control.flow = FLOW_STOP;
     if (!is_logging(call)) {
         lose_arguments(m, call, 0, SIGHT_ANYTHING);
         run_unseen_code(m);
+        lend_texts(m, call);
     }
     return fresh_result(m, call);
 }

@@ -102,9 +102,9 @@ void give(ApiRequest *request, ApiRole role, Value value, const IrNode *node)
 
 static Object *default_object(Machine *m, HandleKind kind)
 {
-    if (m->defaults[kind])
-        return m->defaults[kind];
-    Object *object = m->defaults[kind] = model_foreign(m->model, kind, NULL);
+    if (m->handles.defaults[kind])
+        return m->handles.defaults[kind];
+    Object *object = m->handles.defaults[kind] = model_foreign(m->model, kind, NULL);
     object->is_default = true;
     if (kind == HANDLE_QUEUE)
         object->context = object_pin(default_object(m, HANDLE_CONTEXT));

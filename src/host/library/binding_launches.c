@@ -2,6 +2,7 @@
 #include "host/library/bindings.h"
 
 #include "host/interpret/initialize.h"
+#include "host/interpret/unfollowed.h"
 #include "host/memory/memory.h"
 
 #include <string.h>
@@ -165,6 +166,9 @@ static Value set_argument(Machine *m, const Invocation *call)
     Value kernel = unwrap(m, passed(call, 0), HANDLE_KERNEL);
     if (call->count == 3)
         return set_typed_argument(m, call, 2, call->arguments[1], kernel);
+    // The compiler has dropped an argument that it could not make sense of.
+    if (call->count < 3)
+        return call_unknown_library(m, call);
     ApiRequest request = binding_request(m, API_clSetKernelArg, call);
     for (uint32_t i = 0; i < MIN(call->count, 4); i++)
         request.arguments[i] = call->arguments[i];

@@ -203,7 +203,7 @@ static Value set_wrapper(Machine *m, const Invocation *call, HandleKind kind)
     }
     handle = as_handle(m, handle, kind);
     Truth retains = call->count > 2 && call->written[2]->kind != IR_UNKNOWN
-                        ? truth_of(m, number_argument(m, call, 2))
+                        ? path_truth(m->symbols.path, number_argument(m, call, 2))
                         : TRUTH_NO;
     // Devices are retained by their wrapper whatever it is told, or not counted at all.
     if (handle.kind == VALUE_HANDLE && (retains == TRUTH_UNKNOWN || kind <= HANDLE_DEVICE))
@@ -310,7 +310,7 @@ Value call_bindings(Machine *m, const Invocation *call)
         return call->callee->result->kind == TYPE_REFERENCE ? result : unwrap(m, result, kind);
     }
     if (is_named(call, "setDefault") && argument_type(call, 0)->handle)
-        m->defaults[argument_type(call, 0)->handle] = value_object(argument(m, call, 0));
+        m->handles.defaults[argument_type(call, 0)->handle] = value_object(argument(m, call, 0));
     if (has_parameter(call, "startIterator"))
         return is_named(call, "copy") ? copy_range(m, call) : make_buffer_of_range(m, call);
     if (is_named(call, "Program") && (has_parameter(call, "source") || has_parameter(call, "sources")))

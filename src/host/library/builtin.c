@@ -9,9 +9,9 @@
 
 GHashTable *builtins_new(void)
 {
-    const BuiltinRow *const tables[] = {memory_builtins, string_builtins,    file_builtins,
-                                        misc_builtins,   container_builtins, string_class_builtins,
-                                        utility_builtins};
+    const BuiltinRow *const tables[] = {memory_builtins,       string_builtins, file_builtins,
+                                        misc_builtins,         input_builtins,  container_builtins,
+                                        string_class_builtins, utility_builtins};
     GHashTable *builtins = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     for (size_t t = 0; t < G_N_ELEMENTS(tables); t++)
         for (const BuiltinRow *row = tables[t]; row->names; row++) {
@@ -47,10 +47,10 @@ static const BuiltinRow *find_row(const World *world, const IrFunction *function
 
 Builtin find_builtin(Machine *m, const IrFunction *function)
 {
-    const BuiltinRow *row = g_hash_table_lookup(m->rows, function);
+    const BuiltinRow *row = g_hash_table_lookup(m->library.rows, function);
     if (!row) {
         row = find_row(m->world, function);
-        g_hash_table_insert(m->rows, (void *)function, (void *)row);
+        g_hash_table_insert(m->library.rows, (void *)function, (void *)row);
     }
     return row->run;
 }
@@ -110,7 +110,11 @@ Value data_argument(Machine *m, const Invocation *call, uint32_t index)
 Value fresh_result(Machine *m, const Invocation *call)
 {
     bool gives_reference = call->callee && call->callee->result->kind == TYPE_REFERENCE;
-    return fresh_value(m, gives_reference ? call->callee->result : call->node->type);
+    const IrType *type = gives_reference ? call->callee->result : call->node->type;
+    // The largest unsigned result means "not found", and is -1 once it is kept in an int.
+    if (type->kind == TYPE_INT && !type->is_signed && type->size >= sizeof(int32_t))
+        return value_of_number(new_symbol(m, FREEDOM_GUESS, (Interval){-1, type_interval(type).high}));
+    return fresh_value(m, type);
 }
 
 Value first_argument(Machine *m, const Invocation *call)

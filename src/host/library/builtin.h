@@ -1,7 +1,7 @@
 // Library functions whose effect the evaluator knows.
 #pragma once
 
-#include "host/interpret/machine.h"
+#include "host/interpret/symbols.h"
 
 #include <string.h>
 
@@ -26,7 +26,7 @@ typedef struct {
 
 // Each ends with an empty row.
 extern const BuiltinRow memory_builtins[], string_builtins[], file_builtins[], misc_builtins[],
-    container_builtins[], string_class_builtins[], utility_builtins[];
+    input_builtins[], container_builtins[], string_class_builtins[], utility_builtins[];
 
 GHashTable *builtins_new(void);
 // NULL where we know nothing of the function.

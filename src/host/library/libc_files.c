@@ -1,7 +1,7 @@
 // The C library's files. What is read from one is its whole content, as far as we care.
 #include "host/library/builtin.h"
 
-#include "host/interpret/condition.h"
+#include "host/interpret/symbols.h"
 #include "host/library/reading.h"
 #include "host/memory/memory.h"
 #include "host/memory/texts.h"
@@ -12,7 +12,7 @@ static Value open_file(Machine *m, Value name)
 {
     HostBlock *file = block_new(m, BLOCK_HEAP, number_unknown(), NULL, FILL_UNKNOWN);
     const Text *path = as_path(text_at(m, name));
-    m->opened_path = file->contents->path = path ? path : text_join(&m->arena, NULL, NULL);
+    m->library.opened_path = file->contents->path = path ? path : text_join(&m->arena, NULL, NULL);
     return pointer_to(file, NULL);
 }
 
@@ -36,7 +36,7 @@ static Value run_open(Machine *m, const Invocation *call)
 // A descriptor is taken to be that of the last file opened.
 static const Text *content_of(Machine *m, Value file)
 {
-    const Text *path = file.kind == VALUE_POINTER ? file.block->contents->path : m->opened_path;
+    const Text *path = file.kind == VALUE_POINTER ? file.block->contents->path : m->library.opened_path;
     return path ? text_of_file(m, path) : NULL;
 }
 

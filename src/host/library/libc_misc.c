@@ -1,7 +1,7 @@
 // The rest of the C library that matters: rounding, options, threads, variadic arguments and exits.
 #include "host/library/builtin.h"
 
-#include "host/interpret/condition.h"
+#include "host/interpret/symbols.h"
 #include "host/interpret/unfollowed.h"
 #include "host/memory/memory.h"
 
@@ -22,29 +22,18 @@ static Value run_print(Machine *m, const Invocation *call)
     return fresh_result(m, call);
 }
 
-static Value run_ceil(Machine *m, const Invocation *call)
+static Value run_round(Machine *m, const Invocation *call)
 {
-    return value_of_number(round_real(m, number_argument(m, call, 0), true));
-}
-
-static Value run_floor(Machine *m, const Invocation *call)
-{
-    return value_of_number(round_real(m, number_argument(m, call, 0), false));
+    Number real = number_argument(m, call, 0), whole = number_round_ratio(real, strstr(call->name, "ceil"));
+    return real.sum && number_equal(real, whole) ? fresh_integer(m) : value_of_number(whole);
 }
 
 static Value run_exit(Machine *m, const Invocation *call)
 {
-    if (value_is_null(argument(m, call, 0)) && !m->weak_before && is_main(m->entry))
-        emit(m, &(Step){STEP_EXIT, site_at(m, call->node)});
-    m->flow = FLOW_EXIT;
+    if (value_is_null(argument(m, call, 0)) && !m->weak.before && is_main(m->entry))
+        emit(m, (Step){STEP_EXIT, site_at(m, call->node)});
+    m->control.flow = FLOW_EXIT;
     return unknown_value();
-}
-
-// The table of options is constant, but the flags that it points to are set.
-static Value run_getopt(Machine *m, const Invocation *call)
-{
-    lose_sight(m, passed(call, 3), SIGHT_MAY_CHANGE);
-    return call_unknown_library(m, call);
 }
 
 // A va_list holds a pointer into a block that has one cell for each further argument.
@@ -52,7 +41,7 @@ static Value run_va_start(Machine *m, const Invocation *call)
 {
     const Frame *frame = m->frame;
     HostBlock *block = block_new(m, BLOCK_STACK, number_unknown(), NULL, FILL_UNKNOWN);
-    LIST_PUSH(&m->arena, &m->live, block);
+    LIST_PUSH(&m->arena, &m->memory.live, block);
     for (uint32_t i = frame->function->param_count; i < frame->passed_count; i++)
         put_cell(m, block,
                  (Cell){number_of((int64_t)(i - frame->function->param_count) * POINTER_SIZE), POINTER_SIZE,
@@ -73,10 +62,8 @@ const BuiltinRow misc_builtins[] = {
     {"printf fprintf puts fputs", run_print},
     {"vprintf vfprintf perror fflush fclose fseek rewind va_end", fresh_result},
     {"__builtin_expect", first_argument},
-    {"ceil ceilf ceill", run_ceil},
-    {"floor floorf floorl", run_floor},
+    {"ceil ceilf ceill floor floorf floorl", run_round},
     {"exit _exit quick_exit abort", run_exit},
-    {"getopt_long getopt_long_only", run_getopt},
     {"pthread_join thrd_join", call_back},
     {"va_start", run_va_start},
     {"va_copy", run_va_copy},

@@ -1,7 +1,7 @@
 // The C library's string functions, and printf's formats.
 #include "host/library/builtin.h"
 
-#include "host/interpret/opaque.h"
+#include "host/interpret/symbols.h"
 #include "host/memory/lifetime.h"
 #include "host/memory/memory.h"
 #include "host/memory/texts.h"
@@ -52,25 +52,15 @@ static Value run_strcat(Machine *m, const Invocation *call)
     return to;
 }
 
-// Comparing one unknown string with the same literal twice gives the same answer twice.
-static Number identity_of(Value pointer, const char *known)
-{
-    if (known)
-        return number_of(g_str_hash(known));
-    return pointer.kind == VALUE_POINTER
-               ? number_add(pointer.number,
-                            number_of((int64_t)hash_mix((uintptr_t)pointer.block, pointer.block->writes)))
-               : number_unknown();
-}
-
+// Only whether the strings are equal is followed, and one string cannot equal two others.
 static Value run_strcmp(Machine *m, const Invocation *call)
 {
     const char *a = text_known(&m->arena, text_argument(m, call, 0)),
                *b = text_known(&m->arena, text_argument(m, call, 1));
     if (a && b)
         return value_of_int(strcmp(a, b));
-    return value_of_number(opaque_result(m, OPAQUE_COMPARISON, identity_of(passed(call, 0), a),
-                                         identity_of(passed(call, 1), b)));
+    Number first = text_identity(m, passed(call, 0));
+    return value_of_number(number_sub(first, text_identity(m, passed(call, 1))));
 }
 
 // The values behind a format: the call's own, or those of a va_list.

@@ -1,9 +1,9 @@
 // std::vector, std::array and the maps. A vector's size is that of its block.
 #include "host/library/std_containers.h"
 
-#include "host/interpret/condition.h"
 #include "host/interpret/construct.h"
 #include "host/interpret/initialize.h"
+#include "host/interpret/symbols.h"
 #include "host/interpret/unfollowed.h"
 #include "host/library/std_strings.h"
 #include "host/memory/escape.h"
@@ -56,7 +56,7 @@ static HostBlock *new_vector(Machine *m, Value vector, const IrType *type, Numbe
 // Code that may run any number of times leaves the size unknown.
 static bool is_uncertain(const Machine *m, const HostBlock *block)
 {
-    return is_weak(m, block) || block->contents->serial < m->widened_since;
+    return is_weak(m, block) || block->contents->serial < m->loops.widened_since;
 }
 
 Value elements_of(Machine *m, Value container, const IrType *type, Number *count)
@@ -232,7 +232,7 @@ static Value run_sequence(Machine *m, const Invocation *call)
     if (is_named(call, "size"))
         return value_of_number(count);
     if (is_named(call, "empty"))
-        return value_of_number(logical_not(m, count));
+        return value_of_number(number_not(count));
     if (is_named(call, "push_back") || is_named(call, "emplace_back"))
         append(m, call, data, count);
     else if (is_named(call, "resize") || is_named(call, "clear"))

@@ -145,8 +145,8 @@ static Value run_str(Machine *m, const Invocation *call)
 static Value run_open(Machine *m, const Invocation *call)
 {
     const Text *path = call->count > 1 ? as_path(text_of_argument(m, call, 1)) : NULL;
-    m->opened_path = path ? path : text_join(&m->arena, NULL, NULL);
-    set_string(m, passed(call, 0), call->count > 1 ? text_of_file(m, m->opened_path) : NULL);
+    m->library.opened_path = path ? path : text_join(&m->arena, NULL, NULL);
+    set_string(m, passed(call, 0), call->count > 1 ? text_of_file(m, m->library.opened_path) : NULL);
     return unknown_value();
 }
 

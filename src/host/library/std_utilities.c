@@ -7,6 +7,7 @@
 #include "host/interpret/unfollowed.h"
 #include "host/library/std_containers.h"
 #include "host/memory/escape.h"
+#include "host/memory/join.h"
 #include "host/memory/lifetime.h"
 #include "host/memory/memory.h"
 
@@ -35,12 +36,18 @@ static Value run_swap(Machine *m, const Invocation *call)
 
 static Value run_min_or_max(Machine *m, const Invocation *call)
 {
-    Truth is_less =
-        call->count == 2 && argument_type(call, 0)->kind == TYPE_INT
-            ? truth_of(m, number_compare(m, OP_LT, number_argument(m, call, 0), number_argument(m, call, 1)))
-            : TRUTH_UNKNOWN;
-    return is_less == TRUTH_UNKNOWN ? fresh_result(m, call)
-                                    : passed(call, (is_less == TRUTH_YES) == is_named(call, "max"));
+    if (call->count != 2 || argument_type(call, 0)->kind != TYPE_INT)
+        return fresh_result(m, call);
+    Value a = argument(m, call, 0), b = argument(m, call, 1);
+    Number is_less = number_less(number_of_value(m, a), number_of_value(m, b));
+    Truth truth = path_truth(m->symbols.path, is_less);
+    bool is_max = is_named(call, "max");
+    if (truth != TRUTH_UNKNOWN)
+        return passed(call, (truth == TRUTH_YES) == is_max);
+    const IrType *type = argument_type(call, 0);
+    Value result = temporary(m, type);
+    store(m, result, type, join_values(m, is_less, is_max ? b : a, is_max ? a : b, type), NULL);
+    return result;
 }
 
 static Value store_pair(Machine *m, const Invocation *call, Value pair, uint32_t first)
@@ -104,11 +111,10 @@ static Value run_compare_iterators(Machine *m, const Invocation *call)
         return value_of_number(left.kind == VALUE_POINTER && left.pointee
                                    ? number_div(gap, number_of((int64_t)left.pointee->size))
                                    : gap);
-    return value_of_number(number_compare(m,
-                                          is_named(call, "operator==")  ? OP_EQ
-                                          : is_named(call, "operator<") ? OP_LT
-                                                                        : OP_NE,
-                                          gap, number_of(0)));
+    return value_of_number(number_apply(is_named(call, "operator==")  ? OP_EQ
+                                        : is_named(call, "operator<") ? OP_LT
+                                                                      : OP_NE,
+                                        gap, number_of(0)));
 }
 
 static Value run_reader(Machine *m, const Invocation *call)

@@ -1,7 +1,7 @@
 // The content of a block of host memory: the few cells whose values are known.
 #pragma once
 
-#include "host/interpret/machine.h"
+#include "host/interpret/symbols.h"
 
 // Past this, a block is a table of data, whose numbers are not worth keeping.
 enum { MAX_CELLS = 192 };
@@ -26,6 +26,7 @@ typedef struct {
 struct Contents {
     uint32_t serial, sweep;
     Fill fill;
+    Freedom freedom;     // of the numbers in it that are unknown
     LIST(Patch) patches; // later ones lie on top
     LIST(Cell) cells;
     bool is_temporary;   // dies with its statement

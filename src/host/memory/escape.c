@@ -1,13 +1,13 @@
 // Sweeps the memory that a value leads to, and visits each block once.
 #include "host/memory/escape.h"
 
-#include "host/interpret/condition.h"
+#include "host/interpret/symbols.h"
 #include "host/memory/memory.h"
 #include "host/memory/references.h"
 
 void escape_object(Machine *m, Object *object)
 {
-    m->model_has_changed |= !object->has_escaped;
+    m->unseen.model_has_changed |= !object->has_escaped;
     model_escape(m->model, object);
 }
 
@@ -21,7 +21,7 @@ static void sweep_either(Machine *m, const HostBlock *block, Sight sight)
 
 void write_either(Machine *m, HostBlock *block)
 {
-    block->contents->sweep = ++m->sweep;
+    block->contents->sweep = ++m->memory.sweep;
     sweep_either(m, block, SIGHT_MAY_CHANGE);
 }
 
@@ -48,7 +48,7 @@ static bool sweep_cell(Machine *m, HostBlock *block, Cell *cell, Sight sight)
         return true;
     }
     // A setting that the path has branched on is taken to stay, or the path could go both ways on it.
-    if (cell->value.kind == VALUE_INT && is_constrained(m, cell->value.number))
+    if (cell->value.kind == VALUE_INT && path_constrains(m->symbols.path, cell->value.number))
         return true;
     if (cell->value.kind != VALUE_POINTER)
         return !may_change || cell->value.kind == VALUE_FUNCTION;
@@ -65,10 +65,10 @@ static bool sweep_cell(Machine *m, HostBlock *block, Cell *cell, Sight sight)
 static void sweep_block(Machine *m, HostBlock *block, Extent extent, Sight sight)
 {
     struct Contents *contents = block->contents;
-    if (contents->sweep == m->sweep || block->kind == BLOCK_LITERAL || !sight)
+    if (contents->sweep == m->memory.sweep || block->kind == BLOCK_LITERAL || !sight)
         return;
-    contents->sweep = m->sweep;
-    m->steps_left -= contents->cells.count / 16;
+    contents->sweep = m->memory.sweep;
+    m->budget.steps_left -= contents->cells.count / 16;
     block->has_escaped |= sight & SIGHT_MAY_KEEP;
     sweep_either(m, block, sight);
     if (sight & SIGHT_MAY_CHANGE) {
@@ -83,7 +83,7 @@ static void sweep_block(Machine *m, HostBlock *block, Extent extent, Sight sight
 
 void lose_sight_of(Machine *m, HostBlock *block, Extent extent, Sight sight)
 {
-    m->sweep++;
+    m->memory.sweep++;
     sweep_block(m, block, extent, sight);
 }
 
@@ -116,7 +116,7 @@ void lose_sight_of_elements(Machine *m, Value pointer)
 {
     const struct Contents *contents = pointer.block->contents;
     Extent array = extent_of(pointer, number_unknown());
-    m->sweep++;
+    m->memory.sweep++;
     for (uint32_t i = 0; i < contents->cells.count; i++) {
         Value element = contents->cells.items[i].value;
         if (!cell_within(&contents->cells.items[i], array))
@@ -130,13 +130,13 @@ void lose_sight_of_elements(Machine *m, Value pointer)
 
 static void sweep_globals(Machine *m, IrStorage least, Sight sight)
 {
-    m->sweep++;
-    m->steps_left -= m->globals.count / 16;
+    m->memory.sweep++;
+    m->budget.steps_left -= m->memory.globals.count / 16;
     bool is_plain_code = least == STORAGE_STATIC && sight == SIGHT_MAY_CHANGE;
-    for (uint32_t i = 0; i < m->globals.count; i++) {
-        const IrVar *var = m->globals.items[i]->var;
+    for (uint32_t i = 0; i < m->memory.globals.count; i++) {
+        const IrVar *var = m->memory.globals.items[i]->var;
         if (var->storage >= least && !(is_plain_code && is_opencl_state(m->world->survey, var)))
-            sweep_block(m, m->globals.items[i], WHOLE_BLOCK, sight);
+            sweep_block(m, m->memory.globals.items[i], WHOLE_BLOCK, sight);
     }
 }
 
@@ -144,19 +144,23 @@ static void sweep_globals(Machine *m, IrStorage least, Sight sight)
 // unless the user gave us only a part of the program.
 void run_unseen_code(Machine *m)
 {
-    m->unseen_code_ran = true;
+    m->unseen.code_ran = true;
     sweep_globals(m, STORAGE_EXTERN, SIGHT_MAY_CHANGE);
+    for (uint32_t i = m->unseen.texts.count - MIN(m->unseen.texts.count, MOST_LENT);
+         i < m->unseen.texts.count; i++)
+        if (!m->unseen.texts.items[i]->is_watched)
+            sweep_block(m, m->unseen.texts.items[i], WHOLE_BLOCK, SIGHT_MAY_CHANGE);
     sweep_globals(m, STORAGE_EXTERN, SIGHT_MAY_KEEP);
-    while (m->exposed.count)
-        escape_object(m, m->exposed.items[--m->exposed.count]);
-    if (m->model_has_changed)
+    while (m->handles.exposed.count)
+        escape_object(m, m->handles.exposed.items[--m->handles.exposed.count]);
+    if (m->unseen.model_has_changed)
         model_unseen_code(m->model);
-    m->model_has_changed = false;
+    m->unseen.model_has_changed = false;
 }
 
 void run_skipped_code(Machine *m, Sight sight)
 {
-    m->skipped_code_ran = true;
+    m->unseen.skipped_code_ran = true;
     sweep_globals(m, STORAGE_STATIC, sight);
     if (sight & SIGHT_MAY_KEEP)
         run_unseen_code(m);

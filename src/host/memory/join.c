@@ -7,6 +7,8 @@
 
 #include <string.h>
 
+enum { LARGEST_CHOICE = 32 };
+
 // `if (n % step) n += step - n % step` rounds up, and `if (n % step) groups++` makes a quotient's ceiling.
 static bool rounds_up(Number plain, Number raised, Number *result)
 {
@@ -22,18 +24,26 @@ static bool rounds_up(Number plain, Number raised, Number *result)
     return true;
 }
 
-static Number join_numbers(Machine *m, Number a, Number b)
+// A widened pass stands for many, of which a formula could tell only one.
+static Number join_numbers(Machine *m, Number when, Number yes, Number no, const IrType *type)
 {
-    Number result = a;
-    return number_equal(a, b) || rounds_up(a, b, &result) || rounds_up(b, a, &result) ? result
-                                                                                      : fresh_number(m);
+    Number result = no;
+    if (number_equal(no, yes) || rounds_up(no, yes, &result) || rounds_up(yes, no, &result))
+        return result;
+    result = m->loops.widened_since ? number_unknown() : number_choice(when, yes, no);
+    if (!number_is_unknown(result) && number_size(result) <= LARGEST_CHOICE)
+        return result;
+    Freedom freedom = MAX(MAX(number_freedom(no), number_freedom(yes)),
+                          number_is_unknown(when) ? m->weak.freedom : number_freedom(when));
+    Interval either = interval_hull(number_interval(no, NULL), number_interval(yes, NULL));
+    return new_symbol(m, MAX(freedom, FREEDOM_LATENT), m->loops.widened_since ? type_interval(type) : either);
 }
 
 // A default name or path that the user may override is still one way to run the program.
 static Value join_pointers(Machine *m, Value a, Value b, const IrType *type)
 {
     if (a.block == b.block) {
-        a.number = join_numbers(m, a.number, b.number);
+        a.number = join_numbers(m, number_unknown(), b.number, a.number, type);
         return a;
     }
     const Text *first = text_at(m, a), *second = text_at(m, b);
@@ -47,25 +57,25 @@ static Value join_pointers(Machine *m, Value a, Value b, const IrType *type)
     return joined;
 }
 
-Value join_values(Machine *m, Value a, Value b, const IrType *type)
+Value join_values(Machine *m, Number when, Value yes, Value no, const IrType *type)
 {
-    if (a.kind == VALUE_UNSET || b.kind == VALUE_UNSET)
-        return a.kind == VALUE_UNSET ? b : a;
-    if (a.kind == VALUE_INT && b.kind == VALUE_INT) {
-        if (number_equal(a.number, b.number))
-            return b;
-        return value_of_number(join_numbers(m, a.number, b.number));
+    if (no.kind == VALUE_UNSET || yes.kind == VALUE_UNSET)
+        return no.kind == VALUE_UNSET ? yes : no;
+    if (no.kind == VALUE_INT && yes.kind == VALUE_INT) {
+        if (number_equal(no.number, yes.number))
+            return yes;
+        return value_of_number(join_numbers(m, when, yes.number, no.number, type));
     }
     // A pointer that may be null is null where something failed, and that path ends soon.
-    if (value_is_null(a) || value_is_null(b))
-        return value_is_null(a) ? b : a;
-    if (a.kind == VALUE_POINTER && b.kind == VALUE_POINTER)
-        return join_pointers(m, a, b, type);
-    if (a.kind == b.kind && a.kind != VALUE_RECORD && a.object == b.object &&
-        number_equal(a.number, b.number))
-        return b;
-    lose_sight(m, a, SIGHT_ANYTHING);
-    lose_sight(m, b, SIGHT_ANYTHING);
+    if (value_is_null(no) || value_is_null(yes))
+        return value_is_null(no) ? yes : no;
+    if (no.kind == VALUE_POINTER && yes.kind == VALUE_POINTER)
+        return join_pointers(m, no, yes, type);
+    if (no.kind == yes.kind && no.kind != VALUE_RECORD && no.object == yes.object &&
+        number_equal(no.number, yes.number))
+        return yes;
+    lose_sight(m, no, SIGHT_ANYTHING);
+    lose_sight(m, yes, SIGHT_ANYTHING);
     return fresh_value(m, type);
 }
 

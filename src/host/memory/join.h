@@ -3,5 +3,6 @@
 
 #include "host/interpret/machine.h"
 
-Value join_values(Machine *m, Value a, Value b, const IrType *type);
+// `when ? yes : no`, where the condition may be unknown.
+Value join_values(Machine *m, Number when, Value yes, Value no, const IrType *type);
 const Text *join_texts(Machine *m, const Text *before, const Text *after);

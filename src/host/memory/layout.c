@@ -8,11 +8,6 @@ bool is_class(const IrType *type, const char *name)
     return type->kind == TYPE_RECORD && strcmp(type->name, name) == 0;
 }
 
-const IrType *past_pointer(const IrType *type)
-{
-    return type->kind == TYPE_POINTER ? type->target : type;
-}
-
 const IrType *element_of(const IrType *type)
 {
     return type->argument_count ? type->arguments[0] : NULL;

@@ -1,7 +1,7 @@
 // Questions about where things lie within a type, and about how the evaluator holds its values.
 #pragma once
 
-#include "ir/ir.h"
+#include "query/types.h"
 
 // The bytes from `begin` up to `end`.
 typedef struct {
@@ -20,8 +20,6 @@ Extent array_around(const IrType *type, int64_t offset, uint64_t stride);
 bool is_scalar(const IrType *type);
 bool is_iterator(const IrType *type);
 bool is_class(const IrType *type, const char *name);
-// What a pointer points to; any other type itself.
-const IrType *past_pointer(const IrType *type);
 // The first template argument; NULL where there is none.
 const IrType *element_of(const IrType *type);
 // Whether the user's code runs when an object of this type dies.

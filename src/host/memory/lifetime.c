@@ -15,7 +15,7 @@ enum { MALLOC_ALIGNMENT = 16 };
 
 Scope open_scope(const Machine *m)
 {
-    return (Scope){m->live.count, m->unheld.count};
+    return (Scope){m->memory.live.count, m->handles.unheld.count};
 }
 
 static void run_destructors(Machine *m, Value object, const IrType *type, const IrNode *at)
@@ -55,22 +55,23 @@ static void destroy(Machine *m, HostBlock *block, LossKind how, const IrNode *at
 
 static void end_blocks(Machine *m, Scope scope, const IrNode *at, bool temporaries_only)
 {
-    if (has_ended(m) || (m->live.count == scope.live && m->unheld.count == scope.unheld))
+    if (has_ended(m) || (m->memory.live.count == scope.live && m->handles.unheld.count == scope.unheld))
         return;
-    Flow flow = m->flow;
-    const IrNode *jump = m->jump;
-    m->flow = FLOW_NEXT;
-    for (uint32_t i = m->live.count; i-- > scope.live;) {
-        HostBlock *block = m->live.items[i];
+    Flow flow = m->control.flow;
+    const IrNode *jump = m->control.jump;
+    m->control.flow = FLOW_NEXT;
+    for (uint32_t i = m->memory.live.count; i-- > scope.live;) {
+        HostBlock *block = m->memory.live.items[i];
         if (temporaries_only && !block->contents->is_temporary)
             continue;
         destroy(m, block, block->contents->is_temporary ? LOSS_DISCARDED : LOSS_OUT_OF_SCOPE, at);
-        m->jump = jump;
-        m->live.count--;
-        memmove(&m->live.items[i], &m->live.items[i + 1], (m->live.count - i) * sizeof(HostBlock *));
+        m->control.jump = jump;
+        m->memory.live.count--;
+        memmove(&m->memory.live.items[i], &m->memory.live.items[i + 1],
+                (m->memory.live.count - i) * sizeof(HostBlock *));
     }
     settle_losses(m, scope.unheld);
-    m->flow = has_ended(m) ? m->flow : flow;
+    m->control.flow = has_ended(m) ? m->control.flow : flow;
 }
 
 void close_scope(Machine *m, Scope scope, const IrNode *at)
@@ -85,8 +86,8 @@ void close_temporaries(Machine *m, Scope scope, const IrNode *at)
 
 void keep_temporaries(Machine *m, Scope scope)
 {
-    for (uint32_t i = scope.live; i < m->live.count; i++)
-        m->live.items[i]->contents->is_temporary = false;
+    for (uint32_t i = scope.live; i < m->memory.live.count; i++)
+        m->memory.live.items[i]->contents->is_temporary = false;
 }
 
 HostBlock *allocate(Machine *m, Number size, Fill fill, const char *allocator, const IrNode *at)

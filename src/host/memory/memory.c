@@ -17,8 +17,9 @@ void block_adopt(Machine *m, HostBlock *block)
     if (block->contents)
         return;
     block->contents = ARENA_NEW(&m->arena, struct Contents);
-    block->contents->serial = m->serial++;
+    block->contents->serial = m->memory.serial++;
     block->contents->fill = FILL_UNKNOWN;
+    block->contents->freedom = FREEDOM_GUESS;
 }
 
 HostBlock *block_new(Machine *m, BlockKind kind, Number size, const IrType *type, Fill fill)
@@ -53,7 +54,7 @@ Value temporary(Machine *m, const IrType *type)
     Number size = size_of(type);
     HostBlock *block = block_new(m, BLOCK_STACK, size, type, FILL_UNSET);
     block->contents->is_temporary = true;
-    LIST_PUSH(&m->arena, &m->live, block);
+    LIST_PUSH(&m->arena, &m->memory.live, block);
     return pointer_to(block, type);
 }
 
@@ -63,8 +64,8 @@ void block_end(Machine *m, HostBlock *block, LossKind how, const IrNode *at)
     if (block->ended)
         return;
     const Site *site = block->is_watched || block->kind == BLOCK_HEAP || block->made ? site_at(m, at) : NULL;
-    if (block->is_watched && !m->has_failed)
-        emit(m, &(Step){STEP_HOST_END, site, .ended = block});
+    if (block->is_watched && !has_failed(m))
+        emit(m, (Step){STEP_HOST_END, site, .ended = block});
     block->ended = site;
     contents->fill = FILL_UNKNOWN;
     for (uint32_t i = contents->cells.count; i-- > 0;)
@@ -72,32 +73,39 @@ void block_end(Machine *m, HostBlock *block, LossKind how, const IrNode *at)
             remove_cell(m, block, i, how, at);
 }
 
-Value fresh_value(Machine *m, const IrType *type)
+static Value unknown_memory(Machine *m, const IrType *type, Freedom freedom)
+{
+    HostBlock *block = block_new(m, BLOCK_UNKNOWN, number_unknown(), type, FILL_UNKNOWN);
+    block->contents->freedom = freedom;
+    return pointer_to(block, type);
+}
+
+Value any_value(Machine *m, const IrType *type, Freedom freedom)
 {
     if (type->handle)
         return value_of_object(model_foreign(m->model, type->handle, NULL));
     if (type->kind == TYPE_INT || type->kind == TYPE_BOOL || type->kind == TYPE_FLOAT)
-        return fresh_integer(m);
+        return value_of_number(
+            new_symbol(m, type->kind == TYPE_FLOAT ? FREEDOM_GUESS : freedom, type_interval(type)));
     if (type->kind == TYPE_POINTER || type->kind == TYPE_REFERENCE)
-        return pointer_to(block_new(m, BLOCK_UNKNOWN, number_unknown(), type->target, FILL_UNKNOWN),
-                          type->target);
+        return unknown_memory(m, type->target, freedom);
     if (is_scalar(type))
         return unknown_value();
-    Value record = pointer_to(block_new(m, BLOCK_UNKNOWN, number_unknown(), type, FILL_UNKNOWN), type);
+    Value record = unknown_memory(m, type, freedom);
     record.kind = VALUE_RECORD;
     return record;
 }
 
 bool is_weak(const Machine *m, const HostBlock *block)
 {
-    return block->contents->serial < m->weak_before;
+    return block->contents->serial < m->weak.before;
 }
 
 void touch(Machine *m, Value pointer, Number size, bool writes, const IrNode *at)
 {
     HostBlock *block = value_block(pointer);
-    if (block && at && block->is_watched && !m->has_failed)
-        emit(m, &(Step){STEP_HOST_ACCESS, site_at(m, at), .access = {pointer, size, writes}});
+    if (block && at && block->is_watched && !has_failed(m))
+        emit(m, (Step){STEP_HOST_ACCESS, site_at(m, at), .access = {pointer, size, writes}});
     if (block && writes) {
         block->writes++;
         block->is_unterminated = block->is_cleared = false;
@@ -146,6 +154,15 @@ static bool holds_any_text(const HostBlock *block)
     return false;
 }
 
+// A character, or what lies at an unknown index, may also be seen in another way, and so is no free input.
+static Freedom freedom_at(Value pointer, const IrType *type)
+{
+    bool is_tied = pointer.number.sum || (type->kind == TYPE_INT && type->size == 1);
+    return pointer.block->writes
+               ? FREEDOM_GUESS
+               : MAX(pointer.block->contents->freedom, is_tied ? FREEDOM_LATENT : FREEDOM_INPUT);
+}
+
 // The first look at memory that we know nothing of makes up a value, which later looks then agree with.
 static Value first_look(Machine *m, Value pointer, const IrType *type)
 {
@@ -160,7 +177,7 @@ static Value first_look(Machine *m, Value pointer, const IrType *type)
 
     Value value = type->handle ? value_of_object(model_foreign(m->model, type->handle,
                                                                common_identity(m, pointer, type->handle)))
-                               : fresh_value(m, type);
+                               : any_value(m, type, freedom_at(pointer, type));
     if (type->handle == HANDLE_DEVICE && !pointer.number.sum)
         device_set_place(value.object, block, pointer.number.constant);
     if (pointer.number.sum && value.kind != VALUE_INT)
@@ -193,11 +210,11 @@ Value load(Machine *m, Value pointer, const IrType *type, const IrNode *at)
 
 static uint32_t note_change(Machine *m, Value pointer, const Cell *cell, Value before)
 {
-    if (!m->loop_depth || pointer.number.sum || (before.kind != VALUE_INT && before.kind != VALUE_POINTER))
+    if (!m->loops.depth || pointer.number.sum || (before.kind != VALUE_INT && before.kind != VALUE_POINTER))
         return 0;
-    LIST_PUSH(&m->arena, &m->changes,
+    LIST_PUSH(&m->arena, &m->loops.changes,
               (Change){pointer.block, pointer.number.constant, before, cell ? cell->last_change : 0});
-    return m->changes.count;
+    return m->loops.changes.count;
 }
 
 static Value value_before(Value pointer, const Cell *cell, int64_t size)
@@ -229,7 +246,8 @@ void store(Machine *m, Value pointer, const IrType *type, Value value, const IrN
     if (block->contents->either)
         write_either(m, block);
     if (is_weak(m, block) || block->contents->either)
-        value = join_values(m, before, value, type);
+        value =
+            join_values(m, block->contents->either ? number_unknown() : m->weak.guard, value, before, type);
     // A wrapper that is given a bare handle takes over one reference.
     if (value.kind == VALUE_HANDLE && pointer.is_wrapped && type->kind == TYPE_HANDLE)
         holders_of(m, value.object)->owed++;

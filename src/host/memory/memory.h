@@ -22,7 +22,12 @@ static inline Number size_of(const IrType *type)
 // A cast, or the variable that holds it, takes the pointer for one to `target`. The first to say so stands.
 Value seen_as(Value pointer, const IrType *target);
 // Any value of the type.
-Value fresh_value(Machine *m, const IrType *type);
+Value any_value(Machine *m, const IrType *type, Freedom freedom);
+
+static inline Value fresh_value(Machine *m, const IrType *type)
+{
+    return any_value(m, type, FREEDOM_GUESS);
+}
 
 static inline Value pointer_to(HostBlock *block, const IrType *pointee)
 {

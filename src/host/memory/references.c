@@ -11,7 +11,7 @@ struct Holders *holders_of(Machine *m, Object *object)
 {
     if (!object->holders) {
         object->holders = ARENA_NEW(&m->arena, struct Holders);
-        object->holders->serial = m->serial;
+        object->holders->serial = m->memory.serial;
     }
     return object->holders;
 }
@@ -22,8 +22,8 @@ void track_new_object(Machine *m, Object *object, Status *status)
     holders->status = status;
     holders->loss = (Loss){object, LOSS_DISCARDED};
     holders->last_drop = object->made;
-    LIST_PUSH(&m->arena, &m->made, object);
-    LIST_PUSH(&m->arena, &m->unheld, object);
+    LIST_PUSH(&m->arena, &m->handles.made, object);
+    LIST_PUSH(&m->arena, &m->handles.unheld, object);
 }
 
 static bool is_exposed(const HostBlock *block)
@@ -44,20 +44,20 @@ void add_holder(Machine *m, Value value, HostBlock *block)
     if (block)
         note_user_event_holder(m, value.object, block);
     if (block && is_exposed(block) && !value.object->has_escaped)
-        LIST_PUSH(&m->arena, &m->exposed, value.object);
+        LIST_PUSH(&m->arena, &m->handles.exposed, value.object);
 }
 
 // A jump out of the middle of a function or a loop loses a handle on its own path only.
 static bool leaves_early(const Machine *m, const IrNode *at)
 {
     const IrNode *body = m->frame->function->body;
-    return at == m->jump && at->kind != IR_GOTO && at != ir_child(body, body->count - 1);
+    return at == m->control.jump && at->kind != IR_GOTO && at != ir_child(body, body->count - 1);
 }
 
 // Any other loss is a leak only if no path that makes the object keeps or releases it.
 static uint64_t leak_place(const Machine *m, const Object *object)
 {
-    return hash_mix(object->made ? object->made->place : 0, m->has_failed);
+    return hash_mix(object->made ? object->made->place : 0, m->calls.failed_place);
 }
 
 void drop_holder(Machine *m, Value value, const HostBlock *block, LossKind how, const IrNode *at)
@@ -72,21 +72,21 @@ void drop_holder(Machine *m, Value value, const HostBlock *block, LossKind how, 
     if (holders->cells && !(value.is_wrapped && !holders->wrappers))
         return;
     // A widened pass stands for many, among which the handle may have been dealt with.
-    if (!at || (holders->serial <= m->widened_since && m->widened_since)) {
+    if (!at || (holders->serial <= m->loops.widened_since && m->loops.widened_since)) {
         escape_object(m, object);
         return;
     }
     Site *site = site_at(m, at);
     site->place = leaves_early(m, at) ? hash_mix(site->place, leak_place(m, object)) : leak_place(m, object);
-    holders->loss = (Loss){object, how, m->has_failed};
+    holders->loss = (Loss){object, how, has_failed(m)};
     holders->last_drop = site;
-    LIST_PUSH(&m->arena, &m->unheld, object);
+    LIST_PUSH(&m->arena, &m->handles.unheld, object);
 }
 
 void settle_losses(Machine *m, uint32_t first)
 {
-    for (uint32_t i = first; i < m->unheld.count; i++) {
-        Object *object = m->unheld.items[i];
+    for (uint32_t i = first; i < m->handles.unheld.count; i++) {
+        Object *object = m->handles.unheld.items[i];
         struct Holders *holders = object->holders;
         // A call that fails, as its test expects, makes nothing.
         if (holders->status && is_refused_on_purpose(holders->status))
@@ -96,16 +96,16 @@ void settle_losses(Machine *m, uint32_t first)
         if (holders->cells || holders->is_lost || object->has_escaped || object->is_foreign)
             continue;
         holders->is_lost = true;
-        emit(m, &(Step){STEP_LOSS, holders->last_drop, .loss = holders->loss});
+        emit(m, (Step){STEP_LOSS, holders->last_drop, .loss = holders->loss});
     }
-    m->unheld.count = MIN(first, m->unheld.count);
+    m->handles.unheld.count = MIN(first, m->handles.unheld.count);
 }
 
 void vouch_for_held_objects(Machine *m)
 {
-    for (uint32_t i = 0; i < m->made.count; i++) {
-        const Object *object = m->made.items[i];
+    for (uint32_t i = 0; i < m->handles.made.count; i++) {
+        const Object *object = m->handles.made.items[i];
         if (!object->holders->is_lost && (!has_ended(m) || object->has_escaped))
-            checker_visit(m->checker, leak_place(m, object));
+            evidence_visit(m->world->evidence, leak_place(m, object));
     }
 }

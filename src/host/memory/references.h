@@ -22,7 +22,7 @@ void track_new_object(Machine *m, Object *object, Status *status);
 // Both ignore anything but a handle. `block` may be NULL.
 void add_holder(Machine *m, Value value, HostBlock *block);
 void drop_holder(Machine *m, Value value, const HostBlock *block, LossKind how, const IrNode *at);
-// Tells the model of the handles that lost their last holder, from `m->unheld.items[first]` on.
+// Tells the model of the handles that lost their last holder, from `m->handles.unheld.items[first]` on.
 void settle_losses(Machine *m, uint32_t first);
 // At a path's end: an object that is still held is evidence against a leak that another path found.
 void vouch_for_held_objects(Machine *m);

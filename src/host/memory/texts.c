@@ -1,10 +1,11 @@
 // A string is one cell at its first byte, however long it is.
 #include "host/memory/texts.h"
 
-#include "host/interpret/opaque.h"
+#include "host/interpret/symbols.h"
 #include "host/memory/join.h"
 #include "host/memory/memory.h"
 
+#include <inttypes.h>
 #include <string.h>
 
 const Text *text_of_literal(Machine *m, const IrNode *literal)
@@ -72,7 +73,22 @@ Number text_length(Machine *m, const Text *text)
     int64_t length = known_length(text, &is_whole);
     if (is_whole)
         return number_of(length);
-    return text ? opaque_result(m, OPAQUE_LENGTH, number_of((intptr_t)text), number_of(0)) : fresh_number(m);
+    return text ? opaque_result(m, (Opaque){OPAQUE_LENGTH, number_of((intptr_t)text)}, FREEDOM_GUESS,
+                                interval_from(length))
+                : fresh_at_least(m, 0);
+}
+
+Number text_identity(Machine *m, Value pointer)
+{
+    const char *known = text_known(&m->arena, text_at(m, pointer));
+    if (known || pointer.kind != VALUE_POINTER)
+        return known ? number_of(g_str_hash(known)) : fresh_number(m);
+    const HostBlock *block = pointer.block;
+    Opaque string = {OPAQUE_STRING, number_of((int64_t)hash_mix((uintptr_t)block, block->writes)),
+                     pointer.number};
+    return opaque_result(m, string,
+                         block->writes ? FREEDOM_GUESS : MAX(block->contents->freedom, FREEDOM_LATENT),
+                         ANY_INTEGER);
 }
 
 // The bytes from `begin` up to `end`, which lie within the known length. INT64_MAX means all the rest.
@@ -155,10 +171,10 @@ static void replace_text(Machine *m, HostBlock *block, Number offset, const Text
     const Cell *cell = cell_at(start);
     bool was_unset = !cell && fill_at(block, offset.constant) == FILL_UNSET;
     // A buffer that is used again holds a piece of the file that is being read now, not of the last one.
-    bool is_refilled = m->loop_depth && text && text->count == 1 && holds_file(text);
+    bool is_refilled = m->loops.depth && text && text->count == 1 && holds_file(text);
     if (is_weak(m, block) && !was_unset && !is_refilled)
         text = join_texts(m, text_at(m, start), text);
-    else if (block->contents->serial < m->widened_since && text && !holds_file(text) &&
+    else if (block->contents->serial < m->loops.widened_since && text && !holds_file(text) &&
              extends(text, text_at(m, start)))
         text = text_join(&m->arena, text, NULL);
     put_cell(m, block, (Cell){offset, 1, .is_text = true, .text = text}, NULL);

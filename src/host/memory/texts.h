@@ -16,6 +16,8 @@ const Text *text_of_literal(Machine *m, const IrNode *literal);
 const Text *text_of_file(Machine *m, const Text *path);
 const Text *text_of_integer(Machine *m, Value value);
 // Constant where all is known, and else a symbol that is the same for the same text.
+// A number that is the same for equal strings, and differs for others.
+Number text_identity(Machine *m, Value pointer);
 Number text_length(Machine *m, const Text *text);
 // The first `length` bytes; the whole where the length is unknown or more.
 const Text *text_prefix(Machine *m, const Text *text, Number length);

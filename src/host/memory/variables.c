@@ -6,6 +6,7 @@
 #include "host/interpret/closure.h"
 #include "host/interpret/expression.h"
 #include "host/interpret/initialize.h"
+#include "host/interpret/weak.h"
 #include "host/memory/memory.h"
 #include "host/memory/texts.h"
 
@@ -24,16 +25,16 @@ static bool is_pristine(const Machine *m, const IrVar *var)
 {
     if (!may_change(m->world->survey, var))
         return true;
-    return is_main(m->entry) && !m->skipped_code_ran &&
-           !(m->unseen_code_ran && var->storage == STORAGE_EXTERN);
+    return is_main(m->entry) && !m->unseen.skipped_code_ran &&
+           !(m->unseen.code_ran && var->storage == STORAGE_EXTERN);
 }
 
 static void initialize_static(Machine *m, HostBlock *block, const IrNode *initializer)
 {
-    uint32_t weak_before = m->weak_before;
-    m->weak_before = 0;
+    Weakness weak = m->weak;
+    m->weak = strong();
     initialize(m, pointer_to(block, block->type), block->type, initializer);
-    m->weak_before = weak_before;
+    m->weak = weak;
 }
 
 static HostBlock *static_block(Machine *m, const IrVar *named)
@@ -41,16 +42,16 @@ static HostBlock *static_block(Machine *m, const IrVar *named)
     const IrVar *defined = linker_variable(m->world->linker, named, m->frame->function->unit, m->entry->unit);
     const IrVar *var = defined ? defined : named;
     const void *key = var->storage == STORAGE_EXTERN ? (const void *)var->link : var;
-    HostBlock *block = g_hash_table_lookup(m->statics, key);
+    HostBlock *block = g_hash_table_lookup(m->memory.statics, key);
     if (block)
         return block;
 
     bool is_known = defined && is_pristine(m, var);
     block = variable_block(m, var, BLOCK_STATIC, is_known ? FILL_ZERO : FILL_UNKNOWN);
     block->contents->serial = 0;
-    g_hash_table_insert(m->statics, (void *)key, block);
+    g_hash_table_insert(m->memory.statics, (void *)key, block);
     if (may_change(m->world->survey, var))
-        LIST_PUSH(&m->arena, &m->globals, block);
+        LIST_PUSH(&m->arena, &m->memory.globals, block);
     if (is_known && var->initializer)
         initialize_static(m, block, var->initializer);
     return block;
@@ -59,10 +60,10 @@ static HostBlock *static_block(Machine *m, const IrVar *named)
 Value locate_variable(Machine *m, const IrVar *var)
 {
     if (var->storage >= STORAGE_STATIC) {
-        HostBlock *block = g_hash_table_lookup(m->statics, var);
+        HostBlock *block = g_hash_table_lookup(m->memory.statics, var);
         if (!block) {
             block = static_block(m, var);
-            g_hash_table_insert(m->statics, (void *)var, block);
+            g_hash_table_insert(m->memory.statics, (void *)var, block);
         }
         return pointer_to(block, var->type);
     }
@@ -75,26 +76,26 @@ Value locate_variable(Machine *m, const IrVar *var)
         if (frame->function == var->owner && frame->vars)
             break;
     }
-    HostBlock *block = frame ? frame->vars[var->slot] : g_hash_table_lookup(m->statics, var);
+    HostBlock *block = frame ? frame->vars[var->slot] : g_hash_table_lookup(m->memory.statics, var);
     if (!block) {
         // A goto passed over its declaration, or its frame is gone.
         block = variable_block(m, var, BLOCK_UNKNOWN, FILL_UNKNOWN);
         if (frame)
             frame->vars[var->slot] = block;
         else
-            g_hash_table_insert(m->statics, (void *)var, block);
+            g_hash_table_insert(m->memory.statics, (void *)var, block);
     }
     return pointer_to(block, var->type);
 }
 
 Value locate_literal(Machine *m, const IrNode *literal)
 {
-    HostBlock *block = g_hash_table_lookup(m->statics, literal);
+    HostBlock *block = g_hash_table_lookup(m->memory.statics, literal);
     if (!block) {
         block = text_value(m, text_of_literal(m, literal), BLOCK_LITERAL).block;
         block->size = number_of(literal->string->length + 1);
         block->type = literal->type;
-        g_hash_table_insert(m->statics, (void *)literal, block);
+        g_hash_table_insert(m->memory.statics, (void *)literal, block);
     }
     return pointer_to(block, literal->type);
 }
@@ -106,7 +107,7 @@ Value begin_variable(Machine *m, const IrVar *var, const IrNode *at)
     block->made = at && m->frame->forks ? site_at(m, at) : NULL;
     if (var->owner == m->frame->function)
         m->frame->vars[var->slot] = block;
-    LIST_PUSH(&m->arena, &m->live, block);
+    LIST_PUSH(&m->arena, &m->memory.live, block);
     return pointer_to(block, var->type);
 }
 

@@ -2,7 +2,7 @@
 #include "host/opencl/api_call.h"
 
 #include "host/interpret/assignment.h"
-#include "host/interpret/condition.h"
+#include "host/interpret/symbols.h"
 #include "host/interpret/unfollowed.h"
 #include "host/memory/escape.h"
 #include "host/memory/memory.h"
@@ -13,8 +13,8 @@
 
 #include <CL/cl.h>
 
-// Mixed into a place, these give a call a vote apart from that of the other paths through it.
-enum { UNMATCHED_SALT = 2, UNSET_SALT };
+// Mixed into a place, this has a call judged apart from the other paths through it.
+enum { UNMATCHED_SALT = 2 };
 
 static void name_after_variable(Machine *m, Value value, Value out)
 {
@@ -46,9 +46,19 @@ static void store_number(Machine *m, Value pointer, const IrType *type, Value va
 
 static Value fresh_count(Machine *m, const Call *call)
 {
-    Number count = fresh_at_least(m, 1);
-    ((Atom *)number_atom(count))->tag = call->site->node;
+    Number count = number_symbol(
+        m->symbols.numbers,
+        (Atom){.freedom = FREEDOM_GUESS, .interval = interval_from(1), .tag = call->site->node});
     return (Value){VALUE_INT, .number = count, .origin = call->site->node};
+}
+
+// A device always gives the same answer. Those of other objects follow from what the program did to them.
+static Number answer_of(Machine *m, const Call *call, const IrType *type)
+{
+    const Object *device = call->function->id == API_clGetDeviceInfo ? call_handle(call, ROLE_DEVICE) : NULL;
+    Opaque question = {OPAQUE_ANSWER, device ? number_of((intptr_t)device) : number_unknown(),
+                       call_number(call, ROLE_INFO_NAME)};
+    return opaque_result(m, question, FREEDOM_LATENT, type_interval(type));
 }
 
 static void store_answer(Machine *m, const Call *call, Value pointer)
@@ -64,7 +74,8 @@ static void store_answer(Machine *m, const Call *call, Value pointer)
         store(m, pointer, size_type(m), call->result, NULL);
     else if (is_scalar_variable && pointer.pointee->kind == TYPE_INT)
         store(m, pointer, pointer.pointee,
-              (Value){VALUE_INT, .number = fresh_number(m), .origin = call->site->node}, NULL);
+              (Value){VALUE_INT, .number = answer_of(m, call, pointer.pointee), .origin = call->site->node},
+              NULL);
 }
 
 static void store_output(Machine *m, const Call *call, int index, Status *status)
@@ -131,10 +142,8 @@ static Value result_of(Machine *m, const Call *call, Status *status)
 static Value status_value(Machine *m, const Call *call, Status *status)
 {
     Value value = {VALUE_INT, .status = status, .origin = call->site->node};
-    if (call->status != 0) {
-        value.number = fresh_number(m);
-        assume(m, number_compare(m, OP_LT, value.number, number_of(0)), true);
-    }
+    if (call->status != 0)
+        value.number = new_symbol(m, FREEDOM_GUESS, (Interval){INT16_MIN, -1});
     return value;
 }
 
@@ -145,15 +154,6 @@ static bool cleans_up(const ApiFunction *function)
     ApiAction action = function->action;
     return action == ACTION_RELEASE || action == ACTION_QUERY || action == ACTION_WAIT ||
            action == ACTION_UNMAP || function->id == API_clSVMFree || function->id == API_clFlush;
-}
-
-static bool has_new_error(const Machine *m)
-{
-    const GPtrArray *findings = m->checker ? checker_new_findings(m->checker) : NULL;
-    for (guint i = 0; findings && i < findings->len; i++)
-        if (((const Diagnostic *)findings->pdata[i])->severity == SEVERITY_ERROR)
-            return true;
-    return false;
 }
 
 static void note_reach(Machine *m, const Call *call, Site *site)
@@ -172,8 +172,8 @@ static void note_reach(Machine *m, const Call *call, Site *site)
 Value perform_request(Machine *m, const ApiRequest *request)
 {
     const ApiFunction *function = request->function;
-    if (m->has_failed && !cleans_up(function) && is_running(m))
-        m->flow = FLOW_STOP;
+    if (has_failed(m) && !cleans_up(function) && is_running(m))
+        m->control.flow = FLOW_STOP;
     if (has_ended(m))
         return unknown_value();
 
@@ -183,20 +183,17 @@ Value perform_request(Machine *m, const ApiRequest *request)
                  .pointer_size = pointer_size(m)};
     read_arguments(m, &call, request->arguments);
     note_reach(m, &call, site);
-    // Clean-up has to suit each failure, so one that leaves a handle unset is not outvoted by later ones.
-    if (m->has_failed && call.arguments[0].value.kind == VALUE_UNSET)
-        site->place = hash_mix(site->place, UNSET_SALT);
     Status *status = status_new(m, site);
     call.status = explorer_fails_at(m->world->explorer, site->place) ? -1 : 0;
     Value host = call_value(&call, ROLE_HOST_PTR);
     if (call_argument(&call, ROLE_CALLBACK))
         note_callback(m, call_value(&call, ROLE_CALLBACK));
-    emit(m, &(Step){STEP_CALL, site, .call = &call});
-    // A guessed case picks sizes, formats and kernels, which queries and clean-up have none of.
-    if (!cleans_up(function) && has_new_error(m))
-        explorer_challenge(m->world->explorer);
-    m->has_failed |= call.status != 0;
-    m->steps_left -= API_MAX_PARAMS;
+    emit(m, (Step){STEP_CALL, site, .call = &call});
+    if (call.status != 0 && !has_failed(m)) {
+        m->calls.failed_place = site->place;
+        evidence_fail(m->world->evidence, site, function->name);
+    }
+    m->budget.steps_left -= API_MAX_PARAMS;
 
     // The model gives up on a host pointer that an extension may give another meaning.
     if (host.kind != call_value(&call, ROLE_HOST_PTR).kind)

@@ -9,8 +9,8 @@ enum { LONGEST_TRIAL = 2 }; // the call, and a complaint that it did not throw
 
 Status *status_new(Machine *m, const Site *site)
 {
-    Status status = {site->node, site->place, m->made.count, .previous = m->statuses};
-    return m->statuses = arena_copy(&m->arena, &status, sizeof status);
+    Status status = {site->node, site->place, m->handles.made.count, .previous = m->calls.statuses};
+    return m->calls.statuses = arena_copy(&m->arena, &status, sizeof status);
 }
 
 void note_status_test(Value status, Value other)
@@ -25,18 +25,36 @@ void note_status_test(Value status, Value other)
         tested->is_tested_for_success = true;
 }
 
+static bool is_continue(const IrNode *node)
+{
+    return node->kind == IR_CONTINUE;
+}
+
 bool is_refused_on_purpose(const Status *status)
 {
     return is_meant_to_fail(status) && status->expected_error < CL_OUT_OF_HOST_MEMORY;
 }
 
+void note_status_branch(const Machine *m, Status *status, const IrNode *success, const IrNode *failure)
+{
+    uint32_t flags = flags_of(m, failure);
+    bool makes_kernel =
+        status->call->kind == IR_CALL && status->call->api && status->call->api->id == API_clCreateKernel;
+    status->is_required |= flags & (TRAIT_ENDS_PROGRAM | TRAIT_RETURNS);
+    status->is_optional |=
+        makes_kernel && m->frame->loop &&
+        (flags_of(m, success) & TRAIT_OPENCL || (failure && find_where(failure, is_continue)));
+}
+
 // A test makes a bad call on purpose, and expects one error code and nothing else, or any failure.
 void excuse_expected_failures(const Machine *m)
 {
-    for (const Status *status = m->statuses; status; status = status->previous)
+    for (const Status *status = m->calls.statuses; status; status = status->previous)
         if (status->must_fail || is_meant_to_fail(status))
-            checker_excuse(m->checker, status->place,
-                           is_meant_to_fail(status) ? (int)status->expected_error : 0);
+            evidence_excuse(m->world->evidence, status->place,
+                            is_meant_to_fail(status) ? (int)status->expected_error : 0);
+        else if (status->is_optional && !status->is_required && !has_failed(m))
+            evidence_excuse(m->world->evidence, status->place, CL_INVALID_KERNEL_NAME);
 }
 
 // `try { call(); abort(); } catch (...) {}`
@@ -60,9 +78,9 @@ static bool expects_exception(const Machine *m, const IrNode *node)
 
 void excuse_expected_exceptions(const Machine *m, const IrNode *trial, const Status *before)
 {
-    if (!m->checker || m->statuses == before || !expects_exception(m, trial))
+    if (m->calls.statuses == before || !expects_exception(m, trial))
         return;
-    for (const Status *status = m->statuses; status != before; status = status->previous)
+    for (const Status *status = m->calls.statuses; status != before; status = status->previous)
         if (find_node(trial, is_node, status->call))
-            checker_excuse(m->checker, status->place, 0);
+            evidence_excuse(m->world->evidence, status->place, 0);
 }

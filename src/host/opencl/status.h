@@ -11,7 +11,9 @@ struct Status {
     // What the program compares it with: success, or error codes.
     bool is_tested_for_success;
     int64_t expected_error;
-    bool must_fail; // the program gives up where it succeeds
+    bool must_fail;   // the program gives up where it succeeds
+    bool is_optional; // it makes a kernel in a loop, which passes over one that cannot be made
+    bool is_required; // the program leaves where it fails
     Status *previous;
 };
 
@@ -27,6 +29,9 @@ static inline bool is_meant_to_fail(const Status *status)
 
 // No argument makes a call run out of memory, so a test for that is no more than caution.
 bool is_refused_on_purpose(const Status *status);
+
+// The program branches on the status, and takes the first of these two ways where the call succeeds.
+void note_status_branch(const Machine *m, Status *status, const IrNode *success, const IrNode *failure);
 
 // At a path's end: withdraws the findings that predict the failures which the program expects.
 void excuse_expected_failures(const Machine *m);

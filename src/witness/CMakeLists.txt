@@ -1,0 +1,1 @@
+add_part(witness value report)

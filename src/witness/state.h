@@ -1,0 +1,75 @@
+// The inside of an Evidence.
+#pragma once
+
+#include "witness/evidence.h"
+
+// Counts the paths on which something happened.
+typedef struct {
+    uint32_t paths, last_path;
+} Tally;
+
+typedef struct {
+    uint64_t key;
+    Tally visits;
+    bool is_excused;
+    int expected_status;
+} Place;
+
+// What becomes of a claim when one decision of its witness goes another way. The last that applies counts.
+typedef enum {
+    OUTCOME_UNTRIED,
+    OUTCOME_RECURS,    // so the decision is beside the point
+    OUTCOME_UNREACHED, // the step does not happen
+    OUTCOME_CLEAN,     // the step happens, and is right
+} Outcome;
+
+// One decision of a witness, as it bears on one claim.
+typedef struct {
+    Outcome outcome;
+    Freedom freedom;
+    bool is_elsewhere; // the claim was also made on a path that went another way here
+    bool is_in_sight;  // its function is still running at the claim
+    bool is_asked;     // it tests a symbol of the claim's premise
+    const char *text;
+} Factor;
+
+typedef struct {
+    Claim claim;
+    const Place *place;
+    Tally hits;
+
+    const Route *witness; // NULL while no path that can run has made it
+    Factor *factors;      // one for each decision before the claim
+    uint32_t factor_count;
+    bool is_in_doubt;          // the solver could not vouch for the witness
+    Freedom guard_freedom;     // of the condition under which its step runs
+    const char *example;       // of its premise's symbols; may be NULL
+    const IrNode *ending_loop; // in whose last pass its step is; may be NULL
+    Verdict *verdict;
+} Case;
+
+struct Evidence {
+    Solver *solver;
+    Arena verdicts;
+
+    // Of the entry point under way.
+    Arena arena;
+    GHashTable *places, *case_set;
+    LIST(Case *) cases; // that have a witness
+    bool is_on_trial;
+
+    // Of the path under way.
+    uint32_t path_number;
+    PathCondition *path;
+    Route *route;
+    GHashTable *decided; // a decision's place to its index
+    uint32_t refuted;    // 1 + the index of the decision to blame; 0 for none
+    const IrNode *ending_loop;
+    const Site *site;
+    const Place *place;
+    Number guard;
+    Freedom guard_freedom;
+};
+
+// Forgets all but the verdicts.
+void evidence_end_entry(Evidence *evidence);

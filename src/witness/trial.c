@@ -1,0 +1,184 @@
+// A claim that no change of a decision puts right is true whenever its step runs, whatever we guessed on the
+// way there. Any other is true only of its witness, so from the first decision that matters onwards, each one
+// that matters must be a free choice of the program's input.
+#include "witness/trial.h"
+
+#include "witness/state.h"
+
+typedef struct {
+    Evidence *evidence;
+    Rerun *rerun;
+    void *data;
+    bool is_complete;
+} Trial;
+
+static Outcome outcome_now(const Evidence *evidence, const Case *one)
+{
+    if (one->hits.last_path == evidence->path_number)
+        return OUTCOME_RECURS;
+    return one->place->visits.last_path == evidence->path_number ? OUTCOME_CLEAN : OUTCOME_UNREACHED;
+}
+
+// One run serves all the claims that share the witness.
+static void record_outcomes(const Evidence *evidence, const Route *witness, uint32_t index)
+{
+    for (uint32_t i = 0; i < evidence->cases.count; i++) {
+        const Case *one = evidence->cases.items[i];
+        if (one->witness == witness && index < one->factor_count)
+            one->factors[index].outcome = MAX(one->factors[index].outcome, outcome_now(evidence, one));
+    }
+}
+
+// That a loop runs at all is taken for granted, unless the rest of the path says otherwise.
+static bool is_worth_trying(const Case *one, uint8_t way)
+{
+    return way > WAY_IN_TRIAL || (way == WAY_IN_TRIAL && one->is_in_doubt);
+}
+
+static Outcome try_decision(Trial *trial, const Case *one, uint32_t index)
+{
+    const Decision *decision = &one->witness->decisions.items[index];
+    Factor *factor = &one->factors[index];
+    bool has_other_way = false;
+    for (uint32_t way = 0; way < decision->fork.way_count; way++)
+        has_other_way |= way != decision->way && is_worth_trying(one, decision->fork.ways[way]);
+    if (!has_other_way || factor->outcome)
+        return has_other_way ? factor->outcome : OUTCOME_RECURS;
+    for (uint32_t way = 0; way < decision->fork.way_count; way++) {
+        if (way == decision->way || !is_worth_trying(one, decision->fork.ways[way]))
+            continue;
+        if (!trial->rerun(one->witness, index, way, trial->data))
+            break;
+        record_outcomes(trial->evidence, one->witness, index);
+    }
+    return factor->outcome;
+}
+
+static bool is_contested(const Case *one)
+{
+    return one->hits.paths < one->place->visits.paths;
+}
+
+// The latest decisions are the likeliest to matter, should the budget run out.
+static bool survives_every_change(Trial *trial, const Case *one)
+{
+    for (uint32_t i = one->factor_count; i-- > 0 && !is_contested(one);)
+        if (!one->factors[i].is_elsewhere)
+            try_decision(trial, one, i);
+    return !is_contested(one);
+}
+
+static void add_condition(Evidence *evidence, Verdict *verdict, Span span, const char *text)
+{
+    LIST_PUSH(&evidence->verdicts, &verdict->conditions,
+              (Note){span, arena_printf(&evidence->verdicts, "%s", text), NOTE_CONDITION});
+}
+
+// For a decision that no named value explains.
+static const char *phrase_of(const Decision *decision)
+{
+    const IrNode *node = decision->fork.node;
+    if (node->kind == IR_SWITCH || node->kind == IR_INDEX)
+        return "for one of the values that this can have";
+    return (decision->way == 0) != (node->op == OP_OR) ? "when this is true" : "when this is false";
+}
+
+static Span tested_span(const Decision *decision)
+{
+    const IrNode *node = decision->fork.node, *test = ir_child(node, node->kind == IR_INDEX);
+    return (test ? test : node)->span;
+}
+
+static void add_decision(Evidence *evidence, const Case *one, uint32_t index)
+{
+    const Decision *decision = &one->witness->decisions.items[index];
+    const char *values = one->factors[index].text;
+    add_condition(evidence, one->verdict, tested_span(decision), values ? values : phrase_of(decision));
+}
+
+// Inputs are free of each other. Two values that a caller or a device gives may be tied in ways that we
+// cannot see, so one alone may decide, and only where the code that goes wrong has itself provided for that
+// case.
+typedef struct {
+    Freedom freedom;
+    uint32_t count, symbol;
+    bool are_about_one, are_in_sight;
+} Deciders;
+
+static bool add_decider(Deciders *deciders, const Decision *decision, const Factor *factor)
+{
+    deciders->freedom = MAX(deciders->freedom, factor->freedom);
+    if (decision->condition.sum) {
+        deciders->are_about_one &=
+            decision->symbol && (!deciders->count++ || decision->symbol == deciders->symbol);
+        deciders->symbol = decision->symbol;
+    }
+    deciders->are_in_sight &= factor->freedom == FREEDOM_INPUT || factor->is_in_sight;
+    return deciders->freedom == FREEDOM_INPUT ||
+           (deciders->freedom == FREEDOM_LATENT && deciders->are_about_one && deciders->are_in_sight);
+}
+
+static bool has_free_deciders(Trial *trial, const Case *one)
+{
+    Deciders deciders = {.are_about_one = true, .are_in_sight = true};
+    bool has_begun = false, is_explained = !is_contested(one);
+    for (uint32_t i = 0; i < one->factor_count; i++) {
+        const Factor *factor = &one->factors[i];
+        Outcome outcome = try_decision(trial, one, i);
+        if (outcome == OUTCOME_UNTRIED)
+            return trial->is_complete = false;
+        bool bounds_premise = factor->is_asked && one->claim.is_partial;
+        is_explained |= outcome == OUTCOME_CLEAN;
+        has_begun |= outcome == OUTCOME_CLEAN || bounds_premise;
+        if (!has_begun || (outcome == OUTCOME_RECURS && !bounds_premise))
+            continue;
+        if (!add_decider(&deciders, &one->witness->decisions.items[i], factor))
+            return false;
+        add_decision(trial->evidence, one, i);
+    }
+    one->verdict->is_latent = deciders.freedom == FREEDOM_LATENT;
+    return is_explained && one->guard_freedom == FREEDOM_INPUT;
+}
+
+static void describe_premise(Evidence *evidence, const Case *one)
+{
+    if (one->example && one->verdict->conditions.count == 0) {
+        uint32_t index = one->factor_count;
+        while (index > 0 && !one->factors[index - 1].is_asked)
+            index--;
+        add_condition(evidence, one->verdict,
+                      index ? tested_span(&one->witness->decisions.items[index - 1]) : one->claim.span,
+                      one->example);
+    }
+}
+
+static bool stands(Trial *trial, const Case *one)
+{
+    if (one->claim.rank == 0)
+        return !is_contested(one);
+    if (!one->claim.is_partial && survives_every_change(trial, one))
+        return true;
+    return !one->is_in_doubt && has_free_deciders(trial, one);
+}
+
+bool try_claims(Evidence *evidence, Rerun *rerun, void *data)
+{
+    Trial trial = {evidence, rerun, data, .is_complete = true};
+    evidence->is_on_trial = true;
+    // The reruns may bring further claims.
+    for (uint32_t i = 0; i < evidence->cases.count; i++) {
+        const Case *one = evidence->cases.items[i];
+        Verdict *verdict = one->verdict;
+        verdict->stands = stands(&trial, one);
+        verdict->is_excused = one->place->is_excused;
+        verdict->expected_status = one->place->expected_status;
+        describe_premise(evidence, one);
+        if (one->ending_loop)
+            add_condition(evidence, verdict, one->ending_loop->children[0]->span,
+                          "in the last pass of this loop");
+        if (one->witness->failing_place)
+            add_condition(evidence, verdict, one->witness->failure.span, one->witness->failure.message);
+    }
+    evidence_end_entry(evidence);
+    return trial.is_complete;
+}
