@@ -39,8 +39,9 @@ def lint(cllint: Path, folder: Path, *options: str) -> Report:
         sys.exit(f"cllint ended with status {result.returncode} on {folder}:\n{result.stderr}")
     document = json.loads(result.stdout)
     coverage = document["coverage"]
-    findings = [Finding((folder / found["file"]).resolve(), found["line"], found["severity"], found["rule"],
-                        found["message"]) for found in document["diagnostics"]]
+    findings = [Finding((folder / place["file"]).resolve(), place["line"], found["severity"], found["rule"],
+                        found["message"]) for found in document["diagnostics"]
+                for place in [found, *(note for note in found["notes"] if note.get("role") == "repeat")]]
     unmatched = {((folder / gap["file"]).resolve(), gap["line"])
                  for gap in coverage["gaps"] if gap["kind"] == "arg-unmatched"}
     return Report(findings, unmatched, coverage["files"], coverage["arg_sites"], coverage["arg_sites_matched"])

@@ -33,7 +33,7 @@ PROBE, PROBE_RULE = "((void)(*(cl_mem *)0 + 1), ", "handle-arithmetic"
 class Trial:
     kind: Kind
     place: str
-    is_matched: bool
+    is_checked: bool  # its kernel is known, or for a mistake on one path, the plain mistake is found there
     levels: set[str]  # of the findings that it earned
 
 
@@ -102,9 +102,14 @@ class Project:
         new = set(self.lint(left_out).findings) - before
         source.save([])
         place = f"{self.original / source.path.relative_to(self.root)}:{call.lines[0]}"
-        is_matched = (kind.calls == SET_ARG and is_among(call, self.lines_read)
-                      and not is_among(call, self.unchanged(()).unmatched))
-        return Trial(kind, place, is_matched, {found.level for found in new if found.rule in kind.rules})
+        return Trial(kind, place, self.is_checked(kind, call), {found.level for found in new if found.rule in kind.rules})
+
+    def is_checked(self, kind: Kind, call: Call) -> bool:
+        if kind.plain:
+            edits = kind.plain.plant(call, self.waiting)
+            return not isinstance(edits, str) and bool(self.attempt(kind.plain, call, edits).levels)
+        return (kind.calls == SET_ARG and is_among(call, self.lines_read)
+                and not is_among(call, self.unchanged(()).unmatched))
 
 
 def is_among(call: Call, lines: set[tuple[Path, int]]) -> bool:
@@ -121,16 +126,18 @@ def trials_of(project: Project, kind: Kind, sample: int, seed: int,
 
 
 def score(name: str, trials: list[Trial]) -> list[object]:
-    matched = [trial for trial in trials if trial.is_matched]
-    found = [share(sum(bool(trial.levels) for trial in group), len(group)) for group in (trials, matched)]
+    checked = [trial for trial in trials if trial.is_checked]
+    found = [share(sum(bool(trial.levels) for trial in group), len(group)) for group in (trials, checked)]
     return [name, *found, sum(trial.levels == {"advice"} for trial in trials)]
 
 
 def print_results(trials: list[Trial], excluded: Counter[tuple[str, str]]) -> None:
     rows = [score(kind.name, [trial for trial in trials if trial.kind is kind]) for kind in KINDS]
-    rows.append(score("all in arguments", [trial for trial in trials if trial.kind.calls == SET_ARG]))
-    rows.append(score("all others", [trial for trial in trials if trial.kind.calls != SET_ARG]))
-    print_table(["mistake", "found", "found at matched sites", "found as advice only"], rows)
+    plain = [trial for trial in trials if not trial.kind.plain]
+    rows.append(score("all in arguments", [trial for trial in plain if trial.kind.calls == SET_ARG]))
+    rows.append(score("all others", [trial for trial in plain if trial.kind.calls != SET_ARG]))
+    rows.append(score("all on one path", [trial for trial in trials if trial.kind.plain]))
+    print_table(["mistake", "found", "found at checked sites", "found as advice only"], rows)
     print_table(["mistake", "not planted because", "sites"], [[*key, count] for key, count in sorted(excluded.items())])
 
 
@@ -154,7 +161,7 @@ def main() -> None:
     print_results(trials, excluded)
     for trial in trials:
         if options.misses and not trial.levels:
-            print(f"{trial.place}: {trial.kind.name}{' at a matched site' if trial.is_matched else ''}")
+            print(f"{trial.place}: {trial.kind.name}{' at a checked site' if trial.is_checked else ''}")
 
 
 if __name__ == "__main__":

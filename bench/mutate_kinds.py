@@ -32,6 +32,7 @@ class Kind:
     calls: str
     plant: Callable[[Call, set[str]], Outcome]  # its second argument names the project's functions that wait
     rules: set[str]
+    plain: "Kind | None" = None  # the same mistake on every path: where that is found, the site is checked
 
 
 @dataclass(frozen=True)
@@ -137,6 +138,46 @@ def dropped_sizeof(call: Call, _: set[str]) -> Outcome:
     return [replace(size, size.text.replace(factor[0], "", 1).strip())]
 
 
+def condition(call: Call) -> str:
+    """One of several kinds of input, by the call's place."""
+    return ["rand() > 1000", 'getenv("PLANTED")', "rand() % 3 == 1"][call.lines[0] % 3]
+
+
+def argument_set_sometimes(call: Call, _: set[str]) -> Outcome:
+    return unless_set_again(call, [replace(call.whole, f"({condition(call)} ? {call.whole.text} : CL_SUCCESS)")])
+
+
+def released_before(call: Call, test: str) -> Outcome:
+    outcome = doubled_release(call, set())
+    return outcome if isinstance(outcome, str) else [
+        replace(call.whole, f"({{ cl_uint planted; if ({test}) {squeeze(call.whole.text)}; {call.whole.text}; }})")]
+
+
+def released_early_sometimes(call: Call, _: set[str]) -> Outcome:
+    return released_before(call, condition(call))
+
+
+def released_on_failure_too(call: Call, _: set[str]) -> Outcome:
+    return released_before(call, "clGetPlatformIDs(0, NULL, &planted) != CL_SUCCESS")
+
+
+def offset_of(call: Call) -> Piece:
+    return call.arguments[BYTES_ARGUMENT[call.name] - 1]
+
+
+def shifted_transfer(call: Call, _: set[str]) -> Outcome:
+    return [replace(offset_of(call), f"({offset_of(call).text}) + 1")]
+
+
+def overrun_in_last_pass(call: Call, _: set[str]) -> Outcome:
+    """Each pass moves one byte, and the last lies just past the transfer that was there."""
+    offset, size = offset_of(call), call.arguments[BYTES_ARGUMENT[call.name]]
+    begin, end = call.whole.begin, call.whole.end
+    head = f"({{ for (size_t planted = 0; planted <= ({' '.join(size.text.split())}); planted++) "
+    return [Edit(begin, begin, head), replace(offset, f"({offset.text}) + planted"), replace(size, "1"),
+            Edit(end, end, "; CL_SUCCESS; })")]
+
+
 def is_whole(call: Call) -> bool:
     """Tells OpenCL's calls from others of the same name, and from those whose arguments a macro hides."""
     least = {"clSetKernelArg": 4, "setArg": 2, "clEnqueueReadBuffer": 6, "enqueueReadBuffer": 5}
@@ -157,14 +198,22 @@ def waiting_functions(sources: list[Source]) -> set[str]:
 
 # A shifted index gives each later parameter another's value.
 MISPLACED = {"arg-unset", "arg-overwritten", "arg-index", "arg-size", "arg-type", "arg-local", "arg-address"}
+TRANSFER = "clEnqueueReadBuffer|clEnqueueWriteBuffer|enqueueReadBuffer|enqueueWriteBuffer"
+DROPPED_ARGUMENT = Kind("dropped argument", SET_ARG, dropped_argument, MISPLACED)
+DOUBLED_RELEASE = Kind("doubled release", RELEASE, doubled_release, {"over-release", "use-after-release"})
+SHIFTED_TRANSFER = Kind("shifted transfer", TRANSFER, shifted_transfer, {"transfer-size"})
 KINDS = [
     Kind("wrong size", SET_ARG, wrong_size, {"arg-size"}),
     Kind("wrong type", SET_ARG, wrong_type, {"arg-type"}),
     Kind("wrong index", SET_ARG, wrong_index, MISPLACED),
-    Kind("dropped argument", SET_ARG, dropped_argument, MISPLACED),
+    DROPPED_ARGUMENT,
     Kind("dropped release", RELEASE, dropped_release, {"leak", "event-leak"}),
-    Kind("doubled release", RELEASE, doubled_release, {"over-release", "use-after-release"}),
+    DOUBLED_RELEASE,
     Kind("read made non-blocking", "clEnqueueReadBuffer|enqueueReadBuffer", unblocked_read, {"async-host-memory"}),
     Kind("dropped sizeof", "|".join(BYTES_ARGUMENT), dropped_sizeof,
          {"count-for-bytes", "transfer-size", "launch-overrun"}),
+    Kind("argument set under a condition", SET_ARG, argument_set_sometimes, MISPLACED, DROPPED_ARGUMENT),
+    Kind("early release under a condition", RELEASE, released_early_sometimes, DOUBLED_RELEASE.rules, DOUBLED_RELEASE),
+    Kind("early release on an error path", RELEASE, released_on_failure_too, DOUBLED_RELEASE.rules, DOUBLED_RELEASE),
+    Kind("overrun in the last pass", TRANSFER, overrun_in_last_pass, SHIFTED_TRANSFER.rules, SHIFTED_TRANSFER),
 ]

@@ -48,10 +48,33 @@ const char *pages_text(RuleContext *ctx, const char *size)
                         rounded_up_text(ctx, size, PAGE_BYTES));
 }
 
+// A variable, or a part of one, as it would be written. For code in a macro's body, whose text we lack.
+static const char *designation(Arena *arena, const IrNode *node)
+{
+    node = ir_without_casts(node);
+    if (!node || node->kind == IR_VAR)
+        return node ? node->var->name : NULL;
+    const IrNode *base = ir_child(node, 0);
+    const char *whole = node->kind >= IR_MEMBER && node->kind <= IR_DEREF ? designation(arena, base) : NULL;
+    if (!whole || node->kind == IR_DEREF)
+        return whole ? arena_printf(arena, "*%s", whole) : NULL;
+    if (node->kind == IR_MEMBER)
+        return base->is_implicit && base->kind == IR_VAR
+                   ? node->field->name
+                   : arena_printf(arena, "%s%s%s", whole, base->type->kind == TYPE_POINTER ? "->" : ".",
+                                  node->field->name);
+    const IrNode *index = ir_without_casts(node->children[1]);
+    const char *inside =
+        index->kind == IR_INT ? arena_printf(arena, "%" PRId64, index->integer) : designation(arena, index);
+    return arena_printf(arena, "%s[%s]", whole, inside ? inside : "...");
+}
+
 const char *quoted(RuleContext *ctx, const IrNode *node, const char *otherwise)
 {
     const char *text = spelling(ctx, node);
     if (!text || strlen(text) > LONGEST_QUOTE || strchr(text, '\n'))
+        text = designation(ctx->arena, node);
+    if (!text || strlen(text) > LONGEST_QUOTE)
         return otherwise;
     return arena_printf(ctx->arena, "'%s'", text);
 }

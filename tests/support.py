@@ -32,6 +32,12 @@ def lint(*arguments, **options):
     return json.loads(result.stdout)
 
 
+def places(finding):
+    """The file and line of a finding, and of each of its repeats."""
+    repeats = [note for note in finding["notes"] if note.get("role") == "repeat"]
+    return [(place["file"], place["line"]) for place in [finding, *repeats]]
+
+
 class TestCase(unittest.TestCase):
     """A test with a scratch folder of its own."""
 

@@ -5,6 +5,7 @@
 #include "cllint/rule_list.h"
 #include "fix/drafts.h"
 #include "project/parallel.h"
+#include "report/causes.h"
 #include "report/location.h"
 #include "report/output.h"
 #include "report/terminal.h"
@@ -34,6 +35,8 @@ static Report report_of(const Arguments *arguments, const Pass *pass)
 static ExitStatus write_report(const Arguments *arguments, const Pass *pass, unsigned fixed)
 {
     Report report = report_of(arguments, pass);
+    g_autoptr(GPtrArray) causes = merge_repeats(pass->sources, pass->diagnostics);
+    report.diagnostics = causes;
     report.fixed = fixed;
     FILE *stream = arguments->for_cldiag && !arguments->output ? stderr : output_open(arguments->output);
     if (!stream)

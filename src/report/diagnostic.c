@@ -51,7 +51,7 @@ void note(Diagnostic *d, Span span, const char *format, ...)
 void add_note(Diagnostic *d, Note added)
 {
     bool is_known = span_equal(added.span, d->span);
-    for (uint32_t i = 0; i < d->notes.count; i++)
+    for (uint32_t i = 0; added.role == NOTE_CALL && i < d->notes.count; i++)
         is_known |= span_equal(added.span, d->notes.items[i].span);
     if (is_known && added.role == NOTE_CALL)
         return;

@@ -51,9 +51,9 @@ typedef struct {
     const char *label; // stands after the carets; may be NULL
     LIST(Note) notes;
     LIST(Fix *) fixes;
-    Span scope;         // where it also stands for others of its kind; may be nowhere
-    uint64_t count;     // how often a running program made the mistake; 0 in source
-    bool fails;         // makes the exit status 1
+    Span scope;     // where it also stands for others of its kind; may be nowhere
+    uint64_t count; // how often a running program made the mistake; in source 0, or its repeats and itself
+    bool fails;     // makes the exit status 1
     bool is_superseded; // by a finding that saw the same mistake happen
 } Diagnostic;
 

@@ -20,7 +20,7 @@ struct PathCondition {
 
     Example *example; // meets the first `checked` assumptions; NULL before the first check
     uint32_t checked;
-    bool is_refuted, is_in_doubt;
+    Feasibility feasibility;
 };
 
 static Interval narrow(const Bounds *bounds, const Sum *sum, Interval interval)
@@ -205,36 +205,37 @@ static Truth solve_slice(PathCondition *path, Solver *solver, Assumption *latest
     return truth;
 }
 
-static Truth meet(PathCondition *path, Solver *solver, Assumption *latest)
+static Feasibility meet(PathCondition *path, Solver *solver, Assumption *latest)
 {
     Number value = example_value(path->example, latest->value);
-    if (!value.sum && interval_holds(latest->interval, value.constant))
-        return TRUTH_YES;
-    if (solve_slice(path, solver, latest, true) == TRUTH_YES)
-        return TRUTH_YES;
-    return !latest->is_supposed && solve_slice(path, solver, latest, false) == TRUTH_NO ? TRUTH_NO
-                                                                                        : TRUTH_UNKNOWN;
+    if ((!value.sum && interval_holds(latest->interval, value.constant)) ||
+        solve_slice(path, solver, latest, true) == TRUTH_YES)
+        return PATH_RUNS;
+    Truth truth = latest->is_supposed ? TRUTH_YES : solve_slice(path, solver, latest, false);
+    if (truth == TRUTH_NO)
+        return PATH_REFUTED;
+    return truth == TRUTH_YES || number_freedom(latest->value) == FREEDOM_GUESS ? PATH_IN_DOUBT
+                                                                                : PATH_UNDECIDED;
 }
 
-Truth path_check(PathCondition *path, Solver *solver, Number premise, uint32_t *refuted)
+Feasibility path_check(PathCondition *path, Solver *solver, Number premise, uint32_t *refuted)
 {
     if (!path->example)
         path->example = example_new();
-    while (path->checked < path->assumptions.count && !path->is_refuted) {
+    while (path->checked < path->assumptions.count && path->feasibility <= PATH_IN_DOUBT) {
         Assumption *assumption = &path->assumptions.items[path->checked];
-        Truth truth = meet(path, solver, assumption);
-        path->is_refuted = truth == TRUTH_NO;
-        path->is_in_doubt |= truth == TRUTH_UNKNOWN;
-        assumption->is_dropped = truth == TRUTH_UNKNOWN && assumption->is_supposed;
-        path->checked += !path->is_refuted;
+        Feasibility feasibility = meet(path, solver, assumption);
+        assumption->is_dropped = feasibility == PATH_IN_DOUBT && assumption->is_supposed;
+        path->feasibility = MAX(path->feasibility, feasibility);
+        path->checked += feasibility <= PATH_IN_DOUBT;
     }
     *refuted = path->checked;
-    if (path->is_refuted)
-        return TRUTH_NO;
+    if (path->feasibility > PATH_IN_DOUBT)
+        return path->feasibility;
     Assumption last = {number_truth(premise), interval_of(1)};
-    Truth truth = meet(path, solver, &last);
+    Feasibility feasibility = meet(path, solver, &last);
     g_clear_pointer(&last.symbols, g_ptr_array_unref);
-    return truth == TRUTH_YES && path->is_in_doubt ? TRUTH_UNKNOWN : truth;
+    return MAX(path->feasibility, feasibility);
 }
 
 const Example *path_example(const PathCondition *path)

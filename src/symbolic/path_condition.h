@@ -25,8 +25,15 @@ void path_suppose_firmly(PathCondition *path, Number condition);
 // The assumptions and suppositions so far.
 uint32_t path_length(const PathCondition *path);
 
-// Whether some input takes the path and makes `premise` true. With TRUTH_NO, `*refuted` is the index of the
-// first assumption that cannot join those before it, or the length where that is the premise.
-Truth path_check(PathCondition *path, Solver *solver, Number premise, uint32_t *refuted);
+typedef enum {
+    PATH_RUNS,
+    PATH_IN_DOUBT,  // a supposition fails, or the solver gave up on a guess
+    PATH_UNDECIDED, // the solver gave up on free values
+    PATH_REFUTED,
+} Feasibility;
+
+// Whether some input takes the path and makes `premise` true. For the last two answers, `*refuted` is the
+// index of the assumption at fault, or the length where that is the premise.
+Feasibility path_check(PathCondition *path, Solver *solver, Number premise, uint32_t *refuted);
 // That input, until the path changes.
 const Example *path_example(const PathCondition *path);

@@ -30,7 +30,7 @@ void evidence_end_entry(Evidence *evidence)
     g_hash_table_remove_all(evidence->places);
     g_hash_table_remove_all(evidence->case_set);
     evidence->cases = (__typeof__(evidence->cases)){0};
-    evidence->is_on_trial = false;
+    evidence->is_on_trial = evidence->has_given_up = false;
     arena_clear(&evidence->arena);
 }
 
@@ -252,14 +252,17 @@ const Verdict *evidence_claim(Evidence *evidence, const Claim *claim)
         (evidence->is_on_trial || (claim->rank <= one->claim.rank && !(one->is_in_doubt && is_first_here))))
         return NULL;
     uint32_t refuted;
-    Truth truth =
+    Feasibility feasibility =
         path_check(evidence->path, evidence->solver, number_and(evidence->guard, claim->premise), &refuted);
-    if (truth == TRUTH_NO && claim->rank)
+    if (feasibility > PATH_IN_DOUBT && claim->rank) {
         blame_refutation(evidence, refuted);
-    if (truth == TRUTH_NO || (one->witness && truth == TRUTH_UNKNOWN && claim->rank <= one->claim.rank))
+        evidence->has_given_up |= feasibility == PATH_UNDECIDED;
+    }
+    if (feasibility > PATH_IN_DOUBT ||
+        (one->witness && feasibility == PATH_IN_DOUBT && claim->rank <= one->claim.rank))
         return NULL;
     if (!one->witness)
         LIST_PUSH(&evidence->arena, &evidence->cases, one);
-    take_witness(evidence, one, claim, truth == TRUTH_UNKNOWN);
+    take_witness(evidence, one, claim, feasibility == PATH_IN_DOUBT);
     return one->verdict;
 }

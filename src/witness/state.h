@@ -57,6 +57,7 @@ struct Evidence {
     GHashTable *places, *case_set;
     LIST(Case *) cases; // that have a witness
     bool is_on_trial;
+    bool has_given_up; // on a claim, because the solver or the budget gave out
 
     // Of the path under way.
     uint32_t path_number;

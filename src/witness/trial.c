@@ -9,7 +9,6 @@ typedef struct {
     Evidence *evidence;
     Rerun *rerun;
     void *data;
-    bool is_complete;
 } Trial;
 
 static Outcome outcome_now(const Evidence *evidence, const Case *one)
@@ -125,8 +124,9 @@ static bool has_free_deciders(Trial *trial, const Case *one)
     for (uint32_t i = 0; i < one->factor_count; i++) {
         const Factor *factor = &one->factors[i];
         Outcome outcome = try_decision(trial, one, i);
+        trial->evidence->has_given_up |= outcome == OUTCOME_UNTRIED;
         if (outcome == OUTCOME_UNTRIED)
-            return trial->is_complete = false;
+            return false;
         bool bounds_premise = factor->is_asked && one->claim.is_partial;
         is_explained |= outcome == OUTCOME_CLEAN;
         has_begun |= outcome == OUTCOME_CLEAN || bounds_premise;
@@ -163,7 +163,7 @@ static bool stands(Trial *trial, const Case *one)
 
 bool try_claims(Evidence *evidence, Rerun *rerun, void *data)
 {
-    Trial trial = {evidence, rerun, data, .is_complete = true};
+    Trial trial = {evidence, rerun, data};
     evidence->is_on_trial = true;
     // The reruns may bring further claims.
     for (uint32_t i = 0; i < evidence->cases.count; i++) {
@@ -179,6 +179,7 @@ bool try_claims(Evidence *evidence, Rerun *rerun, void *data)
         if (one->witness->failing_place)
             add_condition(evidence, verdict, one->witness->failure.span, one->witness->failure.message);
     }
+    bool is_complete = !evidence->has_given_up;
     evidence_end_entry(evidence);
-    return trial.is_complete;
+    return is_complete;
 }

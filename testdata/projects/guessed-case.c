@@ -1,4 +1,4 @@
-// A path guesses a case that no caller gives. The other cases outvote it, however many other forks come first.
+// A path guesses a case that no caller gives. The other cases show that up, however many other forks come first.
 #include "harness.h"
 
 enum Shape { PLANE, LINE };

@@ -1,2 +1,5 @@
 add_script_test(test_soundness)
 add_script_test(test_bounds)
+add_script_test(test_witnesses)
+add_script_test(test_reports)
+add_script_test(test_includes)

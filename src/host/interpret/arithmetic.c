@@ -191,6 +191,11 @@ static Number compare_numbers(Machine *m, IrOp op, Number a, Number b, const IrT
     if (is_unsigned &&
         (op == OP_LT || op == OP_GE ? number_is(b, 0) : op != OP_EQ && op != OP_NE && number_is(a, 0)))
         return number_of(op == OP_GE || op == OP_LE);
+    // `x - low < count` tests both ends of a range, since a negative difference is huge.
+    if (is_unsigned && op != OP_EQ && op != OP_NE && a.sum && a.constant < 0 && !b.sum && !is_huge(b))
+        return number_of_value(
+            m, value_of_number(number_choice(number_less(a, number_of(0)), number_of(op >= OP_GT),
+                                             number_apply(op, a, b))));
     bool is_real = type->kind == TYPE_FLOAT && (a.sum || b.sum);
     Number truth =
         is_real || (is_unsigned && (is_huge(a) || is_huge(b))) ? number_unknown() : number_apply(op, a, b);

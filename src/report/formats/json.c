@@ -47,12 +47,16 @@ static void add_diagnostic(cJSON *diagnostics, const Report *report, const Diagn
     if (d->count)
         cJSON_AddNumberToObject(object, "count", d->count);
 
+    static const char *const roles[] = {
+        [NOTE_CONDITION] = "condition", [NOTE_CALL] = "call", [NOTE_REPEAT] = "repeat"};
     // Every note has a place: a remark takes that of its diagnostic.
     cJSON *notes = cJSON_AddArrayToObject(object, "notes");
     for (uint32_t i = 0; i < d->notes.count; i++) {
         const Note *note = &d->notes.items[i];
         cJSON *added = json_append_object(notes);
         json_add_text(added, "message", note->message);
+        if (note->role != NOTE_PLAIN)
+            json_add_text(added, "role", roles[note->role]);
         add_place(added, report, note->span.file ? note->span : d->span);
     }
     cJSON *fixes = cJSON_AddArrayToObject(object, "fixes");

@@ -46,14 +46,19 @@ static void add_region(cJSON *object, const char *key, TextRange range)
     cJSON_AddNumberToObject(added, "endColumn", range.end.column);
 }
 
-static cJSON *add_location(cJSON *locations, const Report *report, Span span)
+static void describe_location(cJSON *location, const Report *report, Span span)
 {
-    cJSON *location = json_append_object(locations);
     cJSON *physical = cJSON_AddObjectToObject(location, "physicalLocation");
     add_artifact(physical, report, span.file);
     TextRange range = text_range_of(report->sources, span, COLUMNS_UTF16);
     if (range.begin.line)
         add_region(physical, "region", range);
+}
+
+static cJSON *add_location(cJSON *locations, const Report *report, Span span)
+{
+    cJSON *location = json_append_object(locations);
+    describe_location(location, report, span);
     return location;
 }
 
@@ -79,6 +84,34 @@ static void add_fix(cJSON *fixes, const Report *report, const Fix *fix)
     }
 }
 
+static void add_flow_step(cJSON *steps, const Report *report, Span span, const char *message)
+{
+    cJSON *location = cJSON_AddObjectToObject(json_append_object(steps), "location");
+    describe_location(location, report, span);
+    add_message(location, "message", message);
+}
+
+static bool add_flow_steps(cJSON *steps, const Report *report, const Diagnostic *d, NoteRole role)
+{
+    int before = cJSON_GetArraySize(steps);
+    for (uint32_t i = 0; i < d->notes.count; i++)
+        if (d->notes.items[i].role == role)
+            add_flow_step(steps, report, d->notes.items[i].span, d->notes.items[i].message);
+    return cJSON_GetArraySize(steps) > before;
+}
+
+// The decisions that lead to the finding, and then the calls that lead from it down to OpenCL.
+static void add_code_flow(cJSON *result, const Report *report, const Diagnostic *d)
+{
+    g_autoptr(cJSON) flows = cJSON_CreateArray();
+    cJSON *thread = json_append_object(cJSON_AddArrayToObject(json_append_object(flows), "threadFlows"));
+    cJSON *steps = cJSON_AddArrayToObject(thread, "locations");
+    bool has_conditions = add_flow_steps(steps, report, d, NOTE_CONDITION);
+    add_flow_step(steps, report, d->span, d->message);
+    if (add_flow_steps(steps, report, d, NOTE_CALL) || has_conditions)
+        cJSON_AddItemToObject(result, "codeFlows", g_steal_pointer(&flows));
+}
+
 static void add_result(cJSON *result, const Report *report, const Diagnostic *d)
 {
     add_level(result, d->severity);
@@ -98,6 +131,7 @@ static void add_result(cJSON *result, const Report *report, const Diagnostic *d)
         add_message(location, "message", note->message);
     }
     add_message(result, "message", message->str);
+    add_code_flow(result, report, d);
     if (d->count)
         cJSON_AddNumberToObject(result, "occurrenceCount", d->count);
     cJSON *fixes = d->fixes.count ? cJSON_AddArrayToObject(result, "fixes") : NULL;
