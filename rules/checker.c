@@ -11,6 +11,7 @@ typedef struct {
     uint64_t place;         // 0 for a finding that is not from a step
     const Verdict *verdict; // of a finding on a path through the source; else NULL
     const Chain *chain;     // may be NULL
+    Span origin;
     Diagnostic *diagnostic;
 } Finding;
 
@@ -42,7 +43,7 @@ static guint hash_rule_and_span(const void *key)
 static gboolean same_rule_and_span(const void *first, const void *second)
 {
     const Finding *a = first, *b = second;
-    return a->rule == b->rule && span_equal(a->span, b->span);
+    return a->rule == b->rule && span_equal(a->span, b->span) && span_equal(a->origin, b->origin);
 }
 
 static guint hash_finding(const void *key)
@@ -89,7 +90,7 @@ static Finding *find_finding(Checker *checker, Finding key)
 
 void checker_adopt(Checker *checker, Diagnostic *d)
 {
-    Finding *finding = find_finding(checker, (Finding){d->rule, d->span});
+    Finding *finding = find_finding(checker, (Finding){d->rule, d->span, .origin = d->origin});
     if (!finding->diagnostic || d->severity > finding->diagnostic->severity)
         finding->diagnostic = d;
 }
@@ -339,8 +340,11 @@ static void blame_callers(Checker *checker)
     g_hash_table_iter_init(&each, groups);
     for (GArray *group; g_hash_table_iter_next(&each, NULL, (void **)&group);)
         assign_blame((const Suspect *)group->data, group->len);
-    for (uint32_t i = 0; i < checker->findings.count; i++)
-        checker->findings.items[i]->span = checker->findings.items[i]->diagnostic->span;
+    for (uint32_t i = 0; i < checker->findings.count; i++) {
+        Finding *finding = checker->findings.items[i];
+        finding->span = finding->diagnostic->span;
+        finding->origin = finding->diagnostic->origin;
+    }
 }
 
 // What takes a certain caller or device is no error, since there may be none such.
