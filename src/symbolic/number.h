@@ -152,6 +152,7 @@ typedef struct Substitution {
 } Substitution;
 
 Number number_substitute(Number number, const Substitution *substitution);
+bool numbers_share_symbol(Number a, Number b);
 // Visits each atom, as often as it occurs, after those within it.
 void number_visit(Number number, void (*visit)(const Atom *atom, void *data), void *data);
 

@@ -63,3 +63,25 @@ void number_visit(Number number, void (*visit)(const Atom *atom, void *data), vo
         visit(atom, data);
     }
 }
+
+static bool has_symbol(Number number, const Atom *symbol)
+{
+    FOR_EACH_FACTOR (factor, number)
+        if (*factor == symbol || has_symbol((*factor)->left, symbol) ||
+            has_symbol((*factor)->right, symbol) || has_symbol((*factor)->condition, symbol))
+            return true;
+    return false;
+}
+
+bool numbers_share_symbol(Number a, Number b)
+{
+    FOR_EACH_FACTOR (factor, a) {
+        const Atom *atom = *factor;
+        if (atom->kind == ATOM_SYMBOL
+                ? has_symbol(b, atom)
+                : numbers_share_symbol(atom->left, b) || numbers_share_symbol(atom->right, b) ||
+                      numbers_share_symbol(atom->condition, b))
+            return true;
+    }
+    return false;
+}

@@ -163,8 +163,9 @@ const PathCondition *evidence_path(const Evidence *evidence)
 }
 
 // "when 'n' is 257", or NULL where a symbol has no name that the user would know.
-static const char *values_text(Evidence *evidence, const GPtrArray *symbols)
+static const char *values_text(Evidence *evidence, Number condition)
 {
+    g_autoptr(GPtrArray) symbols = conditions_symbols((Conditions){&condition, 1});
     if (symbols->len == 0 || symbols->len > MAX_NAMED_VALUES)
         return NULL;
     const char *text = "when";
@@ -186,16 +187,13 @@ static bool is_running(const Site *site, const Site *caller)
     return site;
 }
 
-static Factor factor_of(Evidence *evidence, const Decision *decision, GPtrArray *asked, bool has_example)
+static Factor factor_of(Evidence *evidence, const Decision *decision, Number premise, bool has_example)
 {
     Factor factor = {.freedom = decision->freedom,
                      .is_in_sight = is_running(evidence->site, decision->caller)};
-    if (decision->freedom == FREEDOM_GUESS && asked->len == 0)
-        return factor;
-    g_autoptr(GPtrArray) symbols = conditions_symbols((Conditions){&decision->condition, 1});
-    for (guint i = 0; i < symbols->len; i++)
-        factor.is_asked |= g_ptr_array_find(asked, symbols->pdata[i], NULL);
-    factor.text = has_example ? values_text(evidence, symbols) : NULL;
+    factor.is_asked = numbers_share_symbol(premise, decision->condition);
+    if (has_example && decision->freedom != FREEDOM_GUESS)
+        factor.text = values_text(evidence, decision->condition);
     return factor;
 }
 
@@ -212,12 +210,11 @@ static void take_witness(Evidence *evidence, Case *one, const Claim *claim, bool
                   .verdict = ARENA_NEW(&evidence->verdicts, Verdict)};
     if (claim->rank == 0)
         return;
-    g_autoptr(GPtrArray) asked = conditions_symbols((Conditions){&claim->premise, 1});
-    one->example = is_in_doubt ? NULL : values_text(evidence, asked);
+    one->example = is_in_doubt ? NULL : values_text(evidence, claim->premise);
     one->factor_count = route->decisions.count;
     one->factors = ARENA_ARRAY(&evidence->arena, Factor, one->factor_count);
     for (uint32_t i = 0; i < one->factor_count; i++)
-        one->factors[i] = factor_of(evidence, &route->decisions.items[i], asked, !is_in_doubt);
+        one->factors[i] = factor_of(evidence, &route->decisions.items[i], claim->premise, !is_in_doubt);
 }
 
 static void compare_routes(const Evidence *evidence, const Case *one)

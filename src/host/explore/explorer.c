@@ -7,7 +7,7 @@ enum { MAX_DETOURS = 16 };
 typedef struct {
     const IrNode *node;
     uint32_t way;
-    uint32_t taken, planned; // the last entry point in which it was; 0 for none
+    uint32_t taken, planned, unblocked; // the last entry point in which it was; 0 for none
 } Edge;
 
 typedef struct {
@@ -26,6 +26,7 @@ struct Explorer {
     // Of Plan, in the order in which they are served.
     GQueue plans;   // to a way that no path has taken, or round a contradiction
     GQueue repeats; // to one that only another entry point has
+    GQueue blocked; // to one that an earlier decision closed
     GQueue failures;
     uint32_t entry, detours_left;
     bool has_begun;
@@ -60,6 +61,7 @@ void explorer_restart(Explorer *explorer)
 {
     g_queue_clear(&explorer->plans);
     g_queue_clear(&explorer->repeats);
+    g_queue_clear(&explorer->blocked);
     g_queue_clear(&explorer->failures);
     explorer->detours_left = MAX_DETOURS;
     explorer->has_begun = false;
@@ -153,6 +155,8 @@ bool explorer_next(Explorer *explorer, bool with_repeats)
     }
     plan_detours(explorer);
     const Plan *plan = pop_plan(explorer, &explorer->plans);
+    if (!plan)
+        plan = pop_plan(explorer, &explorer->blocked);
     if (!plan && with_repeats)
         plan = pop_plan(explorer, &explorer->repeats);
     if (!plan && !(plan = pop_plan(explorer, &explorer->failures)))
@@ -219,6 +223,27 @@ void explorer_passed(Explorer *explorer, const IrNode *node, uint32_t way)
 {
     if (!explorer->is_rerun)
         find_edge(explorer, node, way)->taken = explorer->entry;
+}
+
+// One try for each way: the latest decision about the same symbols goes another way.
+void explorer_blocked(Explorer *explorer, const IrNode *node, uint32_t way, Number tested)
+{
+    Edge *edge = find_edge(explorer, node, way);
+    if (explorer->is_rerun || explorer->plan.failing_place || edge->taken ||
+        edge->planned == explorer->entry || edge->unblocked == explorer->entry)
+        return;
+    edge->unblocked = explorer->entry;
+    const Route *route = evidence_route(explorer->evidence);
+    for (uint32_t i = route->decisions.count; i-- > 0;) {
+        const Decision *decision = &route->decisions.items[i];
+        bool other = decision->way == 0;
+        if (decision->fork.way_count != 2 || decision->fork.ways[other] < WAY_OPEN ||
+            !numbers_share_symbol(decision->condition, tested))
+            continue;
+        Plan plan = {edge, route, i + 1, decision->fork.place, other};
+        g_queue_push_tail(&explorer->blocked, arena_copy(&explorer->arena, &plan, sizeof plan));
+        return;
+    }
 }
 
 void explorer_suppose_failure(Explorer *explorer, const IrNode *node, uint32_t way, uint64_t place)

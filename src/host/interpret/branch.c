@@ -133,6 +133,9 @@ Truth decide(Machine *m, Branch *branch)
                                truth ? branch->no : branch->yes);
         if (m->frame->forks)
             explorer_passed(m->world->explorer, branch->node, truth == TRUTH_NO);
+        if (m->frame->forks && branch->condition.number.sum &&
+            flags_of(m, truth ? branch->no : branch->yes) & TRAIT_OPENCL)
+            explorer_blocked(m->world->explorer, branch->node, truth, branch->condition.number);
         if (branch->condition.status && !m->weak.before)
             plan_failure(m, branch, truth);
         return truth;
@@ -230,9 +233,13 @@ bool choose_case(Machine *m, const IrNode *node, Value value, const IrNode **cho
         }
         matches[i] = number_apply(OP_EQ, number, number_of_value(m, evaluate(m, (*chosen)->children[0])));
         Truth truth = path_truth(m->symbols.path, matches[i]);
+        if (truth == TRUTH_YES && m->frame->forks)
+            explorer_passed(m->world->explorer, node, i);
         if (truth == TRUTH_YES)
             return true;
         is_known &= truth == TRUTH_NO;
+        if (truth == TRUTH_NO && matches[i].sum && m->frame->forks && flags_of(m, node) & TRAIT_OPENCL)
+            explorer_blocked(m->world->explorer, node, i, number);
         ways[i] = truth == TRUTH_NO ? WAY_CLOSED : WAY_OPEN;
     }
     *chosen = fallback;
