@@ -272,6 +272,9 @@ static void observe(void *data, const Model *model, const Step *step)
     case STEP_LOSS:
         ASK_RULES(checker, on_loss, ctx, &step->loss)
         break;
+    case STEP_CLOCK:
+        ASK_RULES(checker, on_clock, ctx)
+        break;
     case STEP_EXIT:
         ASK_RULES(checker, on_exit, ctx)
         break;

@@ -35,6 +35,7 @@ typedef struct {
     void (*on_host_end)(RuleContext *ctx, const HostBlock *block);
     void (*on_misuse)(RuleContext *ctx, const HandleMisuse *misuse);
     void (*on_loss)(RuleContext *ctx, const Loss *loss);
+    void (*on_clock)(RuleContext *ctx);
     void (*on_exit)(RuleContext *ctx);
     void (*on_break_off)(RuleContext *ctx);
     void (*on_fault)(RuleContext *ctx, const struct KernelFault *fault); // see rules/faults.h

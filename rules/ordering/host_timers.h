@@ -3,4 +3,4 @@
 
 #include "rules/rule.h"
 
-void check_host_timers(RuleContext *ctx, const IrFunction *function);
+void check_host_timer(RuleContext *ctx);

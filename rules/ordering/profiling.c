@@ -79,6 +79,6 @@ static void on_call(RuleContext *ctx, const Call *call)
 const Rule rule_profiling = {
     {"profiling", "ordering", SEVERITY_WARNING, "Times that are unavailable, or that measure the wrong thing",
      .runs_live = true},
-    .on_function = check_host_timers,
+    .on_clock = check_host_timer,
     .on_call = on_call,
 };

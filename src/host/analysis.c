@@ -165,6 +165,7 @@ void analyse(const Analysis *analysis, const Part *part, KernelLibrary *kernels,
 {
     g_autoptr(GPtrArray) functions = g_ptr_array_new();
     add_relevant(functions, analysis, part);
+    g_autoptr(GHashTable) clocks = g_hash_table_new(NULL, NULL);
     World world = {.linker = analysis->linker,
                    .survey = analysis->survey,
                    .slots = slots_new(),
@@ -173,6 +174,7 @@ void analyse(const Analysis *analysis, const Part *part, KernelLibrary *kernels,
                    .explorer = explorer_new(evidence),
                    .observer = observer,
                    .builtins = analysis->builtins,
+                   .clocks = clocks,
                    .kernels = kernels};
     explore_rank(&world, functions, RANK_MAIN);
     if (part->has_slots && has_entries_left(&world, functions))

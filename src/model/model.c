@@ -195,6 +195,7 @@ static void apply_call(Model *model, Call *call)
     if (model_command(model))
         command_apply_uses(model, call);
     apply_by_action(model, call);
+    stopwatch_apply(model, call);
     commands_apply(model, call);
 }
 
@@ -228,6 +229,8 @@ void model_step(Model *model, const Step *step)
         commands_end_call(&model->commands);
     } else if (step->kind == STEP_HOST_ACCESS) {
         host_apply_access(&step->access, step->site);
+    } else if (step->kind == STEP_CLOCK) {
+        model->stopwatch = (Stopwatch){step->site};
     } else if (step->kind == STEP_LOSS) {
         apply_loss(model, &step->loss, step->site);
     }

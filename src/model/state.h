@@ -2,9 +2,9 @@
 #pragma once
 
 #include "base/hash.h"
-#include "model/command.h"
 #include "model/host_state.h"
 #include "model/memory.h"
+#include "model/stopwatch.h"
 
 typedef struct {
     Command slots[COMMAND_SLOTS];
@@ -27,6 +27,7 @@ struct Model {
     bool is_live, has_indirect_svm, has_released, shares_user_events;
     GQueue objects;
     Commands commands;
+    Stopwatch stopwatch;
     GTree *svm;          // in a run: allocations by address
     GHashTable *set_ups; // by place
     GHashTable *losers;  // for a function that has lost an object, the site that had called it
@@ -38,6 +39,9 @@ void object_retain(Object *object, const Call *call);
 void object_release(Object *object, const Call *call);
 // Frees them all, pinned or not.
 void objects_free(Model *model);
+
+// stopwatch.c
+void stopwatch_apply(Model *model, const Call *call);
 
 // device.c
 void device_init(Object *device, const Call *call);

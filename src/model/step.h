@@ -88,6 +88,7 @@ typedef enum {
     STEP_HOST_END,    // a watched block is freed, reallocated or goes out of scope
     STEP_MISUSE,
     STEP_LOSS,
+    STEP_CLOCK,        // the host reads the time; only in source
     STEP_EXIT,         // the program ends in good order; never sent for a library's entry point
     STEP_BREAK_OFF,    // a run ends in any other way
     STEP_KERNEL_FAULT, // at the launch that it happened in, which may be many calls ago

@@ -36,10 +36,7 @@ static const char *const table[] = {
     [WORDS_EXPECTATION] = "should|shouldn't|expect|unexpected|unexpectedly|succeed|success|successful|"
                           "successfully|accept|no error|without|not fail|allow",
 
-    [WORDS_BINDINGS_LAUNCH] =
-        "::enqueueNDRangeKernel|::enqueueTask|Functor::operator()|make_kernel::operator()",
     [WORDS_BINDINGS_WAIT] = "::finish|::wait",
-    [WORDS_BINDINGS_MAY_WAIT] = "finish|wait|enqueue|copy|getInfo",
 };
 
 // What may be joined to a word with nothing to part them, as in `oclinit`, `initgpu` and `tests`.

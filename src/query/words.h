@@ -27,9 +27,7 @@ typedef enum {
     WORDS_TROUBLE,
     WORDS_EXPECTATION,
     // Functions of the C++ bindings.
-    WORDS_BINDINGS_LAUNCH,
     WORDS_BINDINGS_WAIT,
-    WORDS_BINDINGS_MAY_WAIT,
 } Words;
 
 // Whether the text holds one of the words as a whole word, in any case: `initCL` and `my_init2` hold "init",

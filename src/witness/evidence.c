@@ -129,11 +129,11 @@ static Place *find_place(Evidence *evidence, uint64_t key)
     return place;
 }
 
-void evidence_visit(Evidence *evidence, uint64_t key)
+void evidence_visit(Evidence *evidence, uint64_t place)
 {
-    Place *place = find_place(evidence, key);
-    tally(&place->visits, evidence->path_number);
-    evidence->place = place;
+    Place *visited = find_place(evidence, place);
+    tally(&visited->visits, evidence->path_number);
+    evidence->place = visited;
 }
 
 void evidence_step(Evidence *evidence, const Site *site, Number guard, Freedom freedom)
@@ -144,11 +144,11 @@ void evidence_step(Evidence *evidence, const Site *site, Number guard, Freedom f
     evidence->guard_freedom = number_is_unknown(guard) ? FREEDOM_GUESS : freedom;
 }
 
-void evidence_excuse(Evidence *evidence, uint64_t key, int status)
+void evidence_excuse(Evidence *evidence, uint64_t place, int status)
 {
-    Place *place = find_place(evidence, key);
-    place->is_excused = true;
-    place->expected_status = status;
+    Place *excused = find_place(evidence, place);
+    excused->is_excused = true;
+    excused->expected_status = status;
 }
 
 const Route *evidence_refuted(const Evidence *evidence, uint32_t *decision)

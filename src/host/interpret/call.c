@@ -9,6 +9,7 @@
 #include "host/library/reading.h"
 #include "host/memory/memory.h"
 #include "host/opencl/api_call.h"
+#include "query/clocks.h"
 
 #include <string.h>
 
@@ -168,10 +169,25 @@ static Value pass_over(Machine *m, const Invocation *call, const IrFunction *fun
     return call->callee && call->callee->is_library ? call_unknown_library(m, call) : call_unseen(m, call);
 }
 
+// Only code that has to do with OpenCL can time it, so the clock within a helper does not count again.
+static bool is_clock(const Machine *m, const IrNode *node, const IrFunction *callee)
+{
+    if (!m->frame->forks || ir_invoked(node) != callee)
+        return false;
+    void *known;
+    if (!g_hash_table_lookup_extended(m->world->clocks, callee, NULL, &known)) {
+        known = GINT_TO_POINTER(reads_clock(node) || makes_stopwatch(node));
+        g_hash_table_insert(m->world->clocks, (void *)callee, known);
+    }
+    return known;
+}
+
 Value invoke(Machine *m, Invocation *call)
 {
     if (!is_running(m))
         return unknown_value();
+    if (call->callee && is_clock(m, call->node, call->callee))
+        emit(m, (Step){STEP_CLOCK, site_at(m, call->node)});
     const IrFunction *function = definition_of(m, call);
     Builtin builtin = call->callee && !function ? find_builtin(m, call->callee) : NULL;
     if (builtin) {

@@ -7,6 +7,7 @@
 #include "host/interpret/unfollowed.h"
 #include "host/library/std_strings.h"
 #include "host/memory/memory.h"
+#include "query/clocks.h"
 
 // Wrappers and containers begin empty. Of other members we know nothing: they may have initializers.
 static void construct_implicitly(Machine *m, Value object, const IrType *type, const IrNode *at)
@@ -34,6 +35,8 @@ void construct(Machine *m, Value object, const IrNode *node)
     if (!constructor && node->count == 1) {
         assign_value(m, object, node->type, evaluate(m, node->children[0]), node);
     } else if (!constructor || node->type->kind == TYPE_ARRAY) {
+        if (!constructor && m->frame->forks && makes_stopwatch(node))
+            emit(m, (Step){STEP_CLOCK, site_at(m, node)});
         construct_implicitly(m, object, node->type, node);
     } else {
         if (!constructor->is_library)

@@ -27,6 +27,7 @@ typedef struct {
     Explorer *explorer;
     Observer observer;    // zeros in the first pass, which only collects kernels
     GHashTable *builtins; // name to BuiltinRow
+    GHashTable *clocks;   // IrFunction to whether it reads the time, as far as it has been asked
     KernelLibrary *kernels;
     bool has_no_arguments; // `main` is run as by its bare name
 } World;
