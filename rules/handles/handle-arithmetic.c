@@ -60,7 +60,8 @@ static bool is_access(const IrNode *node)
 // A library may borrow the tag of a handle for an opaque type, which it casts back to its own struct.
 static HandleKind written_handle(const IrNode *node)
 {
-    if (node && node->kind == IR_CAST && past_pointer(node->type)->kind == TYPE_RECORD && is_handle_alias(ir_without_casts(node)->type))
+    if (node && node->kind == IR_CAST && past_pointer(node->type)->kind == TYPE_RECORD &&
+        is_handle_alias(ir_without_casts(node)->type))
         return HANDLE_NONE;
     for (; node; node = node->kind == IR_CAST ? node->children[0] : NULL)
         if (node->type->kind == TYPE_HANDLE && ir_without_casts(node)->kind != IR_INT)

@@ -155,7 +155,8 @@ unsigned baseline_filter(const Baseline *baseline, Sources *sources, GPtrArray *
         guint kept = 0;
         for (guint i = 0; i < diagnostics->len; i++) {
             Diagnostic *d = diagnostics->pdata[i];
-            if (!take_entry(&arena, counts, baseline, sources, d, exactly) && !is_excused_in_helper(baseline, sources, d))
+            if (!take_entry(&arena, counts, baseline, sources, d, exactly) &&
+                !is_excused_in_helper(baseline, sources, d))
                 diagnostics->pdata[kept++] = d;
         }
         g_ptr_array_set_size(diagnostics, kept);
