@@ -18,6 +18,7 @@ set(CPACK_DEBIAN_CLLINT_PACKAGE_SUGGESTS cldiag)
 set(CPACK_DEBIAN_CLLINT_DESCRIPTION "cllint reads C and C++ host code with its kernels, and reports and fixes mistakes.")
 
 set(CPACK_DEBIAN_CLDIAG_PACKAGE_NAME cldiag)
+set(CPACK_DEBIAN_CLDIAG_PACKAGE_DEPENDS "ocl-icd-libopencl1 | libopencl1") # it is opened, and not linked
 set(CPACK_DEBIAN_CLDIAG_PACKAGE_SUGGESTS "cllint, opencl-icd")
 set(CPACK_DEBIAN_CLDIAG_DESCRIPTION "cldiag tests zero-copy, matrix kernels and running programs on the device.")
 
