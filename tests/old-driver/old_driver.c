@@ -208,16 +208,21 @@ static bool is_board(void)
     return in_mode("flushing") || in_mode("incoherent") || in_mode("hidden");
 }
 
-// A board copies 8 GB in a second, and so does a driver that has to stage the data.
+// In bytes a second; 0 for as fast as this machine can.
+static double rate_of(const Object *buffer, const void *to, const void *from)
+{
+    if (is_board())
+        return buffer->is_shared && !in_mode("incoherent") ? 80e9 : 8e9;
+    return in_mode("staging") && to != state.mapped && from != state.mapped ? 0.5e9 : 0;
+}
+
 static void flush_or_copy(const Object *buffer, char *to, const char *from, size_t size)
 {
-    double seconds = (double)size / (buffer->is_shared && !in_mode("incoherent") ? 80e9 : 8e9);
-    bool is_staged = in_mode("staging") && to != state.mapped && from != state.mapped;
-    double end = processor_time() + (is_board() || is_staged ? seconds : 0);
+    double rate = rate_of(buffer, to, from), end = rate ? processor_time() + (double)size / rate : 0;
     if (buffer->is_shared)
         move_samples(buffer, to, from);
     else
-        memmove(to, from, size);
+        memcpy(to, from, size);
     while ((state.last_call = processor_time()) < end)
         continue;
 }

@@ -141,6 +141,10 @@ class Log(ProfileTest):
         run(CLLINT, "--trace", "trace", "--log", "again", cwd=self.folder)
         self.assertEqual((self.folder / "again").read_text(), log)
 
+    def test_the_call_that_the_program_dies_in_is_last(self):
+        self.watch(self.compile(PROGRAMS / "sub-buffer.c"), options=["--log", "log"], env=self.old_driver())
+        self.assertRegex((self.folder / "log").read_text(), r"clCreateSubBuffer\(buffer#1, .*\) did not return\n\Z")
+
 
 if __name__ == "__main__":
     unittest.main()

@@ -69,7 +69,7 @@ static char *rate_cell(const TransferRow *row)
     bool is_map = g_str_has_suffix(row->direction, "map");
     if (!row->timed || rate == 0 || (is_map && rate > FASTEST_COPY))
         return g_strdup("-");
-    return g_strdup_printf(rate < 1e9 ? "%.3f" : "%.1f", rate / 1e9);
+    return g_strdup_printf(rate < 1e9 ? "%.2g" : "%.1f", rate / 1e9);
 }
 
 static void write_transfers(FILE *stream, const Report *report)
