@@ -1,2 +1,3 @@
 add_script_test(test_sanitize_kernels)
 add_script_test(test_sanitize_hosts)
+add_unit_test(test_preprocess sanitizer_service)
