@@ -10,7 +10,7 @@ if(CLLINT_BUILD_CLDIAG)
   target_link_libraries(sanitizer_service PUBLIC sanitizer_runtime report)
 
   # A cached plan holds for the rewriter that made it.
-  file(GLOB parts CONFIGURE_DEPENDS rewriter/* checks.h plan.h)
+  file(GLOB parts CONFIGURE_DEPENDS rewriter/*.[ch] rewriter/checks/*.cl checks.h plan.h)
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${parts})
   set(digest "")
   foreach(part IN LISTS parts)
@@ -24,7 +24,8 @@ endif()
 if(CLLINT_BUILD_CLLINT)
   file(GLOB sources CONFIGURE_DEPENDS rewriter/*.c)
   add_executable(cllint-rewriter ${sources})
-  embed_files(cllint-rewriter sanitizer_checks ${CMAKE_CURRENT_SOURCE_DIR}/rewriter/checks.cl)
+  set(checks ${CMAKE_CURRENT_SOURCE_DIR}/rewriter/checks)
+  embed_files(cllint-rewriter sanitizer_checks ${checks}/bounds.cl ${checks}/shadows.cl ${checks}/groups.cl)
   target_link_libraries(cllint-rewriter PRIVATE base LibClang)
   target_compile_definitions(cllint-rewriter PRIVATE CLANG_INCLUDE_DIR="${LIBCLANG_BUILTIN_INCLUDE_DIR}")
   set_target_properties(cllint-rewriter PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/libexec/cllint

@@ -77,7 +77,8 @@ static inline bool plan_has_size(const Plan *plan, size_t size)
                                                plan->text_size;
 }
 
-// What a rewritten kernel takes after its own arguments, and what it reports. checks.cl has the same layouts.
+// What a rewritten kernel takes after its own arguments, and what it reports. rewriter/checks has the same
+// layouts.
 
 enum { REPORT_ENTRIES = 64, REPORT_SCRATCH_OFFSET = 4096, ENTRY_KIND_BITS = 4, ITEM_BITS = 28 };
 enum { CELL_SIZE = 16 };                                 // the last write and a read, a word each

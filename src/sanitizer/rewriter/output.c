@@ -194,7 +194,9 @@ static void complete_plan(Rewriter *r, Plan *plan, PlanKernels *kernels, const G
         scratch_size(MAX(r->largest_access[MEMORY_GLOBAL], r->largest_access[MEMORY_GENERIC]));
     r->uses_generic = strstr(program->str, "(__generic char *)");
     define_constants(r, plan, searches, source);
-    g_string_append(g_string_append(source, embedded_text(sanitizer_checks, "checks.cl")), program->str);
+    for (const EmbeddedFile *file = sanitizer_checks; file->name; file++)
+        g_string_append(source, file->text);
+    g_string_append(source, program->str);
     plan->source = add_text(r, source->str);
     plan->kernel_count = kernels->count;
     plan->object_count = r->objects.count;

@@ -128,7 +128,7 @@ const char *render_call(Rewriter *r, Node *call);
 const char *cast_as(Rewriter *r, Node *pointer);
 
 // accesses.c
-enum { READS = 1, WRITES = 2, ATOMICALLY = 4 }; // as in checks.cl
+enum { READS = 1, WRITES = 2, ATOMICALLY = 4 }; // as in checks/shadows.cl
 
 // A checked access, for which `address` is a variable.
 typedef struct {

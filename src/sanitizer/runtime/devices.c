@@ -57,6 +57,34 @@ Device *device_acquire(cl_context context, cl_device_id id)
     return device;
 }
 
+// One that is idle will do, or one whose last user is ahead in this same queue.
+Workspace *workspace_take(Device *device, Workspace **list, size_t size, cl_command_queue queue,
+                          bool is_zeroed)
+{
+    Workspace *found = NULL;
+    for (Workspace *workspace = *list, *next; workspace && !found; workspace = next) {
+        next = workspace->next;
+        if (workspace->size >= size && (!workspace->users || (queue && workspace->queue == queue)))
+            found = workspace;
+        else if (!workspace->users)
+            workspace_discard(list, workspace);
+    }
+    if (!found) {
+        void *zeros = is_zeroed ? allocate(size) : NULL;
+        cl_mem memory =
+            below->clCreateBuffer(device->context, zeros ? CL_MEM_COPY_HOST_PTR : 0, size, zeros, NULL);
+        free(zeros);
+        if (!memory)
+            return NULL;
+        found = allocate(sizeof *found);
+        *found = (Workspace){*list, memory, size};
+        *list = found;
+    }
+    found->users++;
+    found->queue = queue;
+    return found;
+}
+
 void workspace_discard(Workspace **list, Workspace *workspace)
 {
     while (*list != workspace)

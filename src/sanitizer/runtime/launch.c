@@ -1,33 +1,7 @@
 // Launches a kernel's twin in its place. Where that cannot be done, the kernel itself runs.
-#include "sanitizer/runtime/runtime.h"
+#include "sanitizer/runtime/launch.h"
 
 #include <stdio.h>
-
-// One pointer argument.
-typedef struct {
-    Memory *root;
-    const void *block; // tells arguments that share memory
-    uint64_t origin;
-    RegionArgument region;
-    cl_mem flags;
-} Binding;
-
-typedef struct {
-    const Enqueue *call;
-    Kernel *kernel;
-    Device *device;
-    const PlanKernel *planned;
-    const PlanObject *params;
-    cl_kernel twin;
-    Pending *pending;
-    Binding *bindings;
-    LaunchArgument layout;
-    uint64_t cells, local_bytes;
-    cl_mem svm_list;
-    cl_event *waits; // ours, and after them the program's
-    cl_uint wait_count;
-    const char *limit; // what is not checked in this launch
-} Launch;
 
 cl_int enqueue_kernel(const Enqueue *call)
 {
@@ -37,11 +11,6 @@ cl_int enqueue_kernel(const Enqueue *call)
     return below->clEnqueueNDRangeKernel(call->queue, call->kernel, call->dimensions, call->offset,
                                          call->global, call->local, call->wait_count, call->wait_list,
                                          call->event);
-}
-
-static bool is_in_global_memory(const PlanObject *param)
-{
-    return param->kind == OBJECT_POINTER && param->space != MEMORY_LOCAL;
 }
 
 static void bind_svm(Launch *launch, cl_uint index, const char *address)
@@ -112,155 +81,6 @@ static bool list_svm(Launch *launch)
     return !count || launch->svm_list;
 }
 
-static void attach_flags(Launch *launch)
-{
-    bool is_blind = launch->planned->writes_unseen || has_unseen_commands;
-    if (has_unseen_commands)
-        launch->limit =
-            "buffers are not checked for uninitialized reads, since an extension's commands may write them";
-    for (cl_uint i = 0; i < launch->kernel->argument_count; i++) {
-        Binding *binding = &launch->bindings[i];
-        if (is_blind)
-            memory_all_written(binding->root);
-        if (!binding->root || !binding->root->may_be_unwritten)
-            continue;
-        if (!memory_prepare_flags(binding->root, launch->device)) {
-            launch->limit =
-                "the check 'uninitialized' was dropped for a buffer: its flags do not fit on the device";
-            continue;
-        }
-        binding->flags = binding->root->flags;
-        binding->region.first_flag = binding->origin;
-        below->clRetainEvent(launch->waits[launch->wait_count++] = binding->root->flags_ready);
-    }
-}
-
-// Arguments in one block share their cells, where those have one size. A block that none writes has no race.
-static void assign_global_cells(Launch *launch)
-{
-    cl_uint count = launch->kernel->argument_count;
-    for (cl_uint i = 0; i < count; i++) {
-        const Binding *first = &launch->bindings[i];
-        unsigned shift = launch->params[i].cell_shift;
-        if (!first->block || first->region.first_cell || !launch->params[i].is_written)
-            continue;
-        uint64_t begin = UINT64_MAX, end = 0;
-        for (int is_measured = 0; is_measured < 2; is_measured++) {
-            for (cl_uint j = 0; j < count; j++) {
-                Binding *other = &launch->bindings[j];
-                if (other->block != first->block || launch->params[j].cell_shift != shift ||
-                    other->origin % (1u << shift))
-                    continue;
-                begin = other->origin < begin ? other->origin : begin;
-                end = other->origin + other->region.size > end ? other->origin + other->region.size : end;
-                if (is_measured)
-                    other->region.first_cell = launch->cells + ((other->origin - begin) >> shift) + 1;
-            }
-        }
-        launch->cells += end > begin ? ((end - begin) >> shift) + 1 : 0;
-    }
-}
-
-// One for each group that can be in flight. A GPU's compute unit holds several times the local memory that it
-// offers to one group.
-static void assign_slots(Launch *launch, uint64_t groups)
-{
-    enum { MOST_GROUPS_ON_A_UNIT = 32, LOCAL_MEMORY_FACTOR = 6 };
-    const Device *device = launch->device;
-    uint64_t each = device->type & CL_DEVICE_TYPE_CPU
-                        ? 2
-                        : LOCAL_MEMORY_FACTOR * device->local_memory / (launch->local_bytes + 1) + 1;
-    uint64_t most = device->units * (each < MOST_GROUPS_ON_A_UNIT ? each : MOST_GROUPS_ON_A_UNIT);
-    LaunchArgument *layout = &launch->layout;
-    layout->slot_count = !layout->slot_cells ? 0 : groups < most ? groups : most;
-    layout->first_slot = (layout->slot_count * sizeof(cl_uint) + CELL_SIZE - 1) / CELL_SIZE;
-    launch->cells = layout->first_slot + layout->slot_count * layout->slot_cells;
-}
-
-// One that is idle will do, or one whose last user is ahead in this same queue.
-static Workspace *take_workspace(Device *device, Workspace **list, size_t size, cl_command_queue queue,
-                                 bool is_zeroed)
-{
-    Workspace *found = NULL;
-    for (Workspace *workspace = *list, *next; workspace && !found; workspace = next) {
-        next = workspace->next;
-        if (workspace->size >= size && (!workspace->users || (queue && workspace->queue == queue)))
-            found = workspace;
-        else if (!workspace->users)
-            workspace_discard(list, workspace);
-    }
-    if (!found) {
-        void *zeros = is_zeroed ? allocate(size) : NULL;
-        cl_mem memory =
-            below->clCreateBuffer(device->context, zeros ? CL_MEM_COPY_HOST_PTR : 0, size, zeros, NULL);
-        free(zeros);
-        if (!memory)
-            return NULL;
-        found = allocate(sizeof *found);
-        *found = (Workspace){*list, memory, size};
-        *list = found;
-    }
-    found->users++;
-    found->queue = queue;
-    return found;
-}
-
-static bool clear_shadow(Launch *launch)
-{
-    Device *device = launch->device;
-    cl_command_queue queue = launch->call->queue;
-    uint64_t size = launch->cells * CELL_SIZE;
-    if (size > device->largest_buffer || size > device->memory / 4 || size > SIZE_MAX)
-        return false;
-    cl_command_queue_properties properties = 0;
-    below->clGetCommandQueueInfo(queue, CL_QUEUE_PROPERTIES, sizeof properties, &properties, NULL);
-    bool is_in_order = !(properties & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE);
-    Workspace *shadow = take_workspace(device, &device->shadows, size, is_in_order ? queue : NULL, false);
-    const cl_ulong zeros[2] = {0};
-    if (shadow && below->clEnqueueFillBuffer(queue, shadow->memory, zeros, sizeof zeros, 0, size, 0, NULL,
-                                             &launch->waits[launch->wait_count]) == CL_SUCCESS) {
-        launch->wait_count++;
-        launch->pending->shadow = shadow;
-        return true;
-    }
-    if (shadow && --shadow->users == 0)
-        workspace_discard(&device->shadows, shadow);
-    return false;
-}
-
-static void attach_cells(Launch *launch)
-{
-    const Enqueue *call = launch->call;
-    double items = 1, groups = 1;
-    for (cl_uint i = 0; i < call->dimensions; i++) {
-        size_t local = call->local && call->local[i] ? call->local[i] : 1,
-               count = (call->global[i] + local - 1) / local;
-        groups *= (double)count;
-        items *= (double)count * (double)local;
-    }
-    bool has_names = items <= 1 << ITEM_BITS;
-    if (has_names)
-        assign_slots(launch, (uint64_t)groups);
-    uint64_t local_cells = launch->cells;
-    if (has_names && launch->device->checks & CHECK_RACES)
-        assign_global_cells(launch);
-    if (has_names && (!launch->cells || clear_shadow(launch)))
-        return;
-
-    launch->limit =
-        has_names ? "the check 'races' was dropped for __global memory: its shadow does not fit on the device"
-                  : "the check 'races' was dropped: the launch has more than 268 million work-items";
-    for (cl_uint i = 0; i < launch->kernel->argument_count; i++)
-        if (is_in_global_memory(&launch->params[i]))
-            launch->bindings[i].region.first_cell = 0;
-    launch->cells = local_cells;
-    if (local_cells && !clear_shadow(launch)) {
-        launch->limit = "the checks 'races' and 'uninitialized' were dropped for __local memory: its shadow "
-                        "does not fit on the device";
-        launch->layout.slot_count = launch->cells = 0;
-    }
-}
-
 static cl_int set_own_arguments(const Launch *launch)
 {
     const Kernel *kernel = launch->kernel;
@@ -313,7 +133,7 @@ static const char *prepare(Launch *launch, const Plan *plan)
 
     bind_arguments(launch);
     launch->pending->report =
-        take_workspace(device, &device->reports, REPORT_SCRATCH_OFFSET + 2 * plan->scratch_size, NULL, true);
+        workspace_take(device, &device->reports, REPORT_SCRATCH_OFFSET + 2 * plan->scratch_size, NULL, true);
     if (!launch->pending->report || !list_svm(launch))
         return "the device has no memory left for its report";
     if (device->checks & CHECK_UNINITIALIZED)

@@ -62,6 +62,9 @@ typedef struct Device {
 // NULL where the driver refuses.
 Device *device_acquire(cl_context context, cl_device_id id);
 void device_release(Device *device);
+// `queue` is NULL unless it runs its commands in order. NULL where the device has no room.
+Workspace *workspace_take(Device *device, Workspace **list, size_t size, cl_command_queue queue,
+                          bool is_zeroed);
 void workspace_discard(Workspace **list, Workspace *workspace);
 
 // programs.c
