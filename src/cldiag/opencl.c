@@ -46,7 +46,7 @@ static void *find_library(void *library)
     return library;
 }
 
-static const Library *the_library(void)
+static Library *the_library(void)
 {
     static GOnce once = G_ONCE_INIT;
     static Library library;
@@ -64,4 +64,20 @@ void *opencl_entry(ApiId id)
     if (!entry)
         _exit(complain("the OpenCL library has no %s", api_functions[id].name));
     return entry;
+}
+
+const cl_icd_dispatch *opencl_table(void)
+{
+    static cl_icd_dispatch table;
+#define FUNCTION(name, ...) table.name = the_library()->entries[API_##name];
+#include "api/functions.def"
+#undef FUNCTION
+    return &table;
+}
+
+void opencl_redirect(const cl_icd_dispatch *table)
+{
+#define FUNCTION(name, ...) the_library()->entries[API_##name] = table->name;
+#include "api/functions.def"
+#undef FUNCTION
 }

@@ -4,7 +4,7 @@
 
 #include "api/api.h"
 
-#include <CL/cl.h>
+#include <CL/cl_icd.h>
 
 // Names the library to use, in place of the search.
 #define OPENCL_LIBRARY_VARIABLE "CLDIAG_OPENCL"
@@ -13,6 +13,10 @@
 const char *opencl_failure(void);
 // Ends the process where the library lacks the function.
 void *opencl_entry(ApiId id);
+
+// The library's functions as a table, and the way to send all later calls through another.
+const cl_icd_dispatch *opencl_table(void);
+void opencl_redirect(const cl_icd_dispatch *table);
 
 #define OPENCL_ENTRY(name) ((__typeof__(name) *)opencl_entry(API_##name))
 #include "opencl_calls.h" // generated: #define clFinish(...) OPENCL_ENTRY(clFinish)(__VA_ARGS__)

@@ -70,8 +70,29 @@ class Verdicts(MatmulCase):
         self.assertEqual((entry["verdict"], entry["shapes_under_oclgrind"]), ("pass", 1), entry)
 
     def test_says_what_it_cannot_see_without_oclgrind(self):
-        entry = self.check(*flags_of("mm_h.cl"), "--shape", "1x17x1", "--no-timing", env={**self.pocl(), "PATH": "/nowhere"})
-        self.assertIn("Oclgrind is not installed", entry["unchecked"][-1])
+        entry = self.check(*flags_of("mm_h.cl"), "--shape", "1x17x1", "--no-timing", "--no-sanitizer",
+                           env={**self.pocl(), "PATH": "/nowhere"})
+        self.assertRegex(entry["unchecked"][-1], "races and stray reads.*Oclgrind is not installed")
+
+
+@unittest.skipUnless((BUILD / "libexec" / "cllint" / "cllint-rewriter").exists(), "the sanitizer comes with cllint")
+class Sanitizer(MatmulCase):
+    def test_race(self):
+        entry = self.check(*flags_of("mm_h.cl"), "--no-oclgrind")
+        self.assertEqual((entry["found_by"], entry["condition"], cause_ids(entry)), ("sanitizer", *DIAGNOSES["mm_h.cl"]))
+        self.assertIn("(lines 19 and 24)", entry["cause"])
+
+    def test_stray_read_in_a_kernel_with_a_header(self):
+        self.write("tile size.h", "#define TILE 8\n")
+        path = self.mutant("tiles.cl", {"#define TILE 8": '#include "tile size.h"', "row < M && base + x": "base + x"})
+        entry = self.check("--kernel", path, *GRID, "--shape", "3x8x8", "--no-oclgrind")
+        self.assertEqual(entry["found_by"], "sanitizer")
+        self.assertIn("reads outside a buffer (line 11)", entry["cause"])
+
+    def test_a_tile_that_is_indexed_flat_passes(self):
+        path = self.mutant("tiles.cl", {"a[y][x] =": "a[0][y * TILE + x] ="})
+        entry = self.check("--kernel", path, *GRID, "--shape", "9x20x7", "--no-oclgrind", "--no-timing")
+        self.assertEqual((entry["verdict"], entry["shapes_under_sanitizer"]), ("pass", 1), entry)
 
 
 class Panels(MatmulCase):

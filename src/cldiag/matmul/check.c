@@ -1,5 +1,5 @@
-// Sweeps the shapes on the device, then a few under Oclgrind, and then both again with the parameters varied.
-// Times a kernel that passes, and diagnoses one that does not.
+// Sweeps the shapes on the device, then a few under Oclgrind and the sanitizer; each again with the
+// parameters varied. Times a kernel that passes, and diagnoses one that does not.
 #include "cldiag/matmul/check.h"
 
 #include "cldiag/matmul/diagnose/parameters.h"
@@ -13,7 +13,15 @@ static const double SHAPE_BUDGET = 20, LARGEST_BUDGET = 1.5, BUILTIN_SHAPE_BUDGE
 // For all the shapes that are left once one has failed.
 static const double AFTER_FAILURE_BUDGET = 1;
 
-enum { MAX_WORK_AFTER_FAILURE = 1 << 22, MAX_INSPECTED_WORK = 1 << 18 };
+// For all the shapes under the sanitizer.
+static const double SANITIZER_BUDGET = 0.5;
+
+enum {
+    SANITIZER_STEP = 7,
+    MAX_WORK_AFTER_FAILURE = 1 << 22,
+    MAX_INSPECTED_WORK = 1 << 18,
+    MAX_SANITIZED_WORK = 1 << 20
+};
 
 #define GAP(...) LIST_PUSH(arena, &check->gaps, arena_printf(arena, __VA_ARGS__))
 
@@ -100,40 +108,105 @@ static void note_gaps(Arena *arena, Check *check)
         GAP("accesses outside the matrices: guard zones need the sub-buffers of OpenCL 1.1");
 }
 
-static Runner *open_inspector(Arena *arena, Check *check, const Runner *runner, bool wanted)
+// Oclgrind or the sanitizer. It is opened when it is first needed.
+typedef struct {
+    Sweep sweep;          // its runner is NULL until then
+    const char *obstacle; // why it has checked nothing, or NULL
+} Inspector;
+
+typedef struct {
+    Check *check;
+    Sweep device;
+    Inspector oclgrind, sanitizer;
+} Stages;
+
+static bool open_inspector(Stages *stages, Inspector *inspector)
 {
+    const Runner *runner = stages->device.runner;
+    const bool is_oclgrind = inspector == &stages->oclgrind;
+    if (inspector->obstacle || inspector->sweep.runner)
+        return inspector->sweep.runner;
+    Arena *arena = stages->device.arena;
     KernelSpec spec = runner->spec;
     spec.binary_path = NULL;
-    Device simulator;
+    Device device = runner->device;
+    if (is_oclgrind && !oclgrind_device(&runner->device, &device)) {
+        inspector->obstacle = "Oclgrind is not installed";
+        return false;
+    }
     g_autofree char *why = NULL;
-    Runner *inspector = NULL;
-    const char *obstacle = !wanted                                       ? "--no-oclgrind was given"
-                           : !spec.source                                ? "Oclgrind needs the source"
-                           : !oclgrind_device(check->device, &simulator) ? "Oclgrind is not installed"
-                                                                         : NULL;
-    if (!obstacle && !(inspector = runner_open(&simulator, &spec, PURPOSE_INSPECT, runner->timeout, &why)))
-        obstacle = "Oclgrind cannot build the kernel";
-    if (obstacle)
-        GAP("races and stray reads that leave these results intact: %s", obstacle);
-    return inspector;
+    const char *name = is_oclgrind ? "Oclgrind" : "the sanitizer";
+    inspector->sweep =
+        (Sweep){arena,
+                runner_open(&device, &spec, is_oclgrind || runner->from_binary ? NULL : &runner->signature,
+                            is_oclgrind ? PURPOSE_OCLGRIND : PURPOSE_SANITIZE, runner->timeout, &why),
+                arena_printf(arena, "%s under %s", stages->check->kernel, name), spec.form};
+    if (!inspector->sweep.runner)
+        inspector->obstacle = arena_printf(arena, "%s cannot build the kernel", name);
+    return inspector->sweep.runner;
 }
 
-static void inspect(Check *check, Sweep *inspector)
+static unsigned count_run(const Sweep *sweep)
 {
-    Arena *arena = inspector->arena;
-    const KernelSpec *spec = &inspector->runner->spec;
+    return sweep->samples.count - samples_count(&sweep->samples, RESULT_SKIP);
+}
+
+static void sweep_oclgrind(Stages *stages)
+{
+    Sweep *sweep = &stages->oclgrind.sweep;
+    const KernelSpec *spec = &sweep->runner->spec;
     const Shape last = spec->only_shape.m ? spec->only_shape : plan_largest(spec);
     if (!spec->only_shape.m)
-        sweep_simulator(inspector);
-    bool is_partial = runner_cuts_short(inspector->runner, last);
+        sweep_simulator(sweep);
+    bool is_partial = runner_cuts_short(sweep->runner, last);
     if (!is_partial && shape_work(last) <= MAX_INSPECTED_WORK)
-        probe_anyway(inspector, last);
-    check->inspected = inspector->samples.count - samples_count(&inspector->samples, RESULT_SKIP);
-    if (!check->inspected)
-        GAP("races and stray reads that leave these results intact: %s",
-            inspector->samples.count ? "Oclgrind cannot finish the kernel" : "too large for Oclgrind");
-    if (is_partial && !inspector->smallest_failing)
-        probe_anyway(inspector, last);
+        probe_anyway(sweep, last);
+    stages->check->inspected = count_run(sweep);
+    if (!stages->check->inspected)
+        stages->oclgrind.obstacle =
+            sweep->samples.count ? "Oclgrind cannot finish the kernel" : "too large for Oclgrind";
+    if (is_partial && !sweep->smallest_failing)
+        probe_anyway(sweep, last);
+}
+
+// Takes the device's shapes in several passes, so that any budget gets some of every size.
+static void sweep_sanitizer(Stages *stages)
+{
+    Sweep *sweep = &stages->sanitizer.sweep;
+    const Samples *shapes = &stages->device.samples;
+    probe_anyway(sweep, shapes->items[0]->trial.shape); // which also builds the checked kernel
+    if (!count_run(sweep))
+        stages->sanitizer.obstacle = arena_printf(sweep->arena, "the sanitizer cannot check the kernel: %s",
+                                                  sweep->samples.items[0]->outcome.why);
+
+    sweep_allow(sweep, SANITIZER_BUDGET);
+    for (uint32_t pass = 0; pass < SANITIZER_STEP && !stages->sanitizer.obstacle; pass++)
+        for (uint32_t i = pass; i < shapes->count && !sweep->smallest_failing; i += SANITIZER_STEP)
+            if (shapes->items[i]->outcome.result == RESULT_PASS &&
+                shape_work(shapes->items[i]->trial.shape) <= MAX_SANITIZED_WORK)
+                sweep_probe(sweep, shapes->items[i]->trial.shape);
+    stages->check->sanitized = count_run(sweep);
+}
+
+// The one that helps to explain a failure on the device, or NULL.
+static Sweep *helping_inspector(Stages *stages)
+{
+    return open_inspector(stages, &stages->oclgrind)    ? &stages->oclgrind.sweep
+           : open_inspector(stages, &stages->sanitizer) ? &stages->sanitizer.sweep
+                                                        : NULL;
+}
+
+static void note_inspectors(Arena *arena, const Stages *stages)
+{
+    Check *check = stages->check;
+    const Runner *runner = stages->sanitizer.sweep.runner;
+    const char *oclgrind = stages->oclgrind.obstacle, *sanitizer = stages->sanitizer.obstacle;
+    if (oclgrind && sanitizer)
+        GAP("races and stray reads that leave these results intact: %s, and %s", oclgrind, sanitizer);
+    if (oclgrind && !sanitizer && runner && *runner->unchecked)
+        GAP("part of what the sanitizer seeks: %s", runner->unchecked);
+    if (oclgrind && !sanitizer)
+        GAP("uninitialized values that leave these results intact: %s", oclgrind);
 }
 
 static bool is_worth_timing(const Runner *runner)
@@ -158,61 +231,91 @@ static const char *try_uninitialized_c(const Sweep *sweep)
                : NULL;
 }
 
-// Gives the diagnosis of the first stage that fails, or one with no sample.
-static Diagnosis find_fault(Check *check, Sweep *sweep, Sweep *inspector)
+// The first stage that fails in the plain form, or NULL. A race is found here before it can be blamed on a
+// parameter.
+static Sweep *find_plain_failure(Stages *stages)
 {
-    Arena *arena = sweep->arena;
-    const KernelSpec *spec = &sweep->runner->spec;
+    if (stages->device.smallest_failing)
+        return &stages->device;
+    if (open_inspector(stages, &stages->oclgrind))
+        sweep_oclgrind(stages);
+    if (stages->oclgrind.sweep.smallest_failing)
+        return &stages->oclgrind.sweep;
+    // A CPU takes seconds to compile the checked kernel, and would add little to what Oclgrind has seen.
+    const bool is_covered = stages->check->inspected && stages->check->device->type & CL_DEVICE_TYPE_CPU;
+    if (!is_covered && open_inspector(stages, &stages->sanitizer))
+        sweep_sanitizer(stages);
+    return stages->sanitizer.sweep.smallest_failing ? &stages->sanitizer.sweep : NULL;
+}
+
+// Gives a diagnosis with no sample where nothing fails.
+static Diagnosis find_fault(Arena *arena, Stages *stages)
+{
+    Check *check = stages->check;
     Lines names = {0};
     for (Param param = 0; param < PARAM_COUNT; param++)
-        if (spec_varies(spec, param))
+        if (spec_varies(&stages->device.runner->spec, param))
             LIST_PUSH(arena, &names, param_name(param));
-    if (inspector && !sweep->smallest_failing)
-        inspect(check, inspector);
-    Sweep *failed = sweep->smallest_failing                    ? sweep
-                    : inspector && inspector->smallest_failing ? inspector
-                                                               : NULL;
+    Sweep *failed = find_plain_failure(stages);
     if (failed && names.count)
         GAP("other values of %s: the kernel is wrong with their plainest", lines_join(arena, &names, ", "));
     if (failed)
-        return diagnose(failed, inspector, NULL);
+        return diagnose(failed, failed == &stages->device ? helping_inspector(stages) : failed, NULL);
 
-    Diagnosis diagnosis = diagnose_parameters(sweep, inspector);
-    if (inspector && !diagnosis.smallest)
-        diagnosis = diagnose_parameters(inspector, inspector);
+    Diagnosis diagnosis = diagnose_parameters(&stages->device, helping_inspector(stages));
+    Sweep *const inspectors[] = {&stages->oclgrind.sweep, &stages->sanitizer.sweep};
+    for (size_t i = 0; i < G_N_ELEMENTS(inspectors) && !diagnosis.smallest; i++)
+        if (inspectors[i]->runner)
+            diagnosis = diagnose_parameters(inspectors[i], inspectors[i]);
     check->varied = names;
-    check->varied_trials = sweep->varied_trials;
+    check->varied_trials = stages->device.varied_trials;
     return diagnosis;
+}
+
+static Stages plan_stages(Arena *arena, Check *check, Runner *runner, CheckOptions options)
+{
+    const KernelSpec *spec = &runner->spec;
+    Stages stages = {check, {arena, runner, check->kernel, spec->form}};
+    stages.oclgrind.obstacle = !options.oclgrind || spec->builtin ? "--no-oclgrind was given"
+                               : !spec->source                    ? "Oclgrind needs the source"
+                                                                  : NULL;
+    stages.sanitizer.obstacle = !options.sanitizer || spec->builtin  ? "--no-sanitizer was given"
+                                : !spec->source                      ? "the sanitizer needs the source"
+                                : device_is_simulator(check->device) ? "the sanitizer needs a real device"
+                                                                     : NULL;
+    return stages;
 }
 
 static void judge(Arena *arena, Check *check, Runner *runner, CheckOptions options)
 {
-    Sweep sweep = {arena, runner, check->kernel, runner->spec.form};
-    sweep_device(check, &sweep);
-    check->samples = sweep.samples;
-    if (samples_count(&sweep.samples, RESULT_SKIP) == sweep.samples.count) {
-        check->reason = sweep.samples.count ? sweep.samples.items[0]->outcome.why
-                                            : "its smallest shape is too large for the device";
+    Stages stages = plan_stages(arena, check, runner, options);
+    Sweep *sweep = &stages.device;
+    sweep_device(check, sweep);
+    check->samples = sweep->samples;
+    if (!count_run(sweep)) {
+        check->reason = sweep->samples.count ? sweep->samples.items[0]->outcome.why
+                                             : "its smallest shape is too large for the device";
         return;
     }
 
-    g_autoptr(Runner) simulator =
-        runner->spec.builtin ? NULL : open_inspector(arena, check, runner, options.oclgrind);
-    Sweep inspector = {arena, simulator, arena_printf(arena, "%s under Oclgrind", check->kernel), sweep.form};
-    check->diagnosis = find_fault(check, &sweep, simulator ? &inspector : NULL);
+    check->diagnosis = find_fault(arena, &stages);
     if (!check->diagnosis.smallest && options.timing && is_worth_timing(runner)) {
-        check->speed = speed_measure(&sweep);
-        if (sweep.smallest_failing)
-            check->diagnosis = diagnose(&sweep, simulator ? &inspector : NULL, NULL);
+        check->speed = speed_measure(sweep);
+        if (sweep->smallest_failing)
+            check->diagnosis = diagnose(sweep, helping_inspector(&stages), NULL);
     }
     check->result = check->diagnosis.smallest ? RESULT_FAIL : RESULT_PASS;
     if (check->result == RESULT_FAIL)
         check->command =
             spec_command(arena, &runner->spec, check->diagnosis.smallest->trial.shape, check->device->index);
     else
-        check->caution = try_uninitialized_c(&sweep);
-    check->samples = sweep.samples;
+        check->caution = try_uninitialized_c(sweep);
+    check->samples = sweep->samples;
+    if (!runner->spec.builtin)
+        note_inspectors(arena, &stages);
     note_gaps(arena, check);
+    g_clear_pointer(&stages.oclgrind.sweep.runner, runner_close);
+    g_clear_pointer(&stages.sanitizer.sweep.runner, runner_close);
 }
 
 static const char *missing_feature(const Device *device, const KernelSpec *spec)
@@ -232,7 +335,7 @@ static Runner *prepare(Arena *arena, Check *check, const KernelSpec *spec, int t
         return NULL;
     progress_show("%s: building", check->kernel);
     g_autofree char *why = NULL;
-    g_autoptr(Runner) runner = runner_open(check->device, spec, PURPOSE_CHECK, timeout, &why);
+    g_autoptr(Runner) runner = runner_open(check->device, spec, NULL, PURPOSE_CHECK, timeout, &why);
     if (!runner) {
         check->reason = arena_printf(arena, "%s", why);
         return NULL;

@@ -6,7 +6,7 @@
 
 typedef struct {
     int timeout;
-    bool oclgrind, timing;
+    bool oclgrind, sanitizer, timing;
 } CheckOptions;
 
 // All of it lives in an arena.
@@ -23,6 +23,7 @@ typedef struct {
     unsigned varied_trials;
     const char *caution; // NULL, or a way to misuse a kernel that passes
     unsigned inspected;  // the shapes that ran under Oclgrind
+    unsigned sanitized;  // and under the sanitizer
     Lines gaps;          // what could not be checked
     Diagnosis diagnosis; // for RESULT_FAIL, as is the command
     const char *command;

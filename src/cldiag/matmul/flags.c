@@ -3,6 +3,7 @@
 
 #include "report/terminal.h"
 
+#include <fcntl.h>
 #include <string.h>
 
 static const char SUMMARY[] =
@@ -68,6 +69,10 @@ static bool read_kernel(Arena *arena, char *const *words, KernelSpec *spec)
     }
     spec->source =
         source.text && g_str_has_prefix(source.text, BOM) ? source.text + strlen(BOM) : source.text;
+    if (spec->source && strstr(spec->source, "include")) {
+        g_autofree char *folder = g_path_get_dirname(spec->path);
+        spec->include_folder = open(folder, O_PATH | O_DIRECTORY);
+    }
     spec->build_options = arena_printf(arena, "%s", words[BUILD_OPTIONS] ? words[BUILD_OPTIONS] : "");
     return true;
 }
@@ -162,7 +167,7 @@ bool flags_parse(MatmulFlags *flags, Arena *arena, int argc, char **argv)
 {
     char *words[WORD_COUNT] = {0};
     gboolean square = false, column_major = false, zeroed = false, uninitialized = false, oclgrind = true,
-             timing = true;
+             sanitizer = true, timing = true;
     const GOptionArg text = G_OPTION_ARG_FILENAME, none = G_OPTION_ARG_NONE;
     const GOptionEntry entries[] = {
         {"kernel", 0, 0, text, &words[KERNEL], "The kernel's source", "FILE[:NAME]"},
@@ -192,6 +197,8 @@ bool flags_parse(MatmulFlags *flags, Arena *arena, int argc, char **argv)
         {"seed", 0, 0, text, &words[SEED], "Seed of the shapes and the data (default 1)", "N"},
         {"no-oclgrind", 0, G_OPTION_FLAG_REVERSE, none, &oclgrind,
          "Do not also run the kernel under Oclgrind"},
+        {"no-sanitizer", 0, G_OPTION_FLAG_REVERSE, none, &sanitizer,
+         "Do not also run the kernel with its accesses checked"},
         {"no-timing", 0, G_OPTION_FLAG_REVERSE, none, &timing, "Do not time a correct kernel"},
         {0},
     };
@@ -201,7 +208,7 @@ bool flags_parse(MatmulFlags *flags, Arena *arena, int argc, char **argv)
                          .form.by_columns = column_major ? ALL_MATRICES : 0,
                          .zeroed = zeroed,
                          .uninitialized = uninitialized};
-    flags->check = (CheckOptions){flags->options.timeout, oclgrind, timing};
+    flags->check = (CheckOptions){flags->options.timeout, oclgrind, sanitizer, timing};
     parsed = parsed && has_kernel_for_flags(words, spec) && read_data(words, spec) &&
              read_layout(words, spec) && read_shapes(words, spec) && read_launch(words, &spec->launch) &&
              read_kernel(arena, words, spec);

@@ -59,7 +59,7 @@ static Samples choose_examples(const Sweep *sweep, const Condition *condition)
     return examples;
 }
 
-// Runs a failing shape under Oclgrind, unless it would only hang again, or be refused, or take too long.
+// Runs a failing shape under the inspector, unless it would only hang again, or be refused, or take too long.
 static const Sample *inspect(Sweep *inspector, const Sample *example)
 {
     Shape tiles = example->trial.shape;
@@ -197,8 +197,8 @@ static bool explains(const Condition *condition, const Samples *samples)
     return condition->complete;
 }
 
-// The condition for what Oclgrind finds at the smallest failing shape, if that covers every failure.
-static Condition ask_oclgrind(const Sweep *failed, Sweep *inspector)
+// The condition for what the inspector finds at the smallest failing shape, if that covers every failure.
+static Condition ask_inspector(const Sweep *failed, Sweep *inspector)
 {
     sweep_allow(inspector, INSPECTION_BUDGET);
     inspect(inspector, failed->smallest_failing);
@@ -207,16 +207,16 @@ static Condition ask_oclgrind(const Sweep *failed, Sweep *inspector)
 }
 
 // Undefined behaviour passes on some shapes by luck, which blurs the device's condition, and a large shape
-// leaves little time to find it. In both cases Oclgrind may do better.
+// leaves little time to find it. In both cases the inspector may do better.
 static Condition find_condition(Sweep *failed, Sweep *inspector)
 {
     if (!inspector || inspector == failed || !samples_count(&failed->samples, RESULT_PASS))
         return narrow_down(failed);
     bool is_slow = sweep_failure_is_slow(failed);
-    Condition first = is_slow ? ask_oclgrind(failed, inspector) : narrow_down(failed);
+    Condition first = is_slow ? ask_inspector(failed, inspector) : narrow_down(failed);
     if (first.complete)
         return first;
-    Condition second = is_slow ? narrow_down(failed) : ask_oclgrind(failed, inspector);
+    Condition second = is_slow ? narrow_down(failed) : ask_inspector(failed, inspector);
     return second.complete || is_slow ? second : first;
 }
 
@@ -258,7 +258,9 @@ Diagnosis diagnose(Sweep *failed, Sweep *inspector, const char *of_params)
     return (Diagnosis){
         .smallest =
             flawed && shape_compare(flawed->trial.shape, smallest->trial.shape) < 0 ? flawed : smallest,
-        .under_oclgrind = failed == inspector,
+        .found_by = failed != inspector                   ? FOUND_BY_DEVICE
+                    : runner->purpose == PURPOSE_SANITIZE ? FOUND_BY_SANITIZER
+                                                          : FOUND_BY_OCLGRIND,
         .condition = clause ? arena_printf(arena, "Right only when %s.", clause)
                             : word_condition(failed, &condition, &evidence),
         .clause = clause,

@@ -6,7 +6,7 @@
 
 typedef struct {
     const Sample *smallest;
-    bool under_oclgrind;   // the device's own results were right
+    enum { FOUND_BY_DEVICE, FOUND_BY_OCLGRIND, FOUND_BY_SANITIZER } found_by;
     const char *condition; // a sentence
     const char *clause;    // the same without "Right only when"; NULL unless parameters are to blame
     Causes causes;
@@ -14,6 +14,7 @@ typedef struct {
     ErrorMap map;
 } Diagnosis;
 
-// `inspector` is Oclgrind's sweep, or NULL. It is the same as `failed` where only Oclgrind found a fault.
+// `inspector` is the sweep of Oclgrind or the sanitizer, or NULL. It is the same as `failed` where the
+// device's own results were right.
 // `of_params` is NULL, or the values of the parameters with which all these failures go away.
 Diagnosis diagnose(Sweep *failed, Sweep *inspector, const char *of_params);

@@ -32,7 +32,7 @@ typedef struct {
     FactorFault factors;
     ValueFault values;
     double relative_error;            // for VALUES_PRECISION
-    const Sample *flawed[FLAW_COUNT]; // under Oclgrind
+    const Sample *flawed[FLAW_COUNT]; // under Oclgrind or the sanitizer
     const Sample *right_in_simulator; // on the very inputs that the device got wrong
 } Evidence;
 

@@ -62,6 +62,23 @@ static const char *observe_errors(Arena *arena, const Sample *sample)
                       : arena_printf(arena, "%zu of %zu elements wrong; %s", errors->wrong, count, first);
 }
 
+static const char *finding_text(Arena *arena, const Sample *sample, Flaw flaw)
+{
+    static const char *const texts[FLAW_COUNT] = {
+        [FLAW_DIVERGENCE] = "a barrier that not every work-item reaches",
+        [FLAW_LOCAL_RACE] = "a data race in local memory",
+        [FLAW_GLOBAL_RACE] = "a data race in global memory",
+        [FLAW_MISALIGNED] = "a misaligned access",
+        [FLAW_READ_OUTSIDE] = "a read outside a buffer",
+        [FLAW_WRITE_OUTSIDE] = "a write outside a buffer",
+        [FLAW_LOCAL_OUTSIDE] = "an access outside a local array",
+        [FLAW_PRIVATE_OUTSIDE] = "an access outside a private array",
+        [FLAW_UNINITIALIZED] = "a result that depends on uninitialized memory",
+    };
+    return arena_printf(arena, "%s finds %s",
+                        sample->outcome.inspection.by_sanitizer ? "the sanitizer" : "Oclgrind", texts[flaw]);
+}
+
 const char *observe_sample(Arena *arena, const Sample *sample)
 {
     const Outcome *outcome = &sample->outcome;
@@ -77,7 +94,7 @@ const char *observe_sample(Arena *arena, const Sample *sample)
     }
     for (Flaw flaw = 0; flaw < FLAW_COUNT; flaw++)
         if (outcome->inspection.flaws & 1U << flaw)
-            text = join(arena, text, "; ", arena_printf(arena, "Oclgrind finds %s", flaw_text(flaw)));
+            text = join(arena, text, "; ", finding_text(arena, sample, flaw));
     return text;
 }
 
@@ -210,7 +227,7 @@ const char *observe_matrices(Arena *arena, const Sample *const samples[MATRIX_CO
 
 static const char *observe_flaw(Arena *arena, const Evidence *evidence, Flaw flaw, const char *source)
 {
-    const char *text = arena_printf(arena, "Oclgrind finds %s", flaw_text(flaw));
+    const char *text = finding_text(arena, evidence->flawed[flaw], flaw);
     const int *places = evidence->flawed[flaw]->outcome.inspection.lines[flaw];
     g_auto(GStrv) lines = g_strsplit(source, "\n", -1);
     for (int number = 1; lines[number - 1]; number++)

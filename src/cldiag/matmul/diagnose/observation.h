@@ -24,7 +24,7 @@ const char *observe_layout(Arena *arena, const Evidence *evidence, const KernelS
 const char *observe_factors(Arena *arena, const Evidence *evidence);
 // "B is stored by columns", for the layout in which the kernel is right.
 const char *observe_other_layout(Arena *arena, const Evidence *evidence, const KernelSpec *spec);
-// " (lines 19 and 24)", or nothing where Oclgrind gave no place.
+// " (lines 19 and 24)", or nothing where the place is unknown.
 const char *observe_place(Arena *arena, const Evidence *evidence, Flaw flaw);
 // "A and B" for the matrices that have a sample, or NULL for none.
 const char *observe_matrices(Arena *arena, const Sample *const samples[MATRIX_COUNT]);

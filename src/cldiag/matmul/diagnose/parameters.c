@@ -172,7 +172,7 @@ Diagnosis diagnose_parameters(Sweep *plain, Sweep *inspector)
             break;
         sample = simplify(plain, sample);
         const unsigned changes = form_changes(&sample->trial.form);
-        // Oclgrind is slow, and explains only the first fault.
+        // An inspector is slow, and explains only the first fault.
         Diagnosis found = diagnose_form(plain, i && inspector != plain ? NULL : inspector, sample);
         if (!i)
             all = found;

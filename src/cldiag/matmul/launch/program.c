@@ -3,7 +3,6 @@
 
 #include "cldiag/matmul/launch/signature.h"
 
-#include <fcntl.h>
 #include <string.h>
 
 static char *source_options(const Session *session, const KernelSpec *spec)
@@ -11,11 +10,9 @@ static char *source_options(const Session *session, const KernelSpec *spec)
     GString *options = g_string_new(spec->build_options);
     if (session->device->version >= 120)
         g_string_append(options, " -cl-kernel-arg-info");
-    if (spec->path && strstr(spec->source, "include")) {
-        g_autofree char *folder = g_path_get_dirname(spec->path);
-        // Drivers disagree on quotes in options, so the folder goes by a name that needs none.
-        g_string_append_printf(options, " -I /proc/self/fd/%d", open(folder, O_PATH | O_DIRECTORY));
-    }
+    // Drivers disagree on quotes in options, so the folder goes by a name that needs none.
+    if (spec->include_folder > 0)
+        g_string_append_printf(options, " -I /proc/self/fd/%d", spec->include_folder);
     return g_string_free(options, false);
 }
 

@@ -13,6 +13,7 @@ typedef struct {
     const char *builtin;            // the name of one of our own kernels, or NULL for the user's
     const char *path, *binary_path; // either may be NULL
     const char *source;
+    int include_folder; // a descriptor of the source's folder, or 0
     Slice binary;
     const char *name; // NULL for the program's only kernel
     const char *build_options;

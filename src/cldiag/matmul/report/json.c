@@ -35,6 +35,8 @@ static void add_map(cJSON *entry, const ErrorMap *map)
 
 static void add_diagnosis(cJSON *entry, Arena *arena, const Check *check)
 {
+    static const char *const finders[] = {
+        [FOUND_BY_DEVICE] = "device", [FOUND_BY_OCLGRIND] = "oclgrind", [FOUND_BY_SANITIZER] = "sanitizer"};
     const Diagnosis *diagnosis = &check->diagnosis;
     add_shape(entry, "smallest_failing", diagnosis->smallest->trial.shape);
     const Trial *trial = &diagnosis->smallest->trial;
@@ -43,7 +45,7 @@ static void add_diagnosis(cJSON *entry, Arena *arena, const Check *check)
         if (trial->form.change[param])
             cJSON_AddNumberToObject(values, param_name(param), form_value(&trial->form, trial->shape, param));
     json_add_text(entry, "symptom", observe_sample(arena, diagnosis->smallest));
-    json_add_text(entry, "found_by", diagnosis->under_oclgrind ? "oclgrind" : "device");
+    json_add_text(entry, "found_by", finders[diagnosis->found_by]);
     json_add_text(entry, "condition", diagnosis->condition);
 
     const char *whole = diagnosis->condition;
@@ -99,6 +101,7 @@ void print_check_json(cJSON *array, Arena *arena, const Check *check)
     if (check->result == RESULT_PASS) {
         add_shape(entry, "longest_sides", check_reach(check));
         cJSON_AddNumberToObject(entry, "shapes_under_oclgrind", check->inspected);
+        cJSON_AddNumberToObject(entry, "shapes_under_sanitizer", check->sanitized);
     }
     if (check->result == RESULT_FAIL)
         add_diagnosis(entry, arena, check);

@@ -106,8 +106,10 @@ static const char *summary(Arena *arena, const Check *check)
     const Shape reach = check_reach(check);
     if (check->result == RESULT_SKIP)
         return arena_printf(arena, "%.*s", (int)strcspn(check->reason, "\n"), check->reason);
-    if (check->result == RESULT_FAIL && check->diagnosis.under_oclgrind)
-        return "its results were right on this device, but Oclgrind finds a fault that another can expose";
+    if (check->result == RESULT_FAIL && check->diagnosis.found_by != FOUND_BY_DEVICE)
+        return arena_printf(
+            arena, "its results were right on this device, but %s finds a fault that another can expose",
+            check->diagnosis.found_by == FOUND_BY_OCLGRIND ? "Oclgrind" : "the sanitizer");
     if (check->result == RESULT_FAIL && check->diagnosis.clause)
         return arena_printf(
             arena, "right on %u shape%s with the plainest values of its parameters, but wrong with others",
@@ -118,6 +120,10 @@ static const char *summary(Arena *arena, const Check *check)
         return arena_printf(arena, "wrong on %u of %u shapes", failed, passed + failed);
     const char *inspected =
         check->inspected ? arena_printf(arena, "; %u clean under Oclgrind", check->inspected) : "";
+    if (check->sanitized)
+        inspected = arena_printf(
+            arena, *inspected ? "%s, %u under the sanitizer" : "%s; %u clean under the sanitizer", inspected,
+            check->sanitized);
     if (passed == 1)
         return arena_printf(arena, "right at %s%s", shape_text(reach).text, inspected);
     return arena_printf(arena, "right on %u shapes, with M to %d, K to %d and N to %d%s", passed, reach.m,

@@ -7,25 +7,17 @@
 static const char NAME[] = "Oclgrind";
 
 // A report that matches none of these is about the simulator's own limits, or about style.
-static const struct {
-    const char *pattern, *text;
-} flaws[FLAW_COUNT] = {
-    [FLAW_DIVERGENCE] = {"Work-group divergence detected*", "a barrier that not every work-item reaches"},
-    [FLAW_LOCAL_RACE] = {"*data race at local memory*", "a data race in local memory"},
-    [FLAW_GLOBAL_RACE] = {"*data race at global memory*", "a data race in global memory"},
-    [FLAW_MISALIGNED] = {"Invalid memory * not aligned*", "a misaligned access"},
-    [FLAW_READ_OUTSIDE] = {"Invalid read of size * at global memory*", "a read outside a buffer"},
-    [FLAW_WRITE_OUTSIDE] = {"Invalid write of size * at global memory*", "a write outside a buffer"},
-    [FLAW_LOCAL_OUTSIDE] = {"Invalid * of size * at local memory*", "an access outside a local array"},
-    [FLAW_PRIVATE_OUTSIDE] = {"Invalid * of size * at private memory*", "an access outside a private array"},
-    [FLAW_UNINITIALIZED] = {"Uninitialized value written to global memory*",
-                            "a result that depends on uninitialized memory"},
+static const char *const headlines[FLAW_COUNT] = {
+    [FLAW_DIVERGENCE] = "Work-group divergence detected*",
+    [FLAW_LOCAL_RACE] = "*data race at local memory*",
+    [FLAW_GLOBAL_RACE] = "*data race at global memory*",
+    [FLAW_MISALIGNED] = "Invalid memory * not aligned*",
+    [FLAW_READ_OUTSIDE] = "Invalid read of size * at global memory*",
+    [FLAW_WRITE_OUTSIDE] = "Invalid write of size * at global memory*",
+    [FLAW_LOCAL_OUTSIDE] = "Invalid * of size * at local memory*",
+    [FLAW_PRIVATE_OUTSIDE] = "Invalid * of size * at private memory*",
+    [FLAW_UNINITIALIZED] = "Uninitialized value written to global memory*",
 };
-
-const char *flaw_text(Flaw flaw)
-{
-    return flaws[flaw].text;
-}
 
 bool device_is_simulator(const Device *device)
 {
@@ -87,7 +79,7 @@ static Flaw flaw_in(const char *report)
 {
     g_autofree char *headline = g_strndup(report, strcspn(report, "\n"));
     Flaw flaw = 0;
-    while (flaw < FLAW_COUNT && !g_pattern_match_simple(flaws[flaw].pattern, headline))
+    while (flaw < FLAW_COUNT && !g_pattern_match_simple(headlines[flaw], headline))
         flaw++;
     return is_harmless_race(report) ? FLAW_COUNT : flaw;
 }

@@ -2,24 +2,7 @@
 #pragma once
 
 #include "cldiag/device.h"
-
-typedef enum {
-    FLAW_DIVERGENCE,
-    FLAW_LOCAL_RACE,
-    FLAW_GLOBAL_RACE,
-    FLAW_MISALIGNED,
-    FLAW_READ_OUTSIDE,
-    FLAW_WRITE_OUTSIDE,
-    FLAW_LOCAL_OUTSIDE,
-    FLAW_PRIVATE_OUTSIDE,
-    FLAW_UNINITIALIZED,
-    FLAW_COUNT,
-} Flaw;
-
-typedef struct {
-    unsigned flaws;           // a bit for each Flaw
-    int lines[FLAW_COUNT][2]; // of its first report; 0 where there is none
-} Inspection;
+#include "cldiag/matmul/run/inspection.h"
 
 // The checks beyond bounds need much memory for each byte of a buffer.
 typedef enum { CHECKS_NONE, CHECKS_BOUNDS, CHECKS_ALL } OclgrindChecks;
@@ -31,7 +14,5 @@ GStrv oclgrind_environment(const Device *simulator, int log, OclgrindChecks leve
 Inspection oclgrind_read_log(const char *log);
 // Whether it met something that it cannot simulate.
 bool oclgrind_gave_up(const char *log);
-// "a data race in local memory".
-const char *flaw_text(Flaw flaw);
 
 bool device_is_simulator(const Device *device);

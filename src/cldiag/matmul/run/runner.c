@@ -92,27 +92,35 @@ static GStrv choose_environment(const Runner *runner)
     if (device_is_simulator(&runner->device)) {
         OclgrindChecks level = runner->cut_short ? CHECKS_BOUNDS : CHECKS_ALL;
         return oclgrind_environment(&runner->device, runner->log,
-                                    runner->purpose == PURPOSE_INSPECT ? level : CHECKS_NONE,
+                                    runner->purpose == PURPOSE_OCLGRIND ? level : CHECKS_NONE,
                                     runner->is_unoptimized);
     }
     // PoCL compiles anew for each local size, unless it is told to make one version for all.
     Dispatch outline = launch_example(&runner->spec.launch);
-    bool varies = runner->purpose == PURPOSE_CHECK && (!outline.local.count || outline.dims_in_local);
+    bool varies = runner->purpose != PURPOSE_TIME && (!outline.local.count || outline.dims_in_local);
     return varies ? g_strdupv((char *[]){"POCL_WORK_GROUP_SPECIALIZATION=0", NULL}) : NULL;
 }
 
-Runner *runner_open(const Device *device, const KernelSpec *spec, Purpose purpose, int timeout, char **why)
+Runner *runner_open(const Device *device, const KernelSpec *spec, const KernelSignature *known,
+                    Purpose purpose, int timeout, char **why)
 {
     g_autoptr(Runner) runner = g_new(Runner, 1);
-    *runner = (Runner){*device, *spec, purpose, .timeout = timeout, .patience = 1};
+    *runner = (Runner){*device, *spec, purpose, .timeout = timeout,
+                       .patience = purpose == PURPOSE_SANITIZE ? SECOND_CHANCE : 1};
     runner->log = memfd_create("oclgrind-log", MFD_CLOEXEC);
-    runner->setup = (WorkerSetup){&runner->device, &runner->spec, choose_environment(runner),
-                                  device_is_simulator(device)};
+    runner->setup =
+        (WorkerSetup){&runner->device, &runner->spec, choose_environment(runner),
+                      device_is_simulator(device) || purpose != PURPOSE_CHECK, .signature = known};
+    if (purpose == PURPOSE_SANITIZE && !sanitizer_service_start(&runner->service)) {
+        *why = g_strdup("its service did not start");
+        return NULL;
+    }
+    runner->setup.sanitizer_folder = runner->service.folder;
     const Mailbox *mailbox = provide_worker(runner, 1, why);
     if (!mailbox)
         return NULL;
     runner->setup.silent = true; // the compiler has had its say
-    runner->signature = mailbox->signature;
+    runner->signature = known ? *known : mailbox->signature;
     runner->setup.signature = &runner->signature;
     runner->from_binary = mailbox->from_binary;
     return g_steal_pointer(&runner);
@@ -121,6 +129,7 @@ Runner *runner_open(const Device *device, const KernelSpec *spec, Purpose purpos
 void runner_close(Runner *runner)
 {
     unmap_mailbox(runner);
+    sanitizer_service_stop(&runner->service);
     problem_clear(&runner->problem);
     g_strfreev(runner->setup.environment);
     close(runner->log);
@@ -145,7 +154,7 @@ bool runner_cuts_short(const Runner *runner, Shape shape)
     bool is_long = false;
     for (Dim dim = 0; dim < DIM_COUNT; dim++)
         is_long |= shape.size[dim] > MAX(MAX_INSPECTED_SIDE, 2 * runner->spec.multiple.size[dim]);
-    return is_long && runner->purpose == PURPOSE_INSPECT;
+    return is_long && runner->purpose == PURPOSE_OCLGRIND;
 }
 
 // Gives the processor seconds that the shape may take, or 0 where the worker can watch the kernel itself.
@@ -155,9 +164,9 @@ static double prepare_inspection(Runner *runner, Shape shape)
         runner->cut_short = !runner->cut_short;
         runner_restart(runner);
     }
-    return runner->cut_short                    ? PARTIAL_RUN_SECONDS
-           : runner->purpose == PURPOSE_INSPECT ? INSPECTION_SECONDS
-                                                : 0;
+    return runner->cut_short                     ? PARTIAL_RUN_SECONDS
+           : runner->purpose == PURPOSE_OCLGRIND ? INSPECTION_SECONDS
+                                                 : 0;
 }
 
 double runner_predict(const Runner *runner, Shape shape)
@@ -237,6 +246,7 @@ static Outcome execute(Runner *runner, Trial trial, const StagingLayout *layout,
                                  allowed,
                                  cut_off};
     mailbox->reply = (Reply){0};
+    mailbox->sanitizer.inspection = (Inspection){0};
     int timeout = runner->has_failed ? MIN(runner->timeout, TIMEOUT_AFTER_FAILURE) : runner->timeout;
     runner->job.timeout = (int)MIN(timeout + 4 * allowed, G_MAXINT);
     if (!child_resume(runner->worker)) {
@@ -258,7 +268,11 @@ static Outcome execute(Runner *runner, Trial trial, const StagingLayout *layout,
     runner->spent += MIN(reply->busy, allowed) + TRIAL_COST + ELEMENT_COST * (double)layout->size / 4;
     if (reply->ending == ENDING_CRASHED || reply->ending == ENDING_HUNG)
         discard_worker(runner);
-    if (reply->ending == ENDING_FINISHED && !runner->cut_short && form_batch(&trial.form) == 1 &&
+    // The sanitizer's first launch builds the checked kernel too.
+    const bool is_typical =
+        !runner->cut_short && (runner->has_launched || runner->purpose != PURPOSE_SANITIZE);
+    runner->has_launched = true;
+    if (reply->ending == ENDING_FINISHED && is_typical && form_batch(&trial.form) == 1 &&
         padded_work(trial.shape) >= runner->largest_work) {
         runner->largest_work = padded_work(trial.shape);
         runner->largest_busy = reply->busy;
@@ -271,7 +285,7 @@ static Outcome execute_patiently(Runner *runner, Trial trial, const StagingLayou
 {
     double allowed = runner->patience * allowance(runner, trial.shape) * form_batch(&trial.form);
     Outcome outcome = execute(runner, trial, layout, allowed);
-    if (outcome.ending != ENDING_HUNG || runner->has_hung || runner->purpose == PURPOSE_INSPECT)
+    if (outcome.ending != ENDING_HUNG || runner->has_hung || runner->purpose == PURPOSE_OCLGRIND)
         return outcome;
     outcome = execute(runner, trial, layout, SECOND_CHANCE * allowed);
     runner->has_hung = outcome.ending == ENDING_HUNG;
@@ -325,9 +339,22 @@ static Outcome judge_simulation(Runner *runner, Trial trial, const Outcome *run)
         runner_restart(runner);
         return runner_try(runner, trial);
     }
-    if (runner->purpose == PURPOSE_INSPECT)
+    if (runner->purpose == PURPOSE_OCLGRIND)
         return judge_inspection(runner, run, log);
     return oclgrind_gave_up(log) ? ended(ENDING_SKIPPED, "Oclgrind cannot run the kernel") : *run;
+}
+
+// A wrong result may follow from an access that the sanitizer left out.
+static Outcome judge_sanitized(Runner *runner, const Outcome *run)
+{
+    if (run->ending != ENDING_FINISHED)
+        return ended(ENDING_SKIPPED, "%s", run->why);
+    const SanitizerReport *report = &runner->setup.mailbox->sanitizer;
+    if (*report->unchecked)
+        g_strlcpy(runner->unchecked, report->unchecked, sizeof runner->unchecked);
+    if (report->inspection.flaws)
+        return (Outcome){RESULT_FAIL, .inspection = report->inspection};
+    return report->runs_bare ? ended(ENDING_SKIPPED, "%s", runner->unchecked) : (Outcome){RESULT_PASS};
 }
 
 Outcome runner_try(Runner *runner, Trial trial)
@@ -351,7 +378,9 @@ Outcome runner_try(Runner *runner, Trial trial)
     if (!layout.size || !problem_draw(problem, random))
         return ended(ENDING_SKIPPED, "%s", NO_MEMORY);
     Outcome outcome = execute_patiently(runner, trial, &layout);
-    if (outcome.ending == ENDING_FINISHED && !runner->cut_short)
+    if (runner->purpose == PURPOSE_SANITIZE)
+        outcome = judge_sanitized(runner, &outcome);
+    else if (outcome.ending == ENDING_FINISHED && !runner->cut_short)
         judge_result(runner, trial, &layout, random, &outcome);
     if (device_is_simulator(&runner->device))
         outcome = judge_simulation(runner, trial, &outcome);

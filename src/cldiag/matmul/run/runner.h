@@ -7,7 +7,8 @@
 typedef enum {
     PURPOSE_CHECK,
     PURPOSE_TIME,
-    PURPOSE_INSPECT, // the device is the one from oclgrind_device, and only its reports count
+    PURPOSE_OCLGRIND, // the device is the one from oclgrind_device, and only its reports count
+    PURPOSE_SANITIZE, // likewise only the sanitizer's reports, on the device itself
 } Purpose;
 
 // With the seed, this fixes every byte that the kernel is given.
@@ -39,6 +40,7 @@ typedef struct {
     Purpose purpose;
     KernelSignature signature;
     bool from_binary;
+    char unchecked[NAME_TEXT]; // what the sanitizer left out of some launch, or empty
 
     Problem problem; // of the last trial
     double spent;    // an estimate of the seconds that the trials would have taken on an idle machine
@@ -52,13 +54,16 @@ typedef struct {
     size_t capacity;  // of the mailbox's staging
     double largest_work, largest_busy;
     double patience; // how many times the usual allowance a launch gets
-    bool has_failed, has_hung;
+    bool has_launched, has_failed, has_hung;
+    SanitizerService service;
     int log; // the descriptor of Oclgrind's reports
     bool cut_short, is_unoptimized;
 } Runner;
 
-// Builds the kernel. Gives NULL where that fails, and then *why is a new string.
-Runner *runner_open(const Device *device, const KernelSpec *spec, Purpose purpose, int timeout, char **why);
+// Builds the kernel. Gives NULL where that fails, and then *why is a new string. `known` is the kernel's
+// signature on this device, or NULL.
+Runner *runner_open(const Device *device, const KernelSpec *spec, const KernelSignature *known,
+                    Purpose purpose, int timeout, char **why);
 void runner_close(Runner *runner);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Runner, runner_close)
 

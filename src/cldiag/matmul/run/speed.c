@@ -71,7 +71,8 @@ static double time_plain_loop(const Problem *problem)
 static Runner *open_timer(const Runner *like, const KernelSpec *spec)
 {
     g_autofree char *why = NULL;
-    return runner_open(&like->device, spec, PURPOSE_TIME, like->timeout, &why);
+    return runner_open(&like->device, spec, spec->builtin ? NULL : &like->signature, PURPOSE_TIME,
+                       like->timeout, &why);
 }
 
 // The kernel's seconds, or 0 unless its result is right.

@@ -29,7 +29,7 @@ static const Effort efforts[] = {
 
 static Effort effort_for(const Runner *runner, Shape shape)
 {
-    if (device_is_simulator(&runner->device))
+    if (device_is_simulator(&runner->device) || runner->purpose == PURPOSE_SANITIZE)
         return (Effort){0, runner->purpose == PURPOSE_CHECK && shape_work(shape) <= 128 ? 2 : 1, 1};
     const Effort *effort = efforts;
     while (shape_work(shape) > effort->work)
@@ -129,7 +129,8 @@ const Sample *sweep_parameters(Sweep *sweep, unsigned params)
     const uint32_t count = is_simulated ? samples->count : MAX(samples->count, LEAST_VARIED_TRIALS);
     const uint32_t essential = sweep->varied_trials + ESSENTIAL_SIMULATIONS;
     g_autoptr(GRand) random = g_rand_new_with_seed(runner->spec.seed);
-    sweep_allow(sweep, is_simulated ? SIMULATOR_BUDGET / 2 : PARAMETERS_BUDGET);
+    sweep_allow(sweep,
+                runner->purpose != PURPOSE_CHECK || is_simulated ? SIMULATOR_BUDGET / 3 : PARAMETERS_BUDGET);
     for (uint32_t i = 0; params && samples->count && i < count; i++) {
         const Sample *plain = samples->items[i % samples->count];
         const Shape shape = plain->trial.shape;

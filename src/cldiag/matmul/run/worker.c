@@ -5,6 +5,7 @@
 #include "cldiag/matmul/launch/program.h"
 #include "cldiag/matmul/launch/typedefs.h"
 #include "cldiag/matmul/run/arguments.h"
+#include "sanitizer/runtime/sanitizer.h"
 
 #include <fcntl.h>
 #include <math.h>
@@ -197,6 +198,7 @@ static void run_checked(Worker *worker)
     for (Matrix matrix = 0; matrix < MATRIX_COUNT; matrix++)
         download(worker, matrix, worker->mailbox->staging + worker->request->layout.regions[matrix].start);
     finish(worker);
+    sanitizer_collect();
 }
 
 static Times time_once(Worker *worker, char *result)
@@ -277,6 +279,8 @@ void worker_run(Child *child, void *data)
     const WorkerSetup *setup = data;
     prepare_process(setup);
     Mailbox *mailbox = setup->mailbox;
+    if (setup->sanitizer_folder)
+        sanitizer_attach(setup->sanitizer_folder, &mailbox->sanitizer);
     Worker worker = {session_open(child, setup->device, &(SessionSetup){CL_QUEUE_PROFILING_ENABLE}),
                      .mailbox = mailbox, .request = &mailbox->request, .reply = &mailbox->reply};
     worker.kernel = program_make_kernel(&worker.session, setup->spec, &mailbox->from_binary);

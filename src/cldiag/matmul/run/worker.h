@@ -4,6 +4,7 @@
 #include "cldiag/device.h"
 #include "cldiag/matmul/launch/signature.h"
 #include "cldiag/matmul/launch/spec.h"
+#include "cldiag/matmul/run/sanitizer.h"
 #include "cldiag/matmul/run/staging.h"
 
 typedef enum {
@@ -47,6 +48,7 @@ typedef struct {
     bool from_binary;
     Request request;
     Reply reply;
+    SanitizerReport sanitizer;
     _Alignas(64) char staging[];
 } Mailbox;
 
@@ -57,6 +59,7 @@ typedef struct {
     bool silent;       // drops what the driver prints
     Mailbox *mailbox;
     const KernelSignature *signature; // NULL has the worker put it in the mailbox
+    const char *sanitizer_folder;     // NULL for no sanitizer
 } WorkerSetup;
 
 // A Job's function, whose data is a WorkerSetup. It pauses after the build, and after each request.
