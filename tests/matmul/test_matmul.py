@@ -5,12 +5,12 @@ import shlex
 import unittest
 
 from matmul_support import KERNELS, MatmulCase, cause_ids, shape_text
-from mutants import ARGS, FLAT, GRID, PANEL
+from mutants import ARGS, FLAT, FREE, FULL, GRID, PANEL
 from support import BUILD, CLDIAG, ROOT, VENDORS, run
 
 OCLGRIND = "/usr/lib/oclgrind/liboclgrind-rt-icd.so"
 GUARDED = ["--kernel", KERNELS / "guarded.cl"]
-QUICK = ["--shape", "16", "--no-timing", "--no-oclgrind"]
+QUICK = ["--shape", "16", "--no-timing", "--no-oclgrind", "--no-sanitizer"]
 
 DIAGNOSES = {
     "mm_a.cl": ("Right only when M, K and N are multiples of 16.", ["no-edge-guard", "padded-pitch"]),
@@ -82,6 +82,11 @@ class Sanitizer(MatmulCase):
         self.assertEqual((entry["found_by"], entry["condition"], cause_ids(entry)), ("sanitizer", *DIAGNOSES["mm_h.cl"]))
         self.assertIn("(lines 19 and 24)", entry["cause"])
 
+    def test_race_that_shows_only_on_large_shapes(self):
+        path = self.mutant("tiles.cl", {FREE: "", "= sum;": "= sum + (M > 1100 && N > 1100 && K > 8);"})
+        entry = self.check("--kernel", path, *GRID, "--no-oclgrind")
+        self.assertEqual((entry["found_by"], cause_ids(entry)), ("device", ["missing-barrier"]), entry)
+
     def test_stray_read_in_a_kernel_with_a_header(self):
         self.write("tile size.h", "#define TILE 8\n")
         path = self.mutant("tiles.cl", {"#define TILE 8": '#include "tile size.h"', "row < M && base + x": "base + x"})
@@ -147,6 +152,11 @@ class Flags(MatmulCase):
         }.items():
             with self.subTest(file):
                 self.assertEqual(self.check("--kernel", KERNELS / file, *QUICK)["inferred"], inferred)
+
+    def test_launch_of_a_kernel_that_is_right_only_on_short_sums(self):
+        entry = self.check("--kernel", self.mutant("tiles.cl", {FULL: f"{FULL}\nsum = 0;"}), *QUICK)
+        self.assertEqual((entry["verdict"], entry["inferred"]),
+                         ("fail", "--args A,B,C,M,K,N --global 'roundup(N,8),roundup(M,8)' --local 8,8"))
 
     def test_column_major_is_recognised(self):
         entry = self.check(*GUARDED, *GRID, "--column-major", "--shape", "5x7x9")

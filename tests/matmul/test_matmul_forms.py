@@ -8,6 +8,7 @@ from matmul_support import KERNELS, MatmulCase, cause_ids
 from support import CLDIAG, SANITIZED, run
 
 BLAS_ARGS = "transa,transb,M,N,K,alpha,A,offa,lda,stridea,B,offb,ldb,strideb,beta,C,offc,ldc,stridec"
+DEVICE_ONLY = ["--no-oclgrind", "--no-sanitizer"]
 ONE_SHAPE = ["--shape", "12x20x8", "--no-timing"]
 
 INFERRED = {
@@ -59,9 +60,10 @@ FAULTS = {
 
 class Forms(MatmulCase):
     def test_forms_need_no_flags(self):
+        env = {**self.pocl(), "ASAN_OPTIONS": "new_delete_type_mismatch=0"}  # Oclgrind frees an image as a buffer
         for name, flags in INFERRED.items():
             with self.subTest(name):
-                entry = self.check("--kernel", f"{KERNELS / 'forms.cl'}:{name}", *ONE_SHAPE)
+                entry = self.check("--kernel", f"{KERNELS / 'forms.cl'}:{name}", *ONE_SHAPE, env=env)
                 self.assertEqual((entry["verdict"], entry["inferred"], entry["unchecked"]), ("pass", flags, []), entry)
 
     def test_every_parameter_is_varied(self):
@@ -113,7 +115,7 @@ class Forms(MatmulCase):
         rounded = "{ ushort h; vstore_half(sum + vload_half(row * K + k, A) * vload_half(k * N + col, B), 0, (half *)&h);" \
                   " sum = vload_half(0, (half *)&h); }"
         path = self.mutant("forms.cl", {"sum += vload_half(row * K + k, A) * vload_half(k * N + col, B);": rounded})
-        flags = ["--kernel", f"{path}:halves", "--no-timing", "--no-oclgrind"]
+        flags = ["--kernel", f"{path}:halves", "--no-timing", *DEVICE_ONLY]
         self.assertEqual(cause_ids(self.check(*flags, "--shape", "12x60x8")), ["lost-precision"])
         self.assertEqual(self.check(*flags, "--arithmetic", "half", "--shape", "3x5000x4")["verdict"], "pass")
 
@@ -148,12 +150,12 @@ class Forms(MatmulCase):
 
     def assert_explained(self, edits, condition, cause):
         needs_shapes = condition and any(f"{side} is" in condition or "stride" in condition for side in "MKN")
-        entry = self.check("--kernel", self.mutant("blas.cl", edits), "--no-oclgrind", *([] if needs_shapes else ONE_SHAPE))
+        entry = self.check("--kernel", self.mutant("blas.cl", edits), *DEVICE_ONLY, *([] if needs_shapes else ONE_SHAPE))
         self.assertEqual(entry["verdict"], "fail")
         self.assertTrue(entry["causes"][0]["text"].startswith(cause), entry["cause"])
         if condition:
             self.assertEqual(entry["condition"], f"Right only when {condition}.")
-        self.assertEqual(self.check(*shlex.split(entry["command"])[2:], "--no-oclgrind")["verdict"], "fail")
+        self.assertEqual(self.check(*shlex.split(entry["command"])[2:], *DEVICE_ONLY)["verdict"], "fail")
 
 
 for name, fault in FAULTS.items():

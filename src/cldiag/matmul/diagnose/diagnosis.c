@@ -202,6 +202,10 @@ static Condition ask_inspector(const Sweep *failed, Sweep *inspector)
 {
     sweep_allow(inspector, INSPECTION_BUDGET);
     inspect(inspector, failed->smallest_failing);
+    // A race may show on the device only at sizes that are too large to inspect.
+    if (!inspector->samples.count ||
+        runner_cuts_short(inspector->runner, failed->smallest_failing->trial.shape))
+        sweep_simulator(inspector);
     Condition condition = inspector->smallest_failing ? narrow_down(inspector) : (Condition){0};
     return explains(&condition, &failed->samples) ? condition : (Condition){0};
 }

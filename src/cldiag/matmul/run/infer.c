@@ -7,7 +7,7 @@
 
 #include <string.h>
 
-enum { EASY_SIDE = 32, MEASURED_SIDE = 256 };
+enum { EASY_SIDE = 32, MEASURED_SIDE = 256, SHORT_SUM = 4 };
 
 static const double TRIAL_BUDGET = 4;                                       // seconds
 static const Shape easy_shapes[] = {{{2, 1, 3}}, {{3, 2, 1}}, {{1, 1, 1}}}; // in tiles
@@ -31,6 +31,7 @@ typedef struct {
     Layouts layouts;
     KernelSpec given, best;
     double best_score;
+    int short_k;          // K for every trial, or 0
     const char *obstacle; // why a trial could not run
     bool has_run;
     LIST(ArgumentsGuess) arguments;
@@ -92,7 +93,8 @@ static bool is_right_on_square(Guesser *guesser, LaunchGuess *launch, int tiles)
 {
     const int side = tiles * launch->tile;
     if (launch->on_square == UNTRIED) {
-        const Outcome outcome = try_easily(guesser->runner, SHAPE(side, side, side), 1);
+        const Outcome outcome =
+            try_easily(guesser->runner, SHAPE(side, guesser->short_k ? guesser->short_k : side, side), 1);
         guesser->has_run |= outcome.result != RESULT_SKIP;
         if (outcome.result == RESULT_SKIP && !guesser->obstacle)
             guesser->obstacle = arena_printf(guesser->arena, "%s", outcome.why);
@@ -110,7 +112,9 @@ static void score_guess(Guesser *guesser, int tile, bool is_plain)
     Runner *runner = guesser->runner;
     double score = 0;
     for (size_t i = 0; i < G_N_ELEMENTS(easy_shapes); i++) {
-        const Shape shape = SHAPE(easy_shapes[i].m * tile, easy_shapes[i].k * tile, easy_shapes[i].n * tile);
+        const Shape shape = SHAPE(easy_shapes[i].m * tile,
+                                  guesser->short_k ? guesser->short_k + (int)i : easy_shapes[i].k * tile,
+                                  easy_shapes[i].n * tile);
         Outcome outcome = try_easily(runner, shape, 2);
         if (outcome.result != RESULT_PASS && !is_plain)
             return;
@@ -188,7 +192,7 @@ static void add_launch(Guesser *guesser, NdRange group, const char *const sizes[
 // The corner of C that one work-group writes.
 typedef struct {
     int sides[2];
-    bool has_holes; // as when the group is smaller than the kernel expects
+    bool is_broken; // it has holes, or the launch failed, as when the kernel expects another size of group
     bool is_block;  // of several elements for each work-item
 } Tile;
 
@@ -202,7 +206,7 @@ static Tile measure_tile(Guesser *guesser, NdRange group)
     trial.fill = (Fill){.finite_c = true};
     const Outcome outcome = runner_try(runner, trial);
     if (outcome.ending != ENDING_FINISHED)
-        return (Tile){0};
+        return (Tile){.is_broken = true};
     int rows = 0, columns = 0;
     for (size_t place = 0; place < shape_elements(shape, MATRIX_C); place++)
         if (runner->problem.marks[place] != MARK_UNWRITTEN) {
@@ -227,7 +231,7 @@ static void list_launches(Guesser *guesser, NdRange group, bool is_guess)
     const bool is_single = source && !strstr(source, "get_") && !strstr(source, "include");
     const Tile tile = is_single ? (Tile){0} : measure_tile(guesser, group);
     guesser->launches.count = 0;
-    if (is_guess && tile.has_holes)
+    if (is_guess && tile.is_broken)
         return;
 
     for (int batch = guesser->names.uses_third_dimension; batch >= 0; batch--) {
@@ -270,11 +274,16 @@ static void try_groups(Guesser *guesser)
         return;
     }
     const NdRange known = *given->local ? launch_example(given).local : required_group(signature);
+    // PoCL 5 does not tell of a kernel's local arrays, but a barrier hints at them.
+    const char *source = guesser->given.source;
     const bool must_guess = !known.count && signature_has_local_arrays(signature);
-    for (size_t side = 4; side <= (must_guess ? 32 : 4) && !is_settled(guesser) && !guesser->best_score;
-         side *= 2) {
-        list_launches(guesser, must_guess ? (NdRange){2, {side, side}} : known, must_guess);
-        try_layouts(guesser, LAYOUT_COUNT);
+    const bool may_guess = must_guess || (!known.count && source && strstr(source, "barrier"));
+    // On a short sum, a group that is too small can be right as well.
+    static const size_t sides[][5] = {{0, 4, 8, 16, 32}, {0, 32, 16, 8, 4}};
+    for (int i = must_guess; i < (may_guess ? 5 : 1) && !is_settled(guesser) && !guesser->best_score; i++) {
+        const size_t side = sides[guesser->short_k != 0][i];
+        list_launches(guesser, side ? (NdRange){2, {side, side}} : known, may_guess);
+        try_layouts(guesser, guesser->short_k ? guesser->layouts.accepted : LAYOUT_COUNT);
     }
 }
 
@@ -332,6 +341,13 @@ static const char *guess_launch(Guesser *guesser)
             continue;
         usual = i ? usual : guesser->arguments.items[0].args;
         try_groups(guesser);
+    }
+    // A kernel that goes wrong at its second step along K is still right on a short sum.
+    if (!guesser->best_score && !is_given) {
+        guesser->short_k = SHORT_SUM;
+        list_arguments(guesser, readings[0]);
+        if (guesser->arguments.count)
+            try_groups(guesser);
     }
     KernelSpec *spec = &guesser->runner->spec;
     *spec = guesser->best;

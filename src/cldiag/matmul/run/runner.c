@@ -15,7 +15,7 @@ enum { LEAST_CAPACITY = 1 << 26, SECOND_CHANCE = 8, MAX_INSPECTED_SIDE = 160, TI
 static const double TRIAL_COST = 3e-4, ELEMENT_COST = 2e-8, RESTART_COST = 0.1;
 static const double CPU_ALLOWANCE = 0.2, OTHER_ALLOWANCE = 1;
 
-// The processor seconds that Oclgrind gets for one shape.
+// The processor seconds that Oclgrind or the sanitizer gets for one shape.
 static const double PARTIAL_RUN_SECONDS = 0.2, INSPECTION_SECONDS = 8;
 
 static const double SLOWEST_PRODUCT = 1e-8; // seconds, assumed until a kernel shows itself slower
@@ -157,6 +157,11 @@ bool runner_cuts_short(const Runner *runner, Shape shape)
     return is_long && runner->purpose == PURPOSE_OCLGRIND;
 }
 
+static bool is_inspector(const Runner *runner)
+{
+    return runner->purpose == PURPOSE_OCLGRIND || runner->purpose == PURPOSE_SANITIZE;
+}
+
 // Gives the processor seconds that the shape may take, or 0 where the worker can watch the kernel itself.
 static double prepare_inspection(Runner *runner, Shape shape)
 {
@@ -164,9 +169,7 @@ static double prepare_inspection(Runner *runner, Shape shape)
         runner->cut_short = !runner->cut_short;
         runner_restart(runner);
     }
-    return runner->cut_short                     ? PARTIAL_RUN_SECONDS
-           : runner->purpose == PURPOSE_OCLGRIND ? INSPECTION_SECONDS
-                                                 : 0;
+    return runner->cut_short ? PARTIAL_RUN_SECONDS : is_inspector(runner) ? INSPECTION_SECONDS : 0;
 }
 
 double runner_predict(const Runner *runner, Shape shape)
@@ -256,6 +259,8 @@ static Outcome execute(Runner *runner, Trial trial, const StagingLayout *layout,
         // Linux kills a process when memory runs out.
         if (end == CHILD_CRASHED && strstr(why, g_strsignal(SIGKILL)))
             return ended(ENDING_SKIPPED, "%s: the process was killed", NO_MEMORY);
+        if (end == CHILD_CRASHED && strstr(why, g_strsignal(SIGVTALRM)))
+            return ended(ENDING_HUNG, "it took more than %s", time_text(cut_off).text);
         if (!mailbox->reply.launched) {
             why = mention_memory_limit(why);
             return ended(ENDING_SKIPPED, "before the launch, the process %s", why);
@@ -264,16 +269,16 @@ static Outcome execute(Runner *runner, Trial trial, const StagingLayout *layout,
     }
 
     const Reply *reply = &mailbox->reply;
+    // The sanitizer's first launch builds the checked kernel too.
+    const bool is_building = runner->purpose == PURPOSE_SANITIZE && !runner->has_launched;
+    runner->has_launched = true;
     runner->busy += reply->busy;
-    runner->spent += MIN(reply->busy, allowed) + TRIAL_COST + ELEMENT_COST * (double)layout->size / 4;
+    runner->spent +=
+        (is_building ? 0 : MIN(reply->busy, allowed)) + TRIAL_COST + ELEMENT_COST * (double)layout->size / 4;
     if (reply->ending == ENDING_CRASHED || reply->ending == ENDING_HUNG)
         discard_worker(runner);
-    // The sanitizer's first launch builds the checked kernel too.
-    const bool is_typical =
-        !runner->cut_short && (runner->has_launched || runner->purpose != PURPOSE_SANITIZE);
-    runner->has_launched = true;
-    if (reply->ending == ENDING_FINISHED && is_typical && form_batch(&trial.form) == 1 &&
-        padded_work(trial.shape) >= runner->largest_work) {
+    if (reply->ending == ENDING_FINISHED && !runner->cut_short && !is_building &&
+        form_batch(&trial.form) == 1 && padded_work(trial.shape) >= runner->largest_work) {
         runner->largest_work = padded_work(trial.shape);
         runner->largest_busy = reply->busy;
     }
@@ -285,7 +290,7 @@ static Outcome execute_patiently(Runner *runner, Trial trial, const StagingLayou
 {
     double allowed = runner->patience * allowance(runner, trial.shape) * form_batch(&trial.form);
     Outcome outcome = execute(runner, trial, layout, allowed);
-    if (outcome.ending != ENDING_HUNG || runner->has_hung || runner->purpose == PURPOSE_OCLGRIND)
+    if (outcome.ending != ENDING_HUNG || runner->has_hung || is_inspector(runner))
         return outcome;
     outcome = execute(runner, trial, layout, SECOND_CHANCE * allowed);
     runner->has_hung = outcome.ending == ENDING_HUNG;
