@@ -88,7 +88,10 @@ Diagnostic *report_fault(RuleContext *ctx, const KernelFault *fault, const char 
     va_start(arguments, format);
     const char *what = arena_vprintf(ctx->arena, format, arguments);
     va_end(arguments);
-    return report_times(ctx, fault->seen->count, fault->access, "%s", what);
+    Diagnostic *d = report_times(ctx, fault->seen->count, fault->access, "%s", what);
+    if (d)
+        d->stands_alone = true;
+    return d;
 }
 
 void note_fault_origins(RuleContext *ctx, Diagnostic *d, const KernelFault *fault)

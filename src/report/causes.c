@@ -17,6 +17,8 @@ static void append_macro_name(GString *key, Sources *sources, Span use)
 // NULL for a finding that stands alone. One with a fix of its own would lose that.
 static char *cause_of(Sources *sources, const Diagnostic *d)
 {
+    if (d->stands_alone)
+        return NULL;
     GString *key = g_string_new(NULL);
     g_string_printf(key, "%s %d %d %s\n", d->rule->id, d->severity, d->fails, d->message);
     size_t bare = key->len;

@@ -55,6 +55,7 @@ typedef struct {
     uint64_t count; // how often a running program made the mistake; in source 0, or its repeats and itself
     bool fails;     // makes the exit status 1
     bool is_superseded; // by a finding that saw the same mistake happen
+    bool stands_alone;  // it has numbers of its own, and so repeats no other
 } Diagnostic;
 
 const char *severity_name(Severity severity);
