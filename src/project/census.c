@@ -95,10 +95,10 @@ static bool has_call_within(const CountedFile *file, uint32_t begin, uint32_t en
     return false;
 }
 
-bool census_misses_any(const Census *census, Span span)
+bool census_has_any(const Census *census, Span span, bool is_read)
 {
     const CountedFile *file = g_hash_table_lookup(census->by_path, span.file);
-    return file && has_call_within(file, span.begin, span.end, false);
+    return file && has_call_within(file, span.begin, span.end, is_read);
 }
 
 // As `#ifndef GPU_H` does.

@@ -33,7 +33,7 @@ void census_add_file(Census *census, const TreeFile *file);
 unsigned census_add_unit(Census *census, const IrUnit *unit);
 // The innermost #if branch around a place in any file, or NULL.
 const IfBranch *census_guard_at(Census *census, const char *path, uint32_t offset);
-// Whether a call that begins within the span was not read.
-bool census_misses_any(const Census *census, Span span);
+// Whether a call that begins within the span was read, or else one that was not.
+bool census_has_any(const Census *census, Span span, bool is_read);
 // Adds the calls that were not read, but for those of files that failed.
 void census_describe(Census *census, Coverage *coverage);

@@ -105,11 +105,28 @@ static bool suits_host(Switches *switches, const Host *host)
     return !kept || !host->is_configured;
 }
 
+// A branch with a call that was read has its switches on, by some #define.
+static void drop_switches_that_are_on(Planner *p, const char *path, const IfBranch *guard, Switches *switches)
+{
+    while (guard && !census_has_any(p->census, (Span){path, guard->begin, guard->end}, true))
+        guard = guard->outer;
+    Switches on;
+    guard_switches(&p->arena, guard, &on);
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < switches->count; i++)
+        if (!switches_include(on, (Switches){&switches->items[i], 1}))
+            switches->items[kept++] = switches->items[i];
+    switches->count = kept;
+}
+
 // A call that no switch hides is most likely in a template.
-static Choice *choice_for(Planner *p, const IfBranch *guard, const Host *host)
+static Choice *choice_for(Planner *p, const char *path, const IfBranch *guard, const Host *host)
 {
     Switches switches;
-    if (!guard_switches(&p->arena, guard, &switches) || !suits_host(&switches, host))
+    if (!guard_switches(&p->arena, guard, &switches))
+        return NULL;
+    drop_switches_that_are_on(p, path, guard, &switches);
+    if (!suits_host(&switches, host))
         return NULL;
     if (switches.count == 0 && host->language == LANGUAGE_CXX)
         LIST_PUSH(&p->arena, &switches, g_intern_static_string(READ_TEMPLATES_FLAG));
@@ -128,7 +145,7 @@ static void add_choices(Planner *p, const CountedFile *file)
         uint32_t offset = file->scan->calls.items[i];
         const IfBranch *guard = census_guard_at(p->census, path, offset);
         if (guard != solved)
-            choice = choice_for(p, solved = guard, host);
+            choice = choice_for(p, path, solved = guard, host);
         if (choice)
             LIST_PUSH(&p->arena, &choice->calls, (Span){path, offset, offset + 1});
     }
@@ -139,7 +156,7 @@ static void refresh(const Planner *p, Choice *choice)
 {
     uint32_t kept = 0;
     for (uint32_t i = 0; i < choice->calls.count; i++)
-        if (census_misses_any(p->census, choice->calls.items[i]))
+        if (census_has_any(p->census, choice->calls.items[i], false))
             choice->calls.items[kept++] = choice->calls.items[i];
     choice->calls.count = kept;
 }
@@ -339,7 +356,7 @@ const char *project_switches_behind(const Project *project, Arena *arena, const 
         return project->switches.count == 1 && project->switches.items[0] == templates ? "" : NULL;
     const char *names = "";
     for (uint32_t i = 0; i < ours.count; i++)
-        if (ours.items[i][1] == 'D')
+        if (ours.items[i][1] == 'D' && switches_include(project->switches, (Switches){&ours.items[i], 1}))
             names = arena_printf(arena, "%s%s%s", names, *names ? " " : "", ours.items[i]);
     return switches_include(ours, others) ? names : NULL;
 }

@@ -40,6 +40,11 @@ static bool is_empty(const IrUnit *unit)
     return unit->functions.count == 0;
 }
 
+static bool misses_calls(const ProjectState *state, const char *file, uint32_t from)
+{
+    return census_has_any(state->census, (Span){file, from, UINT32_MAX}, false);
+}
+
 // The error past which OpenCL code is lost for good, or NULL.
 static const IrError *lost_code(const ProjectState *state, const IrUnit *unit)
 {
@@ -47,7 +52,7 @@ static const IrError *lost_code(const ProjectState *state, const IrUnit *unit)
          error++)
         if (error->gives_up ||
             (error->is_too_deep &&
-             census_misses_any(state->census, (Span){error->span.file, error->span.begin, UINT32_MAX})))
+             misses_calls(state, error->span.file, error->span.begin)))
             return error;
     return NULL;
 }
@@ -70,7 +75,7 @@ static const char *failure_of(ProjectState *state, const Host *host)
     if (error)
         return arena_printf(&state->arena, "the compiler gave up: %s", error->message);
     bool is_nonsense =
-        unit->errors.count > 0 && is_empty(unit) && !lacks_header(unit) && kind_is_source(host->file->kind);
+        unit->errors.count > 0 && is_empty(unit) && !lacks_header(unit) && misses_calls(state, unit->file, 0);
     return is_nonsense ? first_error(&state->arena, unit).reason : NULL;
 }
 

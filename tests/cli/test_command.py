@@ -26,9 +26,10 @@ class Options(TestCase):
 
     def test_flags_in_each_spelling(self):
         self.write("a.c", program("#if WANTED == 2", ERROR, "#endif"))
-        self.assertEqual(self.rules("a.c"), [])
-        for flags in ["-DWANTED=2"], ["-D", "WANTED=2"], ["-j1", "--define=WANTED=2"], ["--", "-DWANTED=2"]:
-            self.assertEqual(self.rules("a.c", *flags), ["arg-size"], flags)
+        for value, rules in (1, []), (2, ["arg-size"]):
+            macro = f"WANTED={value}"
+            for flags in [f"-D{macro}"], ["-D", macro], ["-j1", f"--define={macro}"], ["--", f"-D{macro}"]:
+                self.assertEqual(self.rules("a.c", *flags), rules, flags)
 
     def test_a_file_whose_name_begins_with_a_dash(self):
         self.write("-old.c", program(ERROR))

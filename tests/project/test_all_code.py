@@ -33,6 +33,10 @@ class AllCode(probes.TestCase):
                           f"#ifdef C\n{wrong('g')}#endif\n#else\n{wrong()}#endif\n")
         self.assertEqual((self.found(), self.unread), (["a.c:2", "a.c:4 -DMODE=2", "a.c:6 -DA", "a.c:8 -DA -DC", "a.c:11"], 0))
 
+    def test_a_switch_that_is_on_is_not_named(self):
+        self.write("a.c", f"{HEAD}#define GPU\n#ifdef GPU\n{wrong()}#ifdef MORE\n{wrong('g')}#endif\n#endif\n")
+        self.assertEqual(self.found(), ["a.c:4", "a.c:6 -DMORE"])
+
     def test_windows_and_macos(self):
         self.write("a.cpp", f"#if defined(_WIN32)\n#include <windows.h>\n{HEAD}{wrong()}"
                             f"#elif defined(__APPLE__)\n#include <OpenCL/opencl.h>\n{wrong()}#endif\n")

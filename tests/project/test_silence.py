@@ -47,6 +47,12 @@ class Status(probes.TestCase):
         report = self.lint(".")
         self.assertEqual((report["coverage"]["files_unrelated"], report["coverage"]["gaps"]), (3, []))
 
+    def test_a_file_that_only_another_configuration_can_read(self):
+        self.write("clean.c", CLEAN)
+        self.write("a.c", f"{HEAD}#ifdef GPU\n#define TEXT(x) const char *text = #x;\n#endif\nTEXT(__kernel void k() {{}})\n"
+                          "#ifdef GPU\nvoid f(void) { clFinish(0); }\n#endif\n")
+        self.assertEqual(self.cllint(".").returncode, 0)
+
     def test_missing_headers_do_not_count(self):
         self.write("clean.c", CLEAN)
         self.write("a.cpp", f'{HEAD}#include "gone.h"\nvoid Gone::wait(cl_command_queue queue) {{ clFinish(queue); }}\n')
