@@ -138,6 +138,11 @@ void offer_leak_fix(RuleContext *ctx, Diagnostic *d, const Loss *loss)
 {
     const Site *site = ctx->site;
     const Object *object = loss->object;
+    // Each fix reads all of its function, which may have a leak on every line.
+    enum { LONGEST_FUNCTION = 64 << 10 };
+    const IrNode *body = site->function ? site->function->body : NULL;
+    if (body && body->span.end - body->span.begin > LONGEST_FUNCTION)
+        return;
     const IrVar *var = d && site->node ? holder(site->function, object, site->span) : NULL;
     if (!var || has_hidden_uses(ctx->sources, site->function, var->name) || offer_null_event(ctx, d, var))
         return;
