@@ -140,7 +140,7 @@ void offer_leak_fix(RuleContext *ctx, Diagnostic *d, const Loss *loss)
     const Object *object = loss->object;
     // Each fix reads all of its function, which may have a leak on every line.
     enum { LONGEST_FUNCTION = 64 << 10 };
-    const IrNode *body = site->function ? site->function->body : NULL;
+    const IrNode *body = d && site->node ? site->function->body : NULL;
     if (body && body->span.end - body->span.begin > LONGEST_FUNCTION)
         return;
     const IrVar *var = d && site->node ? holder(site->function, object, site->span) : NULL;

@@ -27,6 +27,7 @@ typedef struct Kernel {
     bool was_launched;        // a clone counts as launched
     uint32_t most_dimensions; // of its launches so far
     const Binding *binding;   // NULL for a foreign kernel of unknown identity
+    unsigned ruled_out;       // a bit for each of the binding's variants that an argument did not fit
 } Kernel;
 
 // What a launch does with the memory behind one argument.

@@ -51,8 +51,7 @@ static const IrError *lost_code(const ProjectState *state, const IrUnit *unit)
     for (const IrError *error = unit->errors.items; error && error < unit->errors.items + unit->errors.count;
          error++)
         if (error->gives_up ||
-            (error->is_too_deep &&
-             misses_calls(state, error->span.file, error->span.begin)))
+            (error->is_too_deep && misses_calls(state, error->span.file, error->span.begin)))
             return error;
     return NULL;
 }

@@ -1,4 +1,5 @@
 // Binds a kernel's name to its definition: through its program, or failing that through the tree.
+#include "kernel/parse/switches.h"
 #include "kernel/state.h"
 
 enum { MAX_CANDIDATES = 16 }; // past this many equally near definitions, none is parsed
@@ -8,6 +9,7 @@ typedef struct {
     uint32_t count;
     const Signature *signature; // NULL unless all can be trusted, and agree
     bool is_untrusted;
+    Variants variants; // of one definition
 } Match;
 
 static const void **memo_of_pair(KernelLibrary *library, KeyKind kind, const void *first, const void *second)
@@ -34,6 +36,7 @@ static void add_match(KernelLibrary *library, Match *match, Match more)
         match->signature = more.signature;
     else if (match->signature)
         match->signature = more.signature ? merged(library, match->signature, more.signature) : NULL;
+    match->variants = match->count ? (Variants){0} : more.variants;
     match->count += more.count;
     match->is_untrusted |= more.is_untrusted;
 }
@@ -70,6 +73,37 @@ static const Recipe *recipe_that_enables(KernelLibrary *library, const Recipe *r
     return recipe_with_options(library, recipe, options);
 }
 
+static const Signature *signature_with(KernelLibrary *library, const Recipe *recipe, const char *options,
+                                       const char *name)
+{
+    const Compilation *compilation =
+        recipe_compilation(library, recipe_with_options(library, recipe, options));
+    for (uint32_t i = 0; compilation->unit && i < compilation->unit->functions.count; i++)
+        if (compilation->unit->functions.items[i]->is_kernel &&
+            compilation->unit->functions.items[i]->name == name)
+            return signature_of(library, compilation, compilation->unit->functions.items[i]);
+    return NULL;
+}
+
+static Variants variants_of(KernelLibrary *library, const Recipe *recipe, const IrFunction *kernel)
+{
+    ParameterSwitches switches = parameter_switches(recipe->compilation, kernel);
+    Variants variants = {0};
+    if (switches.count == 0 || switches.count > MOST_PARAMETER_SWITCHES)
+        return variants;
+    for (unsigned setting = 0; setting < 1u << switches.count; setting++) {
+        g_autoptr(GString) options = g_string_new(NULL);
+        for (unsigned i = 0; i < switches.count; i++)
+            g_string_append_printf(options, "-%c%s ", setting >> i & 1 ? 'D' : 'U', switches.names[i]);
+        const Signature *signature =
+            signature_with(library, recipe, g_string_append(options, recipe->option_text)->str, kernel->name);
+        if (!signature)
+            return (Variants){0};
+        LIST_PUSH(&library->arena, &variants, signature);
+    }
+    return variants;
+}
+
 static Match match_in_recipe(KernelLibrary *library, const Recipe *recipe, const char *name)
 {
     Match match = {0};
@@ -85,7 +119,9 @@ static Match match_in_recipe(KernelLibrary *library, const Recipe *recipe, const
         if (!function->is_kernel || !pattern_matches(name, function->name))
             continue;
         const Signature *signature = signature_of(library, compilation, function);
-        add_match(library, &match, (Match){1, signature, !signature});
+        add_match(library, &match,
+                  (Match){1, signature, !signature,
+                          signature ? (Variants){0} : variants_of(library, recipe, function)});
     }
     // The compiler may not have got as far as the definition, or have taken another branch.
     const Token *definition =
@@ -204,6 +240,7 @@ static const Binding *find_binding(KernelLibrary *library, const Recipe *recipe,
         return binding_to(library, match.signature, match.count == 1 ? match.signature->name : binding.name);
 
     binding.is_absent = binding.name && is_whole && compilation_lacks_kernel(recipe->compilation, name);
+    binding.variants = match.variants;
     binding.reason = reason_for(library, recipe, &binding, match);
     return arena_copy(&library->arena, &binding, sizeof binding);
 }

@@ -34,12 +34,16 @@ const Recipe *recipe_with_options(KernelLibrary *library, const Recipe *recipe, 
 // Parses on first need. NULL where there is no source.
 const Compilation *recipe_compilation(KernelLibrary *library, const Recipe *recipe);
 
+// One for each setting of the switches that a kernel's parameters depend on.
+typedef LIST(const Signature *) Variants;
+
 typedef struct {
     KernelLibrary *library;
     const char *name;           // interned; NULL where unknown
     const Signature *signature; // NULL where unknown
     const char *reason;         // for no signature: why, and what the user can do
     bool is_absent;             // the program certainly has no such kernel
+    Variants variants;          // for no signature; empty unless the kernel is one of these
 } Binding;
 
 // `recipe` may be NULL. `name` is a pattern, and `anchors` are those of the call that makes the kernel.

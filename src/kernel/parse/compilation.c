@@ -157,6 +157,8 @@ Compilation *compilation_new(Arena *arena, const Finder *finder, const Anchors *
         g_ptr_array_add(flags, g_strconcat("-I", outline->include_dirs.items[i], NULL));
     for (uint32_t i = 0; i < options->defines.count; i++)
         add_macro(&parser, options->defines.items[i]);
+    for (uint32_t i = 0; i < options->undefined.count; i++)
+        doubts_define(&compilation->doubts, options->undefined.items[i]);
     if (strstr(listing->text, GAP_NAME))
         add_stand_in(&parser, GAP_NAME, false);
 

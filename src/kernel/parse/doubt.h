@@ -18,7 +18,7 @@ typedef struct {
 
 void doubts_init(Doubts *doubts);
 void doubts_clear(Doubts *doubts);
-// The options define the macro.
+// The options define the macro, or say that it is not defined.
 void doubts_define(Doubts *doubts, const char *name);
 // The macro's value is one that we made up.
 void doubts_suspect(Doubts *doubts, const char *name);

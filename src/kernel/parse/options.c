@@ -192,6 +192,8 @@ static void read_word(Reader *reader, char *word)
 
     if (g_str_has_prefix(word, "-D")) {
         read_define(reader, word);
+    } else if (g_str_has_prefix(word, "-U") && word[2] && pattern_is_known(word)) {
+        LIST_PUSH(reader->arena, &reader->options.undefined, word + 2);
     } else if (g_str_has_prefix(word, "-I")) {
         read_include(reader, word);
     } else if (!pattern_is_known(word)) {

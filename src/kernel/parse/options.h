@@ -10,6 +10,7 @@ typedef struct {
 
 typedef struct {
     LIST(Define) defines;
+    LIST(const char *) undefined;    // by -U
     LIST(const char *) include_dirs; // patterns
     const char *standard;            // "CL2.0" or "CLC++"; NULL where none is given
     bool is_open;                    // options that we cannot read may define any macro
