@@ -18,6 +18,7 @@ USUAL = {"HOST": "data", "STRING": '"k"', "STRINGS": "&source", "ARG_VALUE": "&h
 
 HEAD = """#include <CL/opencl.h>
 long unknown(void);
+void keep(cl_context, cl_command_queue, cl_mem, cl_program, cl_kernel, cl_event);
 static const char *source = "kernel void k(global int *a) { a[get_global_id(0)]++; }";
 """
 BODY = """void try_{number}(cl_platform_id h_PLATFORM, cl_device_id h_DEVICE, cl_sampler h_SAMPLER) {{
@@ -35,6 +36,7 @@ BODY = """void try_{number}(cl_platform_id h_PLATFORM, cl_device_id h_DEVICE, cl
     clSetKernelArg(h_KERNEL, 0, sizeof h_MEM, &h_MEM);
     clEnqueueNDRangeKernel(h_QUEUE, h_KERNEL, 1, 0, ones, 0, 0, 0, 0);
     clEnqueueReadBuffer(h_QUEUE, h_MEM, 1, 0, 8, data, 0, 0, 0);
+    keep(h_CONTEXT, h_QUEUE, h_MEM, h_PROGRAM, h_KERNEL, h_EVENT);
 }}
 """
 BUFFER = "clCreateBuffer(h_CONTEXT, 0, 64, 0, 0)"
@@ -61,9 +63,9 @@ def calls_of(name):
 class OddValues(TestCase):
     def test_in_source(self):
         bodies = [(call, IMAGE if "Image" in name else BUFFER) for name in FUNCTIONS for call in calls_of(name)]
-        for first in range(0, len(bodies), 500):
+        for first in range(0, len(bodies), 200):
             self.write(f"{first}.c", HEAD + "".join(BODY.format(number=number, call=call, memory=memory)
-                                                    for number, (call, memory) in enumerate(bodies[first:first + 500], first)))
+                                                    for number, (call, memory) in enumerate(bodies[first:first + 200], first)))
         report = lint("--no-cache", "--ignore", "advice", "--ignore", "leak", self.folder)
         self.assertEqual(report["coverage"]["files_incomplete"], 0, report["coverage"]["gaps"][:3])
         self.assertGreater(report["coverage"]["arg_sites_matched"], len(bodies))
