@@ -48,7 +48,7 @@ static void report_short(RuleContext *ctx, const Call *call, ArgSlot slot, const
     Diagnostic *d = report(ctx, arg->size_span, "%s gets %s of __local memory, but a work-group uses %s",
                            slot_phrase(ctx, slot), bytes_phrase(ctx, arg->size), need);
     const char *group = sizes_phrase(ctx, launch->local, launch->dimensions);
-    note(d, witness->access->span, "this goes past the end");
+    note(d, witness->access->at.span, "this goes past the end");
     if (group)
         note(d, call->site->span, "the work-group is %s here", group);
     remark(d, "the work-items overwrite other __local memory, with no error");

@@ -18,7 +18,7 @@ static void check_null_buffers(RuleContext *ctx, const Call *call, const Kernel 
         Diagnostic *d = report_as(
             ctx, SEVERITY_WARNING, arg->value_span, "%s is a null handle, but the kernel %s through it",
             slot_phrase(ctx, arg_slot(kernel, i)), witness.access->writes ? "writes" : "reads");
-        note(d, witness.access->span, "nothing tests the pointer before this");
+        note(d, witness.access->at.span, "nothing tests the pointer before this");
         note(d, call->site->span, "the kernel is launched here");
         remark(d, "the handle is copied when the argument is set, not at the launch; make the buffer first");
     }

@@ -48,7 +48,7 @@ static void check_tile(RuleContext *ctx, const Call *call, const Launch *launch,
                                                  : "the work-group",
                               fault, array->name, kernel_phrase(ctx, launched_kernel(call)));
     note(d, array->span, "it has %" PRIu64 " elements", array->size / array->element_size);
-    note(d, witness.access->span, "%s", symptom);
+    note(d, witness.access->at.span, "%s", symptom);
     remark(d,
            "the launch succeeds, and gives wrong values; use the local size that the kernel is written for");
 }
@@ -93,7 +93,7 @@ static void check_dimension(RuleContext *ctx, const Call *call, const Launch *la
             ctx, is_mistake ? SEVERITY_WARNING : SEVERITY_ADVICE, argument_span(call, ROLE_WORK_DIM),
             "%s indexes by dimension %u, but the launch has only %s", kernel_phrase(ctx, kernel), dimension,
             launch->dimensions == 1 ? "dimension 0" : "dimensions 0 and 1");
-        note(d, witness.access->span, "that id is always 0 here, so the rest of %s is never written",
+        note(d, witness.access->at.span, "that id is always 0 here, so the rest of %s is never written",
              object_phrase(ctx, buffer));
         return;
     }

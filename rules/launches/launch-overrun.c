@@ -66,7 +66,7 @@ static void report_overrun(RuleContext *ctx, const Call *call, const Launch *lau
     if (witness->is_exact)
         remark(d, "%s %s up to byte %s of %s", item_phrase(ctx, witness, launch->dimensions), verb,
                count_phrase(ctx, witness->end), number_text(ctx->arena, buffer->memory->size));
-    note(d, witness->access->span, "nothing keeps this within the buffer");
+    note(d, witness->access->at.span, "nothing keeps this within the buffer");
     if (buffer->made)
         note(d, buffer->made->span, "the buffer has %s", bytes_phrase(ctx, buffer->memory->size));
     if (!blame_rounding(ctx, d, kernel, launch, index))
@@ -87,7 +87,7 @@ static void check_starts(RuleContext *ctx, const Call *call, const Launch *launc
                                "%s %s before the start of %s, its argument '%s'", kernel_phrase(ctx, kernel),
                                witness.access->writes ? "writes" : "reads", object_phrase(ctx, buffer),
                                kernel->signature->params[i].name);
-        note(d, witness.access->span, "the index is negative in the first work-item");
+        note(d, witness.access->at.span, "the index is negative in the first work-item");
         remark(d, "guard or clamp the index, or leave the border out with a global offset");
         return;
     }

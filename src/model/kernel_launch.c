@@ -60,7 +60,7 @@ ArgUse kernel_arg_use(const Object *kernel, uint32_t index)
         const Access *access = &region->accesses.items[i];
         bool is_new = (access->reads && !use.read.file) || (access->writes && !use.write.file);
         // Source that the host computes has no file, so a use in it is placed where the argument is set.
-        Span span = access->span.file || !arg ? access->span : arg->value_span;
+        Span span = access->at.span.file || !arg ? access->at.span : arg->value_span;
         if (is_new && launch_may_reach(&launch, access->guard, false)) {
             use.read = access->reads && !use.read.file ? span : use.read;
             use.write = access->writes && !use.write.file ? span : use.write;

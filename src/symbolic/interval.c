@@ -46,6 +46,8 @@ static Interval multiply_bounds(int64_t a, int64_t b)
 
 Interval interval_mul(Interval a, Interval b)
 {
+    if (a.low == a.high && b.low == b.high)
+        return multiply_bounds(a.low, b.low);
     return interval_hull(interval_hull(multiply_bounds(a.low, b.low), multiply_bounds(a.low, b.high)),
                          interval_hull(multiply_bounds(a.high, b.low), multiply_bounds(a.high, b.high)));
 }

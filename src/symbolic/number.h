@@ -143,6 +143,8 @@ typedef struct Bounds {
 
 // `bounds` may be NULL.
 Interval number_interval(Number number, const Bounds *bounds);
+// For any operation but a choice.
+Interval interval_apply(AtomKind kind, Interval a, Interval b);
 // What follows from the operands of an atom that is no symbol.
 Interval operation_interval(const Atom *atom, const Bounds *bounds);
 

@@ -8,6 +8,20 @@ static Interval truth_interval(bool is_sure, bool is_possible)
     return (Interval){is_sure, is_possible};
 }
 
+static bool is_point(Interval a)
+{
+    return a.low == a.high && a.low != INT64_MIN && a.low != INT64_MAX;
+}
+
+// Exact where the dividends have one quotient.
+static Interval remainder_interval(Interval a, Interval b)
+{
+    bool is_bounded = a.low != INT64_MIN && a.high != INT64_MAX;
+    if (is_point(b) && b.low > 0 && is_bounded && a.low / b.low == a.high / b.low)
+        return (Interval){a.low % b.low, a.high % b.low};
+    return interval_mod(a, b);
+}
+
 // All the bits that a number up to `value` may have.
 static int64_t bits_up_to(int64_t value)
 {
@@ -16,6 +30,15 @@ static int64_t bits_up_to(int64_t value)
 
 static Interval bits_interval(AtomKind kind, Interval a, Interval b)
 {
+    if (is_point(a) && is_point(b))
+        return interval_of(kind == ATOM_AND  ? a.low & b.low
+                           : kind == ATOM_OR ? a.low | b.low
+                                             : a.low ^ b.low);
+    bool is_low_mask = kind == ATOM_AND && is_point(b) && b.low >= 0 && b.low == bits_up_to(b.low);
+    if (is_low_mask && a.low >= 0)
+        return remainder_interval(a, interval_of(b.low + 1));
+    if (kind == ATOM_AND && a.low >= 0 && is_point(b) && b.low < 0 && ~b.low == bits_up_to(~b.low))
+        return (Interval){a.low & b.low, a.high == INT64_MAX ? a.high : a.high & b.low};
     if (kind == ATOM_AND && (a.low >= 0 || b.low >= 0))
         return (Interval){0, MIN(a.low < 0 ? INT64_MAX : a.high, b.low < 0 ? INT64_MAX : b.high)};
     if (kind == ATOM_OR && (a.high < 0 || b.high < 0))
@@ -25,34 +48,38 @@ static Interval bits_interval(AtomKind kind, Interval a, Interval b)
     return (Interval){kind == ATOM_OR ? MAX(a.low, b.low) : 0, bits_up_to(MAX(MAX(a.high, b.high), 0))};
 }
 
-Interval operation_interval(const Atom *atom, const Bounds *bounds)
+Interval interval_apply(AtomKind kind, Interval a, Interval b)
 {
-    Interval a = number_interval(atom->left, bounds), b = number_interval(atom->right, bounds);
-    switch (atom->kind) {
+    switch (kind) {
     case ATOM_QUOTIENT:
         return interval_div(a, b);
     case ATOM_REMAINDER:
-        return interval_mod(a, b);
+        return remainder_interval(a, b);
     case ATOM_NEGATIVE:
         return truth_interval(a.high < 0, a.low < 0);
     case ATOM_ZERO:
         return truth_interval(a.low == 0 && a.high == 0, interval_holds(a, 0));
     case ATOM_BOTH:
         return truth_interval(a.low && b.low, a.high && b.high);
-    case ATOM_CHOICE: {
-        Interval condition = number_interval(atom->condition, bounds);
-        return condition.low ? a : condition.high ? interval_hull(a, b) : b;
-    }
     case ATOM_AND:
     case ATOM_OR:
     case ATOM_XOR:
-        return bits_interval(atom->kind, a, b);
+        return bits_interval(kind, a, b);
     case ATOM_POWER:
         return (Interval){INT64_C(1) << CLAMP(a.low, 0, LARGEST_POWER),
                           a.high > LARGEST_POWER ? INT64_MAX : INT64_C(1) << MAX(a.high, 0)};
     default:
         return ANY_INTEGER;
     }
+}
+
+Interval operation_interval(const Atom *atom, const Bounds *bounds)
+{
+    Interval a = number_interval(atom->left, bounds), b = number_interval(atom->right, bounds);
+    if (atom->kind != ATOM_CHOICE)
+        return interval_apply(atom->kind, a, b);
+    Interval condition = number_interval(atom->condition, bounds);
+    return condition.low ? a : condition.high ? interval_hull(a, b) : b;
 }
 
 static Interval atom_interval(const Atom *atom, const Bounds *bounds)

@@ -20,6 +20,9 @@ static inline Number launch_volume(const Number sizes[3])
     return number_mul(number_mul(sizes[0], sizes[1]), sizes[2]);
 }
 
+// The values of a work-item function, in a launch whose sizes are constants.
+Interval launch_interval(const Launch *launch, VariableKind kind, uint32_t dimension);
+
 typedef struct {
     const Access *access;
     bool is_exact;   // the launch was all constants, so that the numbers below are the real ones

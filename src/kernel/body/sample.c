@@ -6,65 +6,26 @@ static const int64_t primes[] = {37, 41, 43, 47, 53, 59, 61, 67, 71, 73, 79, 83,
 enum { MAX_SYMBOLS = G_N_ELEMENTS(primes), LARGE_PRIME = 100003, ROUND = 256, LARGE_ROUND = 1 << 20 };
 
 typedef struct {
-    Valuation valuation;                     // first
+    Substitution substitution;               // first
     uint32_t local_count, size_count, count; // the symbols of the local size come first, then the limit's
     const Atom *symbols[MAX_SYMBOLS];
     int64_t values[MAX_SYMBOLS];
 } Sample;
 
-static Number position_value(const Scene *scene, VariableKind kind, uint32_t d)
+static Number sample_value(const Substitution *substitution, const Atom *symbol)
 {
-    const Launch *launch = scene->launch;
-    switch (kind) {
-    case VARIABLE_GLOBAL_ID:
-        return number_add(scene->item[d], launch->offset[d]);
-    case VARIABLE_LOCAL_ID:
-        return number_mod(scene->item[d], launch->local[d]);
-    case VARIABLE_GROUP_ID:
-        return number_div(scene->item[d], launch->local[d]);
-    case VARIABLE_GLOBAL_SIZE:
-        return launch->global[d];
-    case VARIABLE_LOCAL_SIZE:
-        return launch->local[d];
-    case VARIABLE_GROUP_COUNT:
-        return number_div(number_round_up(launch->global[d], launch->local[d]), launch->local[d]);
-    default:
-        return launch->offset[d];
-    }
-}
-
-static Number variable_value(const Valuation *valuation, const Atom *symbol)
-{
-    const Scene *scene = (const Scene *)valuation;
-    const Variable *variable = symbol->tag;
-    if (variable->kind == VARIABLE_PARAM)
-        return variable->index < scene->launch->arg_count ? scene->launch->args[variable->index]
-                                                          : number_unknown();
-    if (variable->kind != VARIABLE_PASS)
-        return position_value(scene, variable->kind, variable->index);
-    if (scene->pass == PASS_LAST)
-        return formula_value(variable->last, valuation);
-    return scene->pass == PASS_FIRST ? number_of(0) : number_unknown();
-}
-
-Scene scene_new(const Launch *launch)
-{
-    return (Scene){{variable_value}, launch};
-}
-
-static Number sample_value(const Valuation *valuation, const Atom *symbol)
-{
-    const Sample *sample = (const Sample *)valuation;
+    const Sample *sample = (const Sample *)substitution;
     for (uint32_t i = 0; i < sample->count; i++)
         if (sample->symbols[i] == symbol)
-            return number_of(sample->values[i]);
+            return number_of(CLAMP(sample->values[i], symbol->interval.low, symbol->interval.high));
     return number_unknown();
 }
 
 static void add_symbol(const Atom *symbol, void *data)
 {
     Sample *sample = data;
-    if (sample->count < MAX_SYMBOLS && number_is_unknown(sample_value(&sample->valuation, symbol)))
+    if (symbol->kind == ATOM_SYMBOL && sample->count < MAX_SYMBOLS &&
+        number_is_unknown(sample_value(&sample->substitution, symbol)))
         sample->symbols[sample->count++] = symbol;
 }
 
@@ -73,27 +34,27 @@ static Sample symbols_of(const Launch *launch, Number size)
 {
     Sample sample = {{sample_value}};
     for (int d = 0; d < 3; d++)
-        formula_symbols(launch->local[d], add_symbol, &sample);
+        number_visit(launch->local[d], add_symbol, &sample);
     sample.local_count = sample.count;
-    formula_symbols(size, add_symbol, &sample);
+    number_visit(size, add_symbol, &sample);
     sample.size_count = sample.count;
     for (int d = 0; d < 3; d++) {
-        formula_symbols(launch->global[d], add_symbol, &sample);
-        formula_symbols(launch->offset[d], add_symbol, &sample);
+        number_visit(launch->global[d], add_symbol, &sample);
+        number_visit(launch->offset[d], add_symbol, &sample);
     }
     return sample;
 }
 
 static Number size_value(Number size, const Sample *sample)
 {
-    Number value = formula_value(size, &sample->valuation);
+    Number value = number_substitute(size, &sample->substitution);
     return value.sum ? value : number_of(MAX(value.constant, 1));
 }
 
 typedef struct {
     const Launch *launch;
     Number size;
-    SceneTest *test;
+    SampleTest *test;
     Witness *witness;
     const void *data;
 } Trial;
@@ -106,12 +67,12 @@ static bool passes(const Trial *trial, const Sample *sample)
         launch.local[d] = size_value(launch.local[d], sample);
         if (number_exceeds(launch.local[d], launch.global[d]))
             launch.global[d] = launch.local[d];
-        launch.offset[d] = formula_value(launch.offset[d], &sample->valuation);
+        launch.offset[d] = number_substitute(launch.offset[d], &sample->substitution);
     }
     for (uint32_t i = 0; i < launch.arg_count; i++)
-        launch.args[i] = formula_value(launch.args[i], &sample->valuation);
-    Scene scene = scene_new(&launch);
-    return trial->test(&scene, formula_value(trial->size, &sample->valuation), trial->witness, trial->data);
+        launch.args[i] = number_substitute(launch.args[i], &sample->substitution);
+    return trial->test(&launch, number_substitute(trial->size, &sample->substitution), trial->witness,
+                       trial->data);
 }
 
 // Symbols may be related in ways that we do not know, so each in turn dwarfs the others.
@@ -127,7 +88,7 @@ static bool passes_family(const Trial *trial, Sample *sample, bool is_round)
     return true;
 }
 
-static bool rounds_up(const Launch *launch)
+bool launch_rounds_up(const Launch *launch)
 {
     Number from, step;
     return number_rounded_up(launch->global[0], &from, &step) ||
@@ -144,24 +105,22 @@ static bool has_formula(const Launch *launch, Number size)
     return found;
 }
 
-bool scene_usually(const Launch *launch, Number size, SceneTest *test, Witness *witness, const void *data)
+bool sample_usually(const Launch *launch, Number size, SampleTest *test, Witness *witness, const void *data)
 {
     witness->is_exact = !has_formula(launch, size);
-    // An argument that is a formula is unknown to this scene, so what passes here needs no samples.
-    if (witness->is_exact) {
-        Scene scene = scene_new(launch);
-        return test(&scene, size, witness, data);
-    }
+    // An argument that is a formula is unknown to the test, so what passes here needs no samples.
+    if (witness->is_exact)
+        return test(launch, size, witness, data);
     Trial trial = {launch, size, test, witness, data};
     Sample sample = symbols_of(launch, size);
     // A host that rounds a size up expects sizes that do not divide.
     return passes_family(&trial, &sample, false) &&
-           (rounds_up(launch) || passes_family(&trial, &sample, true));
+           (launch_rounds_up(launch) || passes_family(&trial, &sample, true));
 }
 
-bool scene_always(const Launch *launch, Number size, SceneTest *test, Witness *witness, const void *data)
+bool sample_always(const Launch *launch, Number size, SampleTest *test, Witness *witness, const void *data)
 {
-    if (!scene_usually(launch, size, test, witness, data))
+    if (!sample_usually(launch, size, test, witness, data))
         return false;
     if (witness->is_exact)
         return true;

@@ -1,28 +1,37 @@
-// Starts the walk of a kernel, and records the accesses that it finds.
+// Starts the walk of a kernel, and records what it finds.
 #include "kernel/body/walker.h"
 
-enum { MAX_STEPS = 200000, MAX_ACCESSES = 64 };
+#include "symbolic/operators.h"
 
-static void add_variable(const Atom *symbol, void *set)
+// A specimen has more accesses, since it unrolls loops.
+enum { MAX_STEPS = 300000, MAX_ACCESSES = 128, MAX_SPECIMEN_ACCESSES = 1024, MAX_RECORDS = 1024 };
+enum { RECENT_ACCESSES = 16, LARGEST_GROUP = 1 << 16 };
+
+static void add_variable(const Atom *atom, void *set)
 {
-    const Variable *variable = symbol->tag;
-    *(VariableSet *)set |=
-        variable_bit(variable->kind, variable->kind < VARIABLE_PARAM ? variable->index : 0);
+    const Variable *variable = atom->tag;
+    if (atom->kind == ATOM_SYMBOL)
+        *(VariableSet *)set |=
+            variable_bit(variable->kind, variable->kind == VARIABLE_PARAM ? 0 : variable->index);
 }
 
-// A parameter and a pass count as dimension 0.
-static VariableSet variables_in(Number formula)
+VariableSet variables_in(Number formula)
 {
     VariableSet set = 0;
-    formula_symbols(formula, add_variable, &set);
+    number_visit(formula, add_variable, &set);
     return set;
 }
 
-Number walker_symbol(Walker *walker, Variable variable)
+Number walker_symbol(Walker *walker, Variable variable, Interval interval)
 {
-    return number_symbol(
-        walker->compilation->numbers,
-        (Atom){.interval = ANY_INTEGER, .tag = arena_copy(walker->arena, &variable, sizeof variable)});
+    const Variable *tag = arena_copy(walker->arena, &variable, sizeof variable);
+    return number_symbol(walker->numbers, (Atom){.interval = interval, .tag = tag});
+}
+
+bool walker_is_in_memory(const IrVar *var)
+{
+    const IrType *type = var->type;
+    return type->kind == TYPE_ARRAY || type->kind == TYPE_RECORD || type->space == SPACE_LOCAL;
 }
 
 Fact *walker_variable(const Walker *walker, const IrVar *var)
@@ -33,62 +42,119 @@ Fact *walker_variable(const Walker *walker, const IrVar *var)
     return is_tracked ? &frame->vars[var->slot] : NULL;
 }
 
-void fact_escape(Fact fact)
+void walker_assume(Walker *walker, Number condition, Span span)
 {
-    if (fact.region)
-        fact.region->has_unseen_use = fact.region->may_read = fact.region->may_write = true;
+    if (!condition.sum || walker->is_rehearsing)
+        return;
+    if (number_is_unknown(condition))
+        condition = walker_doubt(walker, true);
+    const Guard *outer = walker->guard;
+    Guard guard = {outer, condition, span, variables_in(condition) | (outer ? outer->variables : 0)};
+    walker->guard = arena_copy(walker->arena, &guard, sizeof guard);
 }
 
-Fact fact_join(Fact a, Fact b, bool varies)
+// False for code that is not to be recorded, or that another build may not have.
+static bool take_moment(Walker *walker, const IrNode *node, Moment *moment)
 {
-    if (a.region != b.region) {
-        fact_escape(a);
-        fact_escape(b);
-        return fact_unknown(true);
-    }
-    bool are_equal = a.number.sum == b.number.sum && a.number.constant == b.number.constant &&
-                     a.lanes == b.lanes && a.has_truth == b.has_truth && a.truth == b.truth &&
-                     a.holder == b.holder && a.varies == b.varies;
-    return are_equal ? a : (Fact){number_unknown(), a.region, a.varies || b.varies || varies};
+    if (walker->is_rehearsing || compilation_in_doubtful_branch(walker->compilation, node->span))
+        return false;
+    walker->at.order++;
+    *moment = walker->at;
+    moment->span = listing_origin(walker->compilation->listing, node->span);
+    return true;
 }
 
 static bool is_repeat(const Region *region, const Access *access)
 {
-    for (uint32_t i = 0; i < region->accesses.count; i++) {
+    uint32_t count = region->accesses.count;
+    for (uint32_t i = count - MIN(count, RECENT_ACCESSES); i < count; i++) {
         const Access *old = &region->accesses.items[i];
         if (old->offset.sum == access->offset.sum && old->offset.constant == access->offset.constant &&
-            old->guard == access->guard && old->size == access->size && old->reads == access->reads &&
-            old->writes == access->writes)
+            old->guard == access->guard && number_equal(old->size, access->size) &&
+            old->reads == access->reads && old->writes == access->writes && old->kind == access->kind &&
+            old->phase == access->phase && number_equal(old->stored, access->stored))
             return true;
     }
     return false;
 }
 
+void walker_follow(const Walker *walker, Fact pointer, const IrNode *node)
+{
+    if (pointer.field && pointer.holder && !pointer.holder->followed &&
+        !compilation_in_doubtful_branch(walker->compilation, node->span)) {
+        pointer.holder->followed = pointer.field;
+        pointer.holder->followed_at = listing_origin(walker->compilation->listing, node->span);
+    }
+}
+
 void walker_access(Walker *walker, Fact pointer, Access access)
 {
-    const Compilation *compilation = walker->compilation;
-    if (walker->guard == guard_never())
-        return;
-    bool is_certain = !compilation_in_doubtful_branch(compilation, access.span);
-    if (pointer.field && pointer.holder && !pointer.holder->followed && is_certain) {
-        pointer.holder->followed = pointer.field;
-        pointer.holder->followed_at = listing_origin(compilation->listing, access.span);
-    }
     Region *region = pointer.region;
-    if (!region)
+    walker_follow(walker, pointer, access.node);
+    if (!region || walker->is_rehearsing)
         return;
+    bool is_certain = take_moment(walker, access.node, &access.at);
     access.is_first = !region->may_write;
-    access.offset = access.size && region->element_size ? pointer.number : number_unknown();
+    access.offset = region->element_size ? pointer.number : number_unknown();
+    access.size = number_is(access.size, 0) ? number_unknown() : access.size;
     access.variables = variables_in(access.offset);
     access.guard = walker->guard;
+    access.phase = region->space == SPACE_LOCAL    ? walker->local_phase
+                   : region->space == SPACE_GLOBAL ? walker->global_phase
+                                                   : 0;
     region->may_read |= access.reads;
     region->may_write |= access.writes;
-    if (!is_certain || region->accesses.count == MAX_ACCESSES) {
+    if (!is_certain || region->accesses.count == (walker->specimen ? MAX_SPECIMEN_ACCESSES : MAX_ACCESSES))
         region->has_unseen_use = true;
-    } else if (!is_repeat(region, &access)) {
-        access.span = listing_origin(compilation->listing, access.span);
+    else if (!is_repeat(region, &access))
         LIST_PUSH(walker->arena, &region->accesses, access);
+}
+
+void walker_meet(Walker *walker, Meeting meeting)
+{
+    walker->local_phase += (meeting.fences & FENCE_LOCAL) != 0;
+    walker->global_phase += (meeting.fences & FENCE_GLOBAL) != 0;
+    meeting.guard = walker->guard;
+    if (!take_moment(walker, meeting.node, &meeting.at))
+        return;
+    if (walker->usage->meetings.count < MAX_RECORDS)
+        LIST_PUSH(walker->arena, &walker->usage->meetings, meeting);
+    else
+        walker->steps_left = -1;
+}
+
+void walker_end_phase(Walker *walker)
+{
+    walker->local_phase++;
+    walker->global_phase++;
+}
+
+void walker_use(Walker *walker, Fact fact, const IrNode *node)
+{
+    UnsetUse use = {fact.unset, walker->guard};
+    if (fact.unset && walker->usage->unset_uses.count < MAX_RECORDS && take_moment(walker, node, &use.at))
+        LIST_PUSH(walker->arena, &walker->usage->unset_uses, use);
+}
+
+Region *walker_region(Walker *walker, const IrVar *var, Span declaration)
+{
+    const IrType *element = ir_element(var->type);
+    Usage *usage = walker->usage;
+    Region *region = ARENA_NEW(walker->arena, Region);
+    *region =
+        (Region){var->name, listing_origin(walker->compilation->listing, var->span),
+                 .space = MAX(var->type->space, element->space), .var = var, .id = usage->regions.count};
+    if (!compilation_doubt(walker->compilation, declaration) &&
+        !compilation_in_doubtful_branch(walker->compilation, declaration)) {
+        region->size = var->type->size;
+        region->element_size = element->size;
     }
+    if (walker->is_rehearsing)
+        return region;
+    LIST_PUSH(walker->arena, &usage->regions, region);
+    if (region->space == SPACE_LOCAL && var->type->kind == TYPE_ARRAY)
+        LIST_PUSH(walker->arena, &usage->arrays, region);
+    return region;
 }
 
 typedef struct {
@@ -115,21 +181,27 @@ static bool program_stores(const IrUnit *unit, const IrField *field)
 
 static Fact argument_for(Walker *walker, const Param *param, uint32_t index)
 {
+    const IrType *type = param->type;
     Region *region = &walker->usage->params[index];
-    *region = (Region){param->name, param->span, .element_size = param->data ? MAX(param->data->size, 1) : 0};
-    region->is_local = param->kind == PARAM_LOCAL;
-    IrTypeKind kind = param->type->kind;
-    if (kind == TYPE_INT && param->data)
-        return (Fact){walker_symbol(walker, (Variable){VARIABLE_PARAM, index})};
+    *region = (Region){param->name, param->span, .element_size = param->data ? MAX(param->data->size, 1) : 0,
+                       .space = type->kind == TYPE_POINTER ? ir_element(type->target)->space : SPACE_PRIVATE,
+                       .id = index};
+    LIST_PUSH(walker->arena, &walker->usage->regions, region);
+    if (type->kind == TYPE_INT && param->data && index < LAUNCH_MAX_ARGS)
+        return (Fact){walker->specimen
+                          ? walker->specimen->launch.args[index]
+                          : walker_symbol(walker, (Variable){VARIABLE_PARAM, index}, type_interval(type))};
     Fact fact = {.region = region};
     if (param->kind == PARAM_UNKNOWN || param->kind == PARAM_OPAQUE)
         fact_escape(fact);
-    return kind == TYPE_POINTER || kind == TYPE_IMAGE || kind == TYPE_RECORD ? fact : fact_unknown(false);
+    return type->kind == TYPE_POINTER || type->kind == TYPE_IMAGE || type->kind == TYPE_RECORD
+               ? fact
+               : fact_unknown(ORIGIN_SHARED_DATA, number_of(0));
 }
 
 static void finish_region(const Walker *walker, Region *region, const IrType *type)
 {
-    if (walker->steps_left < 0)
+    if (walker->usage->is_cut_short)
         fact_escape((Fact){.region = region});
     if (region->followed && program_stores(walker->compilation->unit, region->followed))
         region->followed = NULL;
@@ -143,27 +215,48 @@ static void finish_region(const Walker *walker, Region *region, const IrType *ty
     }
 }
 
-const Usage *usage_of(Arena *arena, const Compilation *compilation, const IrFunction *kernel,
-                      const Signature *signature)
+static Number work_item_number(Walker *walker, VariableKind kind, uint32_t dimension)
 {
-    if (!kernel->body)
-        return NULL;
-    Usage *usage = ARENA_NEW(arena, Usage);
-    usage->params = ARENA_ARRAY(arena, Region, signature->param_count);
-    Walker walker = {arena, compilation, usage, .steps_left = MAX_STEPS};
+    bool is_size = kind >= VARIABLE_GLOBAL_SIZE && kind <= VARIABLE_GROUP_COUNT;
+    bool is_local = kind == VARIABLE_LOCAL_ID || kind == VARIABLE_LOCAL_SIZE;
+    Interval interval = {is_size, is_local ? LARGEST_GROUP : INT32_MAX};
+    if (walker->specimen)
+        interval = launch_interval(&walker->specimen->launch, kind, dimension);
+    return interval.low == interval.high ? number_of(interval.low)
+                                         : walker_symbol(walker, (Variable){kind, dimension}, interval);
+}
+
+static const Usage *walk_kernel(Walker *walker, const Signature *signature)
+{
+    Usage *usage = walker->usage = ARENA_NEW(walker->arena, Usage);
+    usage->compilation = walker->compilation;
+    usage->params = ARENA_ARRAY(walker->arena, Region, signature->param_count);
+    walker->steps_left = MAX_STEPS;
     for (VariableKind kind = 0; kind < VARIABLE_PARAM; kind++)
         for (uint32_t dimension = 0; dimension < 3; dimension++)
-            walker.work_item[kind][dimension] = walker_symbol(&walker, (Variable){kind, dimension});
+            walker->work_item[kind][dimension] = work_item_number(walker, kind, dimension);
 
     g_autofree Fact *arguments = g_new(Fact, signature->param_count);
     for (uint32_t i = 0; i < signature->param_count; i++)
-        arguments[i] = argument_for(&walker, &signature->params[i], i);
-    walk_function(&walker, kernel, arguments);
+        arguments[i] = argument_for(walker, &signature->params[i], i);
+    walk_function(walker, signature->function, arguments);
 
-    for (uint32_t i = 0; i < signature->param_count; i++)
-        finish_region(&walker, &usage->params[i],
-                      signature->params[i].kind ? signature->params[i].type : NULL);
-    for (uint32_t i = 0; i < usage->arrays.count; i++)
-        finish_region(&walker, usage->arrays.items[i], NULL);
+    usage->is_cut_short = walker->steps_left < 0;
+    for (uint32_t i = 0; i < usage->regions.count; i++) {
+        bool has_type = i < signature->param_count && signature->params[i].kind;
+        finish_region(walker, usage->regions.items[i], has_type ? signature->params[i].type : NULL);
+    }
     return usage;
+}
+
+const Usage *usage_of(Arena *arena, const Compilation *compilation, const Signature *signature)
+{
+    Walker walker = {arena, compilation, compilation->numbers};
+    return signature->function->body ? walk_kernel(&walker, signature) : NULL;
+}
+
+const Usage *usage_in(Arena *arena, NumberPool *numbers, const Signature *signature, const Specimen *specimen)
+{
+    Walker walker = {arena, signature->usage->compilation, numbers, specimen, signature->usage->params};
+    return walk_kernel(&walker, signature);
 }

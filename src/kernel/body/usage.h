@@ -2,8 +2,10 @@
 // the work-item's position. Spans here are where the user wrote the code.
 #pragma once
 
-#include "kernel/body/guard.h"
 #include "kernel/parse/compilation.h"
+#include "symbolic/logic.h"
+
+enum { MAX_LOOP_DEPTH = 6 };
 
 typedef enum {
     VARIABLE_GLOBAL_ID,
@@ -14,38 +16,117 @@ typedef enum {
     VARIABLE_GROUP_COUNT,
     VARIABLE_GLOBAL_OFFSET,
     VARIABLE_PARAM,
-    VARIABLE_PASS, // of a loop, from 0
+    VARIABLE_PASS,   // of a loop, from 0
+    VARIABLE_OPAQUE, // what no formula says, such as the outcome of a test of data
 } VariableKind;
+
+// Why a value is not known. One that is computed from several has the last of their origins.
+typedef enum {
+    ORIGIN_FORMULA,     // it is known
+    ORIGIN_SHARED_DATA, // an argument, or memory at an address that does not depend on the work-item
+    ORIGIN_OWN_DATA,    // memory at one that does
+    ORIGIN_LOST,        // we lost track of it, so it may not be free to be anything
+} Origin;
 
 // The tag of each symbol in the formulas.
 typedef struct {
     VariableKind kind;
-    uint32_t index; // the dimension, or the parameter's
-    Number last;    // of a pass
+    uint32_t index; // the dimension, the parameter's index, or the loop's depth
+    // Of an opaque one.
+    Origin origin;
+    Number source; // work-items that agree on this formula agree on the value
+    bool varies;   // between work-items, or between the passes of a loop
 } Variable;
 
-// A set of the variables that the work-item functions give.
-typedef uint32_t VariableSet;
+// A set of variables. All parameters count as one.
+typedef uint64_t VariableSet;
 
-static inline VariableSet variable_bit(VariableKind kind, uint32_t dimension)
+static inline VariableSet variable_bit(VariableKind kind, uint32_t index)
 {
-    return 1U << (3 * kind + dimension);
+    return UINT64_C(1) << (MAX_LOOP_DEPTH * kind + index);
 }
 
 static inline VariableSet variable_bits(VariableKind kind)
 {
-    return 7U << 3 * kind;
+    return variable_bit(kind + 1, 0) - variable_bit(kind, 0);
 }
+
+// Those that tell the work-items of one group apart, and those that tell any apart.
+#define ITEM_VARIABLES (variable_bits(VARIABLE_GLOBAL_ID) | variable_bits(VARIABLE_LOCAL_ID))
+#define POSITION_VARIABLES (ITEM_VARIABLES | variable_bits(VARIABLE_GROUP_ID))
+
+VariableSet variables_in(Number formula);
+
+// One condition under which code runs, within those further out. NULL is the guard that always holds.
+typedef struct Guard {
+    const struct Guard *outer;
+    Number condition;
+    Span span;             // in the unit: the test, or the statement that others left by
+    VariableSet variables; // of this and the outer ones
+    bool keeps_looping;    // it is a loop's own condition
+    // A loop that is walked once for all its passes has a guard for them, which `has_gone_on` alone decides.
+    // Its `condition` is the loop's own.
+    const Variable *pass; // NULL for any other guard
+    Number has_gone_on;   // each earlier pass led to another
+    bool has_barrier;     // so the group is in one pass at a time
+} Guard;
+
+// A place in the kernel, as the walk came to it.
+typedef struct {
+    Span span;
+    Span call; // within a helper function: the kernel's call that leads there
+    // The innermost statement around it that a whole group runs together, and the function of that.
+    const IrNode *statement;
+    const IrFunction *function;
+    uint32_t order; // counts accesses, barriers and waits
+} Moment;
+
+typedef enum {
+    ACCESS_PLAIN,
+    ACCESS_COUNT,       // `bins[b]++`, where `b` is the work-item's own data
+    ACCESS_ATOMIC,      // that a plain read disturbs
+    ACCESS_ATOMIC_SWAP, // that programs read plainly first: an exchange, a minimum or a maximum
+    ACCESS_COPY,        // an async copy, which the group makes as one
+} AccessKind;
 
 typedef struct {
     bool reads, writes;
-    bool is_first; // nothing before it in the kernel can have written this memory
-    Number offset; // in bytes; may be unknown
-    uint64_t size;
+    bool is_first;   // nothing before it in the kernel can have written this memory
+    bool is_partial; // a swizzle or a bit-field, which touches only some of these bytes
+    AccessKind kind;
+    Number offset, size;   // in bytes; either may be unknown
+    uint64_t alignment;    // that a pointer's type promises; 0 where none does
+    Number stored;         // the source of the value that it writes, as in Variable
     VariableSet variables; // those in `offset`
     const Guard *guard;
-    Span span;
+    uint32_t phase; // counts the barriers before it that order its memory
+    Moment at;
+    const IrNode *node;
 } Access;
+
+static inline Number access_end(const Access *access)
+{
+    return number_add(access->offset, access->size);
+}
+
+typedef enum { FENCE_LOCAL = 1, FENCE_GLOBAL = 2 } Fence; // as CLK_LOCAL_MEM_FENCE and CLK_GLOBAL_MEM_FENCE
+
+// A call that all work-items of a group must make together.
+typedef struct {
+    const char *function;
+    bool is_barrier, is_wait;
+    unsigned fences;
+    const Guard *guard;
+    Moment at;
+    const IrNode *node;
+} Meeting;
+
+// A private variable is computed with, although nothing has been stored in it.
+typedef struct {
+    const IrVar *var;
+    const Guard *guard;
+    Moment at;
+} UnsetUse;
 
 typedef enum { TEXEL_FLOAT, TEXEL_INT, TEXEL_UINT, TEXEL_KIND_COUNT } TexelKind;
 
@@ -55,13 +136,16 @@ typedef struct {
     Span span;
 } TexelUse;
 
-// The memory behind one parameter, or one __local array.
+// The memory behind one parameter, or of one variable.
 typedef struct {
     const char *name;
     Span span;
-    uint64_t size, element_size; // 0 where unknown; only an array has a size
+    uint64_t size, element_size; // 0 where unknown; only a variable has a size
+    IrAddressSpace space;
+    const IrVar *var;
+    uint32_t id; // a parameter's index; variables follow
     LIST(Access) accesses;
-    bool is_local;
+    Number stored; // of private memory: the source of what it holds, as in Variable
     bool may_read, may_write;
     bool has_unseen_use; // `accesses` are not all
     bool is_recast;      // the kernel casts the pointer to another type
@@ -72,12 +156,19 @@ typedef struct {
 } Region;
 
 typedef struct Usage {
+    const Compilation *compilation;
     Region *params;
-    LIST(Region *) arrays;
+    LIST(Region *) arrays;  // the __local ones
+    LIST(Region *) regions; // all, by id
+    LIST(Meeting) meetings;
+    LIST(UnsetUse) unset_uses;
     VariableSet variables; // all that the kernel asks for
     bool cooperates;       // it has a barrier, or another function of a whole group
     bool reinterprets;     // it calls as_float() or its like
+    bool has_other_ids;    // it asks for those of sub-groups
+    bool is_cut_short;     // the walk ran out of steps
+    bool is_partial;       // some of its code did not parse, or depends on macros that we do not know
 } Usage;
 
-const Usage *usage_of(Arena *arena, const Compilation *compilation, const IrFunction *kernel,
-                      const Signature *signature);
+// For any launch, with a symbol for each size and argument. NULL for a kernel with no body.
+const Usage *usage_of(Arena *arena, const Compilation *compilation, const Signature *signature);

@@ -3,6 +3,8 @@
 
 #include "symbolic/operators.h"
 
+#include <math.h>
+
 // What an lvalue names: a tracked variable, or a part of one, or memory.
 typedef struct {
     const IrVar *var;
@@ -11,16 +13,18 @@ typedef struct {
     const IrField *field;
 } Place;
 
-static bool is_aggregate(const IrType *type)
-{
-    return type->kind == TYPE_ARRAY || type->kind == TYPE_RECORD;
-}
+static const IrType int_type = {TYPE_INT, .size = 4, .is_signed = true};
 
 static Fact moved(Fact pointer, Fact index, uint64_t stride)
 {
-    pointer.number =
-        stride ? number_add(pointer.number, number_mul(index.number, number_of(stride))) : number_unknown();
-    pointer.varies |= index.varies;
+    index.source = number_mul(index.source, number_of(stride));
+    index.source = number_is_unknown(index.source) ? number_of(0) : index.source;
+    index.number = stride ? number_mul(index.number, number_of(stride)) : number_unknown();
+    Fact sum = fact_derive(number_add(pointer.number, index.number), pointer, index);
+    pointer.number = sum.number;
+    pointer.source = sum.source;
+    pointer.origin = sum.origin;
+    pointer.has_id = sum.has_id;
     return pointer;
 }
 
@@ -38,39 +42,60 @@ static bool forget_mentioned(const IrNode *node, void *data)
 {
     Walker *walker = data;
     Fact *variable = node->kind == IR_VAR ? walker_variable(walker, node->var) : NULL;
-    if (variable) {
+    if (variable)
         fact_escape(*variable);
-        *variable = (Fact){number_unknown(), variable->region, variable->varies};
-    }
+    if (variable && !walker_is_in_memory(node->var))
+        *variable = fact_forget(*variable);
+    if (node->kind == IR_CALL || node->kind == IR_UNKNOWN)
+        walker_end_phase(walker);
     return true;
 }
 
 Fact walk_unknown(Walker *walker, const IrNode *node)
 {
     ir_walk(node, forget_mentioned, walker);
-    return fact_unknown(false);
+    return fact_lost();
+}
+
+// A table of the program.
+static Fact global_address(Walker *walker, const IrVar *var)
+{
+    if (var->type->kind != TYPE_ARRAY || !var->initializer ||
+        doubt_of_name(&walker->compilation->doubts, var->name))
+        return fact_lost();
+    for (uint32_t i = 0; i < walker->usage->regions.count; i++)
+        if (walker->usage->regions.items[i]->var == var)
+            return (Fact){.region = walker->usage->regions.items[i]};
+    Span declaration = var->span;
+    declaration.end = MAX(declaration.end, var->initializer->span.end);
+    Region *region = walker_region(walker, var, declaration);
+    region->may_write = true;
+    return (Fact){.region = region};
 }
 
 static Place walk_place(Walker *walker, const IrNode *node)
 {
     if (node->kind == IR_VAR) {
         const Fact *variable = walker_variable(walker, node->var);
-        if (variable && !is_aggregate(node->type))
+        if (variable && !walker_is_in_memory(node->var))
             return (Place){node->var};
-        return (Place){.address = variable ? *variable : fact_unknown(node->var->owner)};
+        return (Place){.address = variable ? *variable : global_address(walker, node->var)};
     }
     if (node->kind == IR_DEREF)
         return (Place){.address = walk_value(walker, node->children[0])};
     if (node->kind != IR_INDEX && node->kind != IR_MEMBER) {
-        fact_escape(walk_value(walker, node));
-        return (Place){.address = fact_unknown(true)};
+        Fact value = walk_value(walker, node);
+        fact_escape(value);
+        return (Place){.address = fact_unknown(MAX(value.origin, ORIGIN_SHARED_DATA), fact_source(value))};
     }
     const IrNode *base = node->children[0];
     Place place = base->type->kind == TYPE_POINTER ? (Place){.address = walk_value(walker, base)}
                                                    : walk_place(walker, base);
     place.is_part = true;
     if (node->kind == IR_INDEX) {
-        place.address = moved(place.address, walk_value(walker, node->children[1]), node->type->size);
+        Fact index = walk_value(walker, node->children[1]);
+        walker_use(walker, index, node->children[1]);
+        place.address = moved(place.address, index, node->type->size);
     } else {
         place.address = moved(place.address, (Fact){number_of(node->field->offset)}, 1);
         place.field = node->field;
@@ -78,13 +103,41 @@ static Place walk_place(Walker *walker, const IrNode *node)
     return place;
 }
 
-static Fact load_lane(const Fact *vector, Number offset, const IrType *type)
+static Fact load_lane(Fact vector, Number offset, const IrType *type)
 {
     int64_t bytes;
-    if (vector->lanes && type->kind == TYPE_INT && type->size && number_constant(offset, &bytes) &&
-        bytes / type->size < MAX_LANES)
-        return (Fact){vector->lanes[bytes / type->size], .varies = vector->varies};
-    return fact_unknown(vector->varies);
+    bool is_known = vector.lanes && type->kind == TYPE_INT && type->size && number_constant(offset, &bytes) &&
+                    bytes / type->size < MAX_LANES;
+    Fact lane = fact_derive(is_known ? vector.lanes[bytes / type->size] : number_unknown(), vector, vector);
+    lane.unset = vector.unset;
+    return lane;
+}
+
+// An integer that the host put at a fixed place is as good as an argument.
+static bool is_setting(const Walker *walker, Fact address, const IrType *type)
+{
+    const Region *region = address.region;
+    return walker->specimen && region && !region->var && region->space != SPACE_LOCAL &&
+           !walker->params[region->id].may_write && !address.number.sum && type->kind == TYPE_INT;
+}
+
+Fact walker_load(const Walker *walker, Fact address, const IrType *type)
+{
+    const Region *region = address.region;
+    Number source = fact_source(address);
+    if (!region)
+        return fact_unknown(ORIGIN_LOST, source);
+    if (region->var && region->space == SPACE_PRIVATE)
+        return fact_unknown(ORIGIN_LOST, region->stored);
+    source = number_add(source, number_of((int64_t)region->id << 32));
+    if (is_setting(walker, address, type))
+        return (Fact){
+            number_of(walker->specimen->setting(walker->specimen, source.constant, type_interval(type)))};
+    // The entries of a table are no input.
+    if (region->var && region->space != SPACE_LOCAL)
+        return fact_unknown(ORIGIN_LOST, source);
+    Origin origin = variables_in(source) & ITEM_VARIABLES ? ORIGIN_OWN_DATA : ORIGIN_SHARED_DATA;
+    return fact_unknown(MAX(origin, address.origin), source);
 }
 
 // What is at the place, with no access recorded.
@@ -92,25 +145,32 @@ static Fact peek(const Walker *walker, Place place, const IrNode *node)
 {
     const Fact *variable = place.var ? walker_variable(walker, place.var) : NULL;
     if (variable)
-        return place.is_part ? load_lane(variable, place.address.number, node->type) : *variable;
-    Fact fact = fact_unknown(place.address.varies);
+        return place.is_part ? load_lane(*variable, place.address.number, node->type) : *variable;
+    Fact fact = walker_load(walker, place.address, node->type);
+    Region *region = place.address.region && !place.address.region->var ? place.address.region : NULL;
     if (node->type->kind == TYPE_POINTER && place.field) {
-        fact.holder = place.address.region ? place.address.region : place.address.holder;
+        fact.holder = region ? region : place.address.holder;
         fact.field = place.field;
     }
     // A copy of a struct holds the same pointers.
     if (node->type->kind == TYPE_RECORD)
-        fact.holder = place.address.region;
+        fact.holder = region ? region : place.address.holder;
     return fact;
 }
 
-static void touch(Walker *walker, Place place, const IrNode *node, bool reads, bool writes)
+static void touch(Walker *walker, Place place, const IrNode *node, Access access)
 {
-    // A swizzle is not contiguous.
-    uint64_t size =
-        node->kind == IR_MEMBER && node->children[0]->type->kind == TYPE_VECTOR ? 1 : node->type->size;
-    if (!place.var)
-        walker_access(walker, place.address, (Access){reads, writes, .size = size, .span = node->span});
+    if (place.var)
+        return;
+    bool is_member = node->kind == IR_MEMBER;
+    bool is_swizzle =
+        is_member && node->type->kind == TYPE_VECTOR && node->children[0]->type->kind == TYPE_VECTOR;
+    access.is_partial = is_swizzle || (is_member && node->field->is_bit_field);
+    access.size = number_of(access.is_partial ? 1 : node->type->size);
+    if (!is_member && node->kind != IR_VAR && node->children[0]->type->kind == TYPE_POINTER)
+        access.alignment = node->type->alignment;
+    access.node = node;
+    walker_access(walker, place.address, access);
 }
 
 static Fact address_of(Walker *walker, const IrNode *node)
@@ -120,7 +180,7 @@ static Fact address_of(Walker *walker, const IrNode *node)
         return place.address;
     fact_escape(peek(walker, place, node));
     walker->frame->is_lost[place.var->slot] = true;
-    return fact_unknown(true);
+    return fact_lost();
 }
 
 // A variable of the program that cannot change.
@@ -128,9 +188,13 @@ static Fact constant_of(Walker *walker, const IrVar *var)
 {
     bool is_constant =
         var->type->kind == TYPE_INT && (var->type->is_const || var->type->space == SPACE_CONSTANT);
-    if (!is_constant || !var->initializer || doubt_of_name(&walker->compilation->doubts, var->name))
-        return fact_unknown(false);
-    return walk_value(walker, var->initializer);
+    if (!is_constant || !var->initializer || doubt_of_name(&walker->compilation->doubts, var->name) ||
+        walker->depth > MAX_CALL_DEPTH)
+        return fact_lost();
+    walker->depth++;
+    Fact fact = walk_value(walker, var->initializer);
+    walker->depth--;
+    return fact;
 }
 
 static Fact load(Walker *walker, const IrNode *node)
@@ -140,181 +204,185 @@ static Fact load(Walker *walker, const IrNode *node)
     if (node->kind == IR_VAR && node->var->storage > STORAGE_AUTOMATIC)
         return constant_of(walker, node->var);
     Place place = walk_place(walker, node);
-    touch(walker, place, node, true, false);
+    touch(walker, place, node, (Access){.reads = true});
     return peek(walker, place, node);
-}
-
-// The value as a variable of the type would hold it.
-static Fact converted(Fact fact, const IrType *type)
-{
-    if (fact.region && type->kind != TYPE_POINTER && type->kind != TYPE_IMAGE && !is_aggregate(type)) {
-        fact_escape(fact);
-        return fact_unknown(fact.varies);
-    }
-    bool keeps_number = fact.region || (type->kind == TYPE_INT && type->size >= 4) ||
-                        (type->kind == TYPE_INT && !fact.number.sum && fact.number.constant >= 0 &&
-                         fact.number.constant <= INT8_MAX);
-    if (!keeps_number)
-        fact.number = number_unknown();
-    return fact;
 }
 
 void walk_store(Walker *walker, const IrVar *var, Fact fact)
 {
     Fact *variable = walker_variable(walker, var);
     if (variable)
-        *variable = converted(fact, var->type);
+        *variable = fact_convert(fact, var->type);
     else
         fact_escape(fact);
 }
 
-static void store(Walker *walker, Place place, Fact fact, Span span)
+static void store(Walker *walker, Place place, Fact fact, const IrNode *node)
 {
     Fact *variable = place.var ? walker_variable(walker, place.var) : NULL;
     if (!variable) {
         fact_escape(fact);
+        if (place.address.region)
+            place.address.region->stored = sources_merge(place.address.region->stored, fact_source(fact));
         return;
     }
     // The next pass of `p = p->next` follows the pointer that this one loads.
     if (walker->frame->loops && fact.holder && fact.holder == variable->region)
-        walker_access(walker, fact, (Access){.reads = true, .span = span});
-    // The next pass may find either pointer here.
-    if (walker->frame->loops && variable->region != fact.region)
-        fact_join(*variable, fact, false);
-    walk_store(walker, place.var, place.is_part ? fact_unknown(variable->varies || fact.varies) : fact);
+        walker_follow(walker, fact, node);
+    walk_store(walker, place.var, place.is_part ? fact_derive(number_unknown(), fact, *variable) : fact);
 }
 
-static Number arithmetic(IrOp op, Number a, Number b)
+static const Number *combine_lanes(Walker *walker, IrOp op, Fact a, Fact b, const IrType *type)
 {
-    bool leaves_an_int = (op == OP_SHL || op == OP_SHR) && b.constant >= 31;
-    return leaves_an_int || op > OP_SHR || (op >= OP_SHL && b.sum) ? number_unknown()
-                                                                   : number_apply(op, a, b);
+    if (type->kind != TYPE_VECTOR || op >= OP_EQ || (!a.lanes && !b.lanes) || type->target->size < 4)
+        return NULL;
+    Number *lanes = ARENA_ARRAY(walker->arena, Number, MAX_LANES);
+    for (int i = 0; i < MAX_LANES; i++)
+        lanes[i] = integer_apply(walker, op, a.lanes ? a.lanes[i] : a.number, b.lanes ? b.lanes[i] : b.number,
+                                 type->target);
+    return lanes;
 }
 
-static Fact combine(IrOp op, Fact left, const IrType *left_type, Fact right, const IrType *right_type)
+static Fact compare_pointers(Walker *walker, IrOp op, Fact a, Fact b)
 {
-    bool left_points = is_address(left_type), right_points = is_address(right_type);
-    if (left_points && right_points)
-        return fact_unknown(left.varies || right.varies);
-    if (right_points)
-        return moved(right, left, stride_of(right_type));
-    if (left_points) {
-        right.number = op == OP_SUB ? number_sub(number_of(0), right.number) : right.number;
-        return moved(left, right, stride_of(left_type));
+    if (op < OP_EQ)
+        return fact_derive(number_unknown(), fact_forget(a), b);
+    if (a.region == b.region)
+        return fact_derive(number_apply(op, a.number, b.number), a, b);
+    if (op > OP_NE || !(a.region ? !b.region && number_is(b.number, 0) : number_is(a.number, 0)))
+        return fact_derive(number_unknown(), fact_forget(a), b);
+    Number is_set = fact_truth(walker, a.region ? a : b);
+    return (Fact){op == OP_NE ? is_set : number_not(is_set)};
+}
+
+// The type that C computes in, for two operands.
+static const IrType *common_type(IrOp op, const IrType *a, const IrType *b)
+{
+    a = a->kind == TYPE_BOOL || (a->kind == TYPE_INT && a->size < 4) ? &int_type : a;
+    b = b->kind == TYPE_BOOL || (b->kind == TYPE_INT && b->size < 4) ? &int_type : b;
+    if (a->kind != TYPE_INT || op == OP_SHL || op == OP_SHR)
+        return a;
+    return b->kind != TYPE_INT || b->size > a->size || (b->size == a->size && !b->is_signed) ? b : a;
+}
+
+static Fact combine(Walker *walker, IrOp op, Fact a, const IrType *a_type, Fact b, const IrType *b_type)
+{
+    if (is_address(a_type) && (is_address(b_type) || op >= OP_EQ))
+        return compare_pointers(walker, op, a, b);
+    if (is_address(b_type))
+        return op >= OP_EQ ? compare_pointers(walker, op, a, b) : moved(b, a, stride_of(b_type));
+    if (is_address(a_type)) {
+        b.number = op == OP_SUB ? number_sub(number_of(0), b.number) : b.number;
+        return moved(a, b, stride_of(a_type));
     }
-    return (Fact){arithmetic(op, left.number, right.number), .varies = left.varies || right.varies};
-}
-
-static Fact assign(Walker *walker, const IrNode *target, IrOp op, Fact value, const IrType *value_type,
-                   bool gives_old)
-{
-    Place place = walk_place(walker, target);
-    Fact old = peek(walker, place, target);
-    touch(walker, place, target, op != OP_NONE, true);
-    if (op != OP_NONE)
-        value = combine(op, old, target->type, value, value_type);
-    store(walker, place, value, target->span);
-    return gives_old ? old : value;
-}
-
-static Fact truth_of(const Guard *guard)
-{
-    Fact fact = {number_unknown(), .varies = guard && guard->varies, .has_truth = true, .truth = guard};
-    if (!guard || guard == guard_never())
-        fact.number = number_of(!guard);
+    const IrType *type = common_type(op, a_type, b_type);
+    Fact fact = fact_derive(integer_apply(walker, op, a.number, b.number, type), a, b);
+    fact.lanes = combine_lanes(walker, op, a, b, type);
     return fact;
 }
 
-static bool is_unsigned(const IrNode *node)
+// Adds a constant at a place that nothing but the work-item's data decides.
+static bool is_count(IrOp op, Fact address, Fact value)
 {
-    return node->type->kind == TYPE_INT && !node->type->is_signed && node->type->size >= 4;
+    return (op == OP_ADD || op == OP_SUB) && !fact_source(value).sum && address.origin == ORIGIN_OWN_DATA &&
+           number_is_unknown(address.number) && !address.has_id;
 }
 
-static const Guard *comparison(Walker *walker, const IrNode *node)
+static Fact assign(Walker *walker, const IrNode *node, IrOp op, Fact value, const IrType *value_type)
 {
-    const IrNode *left = node->children[0], *right = node->children[1];
-    Fact a = walk_value(walker, left), b = walk_value(walker, right);
-    Guard guard = {GUARD_LESS, a.varies || b.varies, is_unsigned(left) || is_unsigned(right)};
-    if (a.region || b.region)
-        return guard_opaque(guard.varies);
-    bool is_reversed = node->op == OP_GT || node->op == OP_GE;
-    guard.left = is_reversed ? b.number : a.number;
-    guard.right =
-        number_add(is_reversed ? a.number : b.number, number_of(node->op == OP_LE || node->op == OP_GE));
-    guard.kind = node->op == OP_EQ || node->op == OP_NE ? GUARD_EQUAL : GUARD_LESS;
-    const Guard *result = guard_compare(walker->arena, guard);
-    return node->op == OP_NE ? guard_not(walker->arena, result) : result;
+    const IrNode *target = node->children[0];
+    Place place = walk_place(walker, target);
+    Fact old = peek(walker, place, target);
+    Access access = {op != OP_NONE, true, .kind = is_count(op, place.address, value) ? ACCESS_COUNT : 0};
+    if (op != OP_NONE) {
+        walker_use(walker, old, target);
+        walker_use(walker, value, node);
+        value = combine(walker, op, old, target->type, value, value_type);
+    }
+    access.stored = fact_source(value);
+    touch(walker, place, target, access);
+    store(walker, place, value, target);
+    return node->kind == IR_UNARY && node->op >= OP_POST_INCREMENT ? old : value;
 }
 
-static const Guard *guard_of_fact(Walker *walker, Fact fact)
+Fact walk_condition(Walker *walker, const IrNode *node)
 {
-    if (fact.has_truth)
-        return fact.truth;
-    Guard is_zero = {GUARD_EQUAL, fact.varies, .left = fact.region ? number_unknown() : fact.number};
-    return guard_not(walker->arena, guard_compare(walker->arena, is_zero));
+    Fact fact = walk_value(walker, node);
+    walker_use(walker, fact, node);
+    return (Fact){fact_truth(walker, fact), .origin = fact.origin};
 }
 
-const Guard *walk_condition(Walker *walker, const IrNode *node)
+static Fact short_circuit(Walker *walker, const IrNode *node)
 {
-    return guard_of_fact(walker, walk_value(walker, node));
-}
-
-static const Guard *short_circuit(Walker *walker, const IrNode *node)
-{
-    Arena *arena = walker->arena;
-    const Guard *outer = walker->guard, *left = walk_condition(walker, node->children[0]);
-    walker->guard = guard_and(arena, outer, node->op == OP_AND ? left : guard_not(arena, left));
-    const Guard *right = walk_condition(walker, node->children[1]);
+    Fact left = walk_condition(walker, node->children[0]);
+    Number goes_on = node->op == OP_AND ? left.number : number_not(left.number);
+    if (number_is(goes_on, 0))
+        return left;
+    const Guard *outer = walker->guard;
+    walker_assume(walker, goes_on, node->children[0]->span);
+    Fact right = walk_condition(walker, node->children[1]);
     walker->guard = outer;
-    return node->op == OP_AND ? guard_and(arena, left, right) : guard_or(arena, left, right);
+    return fact_derive(number_apply(node->op, left.number, right.number), left, right);
 }
 
 static Fact binary(Walker *walker, const IrNode *node)
 {
     const IrNode *left = node->children[0], *right = node->children[1];
-    if (node->op >= OP_EQ && node->op <= OP_GE)
-        return truth_of(comparison(walker, node));
-    if (node->op == OP_AND || node->op == OP_OR)
-        return truth_of(short_circuit(walker, node));
+    if ((node->op == OP_AND || node->op == OP_OR) && node->type->kind != TYPE_VECTOR)
+        return short_circuit(walker, node);
     Fact a = walk_value(walker, left), b = walk_value(walker, right);
     if (node->op == OP_COMMA)
         return b;
-    if (a.has_truth && b.has_truth && node->op == OP_BIT_AND)
-        return truth_of(guard_and(walker->arena, a.truth, b.truth));
-    return converted(combine(node->op, a, left->type, b, right->type), node->type);
+    walker_use(walker, a, left);
+    walker_use(walker, b, right);
+    Fact fact = combine(walker, node->op, a, left->type, b, right->type);
+    // So that `x < n & a[x] > 0` still says something of x.
+    if (node->op >= OP_EQ && node->type->kind == TYPE_INT && number_is_unknown(fact.number))
+        fact.number = fact_truth(walker, fact);
+    return fact;
 }
 
 static Fact unary(Walker *walker, const IrNode *node)
 {
-    static const IrType counter = {TYPE_INT};
     const IrNode *operand = node->children[0];
     if (node->op >= OP_PRE_INCREMENT) {
         bool adds = node->op == OP_PRE_INCREMENT || node->op == OP_POST_INCREMENT;
-        return assign(walker, operand, adds ? OP_ADD : OP_SUB, (Fact){number_of(1)}, &counter,
-                      node->op >= OP_POST_INCREMENT);
+        return assign(walker, node, adds ? OP_ADD : OP_SUB, (Fact){number_of(1)}, &int_type);
     }
-    if (node->op == OP_NOT)
-        return truth_of(guard_not(walker->arena, walk_condition(walker, operand)));
+    if (node->op == OP_NOT && node->type->kind != TYPE_VECTOR) {
+        Fact truth = walk_condition(walker, operand);
+        return fact_derive(number_not(truth.number), truth, truth);
+    }
     Fact fact = walk_value(walker, operand);
-    return (Fact){node->op == OP_NEGATE ? number_sub(number_of(0), fact.number) : number_unknown(),
-                  .varies = fact.varies};
+    Number number = node->op == OP_NEGATE || node->op == OP_COMPLEMENT
+                        ? number_sub(number_of(-(node->op == OP_COMPLEMENT)), fact.number)
+                        : number_unknown();
+    return fact_derive(number, fact, fact);
 }
 
 static Fact initializer(Walker *walker, const IrNode *node)
 {
-    Fact whole = fact_unknown(false);
-    bool has_lanes =
-        node->type->kind == TYPE_VECTOR && node->count == node->type->count && node->count <= MAX_LANES;
+    Fact whole = fact_unknown(ORIGIN_FORMULA, number_of(0));
+    bool has_lanes = node->type->kind == TYPE_VECTOR && node->count == node->type->count &&
+                     node->count <= MAX_LANES && node->type->target->kind == TYPE_INT;
     Number lanes[MAX_LANES] = {whole.number, whole.number, whole.number, whole.number};
     for (uint32_t i = 0; i < node->count; i++) {
-        Fact part = node->children[i] ? walk_value(walker, node->children[i]) : fact_unknown(false);
+        Fact part = node->children[i] ? walk_value(walker, node->children[i]) : whole;
         fact_escape(part);
-        whole.varies |= part.varies;
+        whole = fact_derive(number_unknown(), part, whole);
         if (has_lanes)
-            lanes[i] = converted(part, node->type->target).number;
+            lanes[i] = fact_convert(part, node->type->target).number;
     }
     whole.lanes = has_lanes ? arena_copy(walker->arena, lanes, sizeof lanes) : NULL;
     return whole;
+}
+
+static Fact cast(Walker *walker, const IrNode *node)
+{
+    Fact fact = walk_value(walker, node->children[0]);
+    if (fact.region && node->type->kind == TYPE_POINTER)
+        fact.region->is_recast = true;
+    return fact_convert(fact, node->type);
 }
 
 // Whether another build may have other code, or another constant, here.
@@ -328,13 +396,18 @@ static bool is_in_doubt(const Walker *walker, const IrNode *node)
 Fact walk_value(Walker *walker, const IrNode *node)
 {
     if (walker->steps_left-- < 0)
-        return fact_unknown(false);
+        return fact_lost();
     if (is_in_doubt(walker, node))
         return walk_unknown(walker, node);
-    Fact fact = fact_unknown(false);
+    Fact fact = fact_lost();
     switch (node->kind) {
     case IR_INT:
         return (Fact){number_of(node->integer)};
+    case IR_FLOAT:
+        return fact_unknown(ORIGIN_FORMULA,
+                            number_of(fabs(node->real) < INT32_MAX ? (int64_t)node->real : 0));
+    case IR_STRING:
+        return fact;
     case IR_SIZEOF:
         return node->measured && node->measured->size ? (Fact){number_of(node->measured->size)} : fact;
     case IR_VAR:
@@ -349,16 +422,13 @@ Fact walk_value(Walker *walker, const IrNode *node)
     case IR_BINARY:
         return binary(walker, node);
     case IR_ASSIGN:
-        fact = walk_value(walker, node->children[1]);
-        return assign(walker, node->children[0], node->op, fact, node->children[1]->type, false);
+        return assign(walker, node, node->op, walk_value(walker, node->children[1]), node->children[1]->type);
     case IR_CONDITIONAL:
-        walk_branches(walker, walk_condition(walker, node->children[0]), node->children + 1, &fact);
+        walk_branches(walker, walk_condition(walker, node->children[0]), node->children[0]->span,
+                      node->children + 1, &fact);
         return fact;
     case IR_CAST:
-        fact = walk_value(walker, node->children[0]);
-        if (fact.region && node->type->kind == TYPE_POINTER)
-            fact.region->is_recast = true;
-        return converted(fact, node->type);
+        return cast(walker, node);
     case IR_CALL:
         return walk_call(walker, node);
     case IR_INIT:

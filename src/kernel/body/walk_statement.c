@@ -1,19 +1,5 @@
-// A kernel's control flow. A loop is walked once: its counters become formulas over the number of the pass,
-// and whatever else it changes becomes unknown.
+// A kernel's control flow, but for its loops.
 #include "kernel/body/walker.h"
-
-enum { MAX_COUNTERS = 4 };
-
-typedef struct {
-    const IrVar *var;
-    Fact first;
-    Number stride;
-} Counter;
-
-typedef struct {
-    uint32_t count;
-    Counter items[MAX_COUNTERS];
-} Counters;
 
 // The variable that an expression changes, or takes the address of.
 static const IrVar *changed_variable(const IrNode *node)
@@ -33,288 +19,235 @@ static bool forget_changed(const IrNode *node, void *data)
     Walker *walker = data;
     walker->steps_left--;
     const IrVar *var = changed_variable(node);
-    Fact *variable = var && var->type->kind != TYPE_ARRAY ? walker_variable(walker, var) : NULL;
+    Fact *variable = var && !walker_is_in_memory(var) ? walker_variable(walker, var) : NULL;
     if (variable)
-        *variable = (Fact){number_unknown(), variable->region, variable->varies};
+        *variable = fact_forget(*variable);
     if (node->kind == IR_UNKNOWN)
         walk_unknown(walker, node);
     return walker->steps_left >= 0;
 }
 
-typedef struct {
-    const IrVar *var;
-    bool changes_var, returns, breaks, continues;
-} Survey;
-
-static bool survey_node(const IrNode *node, void *data)
+void walker_forget_changed(Walker *walker, const IrNode *code)
 {
-    Survey *survey = data;
-    survey->changes_var |= survey->var && changed_variable(node) == survey->var;
-    survey->returns |= node->kind == IR_RETURN || node->kind == IR_GOTO;
-    survey->breaks |= node->kind == IR_BREAK;
-    survey->continues |= node->kind == IR_CONTINUE;
-    return true;
+    ir_walk(code, forget_changed, walker);
 }
 
-static Survey survey(const IrNode *node, const IrVar *var)
+Fact *walker_copy_variables(const Walker *walker)
 {
-    Survey result = {var};
-    ir_walk(node, survey_node, &result);
-    return result;
+    const Frame *frame = walker->frame;
+    return g_memdup2(frame->vars, MAX(frame->function->var_count, 1) * sizeof *frame->vars);
 }
 
-// What `i++`, `i -= n` or `i = i + n` adds, once all that the loop changes is unknown.
-static Number stride_of(Walker *walker, const IrNode *step)
+// Leaves `condition ? vars : others` in `vars`.
+static void join_variables(Walker *walker, Fact condition, Fact *vars, const Fact *others)
 {
-    if (step->kind == IR_UNARY)
-        return number_of(step->op == OP_PRE_INCREMENT || step->op == OP_POST_INCREMENT ? 1 : -1);
-    if (step->kind != IR_ASSIGN)
-        return number_unknown();
-    IrOp op = step->op;
-    const IrNode *amount = ir_without_casts(step->children[1]);
-    if (op == OP_NONE && amount->kind == IR_BINARY) {
-        const IrNode *left = ir_without_casts(amount->children[0]);
-        op = left->kind == IR_VAR && left->var == changed_variable(step) ? amount->op : OP_NONE;
-        amount = amount->children[1];
-    }
-    if (op != OP_ADD && op != OP_SUB)
-        return number_unknown();
-    return number_mul(walk_value(walker, amount).number, number_of(op == OP_ADD ? 1 : -1));
+    uint32_t count = walker->frame->function->var_count;
+    walker->steps_left -= count / 8;
+    for (uint32_t i = 0; i < count; i++)
+        if (!number_is(condition.number, 1))
+            vars[i] = number_is(condition.number, 0) ? others[i] : fact_choose(condition, vars[i], others[i]);
 }
 
-// Whether the body changes the variable anywhere but in `step`.
-static bool body_changes(const IrNode *body, const IrNode *step, const IrVar *var)
+static void jump(Walker *walker, Jumps *jumps)
 {
-    if (!body || body->kind != IR_BLOCK)
-        return survey(body, var).changes_var;
-    for (uint32_t i = 0; i < body->count; i++)
-        if (body->children[i] != step && survey(body->children[i], var).changes_var)
-            return true;
-    return false;
+    if (jumps && jumps->vars)
+        join_variables(walker, fact_lost(), jumps->vars, walker->frame->vars);
+    else if (jumps)
+        jumps->vars = walker_copy_variables(walker);
 }
 
-// A `while` takes its step in the last statement of its body.
-static const IrNode *step_of(const IrNode *loop)
+void walker_land(Walker *walker, Jumps *jumps, Number goes_on)
 {
-    const IrNode *body = ir_child(loop, 1);
-    if (ir_child(loop, 2) || !body || body->kind != IR_BLOCK || !body->count || survey(body, NULL).continues)
-        return ir_child(loop, 2);
-    return body->children[body->count - 1];
+    if (jumps->vars)
+        join_variables(walker, (Fact){goes_on}, walker->frame->vars, jumps->vars);
+    g_clear_pointer(&jumps->vars, g_free);
 }
 
-static void find_counters(Walker *walker, const IrNode *loop, const IrNode *step, const Fact *entry,
-                          Counters *counters)
+static Flow flow_choose(Fact condition, Flow yes, Flow no)
 {
-    if (step->kind == IR_BINARY && step->op == OP_COMMA) {
-        find_counters(walker, loop, step->children[0], entry, counters);
-        find_counters(walker, loop, step->children[1], entry, counters);
-        return;
-    }
-    const IrVar *var = changed_variable(step);
-    if (!var || var->type->kind != TYPE_INT || !walker_variable(walker, var) ||
-        counters->count == MAX_COUNTERS || survey(ir_child(loop, 0), var).changes_var ||
-        body_changes(ir_child(loop, 1), step, var))
-        return;
-    counters->items[counters->count++] = (Counter){var, entry[var->slot], stride_of(walker, step)};
+    Number truth = condition.number;
+    return (Flow){number_choice(truth, yes.goes_on, no.goes_on),
+                  number_choice(truth, yes.continues, no.continues),
+                  number_choice(truth, yes.breaks, no.breaks), yes.returns || no.returns,
+                  yes.returns && no.returns ? fact_choose(condition, yes.result, no.result)
+                  : yes.returns             ? yes.result
+                                            : no.result};
 }
 
-static void set_counters(Walker *walker, const Counters *counters, Number pass)
+static Flow flow_then(Flow first, Flow second)
 {
-    for (const Counter *counter = counters->items; counter < counters->items + counters->count; counter++)
-        walk_store(
-            walker, counter->var,
-            (Fact){number_add(counter->first.number, number_mul(pass, counter->stride)), .varies = true});
+    Fact reaches_second = {first.goes_on};
+    first.goes_on = number_of(0);
+    return number_is(reaches_second.number, 1) ? second : flow_choose(reaches_second, second, first);
 }
 
-// How far the condition is from failing at the start of a pass.
-static Number slack_at(Walker *walker, const IrNode *condition, const Counters *counters, int64_t pass)
+static Flow walk_part(Walker *walker, Number condition, Span span, const IrNode *part, Fact *result)
 {
     const Guard *outer = walker->guard;
-    walker->guard = guard_never();
-    set_counters(walker, counters, number_of(pass));
-    Number slack = number_unknown();
-    if (condition->kind == IR_BINARY && condition->op >= OP_LT && condition->op <= OP_GE) {
-        Number left = walk_value(walker, condition->children[0]).number;
-        Number right = walk_value(walker, condition->children[1]).number;
-        slack = condition->op <= OP_LE ? number_sub(right, left) : number_sub(left, right);
-        slack = number_sub(slack, number_of(condition->op == OP_LT || condition->op == OP_GT));
-    }
-    walker->guard = outer;
-    return slack;
-}
-
-static void count_passes(Walker *walker, const IrNode *loop, const Fact *entry)
-{
-    const IrNode *condition = ir_child(loop, 0), *step = step_of(loop);
-    Counters counters = {0};
-    if (condition && step)
-        find_counters(walker, loop, step, entry, &counters);
-    if (counters.count == 0)
-        return;
-    Number first = slack_at(walker, condition, &counters, 0),
-           second = slack_at(walker, condition, &counters, 1);
-    Number last = number_div(first, number_sub(first, second));
-    // Only the first pass is sure of a loop that can be left early.
-    Survey body = survey(ir_child(loop, 1), NULL);
-    if (body.returns || body.breaks || number_is_unknown(last))
-        last = number_of(0);
-    set_counters(walker, &counters, walker_symbol(walker, (Variable){VARIABLE_PASS, .last = last}));
-}
-
-static Fact *copy_variables(const Frame *frame)
-{
-    return g_memdup2(frame->vars, frame->function->var_count * sizeof *frame->vars);
-}
-
-static const Guard *walk_loop(Walker *walker, const IrNode *loop)
-{
-    g_autofree Fact *entry = copy_variables(walker->frame);
-    const Guard *outer = walker->guard;
-    ir_walk(loop, forget_changed, walker);
-    walker->frame->loops++;
-    if (loop->kind == IR_LOOP) {
-        count_passes(walker, loop, entry);
-        const Guard *goes_on = ir_child(loop, 0) ? walk_condition(walker, loop->children[0]) : NULL;
-        walker->guard =
-            guard_and(walker->arena, outer,
-                      goes_on && !goes_on->varies && goes_on != guard_never() ? guard_opaque(true) : goes_on);
-    }
-    const Guard *reaches_end = walk_statement(walker, ir_child(loop, 1));
-    walker->guard = guard_and(walker->arena, walker->guard, reaches_end ? guard_opaque(true) : NULL);
-    walk_statement(walker, ir_child(loop, loop->kind == IR_LOOP ? 2 : 0));
-    walker->frame->loops--;
-    walker->guard = outer;
-    ir_walk(loop, forget_changed, walker);
-    return survey(loop, NULL).returns ? guard_opaque(true) : NULL;
-}
-
-// Each case is walked as if nothing were known of how it is reached.
-static const Guard *walk_switch(Walker *walker, const IrNode *node)
-{
-    const IrNode *body = ir_child(node, 1);
-    const Guard *outer = walker->guard,
-                *some_case = guard_opaque(walk_value(walker, node->children[0]).varies);
-    walker->guard = guard_and(walker->arena, outer, some_case);
-    walker->frame->loops++;
-    uint32_t count = body && body->kind == IR_BLOCK ? body->count : 1;
-    for (uint32_t i = 0; i < count; i++) {
-        const IrNode *statement = body && body->kind == IR_BLOCK ? body->children[i] : body;
-        if (statement && statement->kind == IR_CASE)
-            ir_walk(body, forget_changed, walker);
-        walk_statement(walker, statement);
-    }
-    walker->frame->loops--;
-    walker->guard = outer;
-    ir_walk(body, forget_changed, walker);
-    Survey jumps = survey(body, NULL);
-    return jumps.returns || jumps.continues ? some_case : NULL;
-}
-
-static const Guard *walk_part(Walker *walker, const Guard *guard, const IrNode *part, Fact *result)
-{
-    const Guard *outer = walker->guard, *goes_on = NULL;
-    walker->guard = guard_and(walker->arena, outer, guard);
+    Flow flow = flow_when(number_of(1));
+    if (part)
+        walker_assume(walker, condition, span);
     if (result)
-        *result = part ? walk_value(walker, part) : fact_unknown(false);
+        *result = part ? walk_value(walker, part) : fact_lost();
     else
-        goes_on = walk_statement(walker, part);
+        flow = walk_statement(walker, part);
     walker->guard = outer;
-    return goes_on;
+    return flow;
 }
 
-const Guard *walk_branches(Walker *walker, const Guard *condition, const IrNode *parts[2], Fact *result)
+Flow walk_branches(Walker *walker, Fact test, Span span, const IrNode *const parts[2], Fact *result)
 {
-    Arena *arena = walker->arena;
-    const Guard *otherwise = guard_not(arena, condition);
-    if (!condition || !otherwise)
-        return walk_part(walker, NULL, parts[condition != NULL], result);
+    if (!test.number.sum)
+        return walk_part(walker, number_of(1), span, parts[!test.number.constant], result);
 
     Frame *frame = walker->frame;
     Fact *vars = frame->vars, second_result;
-    g_autofree Fact *second_vars = copy_variables(frame);
-    const Guard *first = walk_part(walker, condition, parts[0], result);
+    g_autofree Fact *second_vars = walker_copy_variables(walker);
+    Flow first = walk_part(walker, test.number, span, parts[0], result);
     frame->vars = second_vars;
-    const Guard *second = walk_part(walker, otherwise, parts[1], result ? &second_result : NULL);
+    Flow second = walk_part(walker, number_not(test.number), span, parts[1], result ? &second_result : NULL);
     frame->vars = vars;
 
-    walker->steps_left -= frame->function->var_count / 8;
-    for (uint32_t i = 0; second != guard_never() && i < frame->function->var_count; i++)
-        vars[i] =
-            first == guard_never() ? second_vars[i] : fact_join(vars[i], second_vars[i], condition->varies);
+    bool is_sole_way = number_is(first.goes_on, 0) || number_is(second.goes_on, 0);
+    join_variables(walker, is_sole_way ? (Fact){number_of(number_is(second.goes_on, 0))} : test, vars,
+                   second_vars);
     if (result)
-        *result = fact_join(*result, second_result, condition->varies);
-    if (!first && !second)
-        return NULL;
-    return guard_or(arena, guard_and(arena, condition, first), guard_and(arena, otherwise, second));
+        *result = fact_choose(test, *result, second_result);
+    return flow_choose(test, first, second);
 }
 
-static const Guard *walk_block(Walker *walker, const IrNode *block)
+static Flow walk_block(Walker *walker, const IrNode *block)
 {
-    const Guard *outer = walker->guard, *goes_on = NULL;
+    const Guard *outer = walker->guard;
+    Flow flow = flow_when(number_of(1));
     for (uint32_t i = 0; i < block->count; i++) {
         const IrNode *statement = block->children[i];
-        if (statement && (statement->kind == IR_LABEL || statement->kind == IR_CASE) && goes_on) {
-            goes_on = guard_opaque(true);
-            walker->guard = guard_and(walker->arena, outer, goes_on);
+        if (statement && (statement->kind == IR_LABEL || statement->kind == IR_CASE)) {
+            walker->guard = outer;
+            flow.goes_on = walker_doubt(walker, true);
+            walker_assume(walker, flow.goes_on, statement->span);
         }
-        const Guard *next = walk_statement(walker, statement);
-        goes_on = guard_and(walker->arena, goes_on, next);
-        walker->guard = guard_and(walker->arena, walker->guard, next);
+        if (!statement || number_is(flow.goes_on, 0))
+            continue;
+        Flow next = walk_statement(walker, statement);
+        walker_assume(walker, next.goes_on, statement->span);
+        flow = flow_then(flow, next);
     }
     walker->guard = outer;
-    return goes_on;
+    return flow;
 }
 
-static Fact local_array(Walker *walker, const IrNode *declaration)
+typedef struct {
+    Fact value;
+    const IrNode *body;
+} Switch;
+
+static const IrNode *first_case(const IrNode *statement)
 {
-    const IrVar *var = declaration->var;
-    const IrType *element = ir_element(var->type);
-    if (var->type->space != SPACE_LOCAL && element->space != SPACE_LOCAL)
-        return fact_unknown(true);
-    Region *region = ARENA_NEW(walker->arena, Region);
-    *region = (Region){var->name, listing_origin(walker->compilation->listing, var->span), .is_local = true};
-    if (!compilation_doubt(walker->compilation, declaration->span) &&
-        !compilation_in_doubtful_branch(walker->compilation, declaration->span)) {
-        region->size = var->type->size;
-        region->element_size = element->size;
+    return statement && statement->kind == IR_CASE ? statement : NULL;
+}
+
+// Whether the switch jumps to one of the labels of the statement; with `counts_default`, by default too.
+static Number jumps_to(Walker *walker, const Switch *choice, const IrNode *statement, bool counts_default)
+{
+    Number jumps = number_of(0);
+    for (const IrNode *label = first_case(statement); label; label = first_case(ir_child(label, 1))) {
+        Number matches = number_of(counts_default);
+        if (ir_child(label, 0))
+            matches = number_equals(choice->value.number, walk_value(walker, label->children[0]).number);
+        for (uint32_t i = 0; !ir_child(label, 0) && counts_default && i < choice->body->count; i++)
+            matches =
+                number_and(matches, number_not(jumps_to(walker, choice, choice->body->children[i], false)));
+        jumps = number_or(jumps, matches);
     }
-    LIST_PUSH(walker->arena, &walker->usage->arrays, region);
-    return (Fact){.region = region};
+    return jumps;
+}
+
+static Flow walk_cases(Walker *walker, const Switch *choice, Span span, const Fact *entry)
+{
+    const Guard *outer = walker->guard;
+    Flow flow = flow_when(number_of(0));
+    Number skips_all = number_of(1);
+    for (uint32_t i = 0; i < choice->body->count; i++) {
+        const IrNode *statement = choice->body->children[i];
+        if (first_case(statement)) {
+            Fact jumps = fact_derive(jumps_to(walker, choice, statement, true), choice->value, choice->value);
+            jumps.number = fact_truth(walker, jumps);
+            skips_all = number_and(skips_all, number_not(jumps.number));
+            join_variables(walker,
+                           (Fact){number_is(flow.goes_on, 0) ? flow.goes_on : number_not(jumps.number)},
+                           walker->frame->vars, entry);
+            flow.goes_on = number_or(flow.goes_on, jumps.number);
+        }
+        while (first_case(statement))
+            statement = ir_child(statement, 1);
+        if (!number_is(flow.goes_on, 0))
+            flow = flow_then(flow, walk_part(walker, flow.goes_on, span, statement, NULL));
+    }
+    walker->guard = outer;
+    join_variables(walker, (Fact){number_is(flow.goes_on, 0) ? flow.goes_on : number_not(skips_all)},
+                   walker->frame->vars, entry);
+    flow.goes_on = number_or(flow.goes_on, skips_all);
+    return flow;
+}
+
+static bool find_way_out(const IrNode *node, void *found)
+{
+    *(bool *)found |= node->kind == IR_RETURN || node->kind == IR_CONTINUE || node->kind == IR_GOTO;
+    return true;
+}
+
+static Flow walk_switch(Walker *walker, const IrNode *node)
+{
+    Switch choice = {walk_value(walker, node->children[0]), ir_child(node, 1)};
+    if (!choice.body || choice.body->kind != IR_BLOCK) {
+        walk_unknown(walker, node);
+        return flow_when(walker_doubt(walker, true));
+    }
+    Frame *frame = walker->frame;
+    g_autofree Fact *entry = walker_copy_variables(walker);
+    Jumps breaks = {0}, *outer_breaks = frame->breaks;
+    frame->breaks = &breaks;
+    Flow flow = walk_cases(walker, &choice, node->children[0]->span, entry);
+    frame->breaks = outer_breaks;
+    walker_land(walker, &breaks, flow.goes_on);
+
+    bool has_way_out = false;
+    ir_walk(choice.body, find_way_out, &has_way_out);
+    flow.goes_on = has_way_out ? number_or(flow.goes_on, flow.breaks) : number_of(1);
+    flow.breaks = number_of(0);
+    return flow;
 }
 
 static void walk_declaration(Walker *walker, const IrNode *node)
 {
     const IrVar *var = node->var;
-    Fact fact = ir_child(node, 0) ? walk_value(walker, node->children[0]) : fact_unknown(false);
+    const IrNode *initializer = ir_child(node, 0);
+    Fact fact = initializer ? walk_value(walker, initializer) : fact_lost();
     if (var->owner != walker->frame->function || var->storage > STORAGE_AUTOMATIC)
         return;
-    if (var->type->kind == TYPE_ARRAY)
-        fact = local_array(walker, node);
-    else if (var->type->space == SPACE_LOCAL)
-        walker->frame->is_lost[var->slot] = true;
+    if (walker_is_in_memory(var)) {
+        Region *region = walker_region(walker, var, node->span);
+        region->may_write = initializer;
+        region->stored = fact_source(fact);
+        walker->frame->vars[var->slot] = (Fact){.region = region, .holder = fact.holder};
+        return;
+    }
+    if (!initializer && var->type->kind >= TYPE_BOOL && var->type->kind <= TYPE_VECTOR)
+        fact.unset = var;
     walk_store(walker, var, fact);
 }
 
-static void walk_return(Walker *walker, const IrNode *value)
+static Flow walk_kind(Walker *walker, const IrNode *node)
 {
-    Frame *frame = walker->frame;
-    Fact fact = value ? walk_value(walker, value) : fact_unknown(false);
-    frame->result = frame->has_result ? fact_join(frame->result, fact, true) : fact;
-    frame->has_result = true;
-}
-
-const Guard *walk_statement(Walker *walker, const IrNode *node)
-{
-    if (!node || walker->steps_left-- < 0)
-        return NULL;
     switch (node->kind) {
     case IR_BLOCK:
         return walk_block(walker, node);
     case IR_DECLARE:
         walk_declaration(walker, node);
-        return NULL;
+        return flow_when(number_of(1));
     case IR_IF:
-        return walk_branches(walker, walk_condition(walker, node->children[0]),
+        return walk_branches(walker, walk_condition(walker, node->children[0]), node->children[0]->span,
                              (const IrNode *[]){ir_child(node, 1), ir_child(node, 2)}, NULL);
     case IR_LOOP:
     case IR_DO:
@@ -322,22 +255,41 @@ const Guard *walk_statement(Walker *walker, const IrNode *node)
     case IR_SWITCH:
         return walk_switch(walker, node);
     case IR_CASE:
-        return walk_statement(walker, ir_child(node, 1));
     case IR_LABEL:
-        ir_walk(walker->frame->function->body, forget_changed, walker);
-        return walk_statement(walker, ir_child(node, 0));
+        walker_forget_changed(walker, walker->frame->function->body);
+        return walk_statement(walker, ir_child(node, node->kind == IR_CASE));
     case IR_RETURN:
-        walk_return(walker, ir_child(node, 0));
-        return guard_never();
+        return (Flow){.returns = true,
+                      .result = ir_child(node, 0) ? walk_value(walker, node->children[0]) : fact_lost()};
     case IR_GOTO:
+        return (Flow){.returns = true, .result = fact_lost()};
     case IR_BREAK:
+        jump(walker, walker->frame->breaks);
+        return (Flow){.breaks = number_of(1)};
     case IR_CONTINUE:
-        return guard_never();
+        jump(walker, walker->frame->continues);
+        return (Flow){.continues = number_of(1)};
     case IR_UNKNOWN:
         walk_unknown(walker, node);
-        return guard_opaque(true);
+        return flow_when(walker_doubt(walker, true));
     default:
         walk_value(walker, node);
-        return NULL;
+        return flow_when(number_of(1));
     }
+}
+
+Flow walk_statement(Walker *walker, const IrNode *node)
+{
+    if (!node || walker->steps_left-- < 0)
+        return flow_when(number_of(1));
+    Moment outer = walker->at;
+    VariableSet deciders = walker->guard ? walker->guard->variables : 0;
+    if (node->kind != IR_BLOCK && !(deciders & (ITEM_VARIABLES | variable_bits(VARIABLE_OPAQUE)))) {
+        walker->at.statement = node;
+        walker->at.function = walker->frame->function;
+    }
+    Flow flow = walk_kind(walker, node);
+    walker->at.statement = outer.statement;
+    walker->at.function = outer.function;
+    return flow;
 }

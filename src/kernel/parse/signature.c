@@ -169,7 +169,7 @@ const Signature *signature_read(Arena *arena, const Compilation *compilation, co
                sizeof kernel->required_group_size);
     // References, methods and constructors reach memory in ways that the walk of a body does not know.
     if (!compilation->is_cxx)
-        signature->usage = usage_of(arena, compilation, kernel, signature);
+        signature->usage = usage_of(arena, compilation, signature);
     return signature;
 }
 
