@@ -2,6 +2,7 @@
 
 #include "api/status.h"
 #include "rules/blame.h"
+#include "rules/kernels.h"
 #include "rules/phrases.h"
 #include "witness/evidence.h"
 
@@ -220,10 +221,33 @@ void checker_check_function(Checker *checker, const IrFunction *function)
     arena_clear(&checker->scratch);
 }
 
+void checker_check_kernel(Checker *checker, KernelLibrary *library, const Signature *signature,
+                          const Launch *launch)
+{
+    Hazards hazards = kernel_hazards(library, &checker->scratch, signature, launch);
+    for (uint32_t i = 0; i < hazards.count; i++)
+        ASK_RULES(checker, on_hazard, &checker->context, &hazards.items[i])
+}
+
+void checker_check_kernel_error(Checker *checker, const Compilation *compilation, const IrError *error)
+{
+    ASK_RULES(checker, on_kernel_error, &checker->context, compilation, error)
+}
+
+static void observe_launch(Checker *checker, const Call *call)
+{
+    const Kernel *kernel = launched_body(call);
+    if (!kernel || checker->failure)
+        return;
+    Launch launch = launch_of(call, kernel);
+    checker_check_kernel(checker, kernel->binding->library, kernel->signature, &launch);
+}
+
 static void observe_call(Checker *checker, const Call *call)
 {
     checker->failure = call->is_live ? call->status : 0;
     ASK_RULES(checker, on_call, &checker->context, call)
+    observe_launch(checker, call);
     for (guint i = 0; checker->failure && i < checker->new_findings->len; i++)
         if (explains(checker->new_findings->pdata[i], checker->failure))
             checker->failure = 0;

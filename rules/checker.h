@@ -11,6 +11,10 @@ Checker *checker_new(const Rule *const *rules, const RuleSettings *settings, Sou
 void checker_free(Checker *checker);
 
 void checker_check_function(Checker *checker, const IrFunction *function);
+// These two are for kernels with no host.
+void checker_check_kernel(Checker *checker, KernelLibrary *library, const Signature *signature,
+                          const Launch *launch);
+void checker_check_kernel_error(Checker *checker, const Compilation *compilation, const IrError *error);
 
 // For the evaluator's models. The evidence must outlive the checker's diagnostics.
 Observer checker_observer(Checker *checker, Evidence *evidence);

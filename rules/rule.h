@@ -3,6 +3,7 @@
 #pragma once
 
 #include "base/source.h"
+#include "kernel/hazard/hazard.h"
 #include "model/model.h"
 #include "report/diagnostic.h"
 #include "symbolic/logic.h"
@@ -36,6 +37,10 @@ typedef struct {
     void (*on_misuse)(RuleContext *ctx, const HandleMisuse *misuse);
     void (*on_loss)(RuleContext *ctx, const Loss *loss);
     void (*on_clock)(RuleContext *ctx);
+    // Of a launch, or of a kernel with no host, where there is no model and no site.
+    void (*on_hazard)(RuleContext *ctx, const Hazard *hazard);
+    void (*on_kernel_error)(RuleContext *ctx, const Compilation *compilation,
+                            const IrError *error); // with no host
     void (*on_exit)(RuleContext *ctx);
     void (*on_break_off)(RuleContext *ctx);
     void (*on_fault)(RuleContext *ctx, const struct KernelFault *fault); // see rules/faults.h

@@ -11,7 +11,7 @@ enum { LARGEST_CHOSEN_GROUP = 1024 };
 static bool group_overruns(const Launch *launch, const Region *array, Witness *witness)
 {
     return launch_overruns(launch, array, number_of(array->size), witness) &&
-           (witness->access->variables & variable_bits(VARIABLE_LOCAL_ID));
+           access_outgrows(witness->access);
 }
 
 // Whether the driver's own choice of a group, along one dimension, could overrun the array.

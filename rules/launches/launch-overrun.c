@@ -3,6 +3,25 @@
 #include "rules/kernels.h"
 #include "rules/phrases.h"
 
+#include <CL/cl.h>
+
+// A buffer, or the rest of an SVM allocation.
+typedef struct {
+    const Object *object; // NULL for neither
+    Number size;
+} Room;
+
+static Room room_behind(const RuleContext *ctx, const Kernel *kernel, uint32_t index)
+{
+    const KernelArg *arg =
+        kernel->signature->params[index].kind == PARAM_BUFFER ? kernel_arg(kernel, index) : NULL;
+    Number offset = number_of(0);
+    const Object *object = arg ? bound_memory(kernel, index) : NULL;
+    if (arg && !object)
+        object = model_svm(ctx->model, arg->value, &offset);
+    return object ? (Room){object, number_sub(object->memory->size, offset)} : (Room){0};
+}
+
 // The argument that the global size of a dimension rounds up, or -1.
 static int rounded_argument(const Launch *launch, uint32_t d)
 {
@@ -37,7 +56,7 @@ static bool blame_rounding(RuleContext *ctx, Diagnostic *d, const Kernel *kernel
     }
     Witness unused;
     if (launch_overruns(&exact, &kernel->signature->usage->params[index],
-                        bound_memory(kernel, index)->memory->size, &unused))
+                        room_behind(ctx, kernel, index).size, &unused))
         return false;
     const char *size = number_text(ctx->arena, from), *multiple = number_text(ctx->arena, step);
     if (size && multiple)
@@ -50,22 +69,23 @@ static bool blame_rounding(RuleContext *ctx, Diagnostic *d, const Kernel *kernel
 }
 
 static void report_overrun(RuleContext *ctx, const Call *call, const Launch *launch, uint32_t index,
-                           const Witness *witness)
+                           Room room, const Witness *witness)
 {
     const Kernel *kernel = launched_kernel(call);
-    const Object *buffer = bound_memory(kernel, index);
+    const Object *buffer = room.object;
     const char *verb = witness->access->writes ? "writes" : "reads",
                *sizes = sizes_phrase(ctx, launch->global, launch->dimensions);
     Diagnostic *d = report(ctx, argument_span(call, ROLE_GLOBAL_SIZE),
                            "%s %s past the end of %s, its argument '%s'", kernel_phrase(ctx, kernel), verb,
-                           object_phrase(ctx, buffer), kernel->signature->params[index].name);
+                           object_is_svm(buffer) ? "an SVM allocation" : object_phrase(ctx, buffer),
+                           kernel->signature->params[index].name);
     if (!d)
         return;
     if (sizes)
         label(d, "%s work-items", sizes);
     if (witness->is_exact)
         remark(d, "%s %s up to byte %s of %s", item_phrase(ctx, witness, launch->dimensions), verb,
-               count_phrase(ctx, witness->end), number_text(ctx->arena, buffer->memory->size));
+               count_phrase(ctx, witness->end), number_text(ctx->arena, room.size));
     note(d, witness->access->at.span, "nothing keeps this within the buffer");
     if (buffer->made)
         note(d, buffer->made->span, "the buffer has %s", bytes_phrase(ctx, buffer->memory->size));
@@ -93,6 +113,43 @@ static void check_starts(RuleContext *ctx, const Call *call, const Launch *launc
     }
 }
 
+// False where the kernel stays within the image.
+static bool check_image(RuleContext *ctx, const Call *call, const Launch *launch, uint32_t index)
+{
+    static const char *const sides[IMAGE_AXES] = {"wide", "high", "deep"};
+    const Kernel *kernel = launched_kernel(call);
+    const Region *axes = kernel->signature->usage->params[index].axes;
+    const Object *object = bound_memory(kernel, index);
+    if (!axes || !object || object->memory->kind != MEMORY_IMAGE)
+        return false;
+    const Image *image = &object->memory->image;
+    Number sizes[IMAGE_AXES] = {image->width, image->height, image->depth};
+    // The last coordinate of an array is clamped.
+    int count = image->type == CL_MEM_OBJECT_IMAGE3D                                                 ? 3
+                : image->type == CL_MEM_OBJECT_IMAGE2D || image->type == CL_MEM_OBJECT_IMAGE2D_ARRAY ? 2
+                                                                                                     : 1;
+    for (int d = 0; d < count; d++) {
+        Witness witness;
+        if (!launch_overruns(launch, &axes[d], sizes[d], &witness))
+            continue;
+        const char *verb = witness.access->writes ? "writes" : "reads",
+                   *size = number_text(ctx->arena, sizes[d]);
+        Diagnostic *found =
+            report(ctx, argument_span(call, ROLE_GLOBAL_SIZE), "%s %s past the edge of %s, its argument '%s'",
+                   kernel_phrase(ctx, kernel), verb, object_phrase(ctx, object), axes->name);
+        if (witness.is_exact)
+            remark(found, "%s %s at %c = %s", item_phrase(ctx, &witness, launch->dimensions), verb, "xyz"[d],
+                   count_phrase(ctx, witness.end - 1));
+        note(found, witness.access->at.span, "nothing keeps this within the image");
+        if (object->made && size)
+            note(found, object->made->span, "the image is %s pixels %s", size, sides[d]);
+        remark(found,
+               "only a read through a sampler may leave an image: guard the coordinates with its size");
+        return true;
+    }
+    return false;
+}
+
 static void on_call(RuleContext *ctx, const Call *call)
 {
     const Kernel *kernel = launched_body(call);
@@ -102,21 +159,25 @@ static void on_call(RuleContext *ctx, const Call *call)
     // One finding for a launch, and a write if there is one.
     Witness worst = {0};
     uint32_t worst_index = 0;
+    Room worst_room = {0};
     for (uint32_t i = 0; launch.dimensions && i < kernel->signature->param_count; i++) {
-        const Object *buffer =
-            kernel->signature->params[i].kind == PARAM_BUFFER ? bound_memory(kernel, i) : NULL;
+        Room room = room_behind(ctx, kernel, i);
         Witness witness;
-        if (buffer &&
-            launch_overruns(&launch, &kernel->signature->usage->params[i], buffer->memory->size, &witness) &&
+        if (room.object &&
+            launch_overruns(&launch, &kernel->signature->usage->params[i], room.size, &witness) &&
             (!worst.access || witness.access->writes > worst.access->writes)) {
             worst = witness;
             worst_index = i;
+            worst_room = room;
         }
     }
-    if (worst.access)
-        report_overrun(ctx, call, &launch, worst_index, &worst);
+    if (worst_room.object)
+        report_overrun(ctx, call, &launch, worst_index, worst_room, &worst);
     else
         check_starts(ctx, call, &launch, kernel);
+    for (uint32_t i = 0; launch.dimensions && !worst.access && i < kernel->signature->param_count; i++)
+        if (check_image(ctx, call, &launch, i))
+            break;
 }
 
 static void on_fault(RuleContext *ctx, const KernelFault *fault)

@@ -1,5 +1,5 @@
 // kernel-build: source that cannot compile, a malformed option, or builds and kernels in the wrong order.
-#include "model/kernel.h"
+#include "rules/kernels.h"
 #include "rules/phrases.h"
 
 #include <CL/cl.h>
@@ -58,6 +58,23 @@ static void check_source(RuleContext *ctx, const Call *call, const Object *progr
     remark_fails_with(d, status);
 }
 
+static void on_kernel_error(RuleContext *ctx, const Compilation *compilation, const IrError *error)
+{
+    report(ctx, listing_origin(compilation->listing, error->span), "the kernel source does not compile: %s",
+           error->message);
+}
+
+// A kernel that was found by its name has had no build of its own.
+static void check_found(RuleContext *ctx, const Call *call)
+{
+    const Kernel *kernel = launched_body(call);
+    const Compilation *compilation = kernel && !call->is_live ? kernel->signature->usage->compilation : NULL;
+    const IrError *error =
+        compilation && !compilation->is_given_whole ? compilation_own_error(compilation) : NULL;
+    if (error)
+        on_kernel_error(ctx, compilation, error);
+}
+
 static void check_built(RuleContext *ctx, const Call *call, const Object *program)
 {
     ProgramState state = program->program->state;
@@ -107,6 +124,7 @@ static void check_rebuilt(RuleContext *ctx, const Call *call, const Object *prog
 
 static void on_call(RuleContext *ctx, const Call *call)
 {
+    check_found(ctx, call);
     bool builds = call->function->action == ACTION_BUILD;
     if ((!builds && call->function->action != ACTION_CREATE) || (call->is_live && call->status == CL_SUCCESS))
         return;
@@ -123,4 +141,5 @@ const Rule rule_kernel_build = {
     {"kernel-build", "programs", SEVERITY_ERROR, "A program cannot be built, or is used unbuilt",
      .runs_live = true},
     .on_call = on_call,
+    .on_kernel_error = on_kernel_error,
 };

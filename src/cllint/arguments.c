@@ -6,7 +6,7 @@
 #include <string.h>
 
 static const char summary[] =
-    "Finds mistakes in OpenCL host code. Each PATH is a C or C++ file, or a folder to search:\n"
+    "Finds mistakes in OpenCL programs. Each PATH is a C, C++ or kernel file, or a folder to search:\n"
     "  cllint .";
 static const char epilogue[] =
     "RULES is a list of rules, groups and levels, separated by commas.\n"
@@ -22,7 +22,7 @@ static void add_group(GOptionContext *context, const char *name, const char *tit
 
 // A word that the parser sets, and that this file turns into a member of Arguments.
 typedef struct {
-    char *format;
+    char *format, *local_size, *global_size;
     char **include_folders, **macros;
     gboolean help;
 } Words;
@@ -36,6 +36,8 @@ static GOptionContext *describe_options(Arguments *a, Words *words)
         {"define", 'D', 0, list, &words->macros, "Define a macro", "NAME[=VALUE]"},
         {"build-dir", 'p', 0, word, &a->build_dir, "Take flags from DIR/compile_commands.json", "DIR"},
         {"kernels", 0, 0, list, &a->kernel_paths, "Look for kernel source in PATH too", "PATH"},
+        {"local-size", 0, 0, word, &words->local_size, "The local size of kernels with no host", "X[,Y[,Z]]"},
+        {"global-size", 0, 0, word, &words->global_size, "Their global size", "X[,Y[,Z]]"},
         {"exclude", 0, 0, list, &a->excludes, "Leave out what matches, as in .gitignore", "PATTERN"},
         {"trace", 0, 0, word, &a->trace, "Check a trace from 'cldiag --run', and no source", "FILE"},
         {"for-cldiag", 0, G_OPTION_FLAG_HIDDEN, flag, &a->for_cldiag},
@@ -157,10 +159,33 @@ static bool read_format(Arguments *arguments, const char *name)
     return false;
 }
 
+static bool read_sizes(const char *option, const char *text, uint64_t sizes[3])
+{
+    if (!text)
+        return true;
+    g_auto(GStrv) parts = g_strsplit(text, ",", 3);
+    bool is_valid = *parts;
+    for (int d = 0; is_valid && parts[d]; d++)
+        is_valid = g_ascii_string_to_unsigned(parts[d], 10, 1, INT32_MAX, &sizes[d], NULL);
+    if (!is_valid)
+        complain("%s takes one to three sizes, as in 16,16, not '%s'", option, text);
+    return is_valid;
+}
+
+static bool sizes_divide(const Arguments *a)
+{
+    for (int d = 0; d < 3 && a->local_size[0] && a->global_size[0]; d++)
+        if (MAX(a->global_size[d], 1) % MAX(a->local_size[d], 1))
+            return false;
+    return true;
+}
+
 static bool is_consistent(const Arguments *a)
 {
     if (a->jobs < 0)
         complain("--jobs takes 1 or more, not %d", a->jobs);
+    else if (!sizes_divide(a))
+        complain("--global-size must be a multiple of --local-size in each dimension");
     else if (a->write_baseline && (a->fix || a->diff))
         complain("--write-baseline cannot be used with --fix or --diff; fix first");
     else if (a->trace && (a->paths || a->fix || a->diff))
@@ -194,7 +219,11 @@ bool arguments_parse(Arguments *arguments, char **argv)
                     read_names("--select", &arguments->choice.select, NAMES_RULES_OR_LEVELS) &&
                     read_names("--ignore", &arguments->choice.ignore, NAMES_RULES_OR_LEVELS) &&
                     read_names("--fail-on", &arguments->choice.fail_on, NAMES_FAILING_FINDINGS) &&
+                    read_sizes("--local-size", words.local_size, arguments->local_size) &&
+                    read_sizes("--global-size", words.global_size, arguments->global_size) &&
                     is_consistent(arguments);
+    g_free(words.local_size);
+    g_free(words.global_size);
     g_free(words.format);
     g_strfreev(words.include_folders);
     g_strfreev(words.macros);

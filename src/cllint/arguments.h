@@ -12,6 +12,7 @@ typedef struct {
     Choice choice;
     const Format *format;
     int jobs;
+    uint64_t local_size[3], global_size[3]; // of kernels with no host
     gboolean no_cache, fix, unsafe_fixes, diff, write_baseline, verbose, all_advice, list_rules, version;
     gboolean show_flags;
     gboolean

@@ -4,6 +4,7 @@
 
 #include "base/hash.h"
 #include "base/path.h"
+#include "cllint/lone_kernels.h"
 #include "cllint/outcome.h"
 #include "host/analysis.h"
 #include "project/parallel.h"
@@ -78,8 +79,9 @@ static GBytes *evaluate_part(const Evaluation *evaluation, Task *task)
             journal_observe(task->journal, path->data);
     g_autoptr(GPtrArray) found = checker_findings(checker);
     Outcome outcome = {{(Diagnostic **)found->pdata, found->len},
-                       reach_list(task->reach, &task->arena),
-                       kernel_library_sought(kernels)};
+                       kernel_library_checked(kernels),
+                       .reached = reach_list(task->reach, &task->arena),
+                       .sought = kernel_library_sought(kernels)};
     outcome.sought_digest = digest_sought(evaluation->catalogue, outcome.sought);
     GBytes *bytes = outcome_encode(&outcome);
 
@@ -230,8 +232,22 @@ static void evaluate_configuration(Total *total, Pass pass, Project *project, co
     checker_free(evaluation.checker);
 }
 
-static GBytes *evaluate_project(const Pass *pass, const RuleSettings *settings, Journal *journal)
+static void add_lone_kernels(Total *total, const Pass *pass, const Setup *setup, Outcome *outcome)
 {
+    CheckedKernels launched = {0};
+    for (guint t = 0; t < total->tasks->len; t++) {
+        CheckedKernels checked = ((const Task *)total->tasks->pdata[t])->outcome.checked;
+        for (uint32_t i = 0; i < checked.count; i++)
+            LIST_PUSH(&total->arena, &launched, checked.items[i]);
+    }
+    g_autoptr(Catalogue) catalogue = catalogue_new(pass->project);
+    check_lone_kernels(&(LoneCheck){pass, setup, catalogue, total->journal, total->checker, &total->arena},
+                       launched, outcome);
+}
+
+static GBytes *evaluate_project(const Pass *pass, const Setup *setup, Journal *journal)
+{
+    const RuleSettings *settings = &setup->config->settings;
     g_autoptr(GPtrArray) functions = g_ptr_array_new();
     g_autoptr(GPtrArray) analyses = g_ptr_array_new_with_free_func((GDestroyNotify)analysis_free);
     g_autoptr(GHashTable) done = g_hash_table_new(g_int64_hash, g_int64_equal);
@@ -252,11 +268,13 @@ static GBytes *evaluate_project(const Pass *pass, const RuleSettings *settings, 
 
     Coverage coverage = {0};
     reach_describe(total.reach, functions, &coverage);
+    Outcome outcome = {
+        .arg_sites = coverage.arg_sites, .unmatched = coverage.unmatched, .cut_short = coverage.cut_short};
+    add_lone_kernels(&total, pass, setup, &outcome);
     g_autoptr(GPtrArray) found = checker_findings(total.checker);
-    GBytes *bytes = outcome_encode(&(Outcome){{(Diagnostic **)found->pdata, found->len},
-                                              .arg_sites = coverage.arg_sites,
-                                              .unmatched = coverage.unmatched,
-                                              .cut_short = coverage.cut_short});
+    outcome.diagnostics.items = (Diagnostic **)found->pdata;
+    outcome.diagnostics.count = found->len;
+    GBytes *bytes = outcome_encode(&outcome);
     arena_clear(&coverage.arena);
     reach_free(total.reach);
     checker_free(total.checker);
@@ -265,9 +283,11 @@ static GBytes *evaluate_project(const Pass *pass, const RuleSettings *settings, 
     return bytes;
 }
 
-static Journal *journal_of_project(const Project *project, const RuleSettings *settings)
+static Journal *journal_of_project(const Project *project, const Setup *setup)
 {
-    uint64_t subject = hash_settings(settings), premises = 0;
+    uint64_t subject =
+        hash_number(hash_settings(&setup->config->settings), lone_kernels_digest(project, setup));
+    uint64_t premises = 0;
     for (uint32_t i = 0; i < project->units.count; i++)
         subject = hash_text(subject, project->units.items[i]->file);
     for (uint32_t i = 0; i < project->parses.count; i++)
@@ -275,18 +295,20 @@ static Journal *journal_of_project(const Project *project, const RuleSettings *s
     return journal_new(project, hash_number(subject, project->units.count), premises);
 }
 
-void find_in_source(Pass *pass, const RuleSettings *settings)
+void find_in_source(Pass *pass, const Setup *setup)
 {
-    g_autoptr(Journal) journal = journal_of_project(pass->project, settings);
+    g_autoptr(Journal) journal = journal_of_project(pass->project, setup);
     g_autoptr(GBytes) recalled = journal_recall(journal);
     Outcome outcome;
     if (!outcome_decode(&outcome, &pass->arena, recalled)) {
-        g_autoptr(GBytes) fresh = evaluate_project(pass, settings, journal);
+        g_autoptr(GBytes) fresh = evaluate_project(pass, setup, journal);
         journal_keep(journal, fresh);
         outcome_decode(&outcome, &pass->arena, fresh);
     }
     pass->coverage.arg_sites = outcome.arg_sites;
     pass->coverage.unmatched = outcome.unmatched;
+    pass->coverage.kernels = outcome.kernels;
+    pass->coverage.kernels_unchecked = outcome.kernels_unchecked;
     pass->coverage.cut_short = outcome.cut_short;
     pass->diagnostics = g_ptr_array_new();
     for (uint32_t i = 0; i < outcome.diagnostics.count; i++)

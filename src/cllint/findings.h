@@ -4,4 +4,4 @@
 #include "cllint/pass.h"
 
 // Sets the pass's diagnostics, and its coverage of arguments and paths.
-void find_in_source(Pass *pass, const RuleSettings *settings);
+void find_in_source(Pass *pass, const Setup *setup);

@@ -37,11 +37,20 @@ static const CodecSchema reached = SCHEMA(Reached,
     FLAG(Reached, is_cut_short),
     TEXT(Reached, unmatched));
 
+static const CodecSchema checked_kernel = SCHEMA(CheckedKernel,
+    TEXT(CheckedKernel, name),
+    SPAN(CheckedKernel, span),
+    FLAG(CheckedKernel, is_partial),
+    FLAG(CheckedKernel, is_cut_short));
+
 static const CodecSchema schema = SCHEMA(Outcome,
     ARRAY(Outcome, diagnostics.items, diagnostics.count, diagnostic_pointer),
     ARRAY(Outcome, reached.items, reached.count, reached),
     ARRAY(Outcome, sought.items, sought.count, name),
     NUMBER(Outcome, sought_digest),
+    NUMBER(Outcome, kernels),
+    ARRAY(Outcome, checked.items, checked.count, checked_kernel),
+    ARRAY(Outcome, kernels_unchecked.items, kernels_unchecked.count, gap),
     NUMBER(Outcome, arg_sites),
     ARRAY(Outcome, unmatched.items, unmatched.count, gap),
     ARRAY(Outcome, cut_short.items, cut_short.count, gap));

@@ -9,12 +9,16 @@
 typedef struct {
     LIST(Diagnostic *) diagnostics;
 
+    CheckedKernels checked;
+    Gaps kernels_unchecked;
+
     // Of a part.
     ReachedList reached;
     KernelNames sought;
     uint64_t sought_digest; // of what the catalogue had for those
 
     // Of the whole project.
+    unsigned kernels;
     unsigned arg_sites;
     Gaps unmatched, cut_short;
 } Outcome;

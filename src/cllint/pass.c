@@ -100,7 +100,7 @@ static bool find(Pass *pass, Setup *setup, Overlays overlays)
     if (setup->arguments->trace)
         find_in_trace(pass, &setup->config->settings, setup->arguments);
     else
-        find_in_source(pass, &setup->config->settings);
+        find_in_source(pass, setup);
     return pass->diagnostics != NULL;
 }
 

@@ -30,6 +30,11 @@ KernelNames kernel_library_sought(const KernelLibrary *library)
     return library->sought;
 }
 
+CheckedKernels kernel_library_checked(const KernelLibrary *library)
+{
+    return library->checked;
+}
+
 GByteArray *key_new(KeyKind kind)
 {
     return g_byte_array_append(g_byte_array_new(), (guint8[]){kind}, 1);
@@ -59,4 +64,11 @@ const void **library_memo(KernelLibrary *library, GByteArray *key)
         g_hash_table_insert(library->memo, g_bytes_ref(bytes), answer);
     }
     return answer;
+}
+
+const void *library_recall(const KernelLibrary *library, GByteArray *key)
+{
+    g_autoptr(GBytes) bytes = g_byte_array_free_to_bytes(key);
+    const void **answer = g_hash_table_lookup(library->memo, bytes);
+    return answer ? *answer : NULL;
 }

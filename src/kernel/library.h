@@ -18,3 +18,14 @@ typedef LIST(const char *) KernelNames;
 
 // Those that it has looked up in the catalogue.
 KernelNames kernel_library_sought(const KernelLibrary *library);
+
+// A kernel whose body has been searched for hazards.
+typedef struct {
+    const char *name;
+    Span span;
+    bool is_partial, is_cut_short; // as in Usage
+} CheckedKernel;
+
+typedef LIST(CheckedKernel) CheckedKernels;
+
+CheckedKernels kernel_library_checked(const KernelLibrary *library);

@@ -9,6 +9,7 @@ struct KernelLibrary {
     Finder finder;
     GHashTable *memo; // GBytes to whatever was worked out from them
     KernelNames sought;
+    CheckedKernels checked;
     LIST(Compilation *) compilations;
     unsigned run_sources; // how many a run has shown
     OriginIndex *origins;
@@ -24,7 +25,8 @@ typedef enum {
     KEY_BINDING,
     KEY_SIGNATURE,
     KEY_MERGE,
-    KEY_MATCH
+    KEY_MATCH,
+    KEY_HAZARDS,
 } KeyKind;
 
 GByteArray *key_new(KeyKind kind);
@@ -33,3 +35,5 @@ void key_add_string(GByteArray *key, const char *string);
 void key_add_anchors(GByteArray *key, const Anchors *anchors);
 // Frees the key, and gives the place where its answer is kept: NULL in it, the first time.
 const void **library_memo(KernelLibrary *library, GByteArray *key);
+// Frees the key, and gives its answer or NULL.
+const void *library_recall(const KernelLibrary *library, GByteArray *key);

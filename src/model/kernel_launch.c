@@ -26,6 +26,18 @@ static Launch launch_of_any_size(const Kernel *kernel)
     return launch;
 }
 
+static uint32_t distance_to_twin(const Kernel *kernel, uint32_t index)
+{
+    const KernelArg *arg = kernel_arg(kernel, index);
+    const Object *buffer = arg ? value_object(arg->value) : NULL;
+    for (uint32_t i = 0; buffer && !buffer->is_foreign && i < index; i++)
+        if (kernel_arg(kernel, i) && value_object(kernel_arg(kernel, i)->value) == buffer &&
+            kernel->signature->params[i].kind == PARAM_BUFFER &&
+            kernel->signature->params[index].kind == PARAM_BUFFER)
+            return index - i;
+    return 0;
+}
+
 Launch launch_of(const Call *call, const Kernel *kernel)
 {
     Launch launch = launch_of_any_size(kernel);
@@ -36,6 +48,8 @@ Launch launch_of(const Call *call, const Kernel *kernel)
     if (dimensions == 0 || dimensions > 3)
         return launch;
     launch.dimensions = dimensions;
+    for (uint32_t i = 0; i < launch.arg_count; i++)
+        launch.twins[i] = distance_to_twin(kernel, i);
     launch.has_local = !local || !value_is_null(local->value);
     for (uint32_t d = 0; d < 3; d++) {
         bool is_given = global && d < dimensions;

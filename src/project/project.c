@@ -158,6 +158,8 @@ static void list_kernel_files(Project *project, const Selection *selection)
             LIST_PUSH(&state->arena, &project->kernel_files, file->path);
             state->surroundings = hash_text(state->surroundings, file->path);
         }
+        if (file->is_input && (is_kernel || file->kind == FILE_KERNEL))
+            LIST_PUSH(&state->arena, &project->kernel_inputs, file->path);
         if (file->is_input)
             LIST_PUSH(&state->arena, &project->inputs, file->path);
     }
@@ -174,9 +176,9 @@ static bool has_something_to_check(const Project *project, const ProjectOptions 
         project_fail(error, "nothing could be parsed: %s: %s", gap->span.file, gap->reason);
         return false;
     }
-    if (coverage->files_unrelated > 0)
+    if (coverage->files_unrelated > 0 || project->kernel_inputs.count > 0)
         return true;
-    project_fail(error, "no C or C++ source files in %s%s%s", options->paths[0],
+    project_fail(error, "no C, C++ or kernel files in %s%s%s", options->paths[0],
                  options->paths[1] ? " or the other paths" : "",
                  options->excludes && *options->excludes ? ", past the excludes" : "");
     return false;
@@ -209,6 +211,8 @@ static bool load(Project *project, const ProjectOptions *options, Coverage *cove
     list_kernel_files(project, &selection);
     arena_clear(&selection.arena);
     database_free(database);
+    if (project->units.count == 0)
+        coverage->files += project->kernel_inputs.count;
     return has_something_to_check(project, options, coverage, error);
 }
 

@@ -39,6 +39,7 @@ typedef struct Project {
     // Absolute, interned and sorted: every other file in the tree that may hold kernel source or be included
     // by it.
     LIST(const char *) kernel_files;
+    LIST(const char *) kernel_inputs; // those of them that are kernel source, under the paths given
     LIST(const char *) inputs; // likewise: every file under the paths given that is not excluded or ignored
     unsigned jobs;             // how many threads may work on it
     struct ProjectState *state;

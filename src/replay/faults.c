@@ -44,12 +44,17 @@ static Span span_of(const Listing *listing, KernelPlace place)
     return listing_origin(listing, (Span){listing->name, place.begin, place.end});
 }
 
+static bool overlap(Span a, Span b)
+{
+    return a.file == b.file && a.line == b.line && a.begin <= b.end && b.begin <= a.end;
+}
+
 static bool is_at(const Diagnostic *d, Span span)
 {
     for (uint32_t i = 0; i < d->notes.count; i++)
-        if (span_equal(d->notes.items[i].span, span))
+        if (overlap(d->notes.items[i].span, span))
             return true;
-    return span_equal(d->span, span);
+    return overlap(d->span, span);
 }
 
 // What the run saw takes the place of what the kernel's source foretold.
@@ -57,8 +62,10 @@ static void supersede(const Faults *faults, const Seen *seen)
 {
     for (guint i = 0; i < faults->foretold->len; i++) {
         Diagnostic *d = faults->foretold->pdata[i];
+        // One launch may have many mistakes inside its kernel.
+        bool is_of_launch = is_at(d, seen->launch) && !g_str_equal(d->rule->group, "kernels");
         d->is_superseded |= d->rule == seen->finding->rule && !span_equal(d->span, seen->finding->span) &&
-                            (is_at(d, seen->launch) || is_at(d, seen->finding->span));
+                            (is_of_launch || is_at(d, seen->finding->span));
     }
 }
 

@@ -23,4 +23,7 @@ typedef struct {
     Gaps unmatched;        // one for each of `arg_sites` that has no kernel
     Gaps cut_short;        // one for each entry point whose evaluation ran into a bound
     Gaps unsanitized;      // one for each kernel and reason why the sanitizer did not check all of it
+
+    unsigned kernels;       // that a host launches, or that the input files define
+    Gaps kernels_unchecked; // one for each of `kernels` whose body was not checked in full
 } Coverage;

@@ -46,6 +46,7 @@ GapKind gap_kind(const Coverage *coverage, unsigned index)
         {"cut-short", "Functions that were not followed to the end", &coverage->cut_short},
         {"arg-unmatched", "Arguments that were not matched to a kernel", &coverage->unmatched},
         {"kernel-unsanitized", "What the sanitizer did not check", &coverage->unsanitized},
+        {"kernel-unchecked", "Kernels whose bodies were not checked in full", &coverage->kernels_unchecked},
     };
     return kinds[index];
 }

@@ -88,6 +88,9 @@ static void write_coverage(FILE *stream, const Coverage *coverage, const RunSumm
         fprintf(stream, "; matched %u of %u %s", coverage->arg_sites - coverage->unmatched.count,
                 coverage->arg_sites,
                 coverage->arg_sites == 1 ? "argument to its kernel" : "arguments to their kernels");
+    if (coverage->kernels_unchecked.count || (coverage->kernels && !coverage->arg_sites))
+        fprintf(stream, "; checked %u of %u kernel%s", coverage->kernels - coverage->kernels_unchecked.count,
+                COUNTED(coverage->kernels));
     if (coverage->cut_short.count && !run)
         fprintf(stream, "; stopped early in %u function%s", COUNTED(coverage->cut_short.count));
     fputc('.', stream);

@@ -19,7 +19,7 @@ class Options(TestCase):
         self.write("notes/readme.md", "no code")
         self.refuses("name the files or folders")
         self.refuses("absent.c: No such file", "absent.c")
-        self.refuses("no C or C++ source files", "notes")
+        self.refuses("no C, C++ or kernel files", "notes")
         self.refuses("Unknown option --frobnicate", "--frobnicate", ".")
         self.refuses("not 'xml'", "--format", "xml", ".")
         self.refuses("--jobs takes 1 or more", "-j-2", ".")

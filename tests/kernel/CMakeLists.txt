@@ -1,3 +1,5 @@
 add_unit_test(test_options kernel)
 add_script_test(test_binding)
 add_script_test(test_overruns)
+add_script_test(test_hazards)
+add_script_test(test_lone)

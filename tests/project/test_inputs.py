@@ -18,8 +18,7 @@ class Refusals(probes.TestCase):
 
     def test_no_sources(self):
         self.write("README", "words")
-        self.write("a.cl", "kernel void k() {}")
-        self.assert_refused(self.cllint("."), "no C or C++ source files")
+        self.assert_refused(self.cllint("."), "no C, C++ or kernel files")
 
     def test_nothing_but_errors(self):
         self.write("a.c", HEAD + "}}} not C at all {{{")
@@ -126,8 +125,9 @@ class Choice(probes.TestCase):
         self.write("src/maths.c", UNRELATED)
         self.write("app/main.c", '#include "gpu.h"\nint main(void) { run(); }\n')
         self.write("text/source.c", 'const char *source = "__kernel void k() {}";\n')
-        self.write("text/kernel.c", "// Not host code.\n__kernel void k() {}\n")
-        self.assertEqual(self.parsed("."), ["app/main.c", "src/files.c", "src/gpu.c", "text/source.c"])
+        self.write("text/kernel.c", "// Parsed as a kernel.\n__kernel void k() {}\n")
+        self.assertEqual(self.parsed("."), ["app/main.c", "src/files.c", "src/gpu.c", "text/kernel.c", "text/source.c"])
+        self.assertEqual(support.lint(self.folder)["coverage"]["kernels_checked"], 1)
 
     def test_a_common_header_does_not_bring_in_everything(self):
         self.write("common.h", HEAD)

@@ -14,11 +14,16 @@ HOST_SUFFIXES = {".c", ".cc", ".cpp", ".cxx"}
 COMMENT = re.compile(r"(?://|/\*)\s*((?:error|warning|advice):[a-z:, -]+)")
 
 
+def is_lone_kernel(path):
+    return path.suffix == ".cl" and not any(other.suffix in HOST_SUFFIXES and path.name in other.read_text("latin-1")
+                                            for other in path.parent.glob("*.*"))
+
+
 def programs(selected=()):
     """Each source file or sub-folder of a rule's folder, and each project. Names or paths select among them."""
     folders = [*sorted(TESTDATA.glob("rules/*/")), TESTDATA / "projects"]
     found = [path for folder in folders for path in sorted(folder.glob("*"))
-             if path.is_dir() or path.suffix in HOST_SUFFIXES]
+             if path.is_dir() or path.suffix in HOST_SUFFIXES or is_lone_kernel(path)]
     return [path for path in found
             if not selected or any(f"/{word.strip('/')}/" in f"{path}/" for word in selected)]
 

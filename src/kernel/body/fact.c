@@ -154,8 +154,9 @@ Number integer_apply(Walker *walker, IrOp op, Number a, Number b, const IrType *
         return number_unknown();
     if (op >= OP_EQ)
         return comparison(op, a, b, type);
-    if ((op == OP_SHL || op == OP_SHR) && !b.sum)
-        b.constant &= 8 * (int64_t)type->size - 1;
+    // Such a count is more likely a value that we chose than one that the program means to be cut.
+    if ((op == OP_SHL || op == OP_SHR) && !b.sum && (uint64_t)b.constant >= 8 * type->size)
+        return number_unknown();
     if (!type->is_signed && (op == OP_DIV || op == OP_MOD || op == OP_SHR)) {
         a = as_unsigned(walker, a, type);
         b = as_unsigned(walker, b, type);

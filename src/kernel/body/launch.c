@@ -71,6 +71,17 @@ bool launch_overruns(const Launch *launch, const Region *region, Number size, Wi
     return false;
 }
 
+bool access_outgrows(const Access *access)
+{
+    bool is_by_ids = access->offset.sum && !access->offset.constant;
+    FOR_EACH_FACTOR (factor, access->offset) {
+        const Variable *variable = (*factor)->kind == ATOM_SYMBOL ? (*factor)->tag : NULL;
+        is_by_ids &=
+            variable && (variable->kind == VARIABLE_LOCAL_ID || variable->kind == VARIABLE_LOCAL_SIZE);
+    }
+    return is_by_ids && (access->variables & variable_bits(VARIABLE_LOCAL_ID));
+}
+
 static bool underruns(const Launch *launch, Number size, Witness *witness, const void *data)
 {
     (void)size;
@@ -106,7 +117,7 @@ static bool underfills(const Launch *launch, Number size, Witness *witness, cons
         Scene scene = scene_of_all(launch);
         scene_trim_passes(&scene, access->guard);
         filled = MAX(filled, scene_value(&scene, access_end(access)).high);
-        if (filled >= (int64_t)array->size)
+        if (filled >= (array->size ? (int64_t)array->size : INT32_MAX))
             return false;
     }
     // A write to one member of an element counts for all of it.
@@ -122,7 +133,7 @@ static bool underfills(const Launch *launch, Number size, Witness *witness, cons
 bool launch_underfills(const Launch *launch, const Region *array, Witness *witness)
 {
     Launch group = first_group(launch);
-    return array->size && !array->has_unseen_use &&
+    return array->element_size && !array->has_unseen_use &&
            sample_always(&group, number_of(0), underfills, witness, array);
 }
 

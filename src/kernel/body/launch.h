@@ -11,6 +11,7 @@ typedef struct {
     uint32_t dimensions; // 0 where unknown. The sizes past them are 1
     bool has_local;      // false where the driver chooses
     Number global[3], local[3], offset[3];
+    uint8_t twins[LAUNCH_MAX_ARGS]; // how many places before it a parameter has the same buffer; else 0
     uint32_t arg_count;
     Number args[LAUNCH_MAX_ARGS];
 } Launch;
@@ -32,6 +33,8 @@ typedef struct {
 
 // A work-item goes past the first `size` bytes of the region.
 bool launch_overruns(const Launch *launch, const Region *region, Number size, Witness *witness);
+// Whether the local ids alone make up the offset, so that an overrun means a group that is too large.
+bool access_outgrows(const Access *access);
 // The first work-item reaches before the region. Only `access` is set in the witness.
 bool launch_underruns(const Launch *launch, const Region *region, Witness *witness);
 // A work-item reads a __local array past the last byte that its group writes.

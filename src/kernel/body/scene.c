@@ -199,7 +199,11 @@ static void trim_loop(Scene *scene, const Guard *loop, const Guard *guard)
         int64_t middle = reached + (beyond - reached) / 2;
         *(may_reach_from(*scene, guard, depth, middle) ? &reached : &beyond) = middle;
     }
-    scene->pass[depth].high = reached;
+    // The pass that a test such as `i != n` refuses is ruled out only by itself.
+    Scene alone = *scene;
+    alone.pass[depth] = interval_of(reached);
+    scene->pass[depth].high =
+        reached - (reached > scene->pass[depth].low && scene_reaches(&alone, guard) == TRUTH_NO);
 }
 
 void scene_trim_passes(Scene *scene, const Guard *guard)
@@ -256,9 +260,7 @@ static void add_axes(Search *search)
     for (const Guard *guard = search->guard; guard; guard = guard->outer)
         variables |= guard->pass ? variables_in(guard->has_gone_on) | guard->variables : guard->variables;
     for (uint32_t d = 0; d < 3; d++)
-        if (variables & POSITION_VARIABLES &
-            (variable_bit(VARIABLE_GLOBAL_ID, d) | variable_bit(VARIABLE_LOCAL_ID, d) |
-             variable_bit(VARIABLE_GROUP_ID, d)))
+        if (variables & dimension_variables(d))
             search->axes[search->axis_count++] = &scene->item[d];
     for (uint32_t depth = 0; depth < MAX_LOOP_DEPTH; depth++)
         if (variables & variable_bit(VARIABLE_PASS, depth))

@@ -5,9 +5,10 @@
 #include "kernel/body/launch.h"
 
 typedef struct Specimen {
-    Launch launch;
     // Stands in for an integer that the host supplies in memory, such as a field of a struct.
     int64_t (*setting)(const struct Specimen *specimen, uint64_t key, Interval type);
+    int values; // which ones that gives
+    Launch launch;
 } Specimen;
 
 // `signature` has a usage. The formulas belong to `numbers`.

@@ -60,6 +60,7 @@ static bool take_moment(Walker *walker, const IrNode *node, Moment *moment)
         return false;
     walker->at.order++;
     *moment = walker->at;
+    moment->function = walker->frame->function;
     moment->span = listing_origin(walker->compilation->listing, node->span);
     return true;
 }
@@ -129,11 +130,26 @@ void walker_end_phase(Walker *walker)
     walker->global_phase++;
 }
 
+void walker_lose_track(Walker *walker, Span span)
+{
+    walker->frame->is_sure_so_far = false;
+    walker_assume(walker, walker_doubt(walker, true), span);
+    walker_end_phase(walker);
+}
+
 void walker_use(Walker *walker, Fact fact, const IrNode *node)
 {
-    UnsetUse use = {fact.unset, walker->guard};
+    VariableUse use = {fact.unset, .guard = walker->guard, .node = node};
     if (fact.unset && walker->usage->unset_uses.count < MAX_RECORDS && take_moment(walker, node, &use.at))
         LIST_PUSH(walker->arena, &walker->usage->unset_uses, use);
+}
+
+void walker_narrow(Walker *walker, const IrVar *var, const IrNode *declaration, Number value)
+{
+    VariableUse use = {var, value, walker->guard, .node = declaration};
+    if (var->type->kind == TYPE_INT && var->type->size == 2 && (variables_in(value) & POSITION_VARIABLES) &&
+        walker->usage->narrowings.count < MAX_RECORDS && take_moment(walker, declaration, &use.at))
+        LIST_PUSH(walker->arena, &walker->usage->narrowings, use);
 }
 
 Region *walker_region(Walker *walker, const IrVar *var, Span declaration)
@@ -191,6 +207,13 @@ static Fact argument_for(Walker *walker, const Param *param, uint32_t index)
         return (Fact){walker->specimen
                           ? walker->specimen->launch.args[index]
                           : walker_symbol(walker, (Variable){VARIABLE_PARAM, index}, type_interval(type))};
+    Region *twin =
+        walker->specimen && index < LAUNCH_MAX_ARGS ? region - walker->specimen->launch.twins[index] : region;
+    if (twin != region && twin->space == region->space && region->element_size) {
+
+        twin->is_shared = true;
+        region = twin;
+    }
     Fact fact = {.region = region};
     if (param->kind == PARAM_UNKNOWN || param->kind == PARAM_OPAQUE)
         fact_escape(fact);
@@ -241,6 +264,7 @@ static const Usage *walk_kernel(Walker *walker, const Signature *signature)
         arguments[i] = argument_for(walker, &signature->params[i], i);
     walk_function(walker, signature->function, arguments);
 
+    usage->steps = MAX_STEPS - walker->steps_left;
     usage->is_cut_short = walker->steps_left < 0;
     for (uint32_t i = 0; i < usage->regions.count; i++) {
         bool has_type = i < signature->param_count && signature->params[i].kind;

@@ -5,7 +5,7 @@
 #include "kernel/parse/compilation.h"
 #include "symbolic/logic.h"
 
-enum { MAX_LOOP_DEPTH = 6 };
+enum { MAX_LOOP_DEPTH = 6, IMAGE_AXES = 3 };
 
 typedef enum {
     VARIABLE_GLOBAL_ID,
@@ -55,6 +55,12 @@ static inline VariableSet variable_bits(VariableKind kind)
 #define ITEM_VARIABLES (variable_bits(VARIABLE_GLOBAL_ID) | variable_bits(VARIABLE_LOCAL_ID))
 #define POSITION_VARIABLES (ITEM_VARIABLES | variable_bits(VARIABLE_GROUP_ID))
 
+static inline VariableSet dimension_variables(uint32_t d)
+{
+    return variable_bit(VARIABLE_GLOBAL_ID, d) | variable_bit(VARIABLE_LOCAL_ID, d) |
+           variable_bit(VARIABLE_GROUP_ID, d);
+}
+
 VariableSet variables_in(Number formula);
 
 // One condition under which code runs, within those further out. NULL is the guard that always holds.
@@ -75,9 +81,10 @@ typedef struct Guard {
 typedef struct {
     Span span;
     Span call; // within a helper function: the kernel's call that leads there
+    const IrFunction *function;
     // The innermost statement around it that a whole group runs together, and the function of that.
     const IrNode *statement;
-    const IrFunction *function;
+    const IrFunction *statement_function;
     uint32_t order; // counts accesses, barriers and waits
 } Moment;
 
@@ -92,6 +99,7 @@ typedef enum {
 typedef struct {
     bool reads, writes;
     bool is_first;   // nothing before it in the kernel can have written this memory
+    bool is_moved;   // what it reads only goes elsewhere in the same memory, as in a shift register
     bool is_partial; // a swizzle or a bit-field, which touches only some of these bytes
     AccessKind kind;
     Number offset, size;   // in bytes; either may be unknown
@@ -121,12 +129,13 @@ typedef struct {
     const IrNode *node;
 } Meeting;
 
-// A private variable is computed with, although nothing has been stored in it.
 typedef struct {
     const IrVar *var;
+    Number value;
     const Guard *guard;
     Moment at;
-} UnsetUse;
+    const IrNode *node;
+} VariableUse;
 
 typedef enum { TEXEL_FLOAT, TEXEL_INT, TEXEL_UINT, TEXEL_KIND_COUNT } TexelKind;
 
@@ -137,7 +146,7 @@ typedef struct {
 } TexelUse;
 
 // The memory behind one parameter, or of one variable.
-typedef struct {
+typedef struct Region {
     const char *name;
     Span span;
     uint64_t size, element_size; // 0 where unknown; only a variable has a size
@@ -148,7 +157,10 @@ typedef struct {
     Number stored; // of private memory: the source of what it holds, as in Variable
     bool may_read, may_write;
     bool has_unseen_use; // `accesses` are not all
+    bool is_shared;      // in a specimen: several parameters point to it
     bool is_recast;      // the kernel casts the pointer to another type
+    // Of an image: one for each coordinate, whose offsets count pixels. No sampler guards these accesses.
+    struct Region *axes;
     TexelUse texels[TEXEL_KIND_COUNT];
     // A pointer that the kernel takes from this memory and follows, although it never stores one there.
     const IrField *followed;
@@ -161,14 +173,19 @@ typedef struct Usage {
     LIST(Region *) arrays;  // the __local ones
     LIST(Region *) regions; // all, by id
     LIST(Meeting) meetings;
-    LIST(UnsetUse) unset_uses;
-    VariableSet variables; // all that the kernel asks for
-    bool cooperates;       // it has a barrier, or another function of a whole group
-    bool reinterprets;     // it calls as_float() or its like
-    bool has_other_ids;    // it asks for those of sub-groups
-    bool is_cut_short;     // the walk ran out of steps
-    bool is_partial;       // some of its code did not parse, or depends on macros that we do not know
+    LIST(VariableUse) unset_uses; // of private variables in which nothing has been stored
+    LIST(VariableUse) narrowings; // a global id goes into a variable of 16 bits
+    int64_t steps;                // that the walk took
+    VariableSet variables;        // all that the kernel asks for
+    bool cooperates;              // it has a barrier, or another function of a whole group
+    bool reinterprets;            // it calls as_float() or its like
+
+    bool is_cut_short; // the walk ran out of steps
+    bool is_partial;   // some of its code did not parse, or depends on macros that we do not know
 } Usage;
+
+// The callee of a call may be an earlier declaration.
+const IrFunction *kernel_definition(const IrUnit *unit, const IrFunction *function);
 
 // For any launch, with a symbol for each size and argument. NULL for a kernel with no body.
 const Usage *usage_of(Arena *arena, const Compilation *compilation, const Signature *signature);

@@ -153,12 +153,29 @@ static void sub_group_function(Walker *walker, Builtin *call)
     call->result = fact_lost();
 }
 
+static void touch_axes(Walker *walker, const Builtin *call, Region *image, bool writes)
+{
+    const IrType *type = type_of(call, 1);
+    Fact coordinates = call->arguments[1];
+    if (!image->axes) {
+        image->axes = ARENA_ARRAY(walker->arena, Region, IMAGE_AXES);
+        for (int d = 0; d < IMAGE_AXES; d++)
+            image->axes[d] = (Region){image->name, .element_size = 1};
+    }
+    for (uint64_t d = 0; d < (type->kind == TYPE_VECTOR ? MIN(type->count, IMAGE_AXES) : 1); d++)
+        walker_access(walker,
+                      (Fact){coordinates.lanes ? coordinates.lanes[d] : coordinates.number, &image->axes[d]},
+                      (Access){!writes, writes, .size = number_of(1), .node = call->node});
+}
+
 static void texel(Walker *walker, Builtin *call)
 {
     bool writes = *call->name == 'w';
     walker_access(walker, call->arguments[0], (Access){!writes, writes, .node = call->node});
     call->result.origin = MAX(call->result.origin, ORIGIN_SHARED_DATA);
     Region *image = call->arguments[0].region;
+    if (image && call->count == 2U + writes)
+        touch_axes(walker, call, image, writes);
     TexelKind kind = g_str_has_suffix(call->name, "ui")  ? TEXEL_UINT
                      : g_str_has_suffix(call->name, "i") ? TEXEL_INT
                                                          : TEXEL_FLOAT;
@@ -221,6 +238,13 @@ static Number integer_function(Walker *walker, const Builtin *call)
     return number_unknown();
 }
 
+// Clang declares a built-in function where it is first called.
+static bool is_declared_by_user(const Walker *walker, const IrFunction *function)
+{
+    const Token *name = outline_tokens(&walker->compilation->outline, function->span).begin;
+    return !function->is_library && name && !name->in_function && !function->span.in_macro;
+}
+
 Fact walk_builtin(Walker *walker, const IrNode *node, const Fact *arguments)
 {
     const IrFunction *callee = ir_callee(node);
@@ -229,10 +253,8 @@ Fact walk_builtin(Walker *walker, const IrNode *node, const Fact *arguments)
         if (call.count == 1 && g_str_equal(call.name, work_item_functions[kind]))
             return work_item_fact(walker, kind, arguments[0].number);
     walker->usage->cooperates |= strstr(call.name, "barrier") || strstr(call.name, "_group_");
-    if (g_str_has_suffix(call.name, "_id")) {
+    if (g_str_has_suffix(call.name, "_id"))
         call.result = private_value(walker);
-        walker->usage->has_other_ids |= !g_str_has_suffix(call.name, "_linear_id");
-    }
     for (uint32_t i = 0; i < call.count; i++)
         call.result = fact_derive(number_unknown(), arguments[i], i ? call.result : arguments[i]);
 
@@ -249,7 +271,7 @@ Fact walk_builtin(Walker *walker, const IrNode *node, const Fact *arguments)
             walker_use(walker, arguments[i], node->children[i + 1]);
     }
     // A function of another file, or of a vendor.
-    if (!callee->is_library) {
+    if (is_declared_by_user(walker, callee)) {
         walker_end_phase(walker);
         return fact_lost();
     }

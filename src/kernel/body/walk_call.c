@@ -3,8 +3,7 @@
 
 enum { MAX_ARGUMENTS = 48 };
 
-// The callee of a call may be an earlier declaration.
-static const IrFunction *definition_of(const IrUnit *unit, const IrFunction *function)
+const IrFunction *kernel_definition(const IrUnit *unit, const IrFunction *function)
 {
     for (uint32_t i = 0; !function->body && !function->is_library && i < unit->functions.count; i++)
         if (unit->functions.items[i]->link == function->link)
@@ -32,7 +31,7 @@ Fact walk_call(Walker *walker, const IrNode *call)
     for (uint32_t i = 0; i < count; i++)
         arguments[i] = walk_value(walker, call->children[i + 1]);
 
-    callee = definition_of(walker->compilation->unit, callee);
+    callee = kernel_definition(walker->compilation->unit, callee);
     if (!callee->body)
         return walk_builtin(walker, call, arguments);
     if (count == callee->param_count && walker->depth < MAX_CALL_DEPTH &&
@@ -74,8 +73,9 @@ Fact walk_function(Walker *walker, const IrFunction *function, const Fact *argum
                       compilation_doubt(walker->compilation, function->body->span) == DOUBT_SHAPE;
     if (is_partial) {
         walker->usage->is_partial = true;
-        walker_assume(walker, walker_doubt(walker, true), function->span);
-        walker_end_phase(walker);
+        frame.is_sure_so_far = !function->is_incomplete;
+        if (function->is_incomplete)
+            walker_lose_track(walker, function->span);
     }
     for (uint32_t i = 0; i < function->param_count; i++) {
         walk_store(walker, function->vars[i], arguments[i]);
@@ -85,6 +85,8 @@ Fact walk_function(Walker *walker, const IrFunction *function, const Fact *argum
     Flow flow = walk_statement(walker, function->body);
     for (uint32_t i = 0; is_partial && i < function->var_count; i++)
         fact_escape(vars[i]);
+    if (is_partial)
+        walker_end_phase(walker);
 
     walker->depth--;
     walker->frame = caller;

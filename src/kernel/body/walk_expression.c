@@ -73,6 +73,16 @@ static Fact global_address(Walker *walker, const IrVar *var)
     return (Fact){.region = region};
 }
 
+// An argument that we chose must not carry an index from one array of a struct into the next.
+static Fact within_member(Walker *walker, Fact index, uint64_t count)
+{
+    Number elsewhere = walker_symbol(walker, (Variable){VARIABLE_OPAQUE, .origin = ORIGIN_LOST}, ANY_INTEGER);
+    if (!number_is_unknown(index.number))
+        index.number =
+            number_choice(number_less(index.number, number_of((int64_t)count)), index.number, elsewhere);
+    return index;
+}
+
 static Place walk_place(Walker *walker, const IrNode *node)
 {
     if (node->kind == IR_VAR) {
@@ -95,6 +105,9 @@ static Place walk_place(Walker *walker, const IrNode *node)
     if (node->kind == IR_INDEX) {
         Fact index = walk_value(walker, node->children[1]);
         walker_use(walker, index, node->children[1]);
+        if (walker->specimen && base->kind == IR_MEMBER && base->type->kind == TYPE_ARRAY &&
+            base->type->count > 1 && place.address.region && !place.address.region->var)
+            index = within_member(walker, index, base->type->count);
         place.address = moved(place.address, index, node->type->size);
     } else {
         place.address = moved(place.address, (Fact){number_of(node->field->offset)}, 1);
@@ -118,7 +131,8 @@ static bool is_setting(const Walker *walker, Fact address, const IrType *type)
 {
     const Region *region = address.region;
     return walker->specimen && region && !region->var && region->space != SPACE_LOCAL &&
-           !walker->params[region->id].may_write && !address.number.sum && type->kind == TYPE_INT;
+           !walker->params[region->id].may_write && !region->is_shared && !address.number.sum &&
+           type->kind == TYPE_INT;
 }
 
 Fact walker_load(const Walker *walker, Fact address, const IrType *type)
@@ -299,6 +313,12 @@ static Fact assign(Walker *walker, const IrNode *node, IrOp op, Fact value, cons
         walker_use(walker, value, node);
         value = combine(walker, op, old, target->type, value, value_type);
     }
+    Region *region = place.address.region;
+    if (region && region->accesses.count && !walker->is_rehearsing && node->kind == IR_ASSIGN)
+        region->accesses.items[region->accesses.count - 1].is_moved |=
+            region->accesses.items[region->accesses.count - 1].node == node->children[1];
+    if (region && region->space == SPACE_GLOBAL)
+        walker_use(walker, value, ir_child(node, 1));
     access.stored = fact_source(value);
     touch(walker, place, target, access);
     store(walker, place, value, target);

@@ -27,6 +27,7 @@ typedef struct {
     Number enters;  // its body
     Number repeats; // the loop, once it has entered
     Flow body;
+    bool tests_with_barrier; // the condition before the body holds one
 } Pass;
 
 static Number walk_test(Walker *walker, const IrNode *condition)
@@ -46,7 +47,9 @@ static void assume_looping(Walker *walker, Number condition, const IrNode *test)
 static Pass walk_pass(Walker *walker, const IrNode *loop)
 {
     const IrNode *condition = ir_child(loop, 0);
+    uint32_t phases = walker->local_phase + walker->global_phase;
     Pass pass = {walk_test(walker, loop->kind == IR_LOOP ? condition : NULL)};
+    pass.tests_with_barrier = walker->local_phase + walker->global_phase != phases;
     if (number_is(pass.enters, 0))
         return pass;
     assume_looping(walker, pass.enters, condition);
@@ -281,12 +284,6 @@ static Flow flow_after(Walker *walker, const Flow *body)
     return (Flow){walker_doubt(walker, true), .returns = true, .result = fact_lost()};
 }
 
-static bool find_call(const IrNode *node, void *found)
-{
-    *(bool *)found |= node->kind == IR_CALL && !(ir_callee(node) && ir_callee(node)->is_library);
-    return true;
-}
-
 // False where the loop may go on after these passes.
 static bool unroll(Walker *walker, const Loop *loop, Flow *body)
 {
@@ -314,9 +311,7 @@ static Flow walk_rehearsed(Walker *walker, const Loop *loop)
     any.body.returns |= body.returns;
 
     // What follows the loop comes after the end of a pass only if the loop is left by its own test.
-    bool calls = false;
-    ir_walk(ir_child(loop->node, 0), find_call, &calls);
-    if (loop->has_barrier && (calls || !number_is(any.body.breaks, 0)))
+    if (loop->has_barrier && (any.tests_with_barrier || !number_is(any.body.breaks, 0)))
         walker_end_phase(walker);
     // A loop that waits for an atomic may order what follows it.
     bool spins = walker->specimen && loop->has_atomic &&

@@ -116,6 +116,16 @@ Flow walk_branches(Walker *walker, Fact test, Span span, const IrNode *const par
     return flow_choose(test, first, second);
 }
 
+// Whether another build may have other code in the statement of a function's body, or just before it.
+static bool may_differ(const Walker *walker, const IrNode *body, uint32_t index)
+{
+    Span span = body->children[index]->span;
+    const IrNode *before = index ? body->children[index - 1] : NULL;
+    span.begin = before ? before->span.begin : body->span.begin;
+    return span.file != body->span.file || span.begin > span.end ||
+           compilation_doubt(walker->compilation, span) == DOUBT_SHAPE;
+}
+
 static Flow walk_block(Walker *walker, const IrNode *block)
 {
     const Guard *outer = walker->guard;
@@ -129,6 +139,9 @@ static Flow walk_block(Walker *walker, const IrNode *block)
         }
         if (!statement || number_is(flow.goes_on, 0))
             continue;
+        if (walker->frame->is_sure_so_far && block == walker->frame->function->body &&
+            may_differ(walker, block, i))
+            walker_lose_track(walker, statement->span);
         Flow next = walk_statement(walker, statement);
         walker_assume(walker, next.goes_on, statement->span);
         flow = flow_then(flow, next);
@@ -223,7 +236,11 @@ static void walk_declaration(Walker *walker, const IrNode *node)
 {
     const IrVar *var = node->var;
     const IrNode *initializer = ir_child(node, 0);
+    if (initializer && initializer->kind == IR_CAST && initializer->is_implicit &&
+        var->type->kind == TYPE_INT)
+        initializer = initializer->children[0];
     Fact fact = initializer ? walk_value(walker, initializer) : fact_lost();
+    walker_narrow(walker, var, node, fact.number);
     if (var->owner != walker->frame->function || var->storage > STORAGE_AUTOMATIC)
         return;
     if (walker_is_in_memory(var)) {
@@ -286,10 +303,10 @@ Flow walk_statement(Walker *walker, const IrNode *node)
     VariableSet deciders = walker->guard ? walker->guard->variables : 0;
     if (node->kind != IR_BLOCK && !(deciders & (ITEM_VARIABLES | variable_bits(VARIABLE_OPAQUE)))) {
         walker->at.statement = node;
-        walker->at.function = walker->frame->function;
+        walker->at.statement_function = walker->frame->function;
     }
     Flow flow = walk_kind(walker, node);
     walker->at.statement = outer.statement;
-    walker->at.function = outer.function;
+    walker->at.statement_function = outer.statement_function;
     return flow;
 }

@@ -35,7 +35,8 @@ typedef struct {
     Fact *vars;
     bool *is_lost; // for each variable: its address was taken
     Jumps *breaks, *continues;
-    int loops; // that are under way
+    bool is_sure_so_far; // some of its body depends on macros that we do not know, but none that was walked
+    int loops;           // that are under way
 } Frame;
 
 typedef struct {
@@ -139,8 +140,12 @@ void walker_access(Walker *walker, Fact pointer, Access access);
 void walker_meet(Walker *walker, Meeting meeting);
 // Code that we do not see may hold a barrier.
 void walker_end_phase(Walker *walker);
+// Code that we do not have may guard all that follows in this function.
+void walker_lose_track(Walker *walker, Span span);
 // The node computes with the value.
 void walker_use(Walker *walker, Fact fact, const IrNode *node);
+// The variable is declared with the value, before any conversion.
+void walker_narrow(Walker *walker, const IrVar *var, const IrNode *declaration, Number value);
 // The memory of a variable that is an array or a struct, or is not private.
 Region *walker_region(Walker *walker, const IrVar *var, Span declaration);
 // Its fact is then its address.

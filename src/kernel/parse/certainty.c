@@ -1,6 +1,8 @@
 // What is wrong with a program under every compiler and every choice of what we do not know.
 #include "kernel/parse/compilation.h"
 
+#include "base/spelling.h"
+
 // Clang is stricter than some drivers, so only errors that none forgives are here.
 static const char *const fatal_errors[] = {
     "use of undeclared identifier",
@@ -166,6 +168,73 @@ const IrError *compilation_certain_error(const Compilation *compilation)
             !has_doubtful_branch(&compilation->outline))
             return &errors[i];
     return NULL;
+}
+
+static bool asks_for_more(const IrError *error)
+{
+    static const char *const openings[] = {"use of undeclared identifier", "unknown type name",
+                                           "type specifier missing",       "variable has incomplete type",
+                                           "incomplete definition",        NULL};
+    return error->is_missing_header || has_any_prefix(error->message, openings);
+}
+
+bool compilation_lacks_something(const Compilation *compilation)
+{
+    for (uint32_t i = 0; compilation->unit && i < compilation->unit->errors.count; i++) {
+        const IrError *error = &compilation->unit->errors.items[i];
+        const Token *token = outline_tokens(&compilation->outline, error->span).begin;
+        if (asks_for_more(error) || (token && token->kind == LEXEME_DIRECTIVE))
+            return true;
+    }
+    return false;
+}
+
+static bool is_another(const Token *token, const void *known)
+{
+    return token != known;
+}
+
+// A name that is used once, and is one letter off a variable of its function.
+static bool is_misspelt(const Compilation *compilation, const IrError *error, const Token *token)
+{
+    const char *name = error_subject(error, "use of undeclared identifier");
+    if (!name || name != token->name || is_in_capitals(name) || strlen(name) < 4 || token[1].mark == '(' ||
+        outline_find(&compilation->outline, name, is_another, token))
+        return false;
+    for (uint32_t f = 0; f < compilation->unit->functions.count; f++) {
+        const IrFunction *function = compilation->unit->functions.items[f];
+        Span body = function->body ? function->body->span : (Span){0};
+        bool is_around =
+            body.file == error->span.file && body.begin <= error->span.begin && error->span.begin < body.end;
+        for (uint32_t i = 0; is_around && i < function->var_count; i++)
+            if (misspelling_distance(name, function->vars[i]->name) == 1)
+                return true;
+    }
+    return false;
+}
+
+// A macro that we lack may hold the missing mark, and so may the gap of a template.
+static bool is_plain_code(const Token *token)
+{
+    return token->name ? token->kind == LEXEME_NAME && !is_in_capitals(token->name)
+                       : !token->mark || !strchr("%$@#\\", token->mark);
+}
+
+const IrError *compilation_own_error(const Compilation *compilation)
+{
+    const IrUnit *unit = compilation->unit;
+    if (!unit || !unit->errors.count || compilation->listing->has_gaps ||
+        outline_find(&compilation->outline, g_intern_static_string("EXTENSION"), names_vendor_extension,
+                     NULL))
+        return NULL;
+    const IrError *error = unit->errors.items;
+    const Token *token = outline_tokens(&compilation->outline, error->span).begin;
+    if (!token || !token->in_function || !is_certain(compilation, error))
+        return NULL;
+    bool lacks_mark = g_str_has_prefix(error->message, "expected ';'") &&
+                      !compilation_lacks_something(compilation) && is_plain_code(token - 1) &&
+                      is_plain_code(token);
+    return lacks_mark || is_misspelt(compilation, error, token) ? error : NULL;
 }
 
 bool compilation_lacks_kernel(const Compilation *compilation, const char *name)

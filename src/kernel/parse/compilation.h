@@ -30,6 +30,10 @@ const Signature *signature_read(Arena *arena, const Compilation *compilation, co
 
 // The first error that every OpenCL compiler gives, or NULL.
 const IrError *compilation_certain_error(const Compilation *compilation);
+// Whether an error may come from a macro, a header or another file that we were not given.
+bool compilation_lacks_something(const Compilation *compilation);
+// Of a fragment: a slip within a function that nothing outside the fragment would explain, or NULL.
+const IrError *compilation_own_error(const Compilation *compilation);
 // Whether no build of the program has a kernel of this interned name.
 bool compilation_lacks_kernel(const Compilation *compilation, const char *name);
 

@@ -75,6 +75,8 @@ static void add_coverage(cJSON *object, const Report *report)
     cJSON_AddNumberToObject(object, "calls_unread", coverage->unread_calls);
     cJSON_AddNumberToObject(object, "arg_sites", coverage->arg_sites);
     cJSON_AddNumberToObject(object, "arg_sites_matched", coverage->arg_sites - coverage->unmatched.count);
+    cJSON_AddNumberToObject(object, "kernels", coverage->kernels);
+    cJSON_AddNumberToObject(object, "kernels_checked", coverage->kernels - coverage->kernels_unchecked.count);
 
     cJSON *gaps = cJSON_AddArrayToObject(object, "gaps");
     for (unsigned k = 0; k < GAP_KIND_COUNT; k++) {

@@ -5,7 +5,7 @@ static const char *source = SOURCE(
     kernel void bare(global float *a, int n) { a[get_global_id(0)] = 0; }
     kernel void by_group(global float *a, int n) { a[get_group_id(0) * get_local_size(0) + get_local_id(0)] = 0; }
     kernel void off_by_one(global float *a, int n) { int i = get_global_id(0); if (i <= n) a[i] = 0; }
-    kernel void neighbour(global float *a, int n) { int i = get_global_id(0); if (i < n) a[i] = a[i + 1]; }
+    kernel void neighbour(global float *a, int n) { int i = get_global_id(0); if (i < n) a[i] = a[i + 1]; } // warning: data-race
     kernel void wide(global float *a, int n) { if (get_global_id(0) < n) vstore4((float4)(0), get_global_id(0), a); }
     kernel void pitched(global float *a, int n)
     {

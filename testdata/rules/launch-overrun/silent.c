@@ -5,7 +5,7 @@ static const char *source = SOURCE(
     bool fits(int i, int n) { return i < n; }
     kernel void bare(global float *a, int n) { a[get_global_id(0)] = 0; }
     kernel void returns(global float *a, int n) { int i = get_global_id(0); if (i >= n) return; a[i] = 0; }
-    kernel void chooses(global float *a, int n) { int i = get_global_id(0); a[i < n ? i : 0] = i < n ? a[i] : 0; }
+    kernel void chooses(global float *a, int n) { int i = get_global_id(0); a[i < n ? i : 0] = 0; }
     kernel void flags(global float *a, int n) { bool inside = get_global_id(0) < n; if (inside) a[get_global_id(0)] = 0; }
     kernel void asks(global float *a, int n) { if (fits(get_global_id(0), n)) a[get_global_id(0)] = 0; }
     kernel void clamps(global float *a, int n) { a[min((int)get_global_id(0), n - 1)] = 0; }
@@ -14,7 +14,7 @@ static const char *source = SOURCE(
     kernel void strides(global float *a, int n) { for (int i = get_global_id(0); i < n; i += get_global_size(0)) a[i] = 0; }
     kernel void breaks(global float *a, int n) { for (int i = get_global_id(0);; i++) { if (i >= n) break; a[i] = 0; } }
     kernel void jumps(global float *a, int n) { int i = get_global_id(0); if (i >= n) goto end; a[i] = 0; end:; }
-    kernel void inner(global float *a, int n) { int i = get_global_id(0); if (i > 0 && i < n - 1) a[i] = a[i - 1] + a[i + 1]; }
+    kernel void inner(global float *a, int n) { int i = get_global_id(0); if (i > 0 && i < n - 1) a[i - 1] = a[i + 1] = 0; }
 );
 
 static cl_kernel prepared(cl_program program, const char *name, cl_mem buffer, int n)

@@ -11,7 +11,7 @@ static const char *source = SOURCE(
         float sum = 0;
         for (int i = 0; i < 16; i++)
             sum += tile[i][x];
-        data[y * 16 + x] = sum;
+        printf("%f", sum);
     }
     kernel void share(global float *data)
     {

@@ -1,0 +1,185 @@
+// Each file is one task, with its own place in the cache.
+#include "cllint/lone_kernels.h"
+
+#include "base/hash.h"
+#include "kernel/hazard/hazard.h"
+#include "kernel/lone.h"
+#include "project/parallel.h"
+
+typedef struct {
+    const char *file;
+    CheckedKernels launched; // in this file
+    Arena arena;
+    Journal *journal;
+    Outcome outcome;
+} Task;
+
+static bool is_named(const Setup *setup, const char *file)
+{
+    for (char **path = setup->arguments->paths; path && *path; path++)
+        if (path_in(NULL, *path) == file)
+            return true;
+    return false;
+}
+
+static uint64_t hash_options(const Setup *setup)
+{
+    uint64_t hash = hash_bytes(0, setup->arguments->local_size, sizeof setup->arguments->local_size);
+    hash = hash_bytes(hash, setup->arguments->global_size, sizeof setup->arguments->global_size);
+    for (char **flag = setup->project.flags; *flag; flag++)
+        hash = hash_text(hash, *flag);
+    return hash;
+}
+
+uint64_t lone_kernels_digest(const Project *project, const Setup *setup)
+{
+    uint64_t digest = hash_options(setup);
+    for (uint32_t i = 0; i < project->kernel_inputs.count; i++) {
+        const char *file = project->kernel_inputs.items[i];
+        digest = hash_number(hash_text(digest, file), is_named(setup, file));
+    }
+    return digest;
+}
+
+static bool is_launched(const Task *task, Span kernel)
+{
+    for (uint32_t i = 0; i < task->launched.count; i++)
+        if (span_equal(task->launched.items[i].span, kernel))
+            return true;
+    return false;
+}
+
+static GBytes *check_file(const LoneCheck *check, Task *task)
+{
+    const Arguments *arguments = check->setup->arguments;
+    Sources *sources = sources_borrow(check->pass->sources);
+    KernelLibrary *library =
+        kernel_library_new(check->pass->project, check->catalogue, task->journal, sources);
+    Checker *checker = checker_new(all_rules, &check->setup->config->settings, sources);
+    bool was_named = is_named(check->setup, task->file);
+    LoneFile lone = {0};
+    if (count_kernels(source_file(sources, task->file)) > task->launched.count ||
+        (was_named && !task->launched.count))
+        lone = lone_file_read(library, task->file, check->setup->project.flags, was_named);
+
+    Launch launch = launch_without_host(arguments->local_size, arguments->global_size);
+    if (lone.error)
+        checker_check_kernel_error(checker, lone.compilation, lone.error);
+    for (uint32_t i = 0; i < lone.kernels.count; i++)
+        if (!is_launched(task, lone.kernels.items[i]->span))
+            checker_check_kernel(checker, library, lone.kernels.items[i], &launch);
+
+    g_autoptr(GList) paths = sources_paths(sources);
+    for (const GList *path = paths; path; path = path->next)
+        if (path->data)
+            journal_observe(task->journal, path->data);
+    g_autoptr(GPtrArray) found = checker_findings(checker);
+    GBytes *bytes = outcome_encode(&(Outcome){{(Diagnostic **)found->pdata, found->len},
+                                              .checked = kernel_library_checked(library),
+                                              .kernels_unchecked = lone.gaps});
+    checker_free(checker);
+    kernel_library_free(library);
+    sources_free(sources);
+    return bytes;
+}
+
+static Journal *journal_of(const LoneCheck *check, const Task *task)
+{
+    uint64_t subject =
+        hash_number(hash_text(hash_options(check->setup), task->file), is_named(check->setup, task->file));
+    uint64_t premises = catalogue_mains_digest(check->catalogue);
+    for (uint32_t i = 0; i < task->launched.count; i++)
+        premises = hash_number(premises, task->launched.items[i].span.begin);
+    return journal_new(check->pass->project, subject, premises);
+}
+
+static void run_task(void *item, void *data)
+{
+    Task *task = item;
+    task->journal = journal_of(data, task);
+    g_autoptr(GBytes) recalled = journal_recall(task->journal);
+    if (outcome_decode(&task->outcome, &task->arena, recalled))
+        return;
+    journal_free(task->journal);
+    task->journal = journal_of(data, task);
+    g_autoptr(GBytes) bytes = check_file(data, task);
+    journal_keep(task->journal, bytes);
+    outcome_decode(&task->outcome, &task->arena, bytes);
+}
+
+// A kernel that is built in several ways counts once, and as checked only if it always was.
+static void add_kernel(Arena *arena, CheckedKernels *all, CheckedKernel kernel)
+{
+    for (uint32_t i = all->count; i-- > 0;) {
+        CheckedKernel *known = &all->items[i];
+        if (span_equal(known->span, kernel.span) && g_str_equal(known->name, kernel.name)) {
+            known->is_partial |= kernel.is_partial;
+            known->is_cut_short |= kernel.is_cut_short;
+            return;
+        }
+    }
+    kernel.name = g_intern_string(kernel.name);
+    LIST_PUSH(arena, all, kernel);
+}
+
+static void add_gap(Arena *arena, Outcome *outcome, Span span, const char *reason)
+{
+    LIST_PUSH(arena, &outcome->kernels_unchecked, (Gap){span, arena_printf(arena, "%s", reason)});
+}
+
+static void merge(const LoneCheck *check, const Task *task, CheckedKernels *all, Outcome *outcome)
+{
+    g_autoptr(GBytes) bytes = outcome_encode(&task->outcome);
+    Outcome own;
+    outcome_decode(&own, check->arena, bytes);
+    for (uint32_t i = 0; i < own.diagnostics.count; i++)
+        checker_adopt(check->checker, own.diagnostics.items[i]);
+    for (uint32_t i = 0; i < own.checked.count; i++)
+        add_kernel(check->arena, all, own.checked.items[i]);
+    for (const Gap *gap = own.kernels_unchecked.items;
+         gap && gap < own.kernels_unchecked.items + own.kernels_unchecked.count; gap++)
+        if (!is_launched(task, gap->span))
+            add_gap(check->arena, outcome, gap->span, gap->reason);
+    journal_adopt(check->journal, task->journal);
+}
+
+static void count_kernels_checked(Arena *arena, CheckedKernels all, Outcome *outcome)
+{
+    outcome->kernels = all.count + outcome->kernels_unchecked.count;
+    for (uint32_t i = 0; i < all.count; i++) {
+        const CheckedKernel *kernel = &all.items[i];
+        if (kernel->is_cut_short || kernel->is_partial)
+            add_gap(arena, outcome, kernel->span,
+                    arena_printf(arena, "kernel '%s' %s; use cldiag --run", kernel->name,
+                                 kernel->is_partial
+                                     ? "has code that does not parse, or that depends on macros "
+                                       "that are not known"
+                                     : "is too long to follow to its end"));
+    }
+}
+
+void check_lone_kernels(const LoneCheck *check, CheckedKernels launched, Outcome *outcome)
+{
+    const Project *project = check->pass->project;
+    uint32_t count = project->kernel_inputs.count;
+    CheckedKernels all = {0};
+    for (uint32_t i = 0; i < launched.count; i++)
+        add_kernel(check->arena, &all, launched.items[i]);
+
+    g_autofree Task *tasks = g_new0(Task, count);
+    g_autofree void **queue = g_new(void *, count);
+    for (uint32_t t = 0; t < count; t++) {
+        tasks[t].file = project->kernel_inputs.items[t];
+        for (uint32_t i = 0; i < all.count; i++)
+            if (all.items[i].span.file == tasks[t].file)
+                LIST_PUSH(&tasks[t].arena, &tasks[t].launched, all.items[i]);
+        queue[t] = &tasks[t];
+    }
+    parallel_for(project->jobs, queue, count, run_task, (void *)check);
+    for (uint32_t t = 0; t < count; t++) {
+        merge(check, &tasks[t], &all, outcome);
+        journal_free(tasks[t].journal);
+        arena_clear(&tasks[t].arena);
+    }
+    count_kernels_checked(check->arena, all, outcome);
+}

@@ -1,0 +1,131 @@
+// Looks for a barrier that one work-item of a group reaches, and another does not.
+#include "kernel/hazard/inspection.h"
+
+static void add_divergence(Inspection *inspection, const Meeting *meeting, const Scene *reaches,
+                           const Scene *misses, const Guard *parting, bool is_of_data)
+{
+    Hazard hazard = {HAZARD_DIVERGENCE,
+                     {meeting->at, meeting->node},
+                     .name = meeting->function,
+                     .cause = listing_origin(inspection->usage->compilation->listing, parting->span),
+                     .is_of_data = is_of_data};
+    for (int d = 0; d < 3; d++) {
+        hazard.first.item[d] = reaches->item[d].low;
+        hazard.second.item[d] = misses->item[d].low;
+    }
+    inspection_add(inspection, hazard);
+}
+
+// The outermost that stops the work-item. A loop's own condition says more than that an earlier pass ended.
+static const Guard *stopping_guard(const Scene *scene, const Guard *guard)
+{
+    const Guard *stops = NULL;
+    for (; guard; guard = guard->outer)
+        if (scene_passes(scene, guard) == TRUTH_NO && (!stops || !guard->pass))
+            stops = guard;
+    return stops;
+}
+
+// Whether some outcomes of the tests let the work-item through, and another outcome of one does not.
+static const Guard *guard_decided_by(Scene scene, const Guard *guard, const Tests *tests, uint32_t test)
+{
+    memcpy(scene.tests, tests->items, sizeof scene.tests);
+    scene.test_count = tests->count;
+    for (uint32_t outcomes = 0; outcomes < 1U << tests->count; outcomes++) {
+        scene.outcomes = outcomes;
+        if (scene_reaches(&scene, guard) != TRUTH_YES)
+            continue;
+        scene.outcomes ^= 1U << test;
+        if (scene_reaches(&scene, guard) == TRUTH_NO)
+            return stopping_guard(&scene, guard);
+    }
+    return NULL;
+}
+
+static void check_data(Inspection *inspection, const Meeting *meeting, const Scene *group)
+{
+    Scene first = scene_first(group), last = first;
+    for (int d = 0; d < 3; d++)
+        last.item[d] = interval_of(group->item[d].high);
+    Tests tests = {0};
+    if (!open_tests(&first, meeting->guard, &tests))
+        return;
+    for (uint32_t i = 0; i < tests.count; i++) {
+        const Variable *test = tests.items[i]->tag;
+        if (test->origin != ORIGIN_OWN_DATA || !sources_differ(&first, test->source, &last, test->source))
+            continue;
+        const Guard *parting = guard_decided_by(first, meeting->guard, &tests, i);
+        if (parting) {
+            add_divergence(inspection, meeting, &first, &last, parting, true);
+            return;
+        }
+    }
+}
+
+// The work-item gets there surely, or for some outcome of tests that its whole group shares.
+static bool arrives(Scene scene, const Guard *guard)
+{
+    Tests tests = {0};
+    if (!open_tests(&scene, guard, &tests))
+        return false;
+    for (; scene.test_count < tests.count; scene.test_count++) {
+        scene.tests[scene.test_count] = tests.items[scene.test_count];
+        if (((const Variable *)tests.items[scene.test_count]->tag)->origin != ORIGIN_SHARED_DATA)
+            return false;
+    }
+    for (; scene.outcomes < 1U << tests.count; scene.outcomes++)
+        if (scene_reaches(&scene, guard) == TRUTH_YES)
+            return true;
+    return false;
+}
+
+// `group` has one pass of each loop.
+static void check_group(Inspection *inspection, const Meeting *meeting, const Scene *group)
+{
+    if (scene_reaches(group, meeting->guard) != TRUTH_UNKNOWN)
+        return;
+    Scene item = scene_first(group), reaches = {0}, misses = {0};
+    do {
+        inspection->steps_left--;
+        Truth truth = scene_reaches(&item, meeting->guard);
+        if (truth == TRUTH_NO && !misses.launch)
+            misses = item;
+        else if (truth != TRUTH_NO && !reaches.launch)
+            reaches = item;
+    } while (!(reaches.launch && misses.launch) && scene_next(&item, group));
+    if (reaches.launch && misses.launch && arrives(reaches, meeting->guard))
+        add_divergence(inspection, meeting, &reaches, &misses, stopping_guard(&misses, meeting->guard),
+                       false);
+    else
+        check_data(inspection, meeting, group);
+}
+
+static void check_passes(Inspection *inspection, const Meeting *meeting, const int64_t group[3])
+{
+    Scene first = scene_of_group(inspection->launch, group, NULL), last = first;
+    scene_trim_passes(&last, meeting->guard);
+    for (int depth = 0; depth < MAX_LOOP_DEPTH; depth++) {
+        first.pass[depth] = interval_of(0);
+        last.pass[depth] = interval_of(last.pass[depth].high == INT32_MAX ? 0 : last.pass[depth].high);
+    }
+    check_group(inspection, meeting, &first);
+    if (memcmp(first.pass, last.pass, sizeof first.pass) != 0)
+        check_group(inspection, meeting, &last);
+}
+
+// The first group and the last are those that a test of the data's edge divides.
+void find_divergence(Inspection *inspection)
+{
+    int64_t first[3] = {0}, last[3];
+    for (int d = 0; d < 3; d++)
+        last[d] = group_count(inspection->launch, d) - 1;
+    for (uint32_t i = 0; i < inspection->usage->meetings.count && inspection->steps_left > 0; i++) {
+        const Meeting *meeting = &inspection->usage->meetings.items[i];
+        if (!meeting->guard ||
+            !(meeting->guard->variables & (ITEM_VARIABLES | variable_bits(VARIABLE_OPAQUE))))
+            continue;
+        check_passes(inspection, meeting, first);
+        if (last[0] || last[1] || last[2])
+            check_passes(inspection, meeting, last);
+    }
+}

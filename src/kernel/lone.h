@@ -1,0 +1,19 @@
+// A kernel file that is read with no host.
+#pragma once
+
+#include "kernel/library.h"
+#include "kernel/parse/compilation.h"
+#include "report/coverage.h"
+
+typedef struct {
+    const Compilation *compilation;
+    const IrError *error;            // that no option, and no other file, would explain; or NULL
+    LIST(const Signature *) kernels; // those that have a usage
+    Gaps gaps;                       // the others, or the whole file
+} LoneFile;
+
+// `flags` are a compiler's. A file that the user names is taken to need no other options, if it compiles
+// without. The result lasts as long as the library.
+LoneFile lone_file_read(KernelLibrary *library, const char *file, char *const *flags, bool is_named);
+// How many kernels a text seems to define.
+uint32_t count_kernels(Slice text);
