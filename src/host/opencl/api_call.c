@@ -18,7 +18,9 @@ enum { UNMATCHED_SALT = 2 };
 
 static void name_after_variable(Machine *m, Value value, Value out)
 {
-    if (out.kind == VALUE_POINTER && out.block->var && is_scalar(out.block->var->type))
+    // An event may also go by the name of the array or the wrapper that it is in.
+    const IrVar *var = out.kind == VALUE_POINTER ? out.block->var : NULL;
+    if (var && (is_scalar(var->type) || (value.kind == VALUE_HANDLE && value.object->kind == HANDLE_EVENT)))
         name_value(m, value, out.block->name);
 }
 
