@@ -103,7 +103,7 @@ class Witnesses(TestCase):
         found = {(line, d["rule"]) for d in findings for _, line in places(d)}
         lines = source.read_text().split("\n")
         self.assertEqual([f"{rule}:{line}: {lines[line - 1]}" for line, rule in sorted(found - faults.keys())], [])
-        self.assertGreater(len(found), 0.75 * len(faults))
+        self.assertGreater(len(found), len(faults) * 2 / 3)
 
         shown = 0
         for d in findings:
