@@ -5,7 +5,7 @@ import random
 import re
 import unittest
 
-from support import TESTDATA, TestCase, lint, run
+from support import TESTDATA, TestCase, lint, places, run
 
 SEED = int(os.environ.get("SEED", 1))
 PLACES = ["a", "b", "c", "s.x", "s.y", "s.row[0]", "s.row[2]", "t[0]", "t[1]", "t[3]", "*p", "shared"]
@@ -140,7 +140,8 @@ class Soundness(TestCase):
         for line in run(self.compile(source, "-DRUN")).stdout.splitlines():
             seen.setdefault(int(line.split()[0]), set()).add(int(line.split()[1]))
 
-        claims = lint("--select", "arg-index", "-I", TESTDATA / "include", source)["diagnostics"]
+        findings = lint("--select", "arg-index", "-I", TESTDATA / "include", source)["diagnostics"]
+        claims = [{**finding, "line": line} for finding in findings for _, line in places(finding)]
         self.assertGreater(len(claims), len(names) * len(PLACES) // 4)
         lines = source.read_text().splitlines()
         for claim in claims:
