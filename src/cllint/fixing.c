@@ -128,6 +128,9 @@ static bool persists(const Fixer *fixer, const Diagnostic *d, const Batch *batch
         if (later->rule == d->rule && later->span.file == d->span.file &&
             copies_again(fix_of(fixer, later), fix_of(fixer, d)))
             return true;
+        // The fix has suited a helper to some of its callers only.
+        if (later->rule == d->rule && lies_at(later->origin, place))
+            return true;
         if (later->rule == d->rule && lies_at(later->span, place) && g_str_equal(later->message, d->message))
             return fix_of(fixer, later) && lies_at(fix_of(fixer, later)->edits.items[0].span, edited);
     }

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/span.h"
-#include "sanitizer/fault.h"
+#include "trace/fault.h"
 
 typedef struct KernelFault {
     const Fault *seen;

@@ -4,7 +4,7 @@
 #include "report/coverage.h"
 #include "report/run.h"
 #include "rules/checker.h"
-#include "sanitizer/fault.h"
+#include "trace/fault.h"
 
 typedef struct {
     Checker *checker;

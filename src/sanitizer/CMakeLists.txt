@@ -10,7 +10,7 @@ if(CLLINT_BUILD_CLDIAG)
   target_link_libraries(sanitizer_service PUBLIC sanitizer_runtime report)
 
   # A cached plan holds for the rewriter that made it.
-  file(GLOB parts CONFIGURE_DEPENDS rewriter/*.[ch] rewriter/checks/*.cl checks.h plan.h)
+  file(GLOB parts CONFIGURE_DEPENDS rewriter/*.[ch] rewriter/checks/*.cl ../trace/checks.h plan.h)
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${parts})
   set(digest "")
   foreach(part IN LISTS parts)

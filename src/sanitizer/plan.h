@@ -2,7 +2,7 @@
 // is one block of bytes: this header, the kernels, the objects, the sites, and then the texts.
 #pragma once
 
-#include "sanitizer/checks.h"
+#include "trace/checks.h"
 
 #include <stdbool.h>
 #include <stddef.h>

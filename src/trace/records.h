@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/source.h"
-#include "sanitizer/fault.h"
+#include "trace/fault.h"
 #include "trace/format.h"
 
 #include <glib.h>

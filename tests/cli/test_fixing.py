@@ -95,20 +95,17 @@ void both(cl_context context)
 
     def test_fixes_that_undo_each_other_are_dropped(self):
         source = """#include <CL/cl.h>
-template <typename T> void use(cl_context context, const char *source)
+static void use(cl_context context, const char *source)
 {
     cl_program program = clCreateProgramWithSource(context, 1, &source, NULL, NULL);
     clBuildProgram(program, 0, NULL, "", NULL, NULL);
     clReleaseKernel(clCreateKernel(program, "blur_x", NULL));
 }
-void both(cl_context context)
-{
-    use<int>(context, "kernel void blur_x(void) {}");
-    use<long>(context, "kernel void blur_y(void) {}");
-}
 """
-        path = self.write("a.cpp", source)
-        result = self.cllint("a.cpp", "--fix", "--unsafe-fixes", "--select", "kernel-name", status=1)
+        path = self.write("use.h", source)
+        for name in "xy":
+            self.write(f"{name}.cpp", f'#include "use.h"\nint main() {{ use(NULL, "kernel void blur_{name}(void) {{}}"); }}\n')
+        result = self.cllint(".", "--fix", "--unsafe-fixes", "--select", "kernel-name", status=1)
         self.assertIn("another fix would undo it", result.stderr)
         self.assertEqual(path.read_text(), source)
 

@@ -136,7 +136,8 @@ class ForPrograms(TestCase):
     def test_gcc(self):
         self.write("a.c", program(WIDE, SECOND_ERROR, ADVICE))
         self.assertRegex(self.cllint("--format", "gcc", "a.c").stdout,
-                         rf"^a.c:6:{COLUMN + 4}: error: .+ \[arg-size\]\na.c:7:41: error: .+\na.c:8:5: note: .+\n$")
+                         rf"^a.c:6:{COLUMN + 4}: error: .+ \[arg-size\]\na.c:15:48: note: the parameter is declared here\n"
+                         r"a.c:7:41: error: .+\na.c:15:55: note: .+\na.c:8:5: note: .+\]\n$")
 
 
 if __name__ == "__main__":

@@ -1,7 +1,7 @@
 #include "cldiag/run/sanitize.h"
 
-#include "sanitizer/checks.h"
 #include "sanitizer/service/service.h"
+#include "trace/checks.h"
 
 static const GDebugKey check_names[] = {
     {"memory", CHECK_MEMORY},

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "base/arena.h"
-#include "sanitizer/checks.h"
+#include "trace/checks.h"
 
 #include <clang-c/Index.h>
 #include <stdbool.h>

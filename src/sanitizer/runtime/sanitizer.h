@@ -4,7 +4,7 @@
 // which is launched in its place.
 #pragma once
 
-#include "sanitizer/fault.h"
+#include "trace/fault.h"
 
 #include <CL/cl_icd.h>
 

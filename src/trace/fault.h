@@ -1,7 +1,7 @@
 // What the sanitizer tells of a run: the faults that kernels made, and how far each kernel was checked.
 #pragma once
 
-#include "sanitizer/checks.h"
+#include "trace/checks.h"
 
 #include <stdint.h>
 
