@@ -18,7 +18,7 @@ typedef struct {
     Arena arena;
     Reach *reach;
     uint64_t premises;
-    Journal *journal;
+    DependencyLog *dependencies;
     Outcome outcome;
 } Task;
 
@@ -28,7 +28,7 @@ typedef struct {
     const Analysis *analysis;
     Catalogue *catalogue;
     // What the tasks so far come to.
-    Journal *journal;
+    DependencyLog *dependencies;
     Checker *checker;
     Reach *reach;
     GHashTable *done; // the tasks of earlier configurations, by their premises
@@ -55,17 +55,19 @@ static const char *first_file(const Part *part)
 }
 
 // The common parts of two projects are told apart by their first files.
-static Journal *journal_of(const Evaluation *evaluation, const Task *task)
+static DependencyLog *dependency_log_of(const Evaluation *evaluation, const Task *task)
 {
     uint64_t subject = hash_text(hash_settings(evaluation->settings), first_file(task->part));
-    return journal_new(evaluation->pass->project, hash_text(subject, task->part->name), task->premises);
+    return dependency_log_new(evaluation->pass->project, hash_text(subject, task->part->name),
+                              task->premises);
 }
 
 static GBytes *evaluate_part(const Evaluation *evaluation, Task *task)
 {
     const Pass *pass = evaluation->pass;
     Sources *sources = sources_borrow(pass->sources);
-    KernelLibrary *kernels = kernel_library_new(pass->project, evaluation->catalogue, task->journal, sources);
+    KernelLibrary *kernels =
+        kernel_library_new(pass->project, evaluation->catalogue, task->dependencies, sources);
     Checker *checker = checker_new(all_rules, evaluation->settings, sources);
     Evidence *evidence = evidence_new();
     for (uint32_t i = 0; i < task->part->functions.count; i++)
@@ -76,7 +78,7 @@ static GBytes *evaluate_part(const Evaluation *evaluation, Task *task)
     g_autoptr(GList) paths = sources_paths(sources);
     for (const GList *path = paths; path; path = path->next)
         if (path->data)
-            journal_observe(task->journal, path->data);
+            dependency_log_observe(task->dependencies, path->data);
     g_autoptr(GPtrArray) found = checker_findings(checker);
     Outcome outcome = {{(Diagnostic **)found->pdata, found->len},
                        kernel_library_checked(kernels),
@@ -94,12 +96,12 @@ static GBytes *evaluate_part(const Evaluation *evaluation, Task *task)
 
 static bool recall_part(const Evaluation *evaluation, Task *task)
 {
-    g_autoptr(Journal) journal = journal_of(evaluation, task);
-    g_autoptr(GBytes) bytes = journal_recall(journal);
+    g_autoptr(DependencyLog) dependencies = dependency_log_of(evaluation, task);
+    g_autoptr(GBytes) bytes = dependency_log_recall(dependencies);
     if (!outcome_decode(&task->outcome, &task->arena, bytes) ||
         task->outcome.sought_digest != digest_sought(evaluation->catalogue, task->outcome.sought))
         return false;
-    task->journal = g_steal_pointer(&journal);
+    task->dependencies = g_steal_pointer(&dependencies);
     return true;
 }
 
@@ -116,9 +118,9 @@ static void run_task(void *item, void *data)
     if (project_is_slow(evaluation->pass->project))
         progress_show("Checking %u of %u: %s", number, evaluation->analysis->parts.count,
                       path_name(first_file(task->part)));
-    task->journal = journal_of(evaluation, task);
+    task->dependencies = dependency_log_of(evaluation, task);
     g_autoptr(GBytes) bytes = evaluate_part(evaluation, task);
-    journal_keep(task->journal, bytes);
+    dependency_log_keep(task->dependencies, bytes);
     outcome_decode(&task->outcome, &task->arena, bytes);
 }
 
@@ -128,8 +130,8 @@ static void merge(const Evaluation *evaluation, const Task *task)
         checker_adopt(evaluation->checker, task->outcome.diagnostics.items[i]);
     for (uint32_t i = 0; i < task->outcome.reached.count; i++)
         reach_add(evaluation->reach, task->outcome.reached.items[i]);
-    if (task->journal)
-        journal_adopt(evaluation->journal, task->journal);
+    if (task->dependencies)
+        dependency_log_adopt(evaluation->dependencies, task->dependencies);
 }
 
 // So that no thread is left alone with a large one at the end.
@@ -160,7 +162,7 @@ static void run_common_task(Evaluation *evaluation, Task *task)
 
 static void task_clear(Task *task)
 {
-    g_clear_pointer(&task->journal, journal_free);
+    g_clear_pointer(&task->dependencies, dependency_log_free);
     reach_free(task->reach);
     arena_clear(&task->arena);
 }
@@ -168,7 +170,7 @@ static void task_clear(Task *task)
 // What the configurations so far come to. It holds on to all that their findings point into.
 typedef struct {
     Arena arena;
-    Journal *journal;
+    DependencyLog *dependencies;
     Checker *checker;
     Reach *reach;
     GPtrArray *functions, *analyses, *tasks;
@@ -206,9 +208,14 @@ static void evaluate_configuration(Total *total, Pass pass, Project *project, co
     pass.project = project;
     Analysis *analysis = analysis_new(project);
     g_autoptr(Catalogue) catalogue = catalogue_new(project);
-    Evaluation evaluation = {&pass,       settings,       analysis,
-                             catalogue,   total->journal, checker_new(all_rules, settings, NULL),
-                             reach_new(), total->done};
+    Evaluation evaluation = {&pass,
+                             settings,
+                             analysis,
+                             catalogue,
+                             total->dependencies,
+                             checker_new(all_rules, settings, NULL),
+                             reach_new(),
+                             total->done};
     uint32_t count = analysis->parts.count;
     Task *tasks = ARENA_ARRAY(&total->arena, Task, count);
     for (uint32_t i = 0; i < count; i++)
@@ -216,7 +223,7 @@ static void evaluate_configuration(Total *total, Pass pass, Project *project, co
                           .premises = analysis->parts.items[i].digest};
     run_tasks(&evaluation, tasks, count - 1);
     run_common_task(&evaluation, &tasks[count - 1]);
-    catalogue_observe(catalogue, total->journal);
+    catalogue_observe(catalogue, total->dependencies);
 
     add_findings(total, project, evaluation.checker);
     ReachedList reached = reach_list(evaluation.reach, &total->arena);
@@ -241,18 +248,19 @@ static void add_lone_kernels(Total *total, const Pass *pass, const Setup *setup,
             LIST_PUSH(&total->arena, &launched, checked.items[i]);
     }
     g_autoptr(Catalogue) catalogue = catalogue_new(pass->project);
-    check_lone_kernels(&(LoneCheck){pass, setup, catalogue, total->journal, total->checker, &total->arena},
-                       launched, outcome);
+    check_lone_kernels(
+        &(LoneCheck){pass, setup, catalogue, total->dependencies, total->checker, &total->arena}, launched,
+        outcome);
 }
 
-static GBytes *evaluate_project(const Pass *pass, const Setup *setup, Journal *journal)
+static GBytes *evaluate_project(const Pass *pass, const Setup *setup, DependencyLog *dependencies)
 {
     const RuleSettings *settings = &setup->config->settings;
     g_autoptr(GPtrArray) functions = g_ptr_array_new();
     g_autoptr(GPtrArray) analyses = g_ptr_array_new_with_free_func((GDestroyNotify)analysis_free);
     g_autoptr(GHashTable) done = g_hash_table_new(g_int64_hash, g_int64_equal);
     Total total = {{0},
-                   journal,
+                   dependencies,
                    checker_new(all_rules, settings, NULL),
                    reach_new(),
                    functions,
@@ -283,7 +291,7 @@ static GBytes *evaluate_project(const Pass *pass, const Setup *setup, Journal *j
     return bytes;
 }
 
-static Journal *journal_of_project(const Project *project, const Setup *setup)
+static DependencyLog *dependency_log_of_project(const Project *project, const Setup *setup)
 {
     uint64_t subject =
         hash_number(hash_settings(&setup->config->settings), lone_kernels_digest(project, setup));
@@ -292,17 +300,17 @@ static Journal *journal_of_project(const Project *project, const Setup *setup)
         subject = hash_text(subject, project->units.items[i]->file);
     for (uint32_t i = 0; i < project->parses.count; i++)
         premises = hash_number(premises, project->parses.items[i]->identity);
-    return journal_new(project, hash_number(subject, project->units.count), premises);
+    return dependency_log_new(project, hash_number(subject, project->units.count), premises);
 }
 
 void find_in_source(Pass *pass, const Setup *setup)
 {
-    g_autoptr(Journal) journal = journal_of_project(pass->project, setup);
-    g_autoptr(GBytes) recalled = journal_recall(journal);
+    g_autoptr(DependencyLog) dependencies = dependency_log_of_project(pass->project, setup);
+    g_autoptr(GBytes) recalled = dependency_log_recall(dependencies);
     Outcome outcome;
     if (!outcome_decode(&outcome, &pass->arena, recalled)) {
-        g_autoptr(GBytes) fresh = evaluate_project(pass, setup, journal);
-        journal_keep(journal, fresh);
+        g_autoptr(GBytes) fresh = evaluate_project(pass, setup, dependencies);
+        dependency_log_keep(dependencies, fresh);
         outcome_decode(&outcome, &pass->arena, fresh);
     }
     pass->coverage.arg_sites = outcome.arg_sites;

@@ -10,7 +10,7 @@ typedef struct {
     const char *file;
     CheckedKernels launched; // in this file
     Arena arena;
-    Journal *journal;
+    DependencyLog *dependencies;
     Outcome outcome;
 } Task;
 
@@ -54,7 +54,7 @@ static GBytes *check_file(const LoneCheck *check, Task *task)
     const Arguments *arguments = check->setup->arguments;
     Sources *sources = sources_borrow(check->pass->sources);
     KernelLibrary *library =
-        kernel_library_new(check->pass->project, check->catalogue, task->journal, sources);
+        kernel_library_new(check->pass->project, check->catalogue, task->dependencies, sources);
     Checker *checker = checker_new(all_rules, &check->setup->config->settings, sources);
     bool was_named = is_named(check->setup, task->file);
     LoneFile lone = {0};
@@ -72,7 +72,7 @@ static GBytes *check_file(const LoneCheck *check, Task *task)
     g_autoptr(GList) paths = sources_paths(sources);
     for (const GList *path = paths; path; path = path->next)
         if (path->data)
-            journal_observe(task->journal, path->data);
+            dependency_log_observe(task->dependencies, path->data);
     g_autoptr(GPtrArray) found = checker_findings(checker);
     GBytes *bytes = outcome_encode(&(Outcome){{(Diagnostic **)found->pdata, found->len},
                                               .checked = kernel_library_checked(library),
@@ -83,27 +83,27 @@ static GBytes *check_file(const LoneCheck *check, Task *task)
     return bytes;
 }
 
-static Journal *journal_of(const LoneCheck *check, const Task *task)
+static DependencyLog *dependency_log_of(const LoneCheck *check, const Task *task)
 {
     uint64_t subject =
         hash_number(hash_text(hash_options(check->setup), task->file), is_named(check->setup, task->file));
     uint64_t premises = catalogue_mains_digest(check->catalogue);
     for (uint32_t i = 0; i < task->launched.count; i++)
         premises = hash_number(premises, task->launched.items[i].span.begin);
-    return journal_new(check->pass->project, subject, premises);
+    return dependency_log_new(check->pass->project, subject, premises);
 }
 
 static void run_task(void *item, void *data)
 {
     Task *task = item;
-    task->journal = journal_of(data, task);
-    g_autoptr(GBytes) recalled = journal_recall(task->journal);
+    task->dependencies = dependency_log_of(data, task);
+    g_autoptr(GBytes) recalled = dependency_log_recall(task->dependencies);
     if (outcome_decode(&task->outcome, &task->arena, recalled))
         return;
-    journal_free(task->journal);
-    task->journal = journal_of(data, task);
+    dependency_log_free(task->dependencies);
+    task->dependencies = dependency_log_of(data, task);
     g_autoptr(GBytes) bytes = check_file(data, task);
-    journal_keep(task->journal, bytes);
+    dependency_log_keep(task->dependencies, bytes);
     outcome_decode(&task->outcome, &task->arena, bytes);
 }
 
@@ -140,7 +140,7 @@ static void merge(const LoneCheck *check, const Task *task, CheckedKernels *all,
          gap && gap < own.kernels_unchecked.items + own.kernels_unchecked.count; gap++)
         if (!is_launched(task, gap->span))
             add_gap(check->arena, outcome, gap->span, gap->reason);
-    journal_adopt(check->journal, task->journal);
+    dependency_log_adopt(check->dependencies, task->dependencies);
 }
 
 static void count_kernels_checked(Arena *arena, CheckedKernels all, Outcome *outcome)
@@ -178,7 +178,7 @@ void check_lone_kernels(const LoneCheck *check, CheckedKernels launched, Outcome
     parallel_for(project->jobs, queue, count, run_task, (void *)check);
     for (uint32_t t = 0; t < count; t++) {
         merge(check, &tasks[t], &all, outcome);
-        journal_free(tasks[t].journal);
+        dependency_log_free(tasks[t].dependencies);
         arena_clear(&tasks[t].arena);
     }
     count_kernels_checked(check->arena, all, outcome);

@@ -8,9 +8,9 @@ typedef struct {
     const Pass *pass;
     const Setup *setup;
     Catalogue *catalogue;
-    Journal *journal; // of the whole project
-    Checker *checker; // takes the findings
-    Arena *arena;     // must outlive that
+    DependencyLog *dependencies; // of the whole project
+    Checker *checker;            // takes the findings
+    Arena *arena;                // must outlive that
 } LoneCheck;
 
 // Changes with all that the command line and the choice of files say about these kernels.

@@ -76,7 +76,7 @@ static bool replay_file(Pass *pass, KernelLibrary *kernels, const Arguments *arg
 static void find_in_trace(Pass *pass, const RuleSettings *settings, const Arguments *arguments)
 {
     g_autoptr(Catalogue) catalogue = catalogue_new(pass->project);
-    g_autoptr(Journal) never_kept = journal_new(pass->project, 0, 0);
+    g_autoptr(DependencyLog) never_kept = dependency_log_new(pass->project, 0, 0);
     KernelLibrary *kernels = kernel_library_new(pass->project, catalogue, never_kept, pass->sources);
     pass->checker = checker_new(all_rules, settings, pass->sources);
     if (replay_file(pass, kernels, arguments))

@@ -9,7 +9,7 @@ static void read_group_size(IrFunction *function, const char *declaration)
     const char *attribute = strstr(declaration, "reqd_work_group_size(");
     if (!attribute)
         return;
-    Text text = {strchr(attribute, '(') + 1, strchr(attribute, '\0')};
+    CodeText text = {strchr(attribute, '(') + 1, strchr(attribute, '\0')};
     uint32_t sizes[3];
     for (size_t i = 0; i < G_N_ELEMENTS(sizes); i++) {
         sizes[i] = arithmetic_value(&text);
@@ -21,7 +21,7 @@ static void read_group_size(IrFunction *function, const char *declaration)
 
 static bool has_word(const char *declaration, const char *const *words)
 {
-    Text text = {declaration, declaration + strlen(declaration)};
+    CodeText text = {declaration, declaration + strlen(declaration)};
     for (Slice token; (token = text_token(&text)).length;)
         if (slice_among(token, words))
             return true;

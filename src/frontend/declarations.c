@@ -85,7 +85,7 @@ static CXCursor initializer_of(CXCursor variable)
 // The compiler drops an initializer that it cannot read, and the variable then seems to begin as 0.
 static bool has_lost_initializer(Lowering *l, const IrVar *var)
 {
-    Text text = text_from(l, (Span){var->span.file, var->span.end});
+    CodeText text = text_from(l, (Span){var->span.file, var->span.end});
     while (text_accept(&text, "["))
         text_close_group(&text);
     return ir_element(var->type)->is_const || text_accept(&text, "=") ||

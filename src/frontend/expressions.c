@@ -234,7 +234,7 @@ static IrNode *lower_unexposed(Lowering *l, CXCursor cursor)
 
 static IrNode *lower_new(Lowering *l, CXCursor cursor)
 {
-    Text text = spelled_text(l, cursor);
+    CodeText text = spelled_text(l, cursor);
     text_accept_scope(&text);
     text_token(&text);
     Cursors operands = operands_of(l, cursor);

@@ -85,9 +85,9 @@ Span span_of(Lowering *l, CXCursor cursor);
 Span name_span_of(Lowering *l, CXCursor cursor, const char *name);
 // Where the token at `location` is written, even if that is a macro's definition.
 Span spelled_at(Lowering *l, CXSourceLocation location);
-Text text_in(Lowering *l, Span span);
-Text text_from(Lowering *l, Span span);          // to the end of the file
-Text spelled_text(Lowering *l, CXCursor cursor); // likewise, from where its first token is written
+CodeText text_in(Lowering *l, Span span);
+CodeText text_from(Lowering *l, Span span);          // to the end of the file
+CodeText spelled_text(Lowering *l, CXCursor cursor); // likewise, from where its first token is written
 // Makes editable those children that are the whole of a macro's use.
 void settle_spans(IrNode *parent);
 

@@ -74,7 +74,7 @@ static Span type_span_of(Lowering *l, CXCursor field, Span name)
 {
     Span span = span_of(l, field);
     span.end = name.begin;
-    Text text = text_in(l, span);
+    CodeText text = text_in(l, span);
     const char *start = text.at, *end = start, *before_last = start;
     Slice token;
     while (slice_is_word(token = text_token(&text))) {

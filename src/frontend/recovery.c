@@ -133,7 +133,7 @@ static const IrVar *var_named(Lowering *l, const char *name)
 static IrNode *with_mentions_in_text(Mentions mentions, Span span)
 {
     Lowering *l = mentions.l;
-    Text text = text_in(l, span);
+    CodeText text = text_in(l, span);
     for (Slice token; (token = text_token(&text)).length;) {
         if (!slice_is_word(token))
             continue;
@@ -185,7 +185,7 @@ IrNode *lower_unknown(Lowering *l, CXCursor cursor)
     return with_children(l, node, nodes.items, nodes.count);
 }
 
-static IrNode *rejected_arithmetic(Lowering *l, CXCursor cursor, Cursors operands, Text between)
+static IrNode *rejected_arithmetic(Lowering *l, CXCursor cursor, Cursors operands, CodeText between)
 {
     IrOp op = text_accept(&between, "+") ? OP_ADD : text_accept(&between, "-") ? OP_SUB : OP_NONE;
     bool assigns = text_accept(&between, "=");
@@ -215,7 +215,7 @@ IrNode *lower_rejected(Lowering *l, CXCursor cursor, Cursors operands)
     if (first.begin != span.begin)
         return lower_unknown(l, cursor);
     Span rest = {span.file, first.end, operands.count > 1 ? span_of(l, operands.items[1]).begin : span.end};
-    Text between = text_in(l, rest);
+    CodeText between = text_in(l, rest);
     IrNode *node = operands.count == 2 ? rejected_arithmetic(l, cursor, operands, between) : NULL;
     if (node)
         return node;
@@ -229,13 +229,13 @@ IrNode *lower_rejected(Lowering *l, CXCursor cursor, Cursors operands)
 }
 
 // Passes the use of a macro that stands for nothing.
-static bool skip_empty_macro(Lowering *l, Slice name, Text *text)
+static bool skip_empty_macro(Lowering *l, Slice name, CodeText *text)
 {
     const char *definition = g_hash_table_lookup(l->macros, slice_name(name));
     bool has_parameters = definition && definition[0] == '(';
     if (has_parameters)
         definition = strchr(definition, ')') ? strchr(definition, ')') + 1 : NULL;
-    if (!definition || text_peek((Text){definition, strchr(definition, '\0')}).length)
+    if (!definition || text_peek((CodeText){definition, strchr(definition, '\0')}).length)
         return false;
     if (has_parameters && text_accept(text, "("))
         text_close_group(text);
@@ -246,7 +246,7 @@ static bool skip_empty_macro(Lowering *l, Slice name, Text *text)
 static bool was_dropped(Lowering *l, Span gap)
 {
     bool has_word = false;
-    Text text = text_in(l, gap);
+    CodeText text = text_in(l, gap);
     for (Slice token; (token = text_token(&text)).length;) {
         if (slice_is(token, "#")) // it may have been left out on purpose
             return has_error_in(l, gap);
@@ -259,7 +259,7 @@ void recover_gap(Lowering *l, Span gap, Nodes *statements)
 {
     if (!was_dropped(l, gap))
         return;
-    Text text = text_in(l, gap);
+    CodeText text = text_in(l, gap);
     while (text_accept(&text, ";"))
         continue;
     text_skip_space(&text);

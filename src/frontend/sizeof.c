@@ -10,14 +10,14 @@ typedef struct {
     bool is_unsigned, is_odd;
 } TypeText;
 
-static void read_type(Lowering *l, Text *text, TypeText *type, unsigned depth)
+static void read_type(Lowering *l, CodeText *text, TypeText *type, unsigned depth)
 {
     static const char *const keywords[] = {"char",   "short", "int",  "long", "float",
                                            "double", "void",  "bool", NULL};
     for (Slice token; (token = text_token(text)).length && !slice_is(token, ")");) {
         const char *value = slice_is_word(token) ? g_hash_table_lookup(l->macros, slice_name(token)) : NULL;
         if (value && depth < MAX_MACRO_DEPTH)
-            read_type(l, &(Text){value, value + strlen(value)}, type, depth + 1);
+            read_type(l, &(CodeText){value, value + strlen(value)}, type, depth + 1);
         else if (slice_among(token, keywords) && !(type->keywords->len && slice_is(token, "int")))
             g_string_append_printf(type->keywords, "%s%.*s", type->keywords->len ? " " : "",
                                    (int)token.length, token.text);
@@ -73,7 +73,7 @@ static const IrType *named_parameter(Lowering *l, const char *name)
 }
 
 // `text` follows the opening parenthesis.
-static const IrType *written_type(Lowering *l, Cursors children, Text text, uint64_t size)
+static const IrType *written_type(Lowering *l, Cursors children, CodeText text, uint64_t size)
 {
     g_autoptr(GString) keywords = g_string_new(NULL);
     TypeText written = {keywords};
@@ -105,7 +105,7 @@ IrNode *lower_sizeof(Lowering *l, CXCursor cursor)
 {
     int64_t value = 0;
     bool is_constant = evaluate_integer(cursor, &value);
-    Text text = spelled_text(l, cursor);
+    CodeText text = spelled_text(l, cursor);
     if (!text_accept(&text, "sizeof")) { // alignof, vec_step or noexcept
         IrNode *node = node_at(l, is_constant ? IR_INT : IR_UNKNOWN, cursor);
         node->integer = value;

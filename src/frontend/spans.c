@@ -28,7 +28,7 @@ Span span_at(Lowering *l, CXSourceLocation location)
     return handle ? (Span){file_of(l, handle)->path, offset, offset} : (Span){0};
 }
 
-Text text_in(Lowering *l, Span span)
+CodeText text_in(Lowering *l, Span span)
 {
     static const char nothing[] = "";
     File *file = span.file ? g_hash_table_lookup(l->paths, span.file) : NULL;
@@ -37,11 +37,12 @@ Text text_in(Lowering *l, Span span)
     if (file && !file->content.text)
         file->content.text = clang_getFileContents(l->tu, file->handle, &file->content.length);
     if (!file || !file->content.text || span.begin > MIN(span.end, file->content.length))
-        return (Text){nothing, nothing};
-    return (Text){file->content.text + span.begin, file->content.text + MIN(span.end, file->content.length)};
+        return (CodeText){nothing, nothing};
+    return (CodeText){file->content.text + span.begin,
+                      file->content.text + MIN(span.end, file->content.length)};
 }
 
-Text text_from(Lowering *l, Span span)
+CodeText text_from(Lowering *l, Span span)
 {
     span.end = UINT32_MAX;
     return text_in(l, span);
@@ -66,14 +67,14 @@ Span spelled_at(Lowering *l, CXSourceLocation location)
     return span;
 }
 
-Text spelled_text(Lowering *l, CXCursor cursor)
+CodeText spelled_text(Lowering *l, CXCursor cursor)
 {
     return text_from(l, spelled_at(l, clang_getRangeStart(clang_getCursorExtent(cursor))));
 }
 
 static uint32_t end_of_macro_use(Lowering *l, Span name)
 {
-    Text text = text_from(l, name);
+    CodeText text = text_from(l, name);
     const char *start = text.at;
     text_token(&text);
     if (text_accept(&text, "("))
@@ -82,7 +83,7 @@ static uint32_t end_of_macro_use(Lowering *l, Span name)
 }
 
 // False for text that runs out of a macro's parentheses, or from one of its arguments to the next.
-static bool is_one_piece(Text text)
+static bool is_one_piece(CodeText text)
 {
     int depth = 0;
     for (Slice token; (token = text_token(&text)).length;) {
@@ -103,7 +104,7 @@ static Span expanded_span(Lowering *l, CXSourceLocation first, CXSourceLocation 
 
     // In an argument, the end of an inner macro's expansion comes as the start of its name.
     Span end = {span.file, span.end};
-    Text after = text_from(l, end);
+    CodeText after = text_from(l, end);
     if (is_expanded(last) && after.at < after.end && is_word_start(*after.at))
         span = (Span){span.file, MIN(span.begin, span.end), end_of_macro_use(l, end), .in_macro = true};
 

@@ -9,7 +9,7 @@ static IrNode *lower_optional(Lowering *l, Cursors cursors, uint32_t index)
 }
 
 // `text` follows the name of a variable.
-static bool has_written_initializer(Text text)
+static bool has_written_initializer(CodeText text)
 {
     if (slice_among(text_peek(text), (const char *[]){"(", "{", NULL}))
         return true;
@@ -132,7 +132,7 @@ static IrNode *lower_block(Lowering *l, CXCursor cursor)
 // libclang leaves out the clauses of a head that are absent, so the text must tell which are there.
 static unsigned read_clauses(Lowering *l, CXCursor cursor, bool is_present[3])
 {
-    Text text = spelled_text(l, cursor);
+    CodeText text = spelled_text(l, cursor);
     while (slice_is_word(text_peek(text)))
         text_token(&text);
     unsigned clause = 0;

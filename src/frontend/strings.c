@@ -13,7 +13,7 @@ typedef struct {
     const char *start;
 } Tracing;
 
-static char take_digits(Text *text, unsigned base, unsigned limit)
+static char take_digits(CodeText *text, unsigned base, unsigned limit)
 {
     unsigned value = 0;
     for (int digit; limit-- && text->at < text->end && (digit = g_ascii_xdigit_value(*text->at)) >= 0 &&
@@ -23,7 +23,7 @@ static char take_digits(Text *text, unsigned base, unsigned limit)
     return (char)value;
 }
 
-static char take_byte(Text *text)
+static char take_byte(CodeText *text)
 {
     static const char letters[] = "abefnrtv", meanings[] = "\a\b\033\f\n\r\t\v";
     char c = *text->at++;
@@ -54,20 +54,20 @@ static bool trace_byte(Tracing *t, const char *written, char c)
 }
 
 // The text between the quotes, or between a raw string's parentheses.
-static Text literal_body(Slice token, bool *is_raw)
+static CodeText literal_body(Slice token, bool *is_raw)
 {
-    Text body = {token.text + 1, token.text + token.length - 1};
+    CodeText body = {token.text + 1, token.text + token.length - 1};
     *is_raw = token.text[0] != '"';
     const char *quote = memchr(token.text, '"', token.length), *open = memchr(token.text, '(', token.length);
     if (*is_raw && open)
-        body = (Text){open + 1, MAX(open + 1, body.end - (open - quote))};
+        body = (CodeText){open + 1, MAX(open + 1, body.end - (open - quote))};
     return body;
 }
 
 static bool trace_literal(Tracing *t, Slice token)
 {
     bool is_raw;
-    for (Text body = literal_body(token, &is_raw); body.at < body.end;) {
+    for (CodeText body = literal_body(token, &is_raw); body.at < body.end;) {
         const char *written = body.at;
         if (*written == '\r' || *written == '\n') {
             trace_byte(t, body.at++, *written); // the compiler drops a carriage return
@@ -84,7 +84,7 @@ static bool trace_literal(Tracing *t, Slice token)
 static void catch_up(Tracing *t, Slice token, const char *macro)
 {
     bool is_raw;
-    Text body = literal_body(token, &is_raw);
+    CodeText body = literal_body(token, &is_raw);
     char wanted[32];
     size_t length = 0;
     while (length < sizeof wanted && body.at < body.end)
@@ -100,7 +100,7 @@ static void catch_up(Tracing *t, Slice token, const char *macro)
 }
 
 // The argument of a macro that turns it into a string: its tokens, with one space for each gap.
-static void trace_stringified(Tracing *t, Text *text)
+static void trace_stringified(Tracing *t, CodeText *text)
 {
     for (int depth = 1; t->offset < t->string->length;) {
         const char *gap = text->at;
@@ -118,7 +118,7 @@ static void trace_stringified(Tracing *t, Text *text)
 
 static Runs trace(Lowering *l, const IrString *string, Span span)
 {
-    Text text = text_in(l, span);
+    CodeText text = text_in(l, span);
     Tracing t = {l, string, .origin = span, .start = text.at};
     const char *macro = NULL;
     for (Slice token; t.offset < string->length && (token = text_token(&text)).length;) {
@@ -153,7 +153,7 @@ IrNode *lower_string(Lowering *l, CXCursor cursor)
     // The spelling is one literal, with every odd byte escaped.
     CXString spelling = clang_getCursorSpelling(cursor);
     const char *quote = strchr(clang_getCString(spelling), '"');
-    Text text = {quote + 1, quote + strlen(quote) - 1};
+    CodeText text = {quote + 1, quote + strlen(quote) - 1};
     char *bytes = arena_alloc(l->arena, text.end - text.at + 1);
     IrString *string = ARENA_NEW(l->arena, IrString);
     for (string->bytes = bytes; text.at < text.end;)

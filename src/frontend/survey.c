@@ -50,7 +50,7 @@ static bool is_too_late(const Survey *found, const char *setting)
     return found->bindings && strstr(setting, "CL_");
 }
 
-static void define(Surveyor *s, const char *name, Text value)
+static void define(Surveyor *s, const char *name, CodeText value)
 {
     g_hash_table_insert(s->found.macros, (void *)name,
                         arena_strndup(s->arena, value.at, value.end - value.at));
@@ -127,7 +127,7 @@ static void include(Surveyor *s, const char *includer, const char *name, bool is
 }
 
 // The "name" or <name> that the text begins with, interned; or NULL.
-static const char *header_name(Text text)
+static const char *header_name(CodeText text)
 {
     text_skip_space(&text);
     if (text.at == text.end || (*text.at != '"' && *text.at != '<'))
@@ -136,18 +136,18 @@ static const char *header_name(Text text)
     return close && close > text.at + 1 ? slice_name((Slice){text.at + 1, close - text.at - 1}) : NULL;
 }
 
-static void read_include(Surveyor *s, const char *includer, Text line)
+static void read_include(Surveyor *s, const char *includer, CodeText line)
 {
     const char *value = g_hash_table_lookup(s->found.macros, slice_name(text_peek(line)));
     if (value)
-        line = (Text){value, strchr(value, '\0')};
+        line = (CodeText){value, strchr(value, '\0')};
     text_skip_space(&line);
     const char *name = header_name(line);
     if (name)
         include(s, includer, name, *line.at == '"');
 }
 
-static void note_probes(Surveyor *s, Text line)
+static void note_probes(Surveyor *s, CodeText line)
 {
     if (!memmem(line.at, line.end - line.at, "__has_include", strlen("__has_include")))
         return;
@@ -156,7 +156,7 @@ static void note_probes(Surveyor *s, Text line)
             LIST_PUSH(s->arena, &s->found.probed, header_name(line));
 }
 
-static void read_directive(Surveyor *s, const char *path, Text line, Branches *branches)
+static void read_directive(Surveyor *s, const char *path, CodeText line, Branches *branches)
 {
     Slice directive = text_token(&line);
     if (slice_among(directive, (const char *[]){"if", "ifdef", "ifndef", NULL})) {
@@ -181,7 +181,7 @@ static void read_directive(Surveyor *s, const char *path, Text line, Branches *b
 }
 
 // `text` follows a word that begins with "cl".
-static void note_word(Survey *found, Slice word, Text text)
+static void note_word(Survey *found, Slice word, CodeText text)
 {
     static const char *const classes[] = {"Buffer", "CommandQueue", "Context", "Device",
                                           "Kernel", "Platform",     "Program", NULL};
@@ -201,12 +201,12 @@ static void note_word(Survey *found, Slice word, Text text)
     }
 }
 
-static void read_text(Surveyor *s, const char *path, Text text)
+static void read_text(Surveyor *s, const char *path, CodeText text)
 {
     Branches branches = {0};
     for (Slice token; (token = text_token(&text)).length;) {
         if (token.text[0] == '#') {
-            Text line = {text.at, past_directive(text.at, text.end)};
+            CodeText line = {text.at, past_directive(text.at, text.end)};
             text.at = line.end;
             note_probes(s, line);
             read_directive(s, path, line, &branches);
@@ -234,17 +234,17 @@ static void read_file(Surveyor *s, const char *path)
         content.text = read;
     s->depth++;
     if (content.text)
-        read_text(s, path, (Text){content.text, content.text + content.length});
+        read_text(s, path, (CodeText){content.text, content.text + content.length});
     s->depth--;
 }
 
 static void read_flag(Surveyor *s, const char *flag)
 {
     if (g_str_has_prefix(flag, "-D")) {
-        Text text = {flag + 2, strchr(flag, '\0')};
+        CodeText text = {flag + 2, strchr(flag, '\0')};
         const char *name = slice_name(text_token(&text)),
                    *value = strchr(flag, '=') ? strchr(flag, '=') + 1 : "1";
-        define(s, name, (Text){value, strchr(value, '\0')});
+        define(s, name, (CodeText){value, strchr(value, '\0')});
     } else if (g_str_has_prefix(flag, "-U")) {
         undefine(s, g_intern_string(flag + 2));
     }

@@ -10,7 +10,7 @@ typedef struct {
     GTree *guesses;
     CXFile main_file;
     CXFile file; // the latest that had an error
-    Text content;
+    CodeText content;
     const char *faulty_line; // the latest with an undeclared name
     bool matters;            // the error is in the main file, or on a line that uses OpenCL
     bool is_worth_it;
@@ -24,7 +24,7 @@ static const char *last_mark(const char *start, const char *place)
     return place > start ? place - 1 : "";
 }
 
-static bool is_cast(const char *start, const char *open, Text after)
+static bool is_cast(const char *start, const char *open, CodeText after)
 {
     if (*open != '(' || !text_accept(&after, ")"))
         return false;
@@ -37,7 +37,7 @@ static bool is_cast(const char *start, const char *open, Text after)
 }
 
 // From the text around a name alone.
-static Guess guess_from(const char *start, const char *name, Text after)
+static Guess guess_from(const char *start, const char *name, CodeText after)
 {
     static const char *const declarator_ends[] = {"=", ";", ",", "[", NULL};
     const char *before = last_mark(start, name);
@@ -58,7 +58,7 @@ static Guess guess_from(const char *start, const char *name, Text after)
 }
 
 // As EXPORT is in `EXPORT void run(void)`: a whole type and a name follow it.
-static bool is_attribute(Text after)
+static bool is_attribute(CodeText after)
 {
     Slice type = text_token(&after);
     while (text_accept(&after, "*"))
@@ -76,7 +76,7 @@ static bool open_file(Guessing *g, CXFile file)
         size_t length = 0;
         const char *text = clang_getFileContents(g->tu, file, &length);
         g->file = file;
-        g->content = (Text){text, text ? text + length : NULL};
+        g->content = (CodeText){text, text ? text + length : NULL};
     }
     return g->content.at;
 }
@@ -90,7 +90,7 @@ static void add_guess(Guessing *g, const char *name, Guess guess)
 }
 
 // As in `cv::Mat frame;`. One such member would spoil its class, and each class that derives from it.
-static void guess_scoped_type(Guessing *g, const char *scope, const char *place, Text after)
+static void guess_scoped_type(Guessing *g, const char *scope, const char *place, CodeText after)
 {
     g_autoptr(GString) name = g_string_new(scope);
     do {
@@ -106,7 +106,7 @@ static void guess_scoped_type(Guessing *g, const char *scope, const char *place,
 
 static void guess_name(Guessing *g, const char *name, bool is_type, const char *place)
 {
-    Text after = {place, g->content.end};
+    CodeText after = {place, g->content.end};
     if (!slice_is(text_token(&after), name)) // it is in a macro's body
         add_guess(g, name, is_type ? GUESS_TYPE : GUESS_VALUE);
     else if (is_type)
@@ -126,9 +126,9 @@ static bool looks_like_macro(const char *name)
 // A declaration seems to end early at `int count UNUSED;` and at `void WINAPI run(void)`.
 static void guess_attribute(Guessing *g, const char *place)
 {
-    Text after = {place, g->content.end};
+    CodeText after = {place, g->content.end};
     Slice next = text_token(&after);
-    const char *before = last_word((Text){g->content.at, place});
+    const char *before = last_word((CodeText){g->content.at, place});
     bool has_arguments = text_accept(&after, "(");
     if (looks_like_macro(slice_name(next)))
         add_guess(g, slice_name(next), has_arguments ? GUESS_ATTRIBUTE_WITH_ARGUMENTS : GUESS_ATTRIBUTE);
@@ -139,16 +139,16 @@ static void guess_attribute(Guessing *g, const char *place)
 // A string seems to end early at `"version " VERSION`.
 static void guess_text(Guessing *g, const char *place)
 {
-    Text after = {place, g->content.end};
+    CodeText after = {place, g->content.end};
     const char *name = slice_name(text_token(&after));
     if (looks_like_macro(name) && !text_accept(&after, "("))
         add_guess(g, name, GUESS_TEXT);
 }
 
-static Text line_around(Text content, const char *place)
+static CodeText line_around(CodeText content, const char *place)
 {
     enum { REACH = 256 }; // a file may be one long line
-    Text line = {place, place};
+    CodeText line = {place, place};
     while (line.at > content.at && !is_line_end(line.at[-1]) && place - line.at < REACH)
         line.at--;
     while (line.end < content.end && !is_line_end(*line.end) && line.end - place < REACH)
@@ -173,7 +173,7 @@ static void guess_error(const CompilerError *error, void *data)
     if (!file || clang_Location_isInSystemHeader(error->location) || !open_file(g, file))
         return;
     const char *place = g->content.at + offset;
-    Text line = line_around(g->content, place);
+    CodeText line = line_around(g->content, place);
     g->matters = clang_File_isEqual(file, g->main_file) || (!type && names_opencl(line));
     if (name) {
         guess_name(g, name, type, place);

@@ -82,7 +82,7 @@ static void explore_defaults(const World *world, const IrFunction *entry)
 static void add_relevant(GPtrArray *functions, const Analysis *analysis, const Part *part)
 {
     for (uint32_t i = 0; i < part->functions.count; i++)
-        if (function_traits(analysis->survey, part->functions.items[i]).flags & TRAIT_OPENCL)
+        if (function_effects(analysis->effect_table, part->functions.items[i]).flags & EFFECT_OPENCL)
             g_ptr_array_add(functions, (void *)part->functions.items[i]);
 }
 
@@ -92,7 +92,7 @@ static Rank rank_of(const World *world, const IrFunction *function)
 {
     if (is_main(function))
         return RANK_MAIN;
-    return is_called(world->survey, function) || function->is_lambda ? RANK_CALLED : RANK_UNCALLED;
+    return is_called(world->effect_table, function) || function->is_lambda ? RANK_CALLED : RANK_UNCALLED;
 }
 
 static bool is_entry(const World *world, const IrFunction *function, Rank rank)
@@ -131,13 +131,13 @@ static bool add_callee(const IrNode *node, void *links)
 
 // Runs the functions that make kernels with no rule watching, only to see where the kernels are kept. First
 // come those that no other in this part calls, whether or not another part does.
-static void learn_slots(const World *world, const GPtrArray *functions)
+static void learn_fields(const World *world, const GPtrArray *functions)
 {
     g_autoptr(GPtrArray) makers = g_ptr_array_new();
     g_autoptr(GHashTable) called = g_hash_table_new(NULL, NULL);
     for (guint i = 0; i < functions->len; i++) {
         const IrFunction *function = functions->pdata[i];
-        if (!(function_traits(world->survey, function).flags & TRAIT_MAKES_KERNELS))
+        if (!(function_effects(world->effect_table, function).flags & EFFECT_MAKES_KERNELS))
             continue;
         ir_walk(function->body, add_callee, called);
         if (!is_main(function) && !function->is_lambda)
@@ -157,7 +157,7 @@ static void learn_slots(const World *world, const GPtrArray *functions)
             explore(&collecting, makers->pdata[i]);
     reach_free(collecting.reach);
     explorer_free(collecting.explorer);
-    slots_complete(world->slots);
+    field_summaries_complete(world->fields);
 }
 
 void analyse(const Analysis *analysis, const Part *part, KernelLibrary *kernels, Observer observer,
@@ -167,8 +167,8 @@ void analyse(const Analysis *analysis, const Part *part, KernelLibrary *kernels,
     add_relevant(functions, analysis, part);
     g_autoptr(GHashTable) clocks = g_hash_table_new(NULL, NULL);
     World world = {.linker = analysis->linker,
-                   .survey = analysis->survey,
-                   .slots = slots_new(),
+                   .effect_table = analysis->effect_table,
+                   .fields = field_summaries_new(),
                    .reach = reach,
                    .evidence = evidence,
                    .explorer = explorer_new(evidence),
@@ -177,12 +177,12 @@ void analyse(const Analysis *analysis, const Part *part, KernelLibrary *kernels,
                    .clocks = clocks,
                    .kernels = kernels};
     explore_rank(&world, functions, RANK_MAIN);
-    if (part->has_slots && has_entries_left(&world, functions))
-        learn_slots(&world, functions);
+    if (part->keeps_kernels && has_entries_left(&world, functions))
+        learn_fields(&world, functions);
     explore_rank(&world, functions, RANK_UNCALLED);
     explore_rank(&world, functions, RANK_CALLED);
     explorer_free(world.explorer);
-    slots_free(world.slots);
+    field_summaries_free(world.fields);
 }
 
 void analysis_list_functions(const Analysis *analysis, GPtrArray *functions)
@@ -191,33 +191,33 @@ void analysis_list_functions(const Analysis *analysis, GPtrArray *functions)
         add_relevant(functions, analysis, &analysis->parts.items[i]);
 }
 
-// The survey works things out when it is first asked, which threads must not make it do.
-static void complete_survey(Survey *survey, const IrUnit *unit)
+// The table works things out when it is first asked, which threads must not make it do.
+static void complete_effect_table(EffectTable *effect_table, const IrUnit *unit)
 {
     for (uint32_t i = 0; i < unit->named_functions.count; i++) {
-        function_traits(survey, &unit->named_functions.items[i]);
-        node_traits(survey, unit->named_functions.items[i].body);
+        function_effects(effect_table, &unit->named_functions.items[i]);
+        node_effects(effect_table, unit->named_functions.items[i].body);
     }
     for (uint32_t i = 0; i < unit->named_vars.count; i++)
-        node_traits(survey, unit->named_vars.items[i].initializer);
+        node_effects(effect_table, unit->named_vars.items[i].initializer);
 }
 
 Analysis *analysis_new(const Project *project)
 {
     Analysis *analysis = g_new0(Analysis, 1);
     analysis->linker = linker_new(project);
-    analysis->survey = survey_new(project, analysis->linker);
+    analysis->effect_table = effect_table_new(project, analysis->linker);
     for (uint32_t i = 0; i < project->units.count; i++)
-        complete_survey(analysis->survey, project->units.items[i]);
+        complete_effect_table(analysis->effect_table, project->units.items[i]);
     analysis->builtins = builtins_new();
-    analysis->parts = parts_find(&analysis->arena, project, analysis->linker, analysis->survey);
+    analysis->parts = parts_find(&analysis->arena, project, analysis->linker, analysis->effect_table);
     return analysis;
 }
 
 void analysis_free(Analysis *analysis)
 {
     g_hash_table_unref(analysis->builtins);
-    survey_free(analysis->survey);
+    effect_table_free(analysis->effect_table);
     linker_free(analysis->linker);
     arena_clear(&analysis->arena);
     g_free(analysis);

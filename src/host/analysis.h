@@ -11,7 +11,7 @@
 typedef struct {
     Arena arena;
     Linker *linker;
-    Survey *survey;
+    EffectTable *effect_table;
     GHashTable *builtins;
     Parts parts;
 } Analysis;

@@ -1,10 +1,10 @@
 #include "kernel/state.h"
 
-KernelLibrary *kernel_library_new(const Project *project, Catalogue *catalogue, Journal *journal,
+KernelLibrary *kernel_library_new(const Project *project, Catalogue *catalogue, DependencyLog *dependencies,
                                   Sources *sources)
 {
     KernelLibrary *library = g_new0(KernelLibrary, 1);
-    library->finder = (Finder){project, catalogue, journal, sources};
+    library->finder = (Finder){project, catalogue, dependencies, sources};
     library->memo = g_hash_table_new_full(g_bytes_hash, g_bytes_equal, (GDestroyNotify)g_bytes_unref, NULL);
     library->origins = origin_index_new();
     return library;

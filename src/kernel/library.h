@@ -6,8 +6,8 @@
 typedef struct KernelLibrary KernelLibrary;
 
 // The arguments must outlive the library, and the library every model that uses it. What it looks at goes
-// into the journal, but for the files that it takes from `sources`, and the names below.
-KernelLibrary *kernel_library_new(const Project *project, Catalogue *catalogue, Journal *journal,
+// into the dependency log, but for the files that it takes from `sources`, and the names below.
+KernelLibrary *kernel_library_new(const Project *project, Catalogue *catalogue, DependencyLog *dependencies,
                                   Sources *sources);
 void kernel_library_free(KernelLibrary *library);
 

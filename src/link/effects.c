@@ -1,16 +1,16 @@
-// Traits are worked out on first need and kept. Uses of globals and functions are noted beforehand.
+// Effects are worked out on first need and kept. Uses of globals and functions are noted beforehand.
 #include "link/effects.h"
 
 enum {
     LARGEST_SIZE = 1 << 20,
     DEEPEST_CALLS = 2000,
-    ENDINGS = TRAIT_ENDS_IN_JUMP | TRAIT_ENDS_IN_ERROR | TRAIT_ENDS_PROGRAM,
+    ENDINGS = EFFECT_ENDS_IN_JUMP | EFFECT_ENDS_IN_ERROR | EFFECT_ENDS_PROGRAM,
 };
 
-struct Survey {
+struct EffectTable {
     const Linker *linker;
     Arena arena;
-    GHashTable *known;  // IrNode or IrFunction to Traits
+    GHashTable *known;  // IrNode or IrFunction to Effects
     GHashTable *called; // of variable_key() or function_key()
     GHashTable *changed;
     GHashTable *changed_freely; // otherwise than by an assignment in a function that has to do with OpenCL
@@ -82,55 +82,56 @@ static bool may_change_child(const IrNode *node, uint32_t index, const IrVar *va
 
 static bool note_uses(const IrNode *node, void *data)
 {
-    Survey *survey = data;
+    EffectTable *effect_table = data;
     const IrFunction *callee = ir_invoked(node);
     if (callee && !callee->is_library)
-        g_hash_table_add(survey->called, (void *)function_key(callee));
+        g_hash_table_add(effect_table->called, (void *)function_key(callee));
     for (uint32_t i = 0; i < node->count; i++) {
         const IrVar *var = node->children[i] ? global_within(node->children[i]) : NULL;
         if (!var || !may_change_child(node, i, var))
             continue;
-        g_hash_table_add(survey->changed, (void *)variable_key(var));
-        if (!survey->in_opencl || !assigns(node))
-            g_hash_table_add(survey->changed_freely, (void *)variable_key(var));
+        g_hash_table_add(effect_table->changed, (void *)variable_key(var));
+        if (!effect_table->in_opencl || !assigns(node))
+            g_hash_table_add(effect_table->changed_freely, (void *)variable_key(var));
     }
     return true;
 }
 
-Survey *survey_new(const Project *project, const Linker *linker)
+EffectTable *effect_table_new(const Project *project, const Linker *linker)
 {
-    Survey *survey = g_new(Survey, 1);
-    *survey =
-        (Survey){linker, .known = g_hash_table_new(NULL, NULL), .called = g_hash_table_new(NULL, NULL),
-                 .changed = g_hash_table_new(NULL, NULL), .changed_freely = g_hash_table_new(NULL, NULL)};
+    EffectTable *effect_table = g_new(EffectTable, 1);
+    *effect_table = (EffectTable){
+        linker, .known = g_hash_table_new(NULL, NULL), .called = g_hash_table_new(NULL, NULL),
+        .changed = g_hash_table_new(NULL, NULL), .changed_freely = g_hash_table_new(NULL, NULL)};
     for (uint32_t u = 0; u < project->units.count; u++) {
         const IrUnit *unit = project->units.items[u];
         for (uint32_t i = 0; i < unit->functions.count; i++) {
-            survey->in_opencl = function_traits(survey, unit->functions.items[i]).flags & TRAIT_OPENCL;
-            ir_walk(unit->functions.items[i]->body, note_uses, survey);
+            effect_table->in_opencl =
+                function_effects(effect_table, unit->functions.items[i]).flags & EFFECT_OPENCL;
+            ir_walk(unit->functions.items[i]->body, note_uses, effect_table);
         }
         for (uint32_t i = 0; i < unit->globals.count; i++)
-            ir_walk(unit->globals.items[i]->initializer, note_uses, survey);
+            ir_walk(unit->globals.items[i]->initializer, note_uses, effect_table);
     }
-    return survey;
+    return effect_table;
 }
 
-void survey_free(Survey *survey)
+void effect_table_free(EffectTable *effect_table)
 {
-    g_hash_table_unref(survey->known);
-    g_hash_table_unref(survey->called);
-    g_hash_table_unref(survey->changed);
-    g_hash_table_unref(survey->changed_freely);
-    arena_clear(&survey->arena);
-    g_free(survey);
+    g_hash_table_unref(effect_table->known);
+    g_hash_table_unref(effect_table->called);
+    g_hash_table_unref(effect_table->changed);
+    g_hash_table_unref(effect_table->changed_freely);
+    arena_clear(&effect_table->arena);
+    g_free(effect_table);
 }
 
-bool is_called(const Survey *survey, const IrFunction *function)
+bool is_called(const EffectTable *effect_table, const IrFunction *function)
 {
-    return g_hash_table_contains(survey->called, function_key(function));
+    return g_hash_table_contains(effect_table->called, function_key(function));
 }
 
-bool may_change(const Survey *survey, const IrVar *var)
+bool may_change(const EffectTable *effect_table, const IrVar *var)
 {
     const IrType *type = var->type;
     while (type->kind == TYPE_ARRAY && !type->is_const)
@@ -142,20 +143,20 @@ bool may_change(const Survey *survey, const IrVar *var)
     const IrNode *value = ir_without_casts(var->initializer);
     bool has_default = value && type->kind != TYPE_RECORD &&
                        !(value->kind == IR_INT && value->integer == 0) && value->kind != IR_UNARY;
-    return g_hash_table_contains(survey->changed, variable_key(var)) ||
+    return g_hash_table_contains(effect_table->changed, variable_key(var)) ||
            (var->storage == STORAGE_EXTERN && !has_default && !(value && is_string_class(type)));
 }
 
-bool is_opencl_state(const Survey *survey, const IrVar *var)
+bool is_opencl_state(const EffectTable *effect_table, const IrVar *var)
 {
     return (var->type->kind == TYPE_INT || var->type->kind == TYPE_BOOL) &&
-           !g_hash_table_contains(survey->changed_freely, variable_key(var));
+           !g_hash_table_contains(effect_table->changed_freely, variable_key(var));
 }
 
-static void include(Traits *traits, Traits part, uint32_t mask)
+static void include(Effects *effects, Effects part, uint32_t mask)
 {
-    traits->flags |= part.flags & mask;
-    traits->size = MIN(traits->size + part.size, LARGEST_SIZE);
+    effects->flags |= part.flags & mask;
+    effects->size = MIN(effects->size + part.size, LARGEST_SIZE);
 }
 
 static bool is_literal_text(const IrNode *node)
@@ -199,56 +200,56 @@ static bool carries_pointer(const IrNode *value)
     return value->type->kind == TYPE_POINTER || value->type->kind == TYPE_ARRAY || value->type->is_library;
 }
 
-static uint32_t flags_of_call(Survey *survey, const IrNode *call)
+static uint32_t flags_of_call(EffectTable *effect_table, const IrNode *call)
 {
     const IrFunction *callee = ir_callee(call);
     if (call->api) {
         HandleKind made = api_result_handle(call->api);
         bool makes_kernels =
             made == HANDLE_KERNEL || made == HANDLE_PROGRAM || call->api->id == API_clCreateKernelsInProgram;
-        return TRAIT_OPENCL | (makes_kernels ? TRAIT_MAKES_KERNELS : 0);
+        return EFFECT_OPENCL | (makes_kernels ? EFFECT_MAKES_KERNELS : 0);
     }
     if (builds_text(call))
-        return TRAIT_BUILDS_TEXT | TRAIT_HAS_POINTERS;
-    return callee ? function_traits(survey, callee).flags & TRAIT_ENDS_PROGRAM : 0;
+        return EFFECT_BUILDS_TEXT | EFFECT_HAS_POINTERS;
+    return callee ? function_effects(effect_table, callee).flags & EFFECT_ENDS_PROGRAM : 0;
 }
 
 static uint32_t flags_of_store(const IrNode *value)
 {
-    return (is_literal_text(value) ? TRAIT_BUILDS_TEXT : 0) |
-           (carries_pointer(value) ? TRAIT_HAS_POINTERS : 0);
+    return (is_literal_text(value) ? EFFECT_BUILDS_TEXT : 0) |
+           (carries_pointer(value) ? EFFECT_HAS_POINTERS : 0);
 }
 
-static uint32_t own_flags(Survey *survey, const IrNode *node)
+static uint32_t own_flags(EffectTable *effect_table, const IrNode *node)
 {
-    uint32_t flags = node->type->handle ? TRAIT_OPENCL : 0;
+    uint32_t flags = node->type->handle ? EFFECT_OPENCL : 0;
     if (assigns(node) && global_within(node->children[0]))
-        flags |= TRAIT_SETS_GLOBALS;
+        flags |= EFFECT_SETS_GLOBALS;
     const IrNode *first = ir_child(node, 0);
     switch (node->kind) {
     case IR_CALL:
-        return flags | flags_of_call(survey, node);
+        return flags | flags_of_call(effect_table, node);
     case IR_CONSTRUCT:
         return flags | (node->type->handle == HANDLE_KERNEL || node->type->handle == HANDLE_PROGRAM
-                            ? TRAIT_MAKES_KERNELS
+                            ? EFFECT_MAKES_KERNELS
                             : 0);
     case IR_ASSIGN:
         return flags | flags_of_store(node->children[1]);
     case IR_RETURN:
-        flags |= TRAIT_RETURNS | TRAIT_ENDS_IN_JUMP;
+        flags |= EFFECT_RETURNS | EFFECT_ENDS_IN_JUMP;
         if (first)
-            flags |= flags_of_store(first) | (is_error_value(first, first->type) ? TRAIT_ENDS_IN_ERROR : 0);
+            flags |= flags_of_store(first) | (is_error_value(first, first->type) ? EFFECT_ENDS_IN_ERROR : 0);
         return flags;
     case IR_GOTO:
-        return TRAIT_RETURNS | TRAIT_GOES_TO | TRAIT_ENDS_IN_JUMP;
+        return EFFECT_RETURNS | EFFECT_GOES_TO | EFFECT_ENDS_IN_JUMP;
     case IR_BREAK:
     case IR_CONTINUE:
-        return TRAIT_BREAKS | TRAIT_ENDS_IN_JUMP;
+        return EFFECT_BREAKS | EFFECT_ENDS_IN_JUMP;
     case IR_THROW:
-        return TRAIT_ENDS_PROGRAM;
+        return EFFECT_ENDS_PROGRAM;
     case IR_LABEL:
     case IR_CASE:
-        return TRAIT_HAS_LABEL;
+        return EFFECT_HAS_LABEL;
     default:
         return flags;
     }
@@ -273,11 +274,11 @@ static uint32_t inherited(const IrNode *node)
     case IR_CAST:
         return ~0U;
     case IR_DO: // as in a macro's do { ... } while (0)
-        return ~(uint32_t)TRAIT_BREAKS;
+        return ~(uint32_t)EFFECT_BREAKS;
     case IR_LOOP:
     case IR_FOR_EACH:
     case IR_SWITCH:
-        return ~(uint32_t)(TRAIT_BREAKS | ENDINGS);
+        return ~(uint32_t)(EFFECT_BREAKS | ENDINGS);
     case IR_SIZEOF:
         return 0;
     default:
@@ -285,53 +286,54 @@ static uint32_t inherited(const IrNode *node)
     }
 }
 
-Traits node_traits(Survey *survey, const IrNode *node)
+Effects node_effects(EffectTable *effect_table, const IrNode *node)
 {
     if (!node)
-        return (Traits){0};
+        return (Effects){0};
     bool is_kept = node->kind >= IR_BLOCK && node->kind != IR_DECLARE;
-    const Traits *known = is_kept ? g_hash_table_lookup(survey->known, node) : NULL;
+    const Effects *known = is_kept ? g_hash_table_lookup(effect_table->known, node) : NULL;
     if (known)
         return *known;
 
-    Traits traits = {own_flags(survey, node), 1};
+    Effects effects = {own_flags(effect_table, node), 1};
     if (function_within(node))
-        include(&traits, function_traits(survey, function_within(node)), TRAITS_OF_CALLERS);
+        include(&effects, function_effects(effect_table, function_within(node)), EFFECTS_OF_CALLERS);
     for (uint32_t i = 0; i < node->count; i++) {
         if (node->kind == IR_BLOCK &&
-            !(traits.flags & TRAIT_ENDS_PROGRAM && !(traits.flags & TRAIT_HAS_LABEL)))
-            traits.flags &= ~(uint32_t)ENDINGS;
-        include(&traits, node_traits(survey, node->children[i]), inherited(node));
+            !(effects.flags & EFFECT_ENDS_PROGRAM && !(effects.flags & EFFECT_HAS_LABEL)))
+            effects.flags &= ~(uint32_t)ENDINGS;
+        include(&effects, node_effects(effect_table, node->children[i]), inherited(node));
     }
     if (is_kept)
-        g_hash_table_insert(survey->known, (void *)node, arena_copy(&survey->arena, &traits, sizeof traits));
-    return traits;
+        g_hash_table_insert(effect_table->known, (void *)node,
+                            arena_copy(&effect_table->arena, &effects, sizeof effects));
+    return effects;
 }
 
-Traits function_traits(Survey *survey, const IrFunction *function)
+Effects function_effects(EffectTable *effect_table, const IrFunction *function)
 {
     if (function->is_library || function->is_noreturn)
-        return (Traits){(is_bindings(function) ? TRAIT_OPENCL : 0) |
-                        (function->is_noreturn ? TRAIT_ENDS_PROGRAM : 0)};
-    Traits *traits = g_hash_table_lookup(survey->known, function);
-    if (traits)
-        return *traits;
-    if (survey->depth == DEEPEST_CALLS)
-        return (Traits){TRAIT_OPENCL, LARGEST_SIZE};
+        return (Effects){(is_bindings(function) ? EFFECT_OPENCL : 0) |
+                         (function->is_noreturn ? EFFECT_ENDS_PROGRAM : 0)};
+    Effects *effects = g_hash_table_lookup(effect_table->known, function);
+    if (effects)
+        return *effects;
+    if (effect_table->depth == DEEPEST_CALLS)
+        return (Effects){EFFECT_OPENCL, LARGEST_SIZE};
 
     // Entered first, so that recursion finds it and ends.
-    traits = ARENA_NEW(&survey->arena, Traits);
-    g_hash_table_insert(survey->known, (void *)function, traits);
-    g_autoptr(GPtrArray) definitions = linker_candidates(survey->linker, function);
+    effects = ARENA_NEW(&effect_table->arena, Effects);
+    g_hash_table_insert(effect_table->known, (void *)function, effects);
+    g_autoptr(GPtrArray) definitions = linker_candidates(effect_table->linker, function);
     bool never_returns = definitions->len > 0;
-    survey->depth++;
+    effect_table->depth++;
     for (guint i = 0; i < definitions->len; i++) {
-        Traits body = node_traits(survey, ((const IrFunction *)definitions->pdata[i])->body);
-        traits->flags |= body.flags & TRAITS_OF_CALLERS;
-        traits->size = MAX(traits->size, body.size);
-        never_returns &= (body.flags & (TRAIT_ENDS_PROGRAM | TRAIT_RETURNS)) == TRAIT_ENDS_PROGRAM;
+        Effects body = node_effects(effect_table, ((const IrFunction *)definitions->pdata[i])->body);
+        effects->flags |= body.flags & EFFECTS_OF_CALLERS;
+        effects->size = MAX(effects->size, body.size);
+        never_returns &= (body.flags & (EFFECT_ENDS_PROGRAM | EFFECT_RETURNS)) == EFFECT_ENDS_PROGRAM;
     }
-    survey->depth--;
-    traits->flags |= never_returns ? TRAIT_ENDS_PROGRAM : 0;
-    return *traits;
+    effect_table->depth--;
+    effects->flags |= never_returns ? EFFECT_ENDS_PROGRAM : 0;
+    return *effects;
 }

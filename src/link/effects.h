@@ -7,41 +7,41 @@
 
 typedef enum {
     // These hold for a function's callers too.
-    TRAIT_OPENCL = 1 << 0,        // calls OpenCL, or holds a handle
-    TRAIT_MAKES_KERNELS = 1 << 1, // or programs
-    TRAIT_HAS_POINTERS = 1 << 2,  // assigns or returns a pointer or a string
-    TRAIT_SETS_GLOBALS = 1 << 3,
-    TRAITS_OF_CALLERS = (1 << 4) - 1,
+    EFFECT_OPENCL = 1 << 0,        // calls OpenCL, or holds a handle
+    EFFECT_MAKES_KERNELS = 1 << 1, // or programs
+    EFFECT_HAS_POINTERS = 1 << 2,  // assigns or returns a pointer or a string
+    EFFECT_SETS_GLOBALS = 1 << 3,
+    EFFECTS_OF_CALLERS = (1 << 4) - 1,
 
-    TRAIT_BUILDS_TEXT = 1 << 4, // stores, appends or returns a string literal
-    TRAIT_RETURNS = 1 << 5,     // or holds a goto
-    TRAIT_BREAKS = 1 << 6,      // or continues, out of the node
-    TRAIT_HAS_LABEL = 1 << 7,   // or a case
-    TRAIT_GOES_TO = 1 << 8,
+    EFFECT_BUILDS_TEXT = 1 << 4, // stores, appends or returns a string literal
+    EFFECT_RETURNS = 1 << 5,     // or holds a goto
+    EFFECT_BREAKS = 1 << 6,      // or continues, out of the node
+    EFFECT_HAS_LABEL = 1 << 7,   // or a case
+    EFFECT_GOES_TO = 1 << 8,
 
     // How the node ends.
-    TRAIT_ENDS_IN_JUMP = 1 << 9,
-    TRAIT_ENDS_IN_ERROR = 1 << 10, // returns NULL or a negative constant
-    TRAIT_ENDS_PROGRAM = 1 << 11,  // or throws
-} Trait;
+    EFFECT_ENDS_IN_JUMP = 1 << 9,
+    EFFECT_ENDS_IN_ERROR = 1 << 10, // returns NULL or a negative constant
+    EFFECT_ENDS_PROGRAM = 1 << 11,  // or throws
+} Effect;
 
 typedef struct {
     uint32_t flags;
     uint32_t size; // in nodes, with those of callees, up to a bound
-} Traits;
+} Effects;
 
-typedef struct Survey Survey;
+typedef struct EffectTable EffectTable;
 
-Survey *survey_new(const Project *project, const Linker *linker);
-void survey_free(Survey *survey);
+EffectTable *effect_table_new(const Project *project, const Linker *linker);
+void effect_table_free(EffectTable *effect_table);
 
 // The node may be NULL.
-Traits node_traits(Survey *survey, const IrNode *node);
+Effects node_effects(EffectTable *effect_table, const IrNode *node);
 // Of every definition that a call may reach.
-Traits function_traits(Survey *survey, const IrFunction *function);
+Effects function_effects(EffectTable *effect_table, const IrFunction *function);
 // Whether any other function calls this definition by name.
-bool is_called(const Survey *survey, const IrFunction *function);
+bool is_called(const EffectTable *effect_table, const IrFunction *function);
 // Whether a global or static variable may ever differ from its initializer.
-bool may_change(const Survey *survey, const IrVar *var);
+bool may_change(const EffectTable *effect_table, const IrVar *var);
 // Whether it is a flag or a counter that only functions which have to do with OpenCL set.
-bool is_opencl_state(const Survey *survey, const IrVar *var);
+bool is_opencl_state(const EffectTable *effect_table, const IrVar *var);

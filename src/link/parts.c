@@ -30,20 +30,21 @@ typedef struct {
     Cluster common;
 } Division;
 
-// With what the survey says of the unit's names, which may rest on any other unit.
-static uint64_t digest_of(Survey *survey, const IrUnit *unit)
+// With what the table of effects says of the unit's names, which may rest on any other unit.
+static uint64_t digest_of(EffectTable *effect_table, const IrUnit *unit)
 {
     uint64_t digest = unit->identity;
     for (uint32_t i = 0; i < unit->named_functions.count; i++) {
         const IrFunction *function = &unit->named_functions.items[i];
-        Traits traits = function_traits(survey, function);
-        digest = hash_number(digest,
-                             (uint64_t)traits.size << 32 | traits.flags << 1 | is_called(survey, function));
+        Effects effects = function_effects(effect_table, function);
+        digest = hash_number(digest, (uint64_t)effects.size << 32 | effects.flags << 1 |
+                                         is_called(effect_table, function));
     }
     for (uint32_t i = 0; i < unit->named_vars.count; i++) {
         const IrVar *var = &unit->named_vars.items[i];
         if (var->storage >= STORAGE_STATIC)
-            digest = hash_number(digest, may_change(survey, var) << 1 | is_opencl_state(survey, var));
+            digest =
+                hash_number(digest, may_change(effect_table, var) << 1 | is_opencl_state(effect_table, var));
     }
     return digest;
 }
@@ -138,7 +139,8 @@ static void join(Cluster *a, Cluster *b)
         a->leader = b;
 }
 
-// A field or a variable that can hold a kernel or a program from one entry point to another: see slots.h.
+// A field or a variable that can hold a kernel or a program from one entry point to another: see
+// host/explore/fields.h.
 typedef struct {
     Span name; // first, to serve as a key
     Cluster *program, *library;
@@ -217,7 +219,7 @@ static GHashTable *find_copies(Division *division)
     return all;
 }
 
-static void deal_functions(Arena *arena, Division *division, Survey *survey)
+static void deal_functions(Arena *arena, Division *division, EffectTable *effect_table)
 {
     g_autoptr(GHashTable) all_copies = find_copies(division);
     for (const Member *member = division->members; member < division->members + division->count; member++) {
@@ -229,8 +231,8 @@ static void deal_functions(Arena *arena, Division *division, Survey *survey)
                 continue;
             Part *part = (is_main(function) ? leader_of(member->cluster) : copies->owner)->part;
             LIST_PUSH(arena, &part->functions, function);
-            part->has_slots |= member->cluster->has_stores;
-            part->size += function_traits(survey, function).size;
+            part->keeps_kernels |= member->cluster->has_stores;
+            part->size += function_effects(effect_table, function).size;
             part->digest = hash_number(part->digest, view + i);
         }
     }
@@ -248,14 +250,14 @@ static void settle(Division *division, Linker *linker)
     follow_uses(division, &division->common, homeless);
 }
 
-Parts parts_find(Arena *arena, const Project *project, Linker *linker, Survey *survey)
+Parts parts_find(Arena *arena, const Project *project, Linker *linker, EffectTable *effect_table)
 {
     g_autoptr(GHashTable) by_unit = g_hash_table_new(NULL, NULL);
     Division division = {.linker = linker, .count = project->units.count, .by_unit = by_unit};
     division.members = ARENA_ARRAY(&division.scratch, Member, division.count);
     for (uint32_t i = 0; i < division.count; i++) {
         const IrUnit *unit = project->units.items[i];
-        division.members[i] = (Member){unit, digest_of(survey, unit)};
+        division.members[i] = (Member){unit, digest_of(effect_table, unit)};
         find_stores(&division.scratch, &division.members[i]);
         g_hash_table_insert(by_unit, (void *)unit, &division.members[i]);
     }
@@ -263,7 +265,7 @@ Parts parts_find(Arena *arena, const Project *project, Linker *linker, Survey *s
     settle(&division, linker);
     join_keepers(&division);
     Parts parts = make_parts(arena, &division);
-    deal_functions(arena, &division, survey);
+    deal_functions(arena, &division, effect_table);
     arena_clear(&division.scratch);
     return parts;
 }

@@ -10,7 +10,7 @@
 typedef struct {
     const char *name;                   // the file of its first root; NULL for the common part
     LIST(const IrFunction *) functions; // one from a header is in one part, once
-    bool has_slots;                     // its code can keep a kernel from one entry point to another
+    bool keeps_kernels;                 // its code can keep a kernel from one entry point to another
     uint64_t size;                      // a guess at the work
     uint64_t digest;                    // of all the host code that its evaluation can depend on
 } Part;
@@ -18,4 +18,4 @@ typedef struct {
 typedef LIST(Part) Parts;
 
 // In order of path, and the common part always last. Gives the linker the home of each unit.
-Parts parts_find(Arena *arena, const Project *project, Linker *linker, Survey *survey);
+Parts parts_find(Arena *arena, const Project *project, Linker *linker, EffectTable *effect_table);

@@ -41,7 +41,7 @@ struct Object {
         struct Program *program;
         struct Kernel *kernel;
     };
-    struct Holders *holders; // the evaluator's
+    struct HandleReferences *handle_references; // the evaluator's
 
     Arena arena; // a program's or a kernel's
     uint32_t pins;

@@ -104,8 +104,8 @@ bool census_has_any(const Census *census, Span span, bool is_read)
 // As `#ifndef GPU_H` does.
 static bool guards_whole_file(const CountedFile *file, const IfBranch *guard)
 {
-    Text line = {guard->directive.at + 1, guard->directive.end};
-    Text next = {file->text + guard->begin, file->text + guard->end};
+    CodeText line = {guard->directive.at + 1, guard->directive.end};
+    CodeText next = {file->text + guard->begin, file->text + guard->end};
     return guard == file->guards.items[0] && text_accept(&line, "ifndef") && text_accept(&next, "#") &&
            text_accept(&next, "define");
 }
@@ -128,8 +128,8 @@ static const char *reason_for(Census *census, const CountedFile *file, uint32_t 
     if (guard && !guards_whole_file(file, guard) && !has_call_within(file, guard->begin, guard->end, true)) {
         enum { LONGEST_QUOTE = 80 };
         bool is_else = guard->earlier &&
-                       slice_is(text_peek((Text){guard->directive.at + 1, guard->directive.end}), "else");
-        const Text *line = &(is_else ? guard->earlier : guard)->directive;
+                       slice_is(text_peek((CodeText){guard->directive.at + 1, guard->directive.end}), "else");
+        const CodeText *line = &(is_else ? guard->earlier : guard)->directive;
         g_autofree char *quote = g_strndup(
             line->at, MIN(MIN(line->end - line->at, LONGEST_QUOTE), (ptrdiff_t)strcspn(line->at, "\r\n/")));
         g_autofree char *reason = g_strdup_printf("'%s' is %s; -D and -U choose another configuration",

@@ -288,8 +288,8 @@ static GPtrArray *kernel_flags(const Project *project, const ParseRequest *reque
     return flags;
 }
 
-IrUnit *project_parse_kernel(const Project *project, Journal *journal, const char *file, Slice text,
-                             const char *const *flags)
+IrUnit *project_parse_kernel(const Project *project, DependencyLog *dependencies, const char *file,
+                             Slice text, const char *const *flags)
 {
     ProjectState *state = project->state;
     ParseRequest request = {path_in(NULL, file), LANGUAGE_OPENCL, .text = text.length ? text.text : "",
@@ -300,8 +300,8 @@ IrUnit *project_parse_kernel(const Project *project, Journal *journal, const cha
     if (!parser_recall(state->parser, &request, &parsed))
         parsed = parser_parse(state->parser, &request);
     if (parsed.unit && parsed.unit->identity)
-        journal_observe_kernel(journal, request.file, request.flags, parsed.inputs);
+        dependency_log_observe_kernel(dependencies, request.file, request.flags, parsed.inputs);
     else
-        journal_spoil(journal);
+        dependency_log_spoil(dependencies);
     return parsed.unit;
 }

@@ -20,7 +20,7 @@ typedef struct {
     Overlays overlays;  // must outlive the project
 } ProjectOptions;
 
-struct Journal;
+struct DependencyLog;
 
 typedef LIST(const char *) Switches; // interned flags, such as -DUSE_GPU
 typedef LIST(const IrUnit *) Units;  // in order of path
@@ -65,5 +65,5 @@ bool project_is_slow(const Project *project);
 bool project_may_hold_kernel(const Project *project, const char *file);
 // Parses OpenCL C as if it were the content of `file`, which need not exist. The unit is for ir_unit_free;
 // NULL where the worker died.
-IrUnit *project_parse_kernel(const Project *project, struct Journal *journal, const char *file, Slice text,
-                             const char *const *flags);
+IrUnit *project_parse_kernel(const Project *project, struct DependencyLog *dependencies, const char *file,
+                             Slice text, const char *const *flags);

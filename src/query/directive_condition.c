@@ -19,9 +19,9 @@ typedef struct {
     unsigned nesting, steps; // bound a macro that names itself, or that explodes
 } Evaluation;
 
-static int64_t expression(Evaluation *e, Text *text, int weakest);
+static int64_t expression(Evaluation *e, CodeText *text, int weakest);
 
-static int64_t name_value(Evaluation *e, Text *text, Slice name)
+static int64_t name_value(Evaluation *e, CodeText *text, Slice name)
 {
     e->has_names = true;
     if (!e->macros)
@@ -38,10 +38,10 @@ static int64_t name_value(Evaluation *e, Text *text, Slice name)
         return slice_is(name, "__has_include");
     }
     const char *value = g_hash_table_lookup(e->macros, slice_name(name));
-    return value ? expression(e, &(Text){value, strchr(value, '\0')}, 1) : slice_is(name, "true");
+    return value ? expression(e, &(CodeText){value, strchr(value, '\0')}, 1) : slice_is(name, "true");
 }
 
-static int64_t operand(Evaluation *e, Text *text)
+static int64_t operand(Evaluation *e, CodeText *text)
 {
     bool is_negated = false;
     while (text_accept(text, "!"))
@@ -98,7 +98,7 @@ static int64_t apply(IrOp op, int64_t left, int64_t right)
     }
 }
 
-static size_t next_operator(Text *text)
+static size_t next_operator(CodeText *text)
 {
     text_skip_space(text);
     size_t index = 0;
@@ -109,7 +109,7 @@ static size_t next_operator(Text *text)
     return index;
 }
 
-static int64_t expression(Evaluation *e, Text *text, int weakest)
+static int64_t expression(Evaluation *e, CodeText *text, int weakest)
 {
     if (e->nesting >= MAX_NESTING || e->steps++ >= MAX_STEPS)
         return 0;
@@ -123,12 +123,12 @@ static int64_t expression(Evaluation *e, Text *text, int weakest)
     return value;
 }
 
-int64_t condition_value(GHashTable *macros, Text text)
+int64_t condition_value(GHashTable *macros, CodeText text)
 {
     return expression(&(Evaluation){macros}, &text, 1);
 }
 
-bool directive_holds(GHashTable *macros, Slice directive, Text line)
+bool directive_holds(GHashTable *macros, Slice directive, CodeText line)
 {
     if (slice_is(directive, "else"))
         return true;
@@ -138,7 +138,7 @@ bool directive_holds(GHashTable *macros, Slice directive, Text line)
            (slice_is(directive, "ifdef") || slice_is(directive, "elifdef"));
 }
 
-int64_t arithmetic_value(Text *text)
+int64_t arithmetic_value(CodeText *text)
 {
     Evaluation e = {0};
     int64_t value = expression(&e, text, 1);

@@ -39,7 +39,7 @@ char *slice_copy(Slice slice, char *buffer, size_t size)
     return buffer;
 }
 
-const char *last_word(Text text)
+const char *last_word(CodeText text)
 {
     const char *word = text.end;
     while (word > text.at && is_word_part(word[-1]))
@@ -47,33 +47,33 @@ const char *last_word(Text text)
     return slice_name((Slice){word, text.end - word});
 }
 
-void text_skip_space(Text *text)
+void text_skip_space(CodeText *text)
 {
     text->at = past_space(text->at, text->end);
 }
 
-Slice text_token(Text *text)
+Slice text_token(CodeText *text)
 {
     const char *start = past_space(text->at, text->end);
     text->at = past_token(start, text->end);
     return (Slice){start == text->end ? "" : start, text->at - start};
 }
 
-Slice text_peek(Text text)
+Slice text_peek(CodeText text)
 {
     return text_token(&text);
 }
 
-bool text_accept(Text *text, const char *token)
+bool text_accept(CodeText *text, const char *token)
 {
-    Text rest = *text;
+    CodeText rest = *text;
     if (!slice_is(text_token(&rest), token))
         return false;
     *text = rest;
     return true;
 }
 
-bool text_accept_scope(Text *text)
+bool text_accept_scope(CodeText *text)
 {
     text_skip_space(text);
     bool is_scope = text->end - text->at >= 2 && memcmp(text->at, "::", 2) == 0;
@@ -88,16 +88,16 @@ int bracket_step(Slice token)
     return (strchr("([{", token.text[0]) != NULL) - (strchr(")]}", token.text[0]) != NULL);
 }
 
-void text_close_group(Text *text)
+void text_close_group(CodeText *text)
 {
     for (int depth = 1; depth > 0 && text->at < text->end;)
         depth += bracket_step(text_token(text));
 }
 
-bool names_opencl(Text text)
+bool names_opencl(CodeText text)
 {
     for (const char *at = text.at; (at = memmem(at, text.end - at, "cl", 2)) && at + 2 < text.end; at += 2) {
-        bool is_call = g_ascii_isupper(at[2]) && api_find(slice_name(text_peek((Text){at, text.end})));
+        bool is_call = g_ascii_isupper(at[2]) && api_find(slice_name(text_peek((CodeText){at, text.end})));
         if (is_call || (at[2] == ':' && (at == text.at || !is_word_part(at[-1]))))
             return true;
     }

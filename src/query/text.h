@@ -5,7 +5,7 @@
 
 typedef struct {
     const char *at, *end;
-} Text;
+} CodeText;
 
 bool is_word_start(char c);
 // `words` ends with NULL.
@@ -19,19 +19,19 @@ bool slice_is_string(Slice token);
 char *slice_copy(Slice slice, char *buffer, size_t size);
 
 // The word that the text ends with, interned.
-const char *last_word(Text text);
+const char *last_word(CodeText text);
 // Passes white space, comments and spliced lines.
-void text_skip_space(Text *text);
+void text_skip_space(CodeText *text);
 // A word, a number, a literal or one mark. Empty at the end.
-Slice text_token(Text *text);
-Slice text_peek(Text text);
-bool text_accept(Text *text, const char *token);
-bool text_accept_scope(Text *text); // `::`
+Slice text_token(CodeText *text);
+Slice text_peek(CodeText text);
+bool text_accept(CodeText *text, const char *token);
+bool text_accept_scope(CodeText *text); // `::`
 // 1 for a bracket that opens, -1 for one that closes, else 0.
 int bracket_step(Slice token);
 // Passes the bracket that closes one already passed.
-void text_close_group(Text *text);
+void text_close_group(CodeText *text);
 // Whether it names a function of the API, or anything of the C++ bindings.
-bool names_opencl(Text text);
+bool names_opencl(CodeText text);
 // For a GTree of strings.
 int compare_names(const void *a, const void *b);

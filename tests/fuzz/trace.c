@@ -32,8 +32,8 @@ static void check(FILE *trace)
         project_load(&(ProjectOptions){.no_cache = true, .worker = "/dev/null"}, &coverage, NULL);
     Sources *sources = sources_new();
     Catalogue *catalogue = catalogue_new(project);
-    Journal *journal = journal_new(project, 0, 0);
-    KernelLibrary *kernels = kernel_library_new(project, catalogue, journal, sources);
+    DependencyLog *dependencies = dependency_log_new(project, 0, 0);
+    KernelLibrary *kernels = kernel_library_new(project, catalogue, dependencies, sources);
     RuleSettings settings = {0};
     Checker *checker = checker_new(all_rules, &settings, sources);
     FILE *nowhere = fopen("/dev/null", "we");
@@ -48,7 +48,7 @@ static void check(FILE *trace)
     fclose(nowhere);
     checker_free(checker);
     kernel_library_free(kernels);
-    journal_free(journal);
+    dependency_log_free(dependencies);
     catalogue_free(catalogue);
     project_free(project);
     sources_free(sources);

@@ -10,26 +10,26 @@ typedef struct {
     const char *root; // the struct that the key starts from; NULL for a variable
     HandleKind kind;
     const void *identity; // what all that it has held have in common; NULL for nothing
-} Slot;
+} FieldSummary;
 
-struct Slots {
+struct FieldSummaries {
     Arena arena;
     GHashTable *set;
     bool is_complete;
 };
 
-Slots *slots_new(void)
+FieldSummaries *field_summaries_new(void)
 {
-    Slots *slots = g_new0(Slots, 1);
-    slots->set = g_hash_table_new(g_int64_hash, g_int64_equal);
-    return slots;
+    FieldSummaries *fields = g_new0(FieldSummaries, 1);
+    fields->set = g_hash_table_new(g_int64_hash, g_int64_equal);
+    return fields;
 }
 
-void slots_free(Slots *slots)
+void field_summaries_free(FieldSummaries *fields)
 {
-    g_hash_table_unref(slots->set);
-    arena_clear(&slots->arena);
-    g_free(slots);
+    g_hash_table_unref(fields->set);
+    arena_clear(&fields->arena);
+    g_free(fields);
 }
 
 static uint64_t with_declaration(uint64_t key, Span name)
@@ -40,11 +40,11 @@ static uint64_t with_declaration(uint64_t key, Span name)
 // The names of one place, from the most particular: the way to it from its variable, and from each struct
 // around it. They are made of declarations and indices, since offsets differ between units that lack a
 // header.
-static int find_keys(const HostBlock *block, int64_t offset, Slot keys[MAX_KEYS])
+static int find_keys(const HostBlock *block, int64_t offset, FieldSummary keys[MAX_KEYS])
 {
     int count = 0;
     if (block->kind == BLOCK_STATIC && block->var)
-        keys[count++] = (Slot){with_declaration(0, block->var->span)};
+        keys[count++] = (FieldSummary){with_declaration(0, block->var->span)};
     const IrType *type = block->type;
     if (type && type->size && offset > 0 && type->kind == TYPE_RECORD)
         offset %= (int64_t)type->size;
@@ -53,7 +53,7 @@ static int find_keys(const HostBlock *block, int64_t offset, Slot keys[MAX_KEYS]
         int64_t whole = offset;
         const IrType *part = part_at(type, &offset);
         if (field && count < MAX_KEYS)
-            keys[count++] = (Slot){.root = type->name};
+            keys[count++] = (FieldSummary){.root = type->name};
         for (int i = 0; i < count; i++)
             keys[i].key =
                 field ? with_declaration(keys[i].key, field->span.file ? field->span : field->type->span)
@@ -73,7 +73,7 @@ static bool has_made(const IrFunction *function, const Object *object)
 
 // A wrapper that takes whatever it is handed holds other kernels elsewhere. This counts the keys that name
 // one wrapper among the many, by the variable or the struct that its maker keeps it in.
-static int count_particular(const Slot *keys, int count, const Object *object, Storer storer)
+static int count_particular(const FieldSummary *keys, int count, const Object *object, Storer storer)
 {
     const IrFunction *method = NULL;
     while (storer.caller && !has_made(storer.function, object)) {
@@ -91,49 +91,54 @@ static int count_particular(const Slot *keys, int count, const Object *object, S
     return 0;
 }
 
-void slots_learn(Slots *slots, const HostBlock *block, Number offset, const Object *object, Storer storer)
+void field_summaries_learn(FieldSummaries *fields, const HostBlock *block, Number offset,
+                           const Object *object, Storer storer)
 {
-    Slot keys[MAX_KEYS];
-    int count = slots->is_complete ? 0 : find_keys(block, offset.constant, keys);
+    FieldSummary keys[MAX_KEYS];
+    int count = fields->is_complete ? 0 : find_keys(block, offset.constant, keys);
     bool is_bare = !storer.function || (block->type && ir_element(block->type)->field_count == 0);
     int particular = is_bare ? count : count_particular(keys, count, object, storer);
     // So does one that takes whatever a program has.
     if (object->maker && object->maker->id == API_clCreateKernelsInProgram)
         particular = 0;
     for (int i = 0; i < count; i++) {
-        Slot *slot = g_hash_table_lookup(slots->set, &keys[i]);
+        FieldSummary *summary = g_hash_table_lookup(fields->set, &keys[i]);
         keys[i].kind = object->kind;
         keys[i].identity = i < particular ? model_identity(object) : NULL;
-        if (!slot)
-            g_hash_table_add(slots->set, arena_copy(&slots->arena, &keys[i], sizeof keys[i]));
+        if (!summary)
+            g_hash_table_add(fields->set, arena_copy(&fields->arena, &keys[i], sizeof keys[i]));
         else
-            slot->identity = slot->kind == object->kind && i < particular
-                                 ? model_identity_join(object, slot->identity)
-                                 : NULL;
+            summary->identity = summary->kind == object->kind && i < particular
+                                    ? model_identity_join(object, summary->identity)
+                                    : NULL;
     }
 }
 
-void slots_complete(Slots *slots)
+void field_summaries_complete(FieldSummaries *fields)
 {
-    slots->is_complete = true;
+    fields->is_complete = true;
 }
 
-static const Slot *find_slot(const Slots *slots, const HostBlock *block, int64_t offset)
+static const FieldSummary *find_summary(const FieldSummaries *fields, const HostBlock *block, int64_t offset)
 {
-    Slot keys[MAX_KEYS];
-    const Slot *slot = NULL;
-    for (int i = 0, count = find_keys(block, offset, keys); i < count && !slot; i++)
-        slot = g_hash_table_lookup(slots->set, &keys[i]);
-    return slot;
+    FieldSummary keys[MAX_KEYS];
+    const FieldSummary *summary = NULL;
+    for (int i = 0, count = find_keys(block, offset, keys); i < count && !summary; i++)
+        summary = g_hash_table_lookup(fields->set, &keys[i]);
+    return summary;
 }
 
-const void *slots_recall(const Slots *slots, const HostBlock *block, Number offset, HandleKind kind)
+const void *field_summaries_recall(const FieldSummaries *fields, const HostBlock *block, Number offset,
+                                   HandleKind kind)
 {
-    if (!slots->is_complete || number_is_unknown(offset) || (kind != HANDLE_KERNEL && kind != HANDLE_PROGRAM))
+    if (!fields->is_complete || number_is_unknown(offset) ||
+        (kind != HANDLE_KERNEL && kind != HANDLE_PROGRAM))
         return NULL;
-    const Slot *slot = find_slot(slots, block, offset.constant);
+    const FieldSummary *summary = find_summary(fields, block, offset.constant);
     // An unknown index may mean the next element as well as the first.
-    const Slot *next =
-        offset.sum ? find_slot(slots, block, offset.constant + offset.sum->terms[0].coefficient) : NULL;
-    return slot && slot->kind == kind && (!next || next->identity == slot->identity) ? slot->identity : NULL;
+    const FieldSummary *next =
+        offset.sum ? find_summary(fields, block, offset.constant + offset.sum->terms[0].coefficient) : NULL;
+    return summary && summary->kind == kind && (!next || next->identity == summary->identity)
+               ? summary->identity
+               : NULL;
 }

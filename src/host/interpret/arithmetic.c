@@ -23,7 +23,7 @@ static void suppose_within(Machine *m, Number number, Interval interval)
 
 void report_misuse(Machine *m, const IrNode *node, HandleMisuse misuse)
 {
-    if (!holders_of(m, misuse.value.object)->is_supposed)
+    if (!references_of(m, misuse.value.object)->is_supposed)
         emit(m, (Step){STEP_MISUSE, site_at(m, node), .misuse = misuse});
 }
 
@@ -45,10 +45,10 @@ Value as_condition(Machine *m, Value value)
         return (Value){VALUE_INT, .number = number_of_value(m, value), .status = value.status};
     }
     if (value.kind == VALUE_HANDLE) {
-        struct Holders *holders = holders_of(m, value.object);
+        struct HandleReferences *references = references_of(m, value.object);
         if (value.object->is_foreign)
-            return value_of_number(presence(m, &holders->presence));
-        return (Value){VALUE_INT, .number = number_of(1), .status = holders->status};
+            return value_of_number(presence(m, &references->presence));
+        return (Value){VALUE_INT, .number = number_of(1), .status = references->status};
     }
     // `if (buffer)` does not keep clean-up from a handle that was never set.
     if (value.kind == VALUE_UNSET && has_failed(m))
@@ -83,13 +83,13 @@ Value as_handle(Machine *m, Value value, HandleKind kind)
         handle.object = is_same ? contents->object : model_foreign(m->model, kind, NULL);
         if (number_is(value.number, 0))
             contents->object = handle.object;
-        holders_of(m, handle.object)->is_supposed |= !is_same;
+        references_of(m, handle.object)->is_supposed |= !is_same;
         return handle;
     }
     if (value.kind != VALUE_UNKNOWN && !(value.kind == VALUE_INT && value.number.sum))
         return value;
     handle.object = model_foreign(m->model, kind, NULL);
-    holders_of(m, handle.object)->is_supposed = true;
+    references_of(m, handle.object)->is_supposed = true;
     return handle;
 }
 
@@ -256,7 +256,7 @@ Value apply_binary(Machine *m, const IrNode *node, IrOp op, Value left, Value ri
     if (op == OP_ADD && is_reference(right))
         return add_to_address(m, node, 1, right, number_of_value(m, left));
     // Bit tricks on an address usually align it, to a place that we then know nothing of.
-    lose_sight(m, left.kind == VALUE_POINTER ? left : unknown_value(), SIGHT_ANYTHING);
+    invalidate(m, left.kind == VALUE_POINTER ? left : unknown_value(), MAY_DO_ANYTHING);
     if (left.kind != VALUE_INT || right.kind != VALUE_INT)
         return fresh_value(m, node->type);
 

@@ -13,9 +13,9 @@
 
 void name_value(Machine *m, Value value, const char *name)
 {
-    if (value.kind == VALUE_HANDLE && (!value.object->name || holders_of(m, value.object)->needs_name)) {
+    if (value.kind == VALUE_HANDLE && (!value.object->name || references_of(m, value.object)->needs_name)) {
         value.object->name = name;
-        holders_of(m, value.object)->needs_name = false;
+        references_of(m, value.object)->needs_name = false;
     } else if (value.kind == VALUE_POINTER && !value.block->name && value.block->kind != BLOCK_LITERAL) {
         value.block->name = name;
     } else if (value.kind == VALUE_INT && number_atom(value.number) && !number_atom(value.number)->name) {
@@ -33,7 +33,7 @@ static void assign(Machine *m, const IrNode *node, Value slot, Value value)
         name_value(m, value, is_wrapper ? slot.block->name : lvalue_name(target));
     // `wrapper() = handle` releases nothing, so the old reference is now the program's own affair.
     if (slot.kind == VALUE_POINTER && slot.is_wrapped)
-        lose_sight(m, peek(slot), SIGHT_MAY_KEEP);
+        invalidate(m, peek(slot), MAY_KEEP);
     if (target->type->size != 1 || !store_character(m, slot, value, node))
         store(m, slot, target->type, value, node);
 }

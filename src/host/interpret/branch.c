@@ -1,4 +1,4 @@
-// Weighs the sides of a branch by their traits, and asks the explorer where one needs a path of its own.
+// Weighs the sides of a branch by their effects, and asks the explorer where one needs a path of its own.
 #include "host/interpret/branch.h"
 
 #include "host/interpret/arithmetic.h"
@@ -16,21 +16,21 @@ static uint32_t side_flags(const Machine *m, const Branch *branch, const IrNode 
     // `c ? "a" : "b"` chooses a text, wherever that goes.
     bool chooses_text =
         side && branch->node->kind == IR_CONDITIONAL && ir_without_casts(side)->kind == IR_STRING;
-    return flags_of(m, side) | (chooses_text && m->frame->forks ? TRAIT_BUILDS_TEXT : 0);
+    return flags_of(m, side) | (chooses_text && m->frame->forks ? EFFECT_BUILDS_TEXT : 0);
 }
 
 static bool gives_up(uint32_t flags)
 {
-    return flags & (TRAIT_ENDS_PROGRAM | TRAIT_ENDS_IN_ERROR);
+    return flags & (EFFECT_ENDS_PROGRAM | EFFECT_ENDS_IN_ERROR);
 }
 
-// Whether code with these traits changes what OpenCL sees, in a way that no join can express.
+// Whether code with these effects changes what OpenCL sees, in a way that no join can express.
 static bool needs_own_path(const Machine *m, uint32_t flags)
 {
     if (m->weak.before)
         return false;
-    return flags & (TRAIT_OPENCL | TRAIT_BUILDS_TEXT) ||
-           (m->frame->forks && flags & (TRAIT_RETURNS | TRAIT_BREAKS));
+    return flags & (EFFECT_OPENCL | EFFECT_BUILDS_TEXT) ||
+           (m->frame->forks && flags & (EFFECT_RETURNS | EFFECT_BREAKS));
 }
 
 static bool is_in_main(const Machine *m)
@@ -40,8 +40,8 @@ static bool is_in_main(const Machine *m)
 
 static bool only_ends_program(const Machine *m, uint32_t flags)
 {
-    return !(flags & TRAIT_OPENCL) &&
-           (flags & TRAIT_ENDS_PROGRAM || (is_in_main(m) && flags & TRAIT_ENDS_IN_ERROR));
+    return !(flags & EFFECT_OPENCL) &&
+           (flags & EFFECT_ENDS_PROGRAM || (is_in_main(m) && flags & EFFECT_ENDS_IN_ERROR));
 }
 
 static Way way_of(const Machine *m, uint32_t flags)
@@ -49,9 +49,9 @@ static Way way_of(const Machine *m, uint32_t flags)
     // Nothing more is to be learned from a path that only ends the program.
     if (only_ends_program(m, flags))
         return WAY_CLOSED;
-    if (flags & (TRAIT_ENDS_PROGRAM | TRAIT_ENDS_IN_JUMP))
+    if (flags & (EFFECT_ENDS_PROGRAM | EFFECT_ENDS_IN_JUMP))
         return WAY_OUT;
-    return flags & TRAIT_OPENCL ? WAY_LIKELY : WAY_OPEN;
+    return flags & EFFECT_OPENCL ? WAY_LIKELY : WAY_OPEN;
 }
 
 uint32_t take_fork(Machine *m, Fork fork, Number tested, Freedom freedom, uint32_t *index)
@@ -73,7 +73,7 @@ static uint32_t choose(Machine *m, Fork fork, Number tested, uint32_t *index)
     m->symbols.forks++;
     // The first pass only collects kernels, so it forks only where one may be made.
     bool is_idle = !m->world->observer.observe && fork.node->kind != IR_INDEX &&
-                   !(flags_of(m, fork.node) & (TRAIT_MAKES_KERNELS | TRAIT_BUILDS_TEXT));
+                   !(flags_of(m, fork.node) & (EFFECT_MAKES_KERNELS | EFFECT_BUILDS_TEXT));
     if (fork.ways[best] == WAY_CLOSED || !m->frame->forks || is_idle)
         return best;
     fork.place = place_of(m, fork.node);
@@ -87,15 +87,15 @@ static void plan_failure(Machine *m, const Branch *branch, Truth truth)
 {
     uint32_t other = flags_of(m, truth == TRUTH_YES ? branch->no : branch->yes);
     // Nothing runs after `main`, but a jump within it leads to clean-up.
-    bool has_sequel = !is_in_main(m) || other & TRAIT_GOES_TO;
-    bool skips_work = truth == TRUTH_YES && flags_of(m, branch->yes) & TRAIT_OPENCL;
+    bool has_sequel = !is_in_main(m) || other & EFFECT_GOES_TO;
+    bool skips_work = truth == TRUTH_YES && flags_of(m, branch->yes) & EFFECT_OPENCL;
     const Status *status = branch->condition.status;
     // Ways out that do nothing themselves are all alike until there is something new to release.
-    bool leaves = has_sequel && (skips_work || other & TRAIT_RETURNS) &&
+    bool leaves = has_sequel && (skips_work || other & EFFECT_RETURNS) &&
                   m->calls.made_before_exit != status->made_before + 1;
     if (leaves)
         m->calls.made_before_exit = status->made_before + 1;
-    if (leaves || other & TRAIT_OPENCL)
+    if (leaves || other & EFFECT_OPENCL)
         explorer_suppose_failure(m->world->explorer, branch->node, truth == TRUTH_YES, status->place);
 }
 
@@ -106,12 +106,12 @@ static bool passes_test(const Machine *m, const Branch *branch, Truth truth)
     if (!status || !is_meant_to_fail(status) || has_failed(m))
         return false;
     uint32_t flags = flags_of(m, truth == TRUTH_YES ? branch->yes : branch->no);
-    return gives_up(flags) || (flags & TRAIT_RETURNS && is_test(m->frame->function));
+    return gives_up(flags) || (flags & EFFECT_RETURNS && is_test(m->frame->function));
 }
 
 static bool leaves_function(uint32_t flags)
 {
-    return flags & TRAIT_ENDS_PROGRAM || (flags & TRAIT_ENDS_IN_JUMP && flags & TRAIT_RETURNS);
+    return flags & EFFECT_ENDS_PROGRAM || (flags & EFFECT_ENDS_IN_JUMP && flags & EFFECT_RETURNS);
 }
 
 Truth decide(Machine *m, Branch *branch)
@@ -134,7 +134,7 @@ Truth decide(Machine *m, Branch *branch)
         if (m->frame->forks)
             explorer_passed(m->world->explorer, branch->node, truth == TRUTH_NO);
         if (m->frame->forks && branch->condition.number.sum &&
-            flags_of(m, truth ? branch->no : branch->yes) & TRAIT_OPENCL)
+            flags_of(m, truth ? branch->no : branch->yes) & EFFECT_OPENCL)
             explorer_blocked(m->world->explorer, branch->node, truth, branch->condition.number);
         if (branch->condition.status && !m->weak.before)
             plan_failure(m, branch, truth);
@@ -151,7 +151,7 @@ Truth decide(Machine *m, Branch *branch)
             ways[gives_up(yes)] = WAY_LIKELY;
         truth = choose(m, (Fork){0, branch->node, 2, ways}, branch->condition.number, &branch->decision) == 0;
         m->loops.could_have_broken |=
-            (truth ? no : yes) & TRAIT_BREAKS && number_freedom(branch->condition.number) == FREEDOM_GUESS;
+            (truth ? no : yes) & EFFECT_BREAKS && number_freedom(branch->condition.number) == FREEDOM_GUESS;
     } else if (gives_up(yes) != gives_up(no)) {
         truth = gives_up(no);
     } else {
@@ -176,23 +176,23 @@ static bool collect_case(const IrNode *node, void *data)
         return true;
     }
     return node->kind >= IR_BLOCK && node->kind != IR_DECLARE && node->kind != IR_SWITCH &&
-           flags_of(found->m, node) & TRAIT_HAS_LABEL;
+           flags_of(found->m, node) & EFFECT_HAS_LABEL;
 }
 
-// The traits of the statements from each case up to its break.
+// The effects of the statements from each case up to its break.
 static uint32_t *case_flags(Machine *m, const IrNode *body, const Cases *found)
 {
     uint32_t *flags = ARENA_ARRAY(&m->arena, uint32_t, found->cases.count), following = 0;
     g_autoptr(GHashTable) by_case = g_hash_table_new(NULL, NULL);
     for (uint32_t i = body->count; i-- > 0;) {
         uint32_t own = flags_of(m, body->children[i]);
-        following = own & (TRAIT_ENDS_IN_JUMP | TRAIT_ENDS_PROGRAM) ? own : own | following;
+        following = own & (EFFECT_ENDS_IN_JUMP | EFFECT_ENDS_PROGRAM) ? own : own | following;
         for (const IrNode *node = body->children[i]; node && node->kind == IR_CASE; node = ir_child(node, 1))
             g_hash_table_insert(by_case, (void *)node, GUINT_TO_POINTER(following));
     }
     for (uint32_t i = 0; i < found->cases.count; i++) {
         flags[i] = GPOINTER_TO_UINT(g_hash_table_lookup(by_case, found->cases.items[i]));
-        flags[i] &= flags[i] & TRAIT_RETURNS ? ~0U : ~(uint32_t)TRAIT_ENDS_IN_JUMP;
+        flags[i] &= flags[i] & EFFECT_RETURNS ? ~0U : ~(uint32_t)EFFECT_ENDS_IN_JUMP;
     }
     return flags;
 }
@@ -211,7 +211,7 @@ static bool only_complains(const Machine *m, const IrNode *body, const IrNode *f
     const IrNode *statement = ir_child(fallback, 1), *after = ir_child(body, at + 1);
     return statement && statement->kind == IR_CALL && find_where(statement, is_text) &&
            (!after || after->kind == IR_BREAK) &&
-           !(flags_of(m, statement) & (TRAIT_OPENCL | TRAIT_BUILDS_TEXT));
+           !(flags_of(m, statement) & (EFFECT_OPENCL | EFFECT_BUILDS_TEXT));
 }
 
 bool choose_case(Machine *m, const IrNode *node, Value value, const IrNode **chosen)
@@ -238,7 +238,7 @@ bool choose_case(Machine *m, const IrNode *node, Value value, const IrNode **cho
         if (truth == TRUTH_YES)
             return true;
         is_known &= truth == TRUTH_NO;
-        if (truth == TRUTH_NO && matches[i].sum && m->frame->forks && flags_of(m, node) & TRAIT_OPENCL)
+        if (truth == TRUTH_NO && matches[i].sum && m->frame->forks && flags_of(m, node) & EFFECT_OPENCL)
             explorer_blocked(m->world->explorer, node, i, number);
         ways[i] = truth == TRUTH_NO ? WAY_CLOSED : WAY_OPEN;
     }

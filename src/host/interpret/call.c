@@ -98,19 +98,19 @@ static bool passes_handle(const Invocation *call)
 
 static bool is_worth_following(Machine *m, const Invocation *call, const IrFunction *function)
 {
-    Traits traits = function_traits(m->world->survey, function);
-    bool has_opencl = traits.flags & TRAIT_OPENCL;
+    Effects effects = function_effects(m->world->effect_table, function);
+    bool has_opencl = effects.flags & EFFECT_OPENCL;
     if (is_under_way(m, function) || (has_opencl && m->weak.before))
         return false;
     if (m->frame->depth >= DEEPEST_CALL ||
-        (is_late(m) && traits.size > SMALL_FUNCTION && !has_unreached_calls(m->world->reach, function))) {
+        (is_late(m) && effects.size > SMALL_FUNCTION && !has_unreached_calls(m->world->reach, function))) {
         m->budget.was_cut_short |= has_opencl;
         return false;
     }
-    if (has_opencl || traits.size <= SMALL_FUNCTION)
+    if (has_opencl || effects.size <= SMALL_FUNCTION)
         return true;
-    return traits.size <= LARGE_FUNCTION &&
-           (traits.flags & TRAIT_HAS_POINTERS || reaches_watched_memory(call) || passes_handle(call));
+    return effects.size <= LARGE_FUNCTION &&
+           (effects.flags & EFFECT_HAS_POINTERS || reaches_watched_memory(call) || passes_handle(call));
 }
 
 // The override nearest to the object's class, which is that of the constructor that made it. Where we saw no
@@ -152,7 +152,7 @@ static Value follow(Machine *m, const Invocation *call, const IrFunction *functi
     const Text *opened_before = m->library.opened_path;
     uint32_t doubts = m->symbols.doubts;
     Value result = run_function(m, call, function);
-    if (function_flags(m, function) & TRAIT_OPENCL)
+    if (function_flags(m, function) & EFFECT_OPENCL)
         return result;
     if (m->control.flow == FLOW_EXIT && m->symbols.doubts != doubts && !has_failed(m)) {
         m->control.flow = FLOW_NEXT;

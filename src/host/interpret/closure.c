@@ -22,7 +22,7 @@ static void copy_variable(Machine *m, Value slot, const IrNode *name)
 Value evaluate_lambda(Machine *m, const IrNode *node)
 {
     Value lambda = {VALUE_FUNCTION, .function = node->function};
-    lose_guarded(m, node->function);
+    invalidate_guarded(m, node->function);
     if (!node->count)
         return lambda;
     Closure *closure = arena_alloc(&m->arena, sizeof *closure + node->count * sizeof(Capture));

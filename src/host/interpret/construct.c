@@ -105,7 +105,7 @@ void construct_from(Machine *m, Value object, const IrType *type, const Invocati
     const IrFunction *constructor = choose_constructor(m, type, forwarder, first);
     fill_memory(m, object, size_of(type), FILL_UNKNOWN, NULL);
     if (!constructor || object.kind != VALUE_POINTER) {
-        lose_arguments(m, forwarder, first, SIGHT_MAY_KEEP);
+        invalidate_arguments(m, forwarder, first, MAY_KEEP);
         return;
     }
     uint32_t count = constructor->param_count, given_count = forwarder->count - first;

@@ -96,8 +96,8 @@ static Value evaluate_unknown(Machine *m, const IrNode *node)
         if (prints)
             evaluate(m, part);
         else if (part && part->kind < IR_BLOCK)
-            lose_sight(m, is_lvalue(part) && !stays_put(part) ? locate(m, part) : evaluate(m, part),
-                       SIGHT_ANYTHING);
+            invalidate(m, is_lvalue(part) && !stays_put(part) ? locate(m, part) : evaluate(m, part),
+                       MAY_DO_ANYTHING);
     }
     m->unseen.calls += node == m->frame->statement;
     if (node->count && !prints)

@@ -14,7 +14,8 @@
 // follow.
 static Freedom freedom_of_parameters(const Machine *m, const Invocation *call, const IrFunction *function)
 {
-    if (call->node || function->is_lambda || function->is_internal || is_called(m->world->survey, function))
+    if (call->node || function->is_lambda || function->is_internal ||
+        is_called(m->world->effect_table, function))
         return FREEDOM_GUESS;
     return is_main(function) ? FREEDOM_INPUT : FREEDOM_LATENT;
 }
@@ -48,7 +49,7 @@ static Value take_result(Machine *m, const Frame *frame, const IrNode *at)
         result.block->name = NULL;
     if (result.kind == VALUE_HANDLE) {
         store(m, temporary(m, type), type, result, at);
-        drop_holder(m, result, NULL, LOSS_DISCARDED, at);
+        drop_reference(m, result, NULL, LOSS_DISCARDED, at);
         result.is_wrapped = false;
     }
     return result;
@@ -69,7 +70,7 @@ Value run_function(Machine *m, const Invocation *call, const IrFunction *functio
         .passed = call->arguments,
         .passed_count = call->count,
         .result = is_scalar(function->result) ? unknown_value() : temporary(m, function->result),
-        .forks = !m->weak.before && function_flags(m, function) & TRAIT_OPENCL,
+        .forks = !m->weak.before && function_flags(m, function) & EFFECT_OPENCL,
         .loop = caller->loop,
     };
     frame.first_serial = m->memory.serial;
@@ -82,7 +83,7 @@ Value run_function(Machine *m, const Invocation *call, const IrFunction *functio
     bind_parameters(m, call, function);
     execute(m, function->body);
     if (!site)
-        lose_sight(m, frame.result, SIGHT_MAY_KEEP);
+        invalidate(m, frame.result, MAY_KEEP);
     close_scope(m, scope, is_running(m) ? function->body : m->control.jump);
     if (!has_ended(m) || (m->control.flow == FLOW_EXIT && frame.may_have_returned))
         m->control.flow = FLOW_NEXT;

@@ -53,7 +53,7 @@ static bool steps_once_a_pass(const Machine *m, const IrNode *loop, const IrVar 
     const IrNode *body = ir_child(loop, 1);
     return var->storage <= STORAGE_AUTOMATIC && changes.count == 1 &&
            (steps_variable(ir_child(loop, 2), var) ||
-            (!(flags_of(m, body) & TRAIT_BREAKS) && steps_variable(body, var)));
+            (!(flags_of(m, body) & EFFECT_BREAKS) && steps_variable(body, var)));
 }
 
 static bool tests_for_a_value(const IrNode *node, const void *var)
@@ -74,7 +74,7 @@ static bool is_counter(const IrNode *node, const void *data)
     const Counting *counting = data;
     const IrNode *body = ir_child(counting->loop, 1);
     return node->kind == IR_VAR && steps_once_a_pass(counting->m, counting->loop, node->var) &&
-           !(flags_of(counting->m, body) & (TRAIT_BREAKS | TRAIT_RETURNS) &&
+           !(flags_of(counting->m, body) & (EFFECT_BREAKS | EFFECT_RETURNS) &&
              find_node(body, tests_for_a_value, node->var));
 }
 

@@ -71,7 +71,7 @@ void assign_unseen_copy(Machine *m, Value slot, const IrType *type, Value value,
     bool has_own_way =
         needs_destructor(type) && value.kind == VALUE_RECORD && !value.block->contents->is_temporary;
     if (has_own_way)
-        lose_sight(m, value, SIGHT_MAY_KEEP);
+        invalidate(m, value, MAY_KEEP);
     assign_value(m, slot, type, value, at);
     if (!has_own_way || slot.kind != VALUE_POINTER)
         return;
@@ -140,8 +140,8 @@ static void initialize_list(Machine *m, Value slot, const IrType *type, const Ir
         else if (item && list->count == 1 && type->is_library)
             initialize(m, slot, item->type, item); // std::array's one member
         else if (item) {
-            lose_sight(m, evaluate(m, item), SIGHT_MAY_KEEP);
-            lose_sight(m, slot, SIGHT_MAY_CHANGE);
+            invalidate(m, evaluate(m, item), MAY_KEEP);
+            invalidate(m, slot, MAY_CHANGE);
         }
     }
 }
@@ -154,7 +154,7 @@ static void convert_to_class(Machine *m, Value slot, const IrType *type, const I
     if (is_string_class(type))
         set_string(m, slot, text_at(m, value));
     else
-        lose_sight(m, value, SIGHT_ANYTHING);
+        invalidate(m, value, MAY_DO_ANYTHING);
 }
 
 // Where the compiler has dropped the constructor, it may also have given the class's type to the C call.

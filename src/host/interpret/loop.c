@@ -160,7 +160,7 @@ static bool is_too_costly(Machine *m, const Loop *loop, int passes, int64_t step
         return true;
     if (loop->has_opencl)
         return steps > OPENCL_STEPS;
-    if (left > 1 && !(flags_of(m, loop->body) & (TRAIT_BREAKS | TRAIT_RETURNS)))
+    if (left > 1 && !(flags_of(m, loop->body) & (EFFECT_BREAKS | EFFECT_RETURNS)))
         steps += steps / passes * (left - 1);
     return steps > PLAIN_STEPS;
 }
@@ -274,10 +274,10 @@ static void run_once(Machine *m, Loop *loop)
     if (m->control.entering || loop->node->kind == IR_DO || goes_on(m, loop) != TRUTH_NO)
         run_possible_pass(m, loop);
     widen(m, start, false, FREEDOM_GUESS);
-    run_skipped_code(m, SIGHT_MAY_CHANGE);
+    run_skipped_code(m, MAY_CHANGE);
     for (uint32_t i = 0; i < m->frame->function->var_count; i++)
         if (m->frame->vars[i] && !is_scalar(m->frame->function->vars[i]->type))
-            lose_sight(m, pointer_to(m->frame->vars[i], NULL), SIGHT_ANYTHING);
+            invalidate(m, pointer_to(m->frame->vars[i], NULL), MAY_DO_ANYTHING);
 }
 
 static Loop begin_loop(Machine *m, const IrNode *node)
@@ -286,7 +286,7 @@ static Loop begin_loop(Machine *m, const IrNode *node)
                  node->children[0],
                  ir_child(node, 1),
                  ir_child(node, 2),
-                 flags_of(m, node) & TRAIT_OPENCL,
+                 flags_of(m, node) & EFFECT_OPENCL,
                  .test = number_unknown(),
                  .gaps = {number_unknown(), number_unknown()}};
     if (node->kind == IR_FOR_EACH) {

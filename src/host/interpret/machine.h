@@ -20,8 +20,8 @@ enum { STEPS_FOR_A_PATH = 200000 };
 // What all paths share.
 typedef struct {
     Linker *linker;
-    Survey *survey;
-    Slots *slots;
+    EffectTable *effect_table;
+    FieldSummaries *fields;
     Reach *reach;
     Evidence *evidence;
     Explorer *explorer;
@@ -102,15 +102,15 @@ static inline bool is_late(const Machine *m)
     return m->budget.steps_left < STEPS_FOR_A_PATH / 2;
 }
 
-// The Trait flags of code. The node may be NULL.
+// The Effect flags of code. The node may be NULL.
 static inline uint32_t flags_of(const Machine *m, const IrNode *node)
 {
-    return node_traits(m->world->survey, node).flags;
+    return node_effects(m->world->effect_table, node).flags;
 }
 
 static inline uint32_t function_flags(const Machine *m, const IrFunction *function)
 {
-    return function_traits(m->world->survey, function).flags;
+    return function_effects(m->world->effect_table, function).flags;
 }
 
 // Charges one step. False where the path has ended, or control is leaving.

@@ -35,7 +35,7 @@ Number setting_behind(Machine *m, const IrNode *condition)
         return number_is_unknown(setting) ? setting : number_apply(OP_EQ, setting, number_of(0));
     }
     const IrFunction *callee = condition && condition->kind == IR_CALL ? ir_callee(condition) : NULL;
-    if (!callee || condition->api || function_flags(m, callee) & TRAIT_OPENCL)
+    if (!callee || condition->api || function_flags(m, callee) & EFFECT_OPENCL)
         return number_unknown();
     Question question = {hash_text(0, callee->name)};
     for (uint32_t i = 1; i < condition->count; i++)

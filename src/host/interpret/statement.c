@@ -19,7 +19,7 @@ enum { MAX_BACKWARD_JUMPS = 2 };
 typedef struct {
     const IrNode *goal; // an IR_CASE, or an IR_GOTO whose label is sought
     const IrNode *found;
-    Survey *survey;
+    EffectTable *effect_table;
 } LabelSearch;
 
 static bool find_label(const IrNode *node, void *data)
@@ -30,12 +30,12 @@ static bool find_label(const IrNode *node, void *data)
             : node->kind == IR_LABEL && search->goal->kind == IR_GOTO && node->label == search->goal->label)
         search->found = node;
     return !search->found && node->kind >= IR_BLOCK &&
-           node_traits(search->survey, node).flags & TRAIT_HAS_LABEL;
+           node_effects(search->effect_table, node).flags & EFFECT_HAS_LABEL;
 }
 
 static const IrNode *label_within(const Machine *m, const IrNode *node, const IrNode *goal)
 {
-    LabelSearch search = {goal, .survey = m->world->survey};
+    LabelSearch search = {goal, .effect_table = m->world->effect_table};
     ir_walk(node, find_label, &search);
     return search.found;
 }
@@ -118,7 +118,7 @@ Breakable enter_breakable(Machine *m, const IrNode *node)
     Loops *loops = &m->loops;
     Breakable outer = {m->weak, m->frame->forks, loops->may_have_broken, loops->may_have_continued,
                        loops->could_have_broken};
-    m->frame->forks &= (flags_of(m, node) & TRAIT_OPENCL) != 0;
+    m->frame->forks &= (flags_of(m, node) & EFFECT_OPENCL) != 0;
     loops->may_have_broken = loops->may_have_continued = loops->could_have_broken = false;
     return outer;
 }
@@ -131,7 +131,7 @@ static void settle_return(Machine *m, const IrNode *node)
     Frame *frame = m->frame;
     frame->may_have_returned = false;
     if (is_running(m) && frame->site && frame->has_result &&
-        !(flags_of(m, node) & (TRAIT_GOES_TO | TRAIT_OPENCL)) &&
+        !(flags_of(m, node) & (EFFECT_GOES_TO | EFFECT_OPENCL)) &&
         take_fork(m, (Fork){place_of(m, node), node, G_N_ELEMENTS(ways), ways}, number_of(1), FREEDOM_GUESS,
                   NULL))
         m->control = (Control){FLOW_RETURN, node};
@@ -200,7 +200,7 @@ static void execute_return(Machine *m, const IrNode *node)
         value = frame->has_result ? join_values(m, m->weak.guard, value, frame->result, type) : value;
         // The caller lets go of this hold once it has the value.
         value.is_wrapped |= value.kind == VALUE_HANDLE && type->kind == TYPE_RECORD;
-        add_holder(m, value, NULL);
+        add_reference(m, value, NULL);
         frame->result = value;
         frame->has_result = true;
     }

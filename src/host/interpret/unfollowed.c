@@ -13,40 +13,40 @@ typedef struct {
     const Closure *closure; // may be NULL
 } Captures;
 
-static bool lose_capture(const IrNode *node, void *data)
+static bool invalidate_capture(const IrNode *node, void *data)
 {
     const Captures *captures = data;
     if (node->kind == IR_VAR && node->var->storage <= STORAGE_AUTOMATIC &&
         node->var->owner != captures->lambda && !captured_block(captures->closure, node->var)) {
         Value slot = locate_variable(captures->m, node->var);
-        lose_sight(captures->m, slot, node->var->type->is_const ? SIGHT_MAY_KEEP : SIGHT_ANYTHING);
+        invalidate(captures->m, slot, node->var->type->is_const ? MAY_KEEP : MAY_DO_ANYTHING);
     }
     return true;
 }
 
-static void lose_callback(Machine *m, Value callback)
+static void invalidate_callback(Machine *m, Value callback)
 {
     const IrFunction *function = callback.function;
     const Closure *closure = closure_of(m, callback);
     for (uint32_t i = 0; closure && i < closure->count; i++)
-        lose_sight(m, pointer_to(closure->captures[i].block, NULL), SIGHT_ANYTHING);
+        invalidate(m, pointer_to(closure->captures[i].block, NULL), MAY_DO_ANYTHING);
     uint32_t flags = function_flags(m, function);
-    ir_walk(function->body, lose_capture, &(Captures){m, function, closure});
-    if (flags & (TRAIT_OPENCL | TRAIT_SETS_GLOBALS))
-        run_skipped_code(m, flags & TRAIT_OPENCL ? SIGHT_ANYTHING : SIGHT_MAY_CHANGE);
+    ir_walk(function->body, invalidate_capture, &(Captures){m, function, closure});
+    if (flags & (EFFECT_OPENCL | EFFECT_SETS_GLOBALS))
+        run_skipped_code(m, flags & EFFECT_OPENCL ? MAY_DO_ANYTHING : MAY_CHANGE);
 }
 
-static bool lose_released(const IrNode *node, void *data)
+static bool invalidate_released(const IrNode *node, void *data)
 {
     if (node->kind == IR_CALL && node->api && node->api->action == ACTION_RELEASE)
-        ir_walk(node, lose_capture, data);
+        ir_walk(node, invalidate_capture, data);
     return true;
 }
 
-void lose_guarded(Machine *m, const IrFunction *lambda)
+void invalidate_guarded(Machine *m, const IrFunction *lambda)
 {
-    if (function_flags(m, lambda) & TRAIT_OPENCL)
-        ir_walk(lambda->body, lose_released, &(Captures){m, lambda});
+    if (function_flags(m, lambda) & EFFECT_OPENCL)
+        ir_walk(lambda->body, invalidate_released, &(Captures){m, lambda});
 }
 
 // The data for a C callback follows it among the arguments.
@@ -63,28 +63,28 @@ Value call_back(Machine *m, const Invocation *call)
     for (uint32_t i = m->unseen.lent.count - MIN(m->unseen.lent.count, MOST_LENT); i < m->unseen.lent.count;
          i++) {
         if (m->unseen.lent.items[i].kind == VALUE_FUNCTION)
-            lose_callback(m, m->unseen.lent.items[i]);
+            invalidate_callback(m, m->unseen.lent.items[i]);
         else
-            lose_sight(m, m->unseen.lent.items[i], SIGHT_ANYTHING);
+            invalidate(m, m->unseen.lent.items[i], MAY_DO_ANYTHING);
     }
     return call_unseen(m, call);
 }
 
-void lose_arguments(Machine *m, const Invocation *call, uint32_t first, Sight sight)
+void invalidate_arguments(Machine *m, const Invocation *call, uint32_t first, Invalidation how)
 {
     for (uint32_t i = first; i < call->count; i++) {
         const IrType *type = parameter_type(call, i);
         Value value = passed(call, i), referred = type && type->kind == TYPE_REFERENCE ? peek(value) : value;
         if (referred.kind == VALUE_FUNCTION) {
             note_callback(m, referred);
-            lose_callback(m, referred);
+            invalidate_callback(m, referred);
             lend(m, call, referred);
         }
         bool is_const = type && type->kind != TYPE_HANDLE && type->target && type->target->is_const;
         if (value.kind == VALUE_HANDLE)
             escape_object(m, value.object);
         else
-            lose_sight(m, value, is_const ? sight & SIGHT_MAY_KEEP : sight);
+            invalidate(m, value, is_const ? how & MAY_KEEP : how);
     }
 }
 
@@ -92,7 +92,7 @@ Value call_unknown_library(Machine *m, const Invocation *call)
 {
     if (call->callee->is_noreturn)
         m->control.flow = FLOW_EXIT;
-    lose_arguments(m, call, 0, SIGHT_ANYTHING);
+    invalidate_arguments(m, call, 0, MAY_DO_ANYTHING);
     // An extension or a library that is given a queue may order or finish what is on it.
     for (uint32_t i = 0; i < call->count; i++)
         if (value_object_of(passed(call, i), HANDLE_QUEUE))
@@ -103,11 +103,11 @@ Value call_unknown_library(Machine *m, const Invocation *call)
 Value skip_function(Machine *m, const Invocation *call, const IrFunction *function)
 {
     uint32_t flags = function_flags(m, function);
-    Sight sight = flags & TRAIT_OPENCL ? SIGHT_ANYTHING : SIGHT_MAY_CHANGE;
-    lose_arguments(m, call, 0, sight);
-    if (flags & (TRAIT_OPENCL | TRAIT_SETS_GLOBALS))
-        run_skipped_code(m, sight);
-    if (flags & TRAIT_ENDS_PROGRAM)
+    Invalidation how = flags & EFFECT_OPENCL ? MAY_DO_ANYTHING : MAY_CHANGE;
+    invalidate_arguments(m, call, 0, how);
+    if (flags & (EFFECT_OPENCL | EFFECT_SETS_GLOBALS))
+        run_skipped_code(m, how);
+    if (flags & EFFECT_ENDS_PROGRAM)
         m->control.flow = FLOW_EXIT;
     return fresh_result(m, call);
 }
@@ -152,7 +152,7 @@ Value call_unseen(Machine *m, const Invocation *call)
     if (m->world->has_no_arguments && !is_logging(call))
         m->control.flow = FLOW_STOP;
     if (!is_logging(call)) {
-        lose_arguments(m, call, 0, SIGHT_ANYTHING);
+        invalidate_arguments(m, call, 0, MAY_DO_ANYTHING);
         run_unseen_code(m);
         lend_texts(m, call);
     }

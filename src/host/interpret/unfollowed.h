@@ -14,6 +14,6 @@ Value call_back(Machine *m, const Invocation *call);
 Value skip_function(Machine *m, const Invocation *call, const IrFunction *function);
 
 // A lambda that releases a handle may be kept as a guard, and run by a destructor that we cannot follow.
-void lose_guarded(Machine *m, const IrFunction *lambda);
-// Loses sight of each argument from `first` on, as far as its parameter's type allows.
-void lose_arguments(Machine *m, const Invocation *call, uint32_t first, Sight sight);
+void invalidate_guarded(Machine *m, const IrFunction *lambda);
+// Invalidates each argument from `first` on, as far as its parameter's type allows.
+void invalidate_arguments(Machine *m, const Invocation *call, uint32_t first, Invalidation how);

@@ -109,7 +109,7 @@ static Value call_mapped(Machine *m, const Invocation *call, const ApiFunction *
     Value result = complete(m, call, &request);
     if (function->action != ACTION_QUERY)
         return result;
-    lose_arguments(m, call, 1, SIGHT_MAY_CHANGE);
+    invalidate_arguments(m, call, 1, MAY_CHANGE);
     return fresh_result(m, call);
 }
 
@@ -284,8 +284,8 @@ static Value call_other(Machine *m, const Invocation *call, HandleKind kind)
     bool only_asks =
         g_str_has_prefix(name, "get") || g_str_has_prefix(name, "operator") || is_named(call, "Error");
     bool constructs = call->callee->kind == FUNCTION_CONSTRUCTOR;
-    lose_arguments(m, call, only_asks && call->callee->kind != FUNCTION_PLAIN,
-                   only_asks ? SIGHT_MAY_CHANGE : SIGHT_ANYTHING);
+    invalidate_arguments(m, call, only_asks && call->callee->kind != FUNCTION_PLAIN,
+                         only_asks ? MAY_CHANGE : MAY_DO_ANYTHING);
     if (!only_asks && !constructs)
         model_unseen_code(m->model);
     if (has_parameter(call, "err"))

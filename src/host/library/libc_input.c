@@ -16,7 +16,7 @@ static Value run_parse(Machine *m, const Invocation *call)
     Value string =
         is_class ? load(m, as_pointer(passed(call, 0)), pointer_type(m), NULL) : data_argument(m, call, 0);
     touch(m, string, number_unknown(), false, call->node);
-    lose_arguments(m, call, 1, SIGHT_MAY_CHANGE);
+    invalidate_arguments(m, call, 1, MAY_CHANGE);
     const HostBlock *block = value_block(string);
     if (!block || block->writes || block->kind != BLOCK_UNKNOWN)
         return fresh_result(m, call);
@@ -36,7 +36,7 @@ static Value run_getenv(Machine *m, const Invocation *call)
 // The table of long options is constant, but the flags that it points to are set.
 static Value run_getopt(Machine *m, const Invocation *call)
 {
-    lose_sight(m, passed(call, 3), SIGHT_MAY_CHANGE);
+    invalidate(m, passed(call, 3), MAY_CHANGE);
     return any_value(m, call->node->type, FREEDOM_LATENT);
 }
 

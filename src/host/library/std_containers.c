@@ -65,7 +65,7 @@ Value elements_of(Machine *m, Value container, const IrType *type, Number *count
     bool is_vector = is_class(type, "std::vector") || is_class(type, "std::initializer_list");
     if (!element || !element->size || container.kind != VALUE_POINTER ||
         !(is_vector || type->kind == TYPE_ARRAY || is_class(type, "std::array"))) {
-        lose_sight(m, container, SIGHT_ANYTHING);
+        invalidate(m, container, MAY_DO_ANYTHING);
         *count = fresh_number(m);
         return unknown_value();
     }
@@ -115,7 +115,7 @@ static void fill_vector(Machine *m, const Invocation *call, HostBlock *block, Nu
             assign_unseen_copy(m, element_at(pointer_to(block, element), number_of(i)), element, value,
                                call->node);
     else
-        lose_sight(m, value, SIGHT_MAY_KEEP);
+        invalidate(m, value, MAY_KEEP);
 }
 
 static HostBlock *copy_elements(Machine *m, const Invocation *call, Value from, Number count)
@@ -191,7 +191,7 @@ static void resize(Machine *m, const Invocation *call, Value data, Number count)
 {
     Number wanted = call->count > 1 ? number_argument(m, call, 1) : number_of(0);
     if (is_uncertain(m, data.block) && !number_equal(wanted, count)) {
-        lose_sight(m, passed(call, 0), SIGHT_ANYTHING);
+        invalidate(m, passed(call, 0), MAY_DO_ANYTHING);
     } else if (number_is(count, 0)) {
         fill_vector(m, call,
                     new_vector(m, passed(call, 0), object_type(call), wanted, FILL_UNKNOWN, call->node),

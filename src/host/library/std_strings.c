@@ -171,7 +171,7 @@ static Value run_other(Machine *m, const Invocation *call)
     const IrType *object = call->callee->param_count ? call->callee->vars[0]->type->target : NULL;
     if (!(object && object->is_const) && !holds_file(string_text(m, passed(call, 0))))
         set_string(m, passed(call, 0), NULL);
-    lose_arguments(m, call, 1, SIGHT_MAY_CHANGE);
+    invalidate_arguments(m, call, 1, MAY_CHANGE);
     return fresh_result(m, call);
 }
 

@@ -66,7 +66,7 @@ static Value store_pair(Machine *m, const Invocation *call, Value pair, uint32_t
         store(m, pair, type->arguments[0], argument(m, call, first), call->node);
         store(m, pointer_plus(pair, second), type->arguments[1], argument(m, call, first + 1), call->node);
     } else {
-        lose_arguments(m, call, first, SIGHT_MAY_KEEP);
+        invalidate_arguments(m, call, first, MAY_KEEP);
     }
     return load(m, pair, type, NULL);
 }
@@ -121,7 +121,7 @@ static Value run_reader(Machine *m, const Invocation *call)
 {
     Value begin = data_argument(m, call, 0);
     touch(m, begin, bytes_between(begin, argument(m, call, 1)), false, call->node);
-    lose_arguments(m, call, 2, SIGHT_MAY_KEEP);
+    invalidate_arguments(m, call, 2, MAY_KEEP);
     bool gives_element = is_iterator(call->node->type) || call->node->type->kind == TYPE_POINTER;
     if (!gives_element || begin.kind != VALUE_POINTER)
         return fresh_result(m, call);
@@ -131,9 +131,9 @@ static Value run_reader(Machine *m, const Invocation *call)
 static Value run_writer(Machine *m, const Invocation *call)
 {
     Value begin = data_argument(m, call, 0);
-    lose_sight(m, begin, SIGHT_MAY_KEEP); // handles may only change places
+    invalidate(m, begin, MAY_KEEP); // handles may only change places
     fill_memory(m, begin, bytes_between(begin, argument(m, call, 1)), FILL_UNKNOWN, call->node);
-    lose_arguments(m, call, 2, SIGHT_MAY_KEEP);
+    invalidate_arguments(m, call, 2, MAY_KEEP);
     return fresh_result(m, call);
 }
 
@@ -141,9 +141,9 @@ static Value run_copy(Machine *m, const Invocation *call)
 {
     Value begin = data_argument(m, call, 0), to = data_argument(m, call, 2);
     if (to.kind != VALUE_POINTER)
-        lose_arguments(m, call, 2, SIGHT_ANYTHING);
+        invalidate_arguments(m, call, 2, MAY_DO_ANYTHING);
     touch(m, begin, bytes_between(begin, argument(m, call, 1)), false, call->node);
-    lose_sight(m, begin, SIGHT_MAY_KEEP);
+    invalidate(m, begin, MAY_KEEP);
     fill_memory(m, to, number_unknown(), FILL_UNKNOWN, call->node);
     return fresh_result(m, call);
 }
@@ -221,7 +221,7 @@ static Value run_smart_pointer(Machine *m, const Invocation *call)
                             ? load(m, as_pointer(passed(call, 1)), pointer_type(m), NULL)
                             : argument(m, call, 1);
         hold(m, passed(call, 0), type, pointer);
-        lose_arguments(m, call, 2, SIGHT_MAY_KEEP);
+        invalidate_arguments(m, call, 2, MAY_KEEP);
         return passed(call, 0);
     }
     return is_named(call, "release") ? old : call_unknown_library(m, call);

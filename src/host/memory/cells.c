@@ -105,7 +105,7 @@ void remove_cell(Machine *m, HostBlock *block, uint32_t index, LossKind how, con
     struct Contents *contents = block->contents;
     Value value = contents->cells.items[index].value;
     contents->cells.items[index] = contents->cells.items[--contents->cells.count];
-    drop_holder(m, value, block, how, at);
+    drop_reference(m, value, block, how, at);
 }
 
 static bool holds_reference(const Cell *cell)
@@ -141,7 +141,7 @@ static void make_room(Machine *m, HostBlock *block, const Cell *added, const IrN
 void put_cell(Machine *m, HostBlock *block, Cell cell, const IrNode *at)
 {
     struct Contents *contents = block->contents;
-    add_holder(m, cell.value, block);
+    add_reference(m, cell.value, block);
     make_room(m, block, &cell, at);
     bool fits = contents->cells.count < (holds_reference(&cell) ? 4 * MAX_CELLS : MAX_CELLS);
     if (cell.offset.sum || !fits)

@@ -11,40 +11,40 @@ void escape_object(Machine *m, Object *object)
     model_escape(m->model, object);
 }
 
-static void sweep_block(Machine *m, HostBlock *block, Extent extent, Sight sight);
+static void sweep_block(Machine *m, HostBlock *block, Extent extent, Invalidation how);
 
-static void sweep_either(Machine *m, const HostBlock *block, Sight sight)
+static void sweep_either(Machine *m, const HostBlock *block, Invalidation how)
 {
     for (int i = 0; block->contents->either && i < 2; i++)
-        sweep_block(m, block->contents->either[i].block, WHOLE_BLOCK, sight);
+        sweep_block(m, block->contents->either[i].block, WHOLE_BLOCK, how);
 }
 
 void write_either(Machine *m, HostBlock *block)
 {
     block->contents->sweep = ++m->memory.sweep;
-    sweep_either(m, block, SIGHT_MAY_CHANGE);
+    sweep_either(m, block, MAY_CHANGE);
 }
 
 // The code may have put another handle there, though hardly one of another kernel.
-static void sweep_handle(Machine *m, HostBlock *block, Cell *cell, Sight sight)
+static void sweep_handle(Machine *m, HostBlock *block, Cell *cell, Invalidation how)
 {
     Object *object = cell->value.object;
-    if (sight & SIGHT_MAY_KEEP)
+    if (how & MAY_KEEP)
         escape_object(m, object);
-    if (sight != SIGHT_ANYTHING || (object->is_foreign && !object->released))
+    if (how != MAY_DO_ANYTHING || (object->is_foreign && !object->released))
         return;
-    drop_holder(m, cell->value, NULL, LOSS_OVERWRITTEN, NULL);
+    drop_reference(m, cell->value, NULL, LOSS_OVERWRITTEN, NULL);
     cell->value.object = model_foreign(m->model, object->kind, model_identity(object));
     cell->value.object->name = object->name;
-    add_holder(m, cell->value, block);
+    add_reference(m, cell->value, block);
 }
 
 // False where the cell no longer holds.
-static bool sweep_cell(Machine *m, HostBlock *block, Cell *cell, Sight sight)
+static bool sweep_cell(Machine *m, HostBlock *block, Cell *cell, Invalidation how)
 {
-    bool may_change = sight & SIGHT_MAY_CHANGE;
+    bool may_change = how & MAY_CHANGE;
     if (cell->value.kind == VALUE_HANDLE) {
-        sweep_handle(m, block, cell, sight);
+        sweep_handle(m, block, cell, how);
         return true;
     }
     // A setting that the path has branched on is taken to stay, or the path could go both ways on it.
@@ -58,33 +58,33 @@ static bool sweep_cell(Machine *m, HostBlock *block, Cell *cell, Sight sight)
     bool is_const = cell->value.pointee && cell->value.pointee->is_const;
     if (may_change && target->kind == BLOCK_HEAP)
         target->size = number_unknown();
-    sweep_block(m, target, WHOLE_BLOCK, is_const ? sight & SIGHT_MAY_KEEP : sight);
+    sweep_block(m, target, WHOLE_BLOCK, is_const ? how & MAY_KEEP : how);
     return !may_change || !target->ended;
 }
 
-static void sweep_block(Machine *m, HostBlock *block, Extent extent, Sight sight)
+static void sweep_block(Machine *m, HostBlock *block, Extent extent, Invalidation how)
 {
     struct Contents *contents = block->contents;
-    if (contents->sweep == m->memory.sweep || block->kind == BLOCK_LITERAL || !sight)
+    if (contents->sweep == m->memory.sweep || block->kind == BLOCK_LITERAL || !how)
         return;
     contents->sweep = m->memory.sweep;
     m->budget.steps_left -= contents->cells.count / 16;
-    block->has_escaped |= sight & SIGHT_MAY_KEEP;
-    sweep_either(m, block, sight);
-    if (sight & SIGHT_MAY_CHANGE) {
+    block->has_escaped |= how & MAY_KEEP;
+    sweep_either(m, block, how);
+    if (how & MAY_CHANGE) {
         touch(m, pointer_to(block, NULL), block->size, true, NULL);
         put_patch(m, block, extent, FILL_UNKNOWN);
     }
     for (uint32_t i = contents->cells.count; i-- > 0;)
         if (cell_within(&contents->cells.items[i], extent) &&
-            !sweep_cell(m, block, &contents->cells.items[i], sight))
+            !sweep_cell(m, block, &contents->cells.items[i], how))
             remove_cell(m, block, i, LOSS_OVERWRITTEN, NULL);
 }
 
-void lose_sight_of(Machine *m, HostBlock *block, Extent extent, Sight sight)
+void invalidate_extent(Machine *m, HostBlock *block, Extent extent, Invalidation how)
 {
     m->memory.sweep++;
-    sweep_block(m, block, extent, sight);
+    sweep_block(m, block, extent, how);
 }
 
 // A pointer to a field reaches that field, and a pointer into an array the rest of the array.
@@ -97,22 +97,22 @@ static Extent reach_of(Value pointer)
     return is_field && part->size > 1 ? extent_of(pointer, number_of((int64_t)part->size)) : extent;
 }
 
-void lose_sight(Machine *m, Value value, Sight sight)
+void invalidate(Machine *m, Value value, Invalidation how)
 {
-    if (value.kind == VALUE_HANDLE && sight & SIGHT_MAY_KEEP)
+    if (value.kind == VALUE_HANDLE && how & MAY_KEEP)
         escape_object(m, value.object);
     if (value.kind != VALUE_POINTER && value.kind != VALUE_RECORD)
         return;
-    lose_sight_of(m, value.block, reach_of(value), sight);
+    invalidate_extent(m, value.block, reach_of(value), how);
 
     // Whoever is given the address of a pointer or a number means to set it.
     const Cell *cell = cell_at(value);
-    if (sight & SIGHT_MAY_CHANGE && value.pointee && is_scalar(value.pointee) && cell &&
+    if (how & MAY_CHANGE && value.pointee && is_scalar(value.pointee) && cell &&
         cell->value.kind != VALUE_HANDLE)
         remove_cell(m, value.block, cell - value.block->contents->cells.items, LOSS_OVERWRITTEN, NULL);
 }
 
-void lose_sight_of_elements(Machine *m, Value pointer)
+void invalidate_elements(Machine *m, Value pointer)
 {
     const struct Contents *contents = pointer.block->contents;
     Extent array = extent_of(pointer, number_unknown());
@@ -124,19 +124,19 @@ void lose_sight_of_elements(Machine *m, Value pointer)
         if (element.kind == VALUE_HANDLE)
             escape_object(m, element.object);
         else if (element.kind == VALUE_POINTER && element.block != pointer.block)
-            sweep_block(m, element.block, WHOLE_BLOCK, SIGHT_ANYTHING);
+            sweep_block(m, element.block, WHOLE_BLOCK, MAY_DO_ANYTHING);
     }
 }
 
-static void sweep_globals(Machine *m, IrStorage least, Sight sight)
+static void sweep_globals(Machine *m, IrStorage least, Invalidation how)
 {
     m->memory.sweep++;
     m->budget.steps_left -= m->memory.globals.count / 16;
-    bool is_plain_code = least == STORAGE_STATIC && sight == SIGHT_MAY_CHANGE;
+    bool is_plain_code = least == STORAGE_STATIC && how == MAY_CHANGE;
     for (uint32_t i = 0; i < m->memory.globals.count; i++) {
         const IrVar *var = m->memory.globals.items[i]->var;
-        if (var->storage >= least && !(is_plain_code && is_opencl_state(m->world->survey, var)))
-            sweep_block(m, m->memory.globals.items[i], WHOLE_BLOCK, sight);
+        if (var->storage >= least && !(is_plain_code && is_opencl_state(m->world->effect_table, var)))
+            sweep_block(m, m->memory.globals.items[i], WHOLE_BLOCK, how);
     }
 }
 
@@ -145,12 +145,12 @@ static void sweep_globals(Machine *m, IrStorage least, Sight sight)
 void run_unseen_code(Machine *m)
 {
     m->unseen.code_ran = true;
-    sweep_globals(m, STORAGE_EXTERN, SIGHT_MAY_CHANGE);
+    sweep_globals(m, STORAGE_EXTERN, MAY_CHANGE);
     for (uint32_t i = m->unseen.texts.count - MIN(m->unseen.texts.count, MOST_LENT);
          i < m->unseen.texts.count; i++)
         if (!m->unseen.texts.items[i]->is_watched)
-            sweep_block(m, m->unseen.texts.items[i], WHOLE_BLOCK, SIGHT_MAY_CHANGE);
-    sweep_globals(m, STORAGE_EXTERN, SIGHT_MAY_KEEP);
+            sweep_block(m, m->unseen.texts.items[i], WHOLE_BLOCK, MAY_CHANGE);
+    sweep_globals(m, STORAGE_EXTERN, MAY_KEEP);
     while (m->handles.exposed.count)
         escape_object(m, m->handles.exposed.items[--m->handles.exposed.count]);
     if (m->unseen.model_has_changed)
@@ -158,10 +158,10 @@ void run_unseen_code(Machine *m)
     m->unseen.model_has_changed = false;
 }
 
-void run_skipped_code(Machine *m, Sight sight)
+void run_skipped_code(Machine *m, Invalidation how)
 {
     m->unseen.skipped_code_ran = true;
-    sweep_globals(m, STORAGE_STATIC, sight);
-    if (sight & SIGHT_MAY_KEEP)
+    sweep_globals(m, STORAGE_STATIC, how);
+    if (how & MAY_KEEP)
         run_unseen_code(m);
 }

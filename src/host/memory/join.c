@@ -49,8 +49,8 @@ static Value join_pointers(Machine *m, Value a, Value b, const IrType *type)
     const Text *first = text_at(m, a), *second = text_at(m, b);
     if (!first != !second)
         return first ? a : b;
-    lose_sight(m, a, SIGHT_ANYTHING);
-    lose_sight(m, b, SIGHT_ANYTHING);
+    invalidate(m, a, MAY_DO_ANYTHING);
+    invalidate(m, b, MAY_DO_ANYTHING);
     Value joined = fresh_value(m, type);
     if (joined.kind == VALUE_POINTER)
         joined.block->contents->either = arena_copy(&m->arena, (Value[]){a, b}, 2 * sizeof a);
@@ -74,8 +74,8 @@ Value join_values(Machine *m, Number when, Value yes, Value no, const IrType *ty
     if (no.kind == yes.kind && no.kind != VALUE_RECORD && no.object == yes.object &&
         number_equal(no.number, yes.number))
         return yes;
-    lose_sight(m, no, SIGHT_ANYTHING);
-    lose_sight(m, yes, SIGHT_ANYTHING);
+    invalidate(m, no, MAY_DO_ANYTHING);
+    invalidate(m, yes, MAY_DO_ANYTHING);
     return fresh_value(m, type);
 }
 

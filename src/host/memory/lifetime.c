@@ -21,7 +21,7 @@ Scope open_scope(const Machine *m)
 static void run_destructors(Machine *m, Value object, const IrType *type, const IrNode *at)
 {
     if (type->kind == TYPE_ARRAY)
-        lose_sight(m, object, SIGHT_MAY_KEEP);
+        invalidate(m, object, MAY_KEEP);
     object.pointee = type;
     if (type->destructor)
         call_method(m, type->destructor, object, at);
@@ -37,12 +37,12 @@ static void destroy(Machine *m, HostBlock *block, LossKind how, const IrNode *at
     if (type && type->kind != TYPE_POINTER && needs_destructor(type) && !block->contents->is_moved) {
         bool is_single = number_is(block->size, (int64_t)type->size);
         if (block->contents->is_temporary || !is_single)
-            lose_sight(m, pointer_to(block, type), SIGHT_MAY_KEEP);
+            invalidate(m, pointer_to(block, type), MAY_KEEP);
         else
             run_destructors(m, pointer_to(block, type), type, at);
     }
     if (block->var && block->var->has_cleanup)
-        lose_sight(m, pointer_to(block, type), SIGHT_MAY_KEEP);
+        invalidate(m, pointer_to(block, type), MAY_KEEP);
     for (uint32_t i = 0; i < block->contents->cells.count; i++) {
         HostBlock *owned = value_block(block->contents->cells.items[i].value);
         if (owned && owned->contents->owner == block && !owned->contents->may_have_moved) {
@@ -106,7 +106,7 @@ static bool surely_frees(Machine *m, Value pointer)
         return false;
     if (number_is(pointer.number, 0) && !is_weak(m, pointer.block))
         return true;
-    lose_sight(m, pointer, SIGHT_MAY_KEEP);
+    invalidate(m, pointer, MAY_KEEP);
     return false;
 }
 

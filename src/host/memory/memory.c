@@ -132,7 +132,7 @@ static const void *common_identity(Machine *m, Value pointer, HandleKind kind)
         identity = has_any ? model_identity_join(object, identity) : model_identity(object);
         has_any = true;
     }
-    return has_any ? identity : slots_recall(m->world->slots, pointer.block, pointer.number, kind);
+    return has_any ? identity : field_summaries_recall(m->world->fields, pointer.block, pointer.number, kind);
 }
 
 static bool overlaps_a_cell(Value pointer, int64_t size)
@@ -181,10 +181,10 @@ static Value first_look(Machine *m, Value pointer, const IrType *type)
     if (type->handle == HANDLE_DEVICE && !pointer.number.sum)
         device_set_place(value.object, block, pointer.number.constant);
     if (pointer.number.sum && value.kind != VALUE_INT)
-        lose_sight_of_elements(m, pointer);
+        invalidate_elements(m, pointer);
     value.is_wrapped = type->handle && (type->kind == TYPE_RECORD || pointer.is_wrapped);
     if (block->contents->cells.count < MAX_CELLS && !number_is_unknown(pointer.number)) {
-        add_holder(m, value, block);
+        add_reference(m, value, block);
         LIST_PUSH(&m->arena, &block->contents->cells, (Cell){pointer.number, size, value});
     }
     return value;
@@ -234,7 +234,7 @@ static bool is_kernel_or_program(Value value)
 void store(Machine *m, Value pointer, const IrType *type, Value value, const IrNode *at)
 {
     if (pointer.kind != VALUE_POINTER) {
-        lose_sight(m, value, SIGHT_MAY_KEEP);
+        invalidate(m, value, MAY_KEEP);
         return;
     }
     int64_t size = cell_size(m, type);
@@ -250,7 +250,7 @@ void store(Machine *m, Value pointer, const IrType *type, Value value, const IrN
             join_values(m, block->contents->either ? number_unknown() : m->weak.guard, value, before, type);
     // A wrapper that is given a bare handle takes over one reference.
     if (value.kind == VALUE_HANDLE && pointer.is_wrapped && type->kind == TYPE_HANDLE)
-        holders_of(m, value.object)->owed++;
+        references_of(m, value.object)->owed++;
     if (value.kind == VALUE_UNKNOWN || (value.kind == VALUE_INT && number_is_unknown(value.number)))
         value = fresh_value(m, type);
     if (value.kind == VALUE_INT && block->contents->is_volatile)
@@ -258,8 +258,8 @@ void store(Machine *m, Value pointer, const IrType *type, Value value, const IrN
     if (value.kind == VALUE_HANDLE)
         value.is_wrapped = type->kind == TYPE_RECORD || pointer.is_wrapped;
     if (is_kernel_or_program(value) && !value.object->is_foreign)
-        slots_learn(m->world->slots, block, pointer.number, value.object,
-                    (Storer){m->frame->function, m->frame->site});
+        field_summaries_learn(m->world->fields, block, pointer.number, value.object,
+                              (Storer){m->frame->function, m->frame->site});
     put_cell(m, block, (Cell){pointer.number, size, value, .last_change = change}, at);
 }
 
@@ -279,7 +279,7 @@ void fill_memory(Machine *m, Value pointer, Number size, Fill fill, const IrNode
         if (!cell_within(cell, extent))
             continue;
         if (!is_certain || !at)
-            lose_sight(m, cell->value.kind == VALUE_HANDLE ? cell->value : unknown_value(), SIGHT_MAY_KEEP);
+            invalidate(m, cell->value.kind == VALUE_HANDLE ? cell->value : unknown_value(), MAY_KEEP);
         remove_cell(m, block, i, LOSS_OVERWRITTEN, at);
     }
     put_patch(m, block, extent, is_certain ? fill : FILL_UNKNOWN);
@@ -304,7 +304,7 @@ void copy_memory(Machine *m, Value to, Value from, Number size, const IrNode *at
                     (!size.sum || number_equal(size, from.block->size));
     if (!is_exact) {
         if (from.kind == VALUE_POINTER)
-            lose_sight_of(m, from.block, extent_of(from, size), SIGHT_MAY_KEEP);
+            invalidate_extent(m, from.block, extent_of(from, size), MAY_KEEP);
         fill_memory(m, to, size, FILL_UNKNOWN, at);
         return;
     }
@@ -323,7 +323,8 @@ void copy_memory(Machine *m, Value to, Value from, Number size, const IrNode *at
         cells[i].offset = number_add(cells[i].offset, number_of(shift));
         cells[i].last_change = 0;
         if (is_kernel_or_program(cells[i].value) && !cells[i].value.object->is_foreign)
-            slots_learn(m->world->slots, to.block, cells[i].offset, cells[i].value.object, (Storer){0});
+            field_summaries_learn(m->world->fields, to.block, cells[i].offset, cells[i].value.object,
+                                  (Storer){0});
         put_cell(m, to.block, cells[i], at);
     }
 }

@@ -7,21 +7,21 @@
 #include "host/opencl/callbacks.h"
 #include "host/opencl/status.h"
 
-struct Holders *holders_of(Machine *m, Object *object)
+struct HandleReferences *references_of(Machine *m, Object *object)
 {
-    if (!object->holders) {
-        object->holders = ARENA_NEW(&m->arena, struct Holders);
-        object->holders->serial = m->memory.serial;
+    if (!object->handle_references) {
+        object->handle_references = ARENA_NEW(&m->arena, struct HandleReferences);
+        object->handle_references->serial = m->memory.serial;
     }
-    return object->holders;
+    return object->handle_references;
 }
 
 void track_new_object(Machine *m, Object *object, Status *status)
 {
-    struct Holders *holders = holders_of(m, object);
-    holders->status = status;
-    holders->loss = (Loss){object, LOSS_DISCARDED};
-    holders->last_drop = object->made;
+    struct HandleReferences *references = references_of(m, object);
+    references->status = status;
+    references->loss = (Loss){object, LOSS_DISCARDED};
+    references->last_drop = object->made;
     LIST_PUSH(&m->arena, &m->handles.made, object);
     LIST_PUSH(&m->arena, &m->handles.unheld, object);
 }
@@ -32,15 +32,15 @@ static bool is_exposed(const HostBlock *block)
            (block->var && block->var->storage == STORAGE_EXTERN);
 }
 
-void add_holder(Machine *m, Value value, HostBlock *block)
+void add_reference(Machine *m, Value value, HostBlock *block)
 {
     if (block && is_exposed(block) && value.kind == VALUE_POINTER)
         value.block->has_escaped = true;
     if (value.kind != VALUE_HANDLE)
         return;
-    struct Holders *holders = holders_of(m, value.object);
-    holders->cells++;
-    holders->wrappers += value.is_wrapped;
+    struct HandleReferences *references = references_of(m, value.object);
+    references->cells++;
+    references->wrappers += value.is_wrapped;
     if (block)
         note_user_event_holder(m, value.object, block);
     if (block && is_exposed(block) && !value.object->has_escaped)
@@ -60,26 +60,26 @@ static uint64_t leak_place(const Machine *m, const Object *object)
     return hash_mix(object->made ? object->made->place : 0, m->calls.failed_place);
 }
 
-void drop_holder(Machine *m, Value value, const HostBlock *block, LossKind how, const IrNode *at)
+void drop_reference(Machine *m, Value value, const HostBlock *block, LossKind how, const IrNode *at)
 {
     if (value.kind != VALUE_HANDLE)
         return;
     Object *object = value.object;
-    struct Holders *holders = holders_of(m, object);
-    holders->cells--;
-    holders->wrappers -= value.is_wrapped;
-    holders->needs_name |= block && how != LOSS_OVERWRITTEN && object->name == block->name;
-    if (holders->cells && !(value.is_wrapped && !holders->wrappers))
+    struct HandleReferences *references = references_of(m, object);
+    references->cells--;
+    references->wrappers -= value.is_wrapped;
+    references->needs_name |= block && how != LOSS_OVERWRITTEN && object->name == block->name;
+    if (references->cells && !(value.is_wrapped && !references->wrappers))
         return;
     // A widened pass stands for many, among which the handle may have been dealt with.
-    if (!at || (holders->serial <= m->loops.widened_since && m->loops.widened_since)) {
+    if (!at || (references->serial <= m->loops.widened_since && m->loops.widened_since)) {
         escape_object(m, object);
         return;
     }
     Site *site = site_at(m, at);
     site->place = leaves_early(m, at) ? hash_mix(site->place, leak_place(m, object)) : leak_place(m, object);
-    holders->loss = (Loss){object, how, has_failed(m)};
-    holders->last_drop = site;
+    references->loss = (Loss){object, how, has_failed(m)};
+    references->last_drop = site;
     LIST_PUSH(&m->arena, &m->handles.unheld, object);
 }
 
@@ -87,16 +87,16 @@ void settle_losses(Machine *m, uint32_t first)
 {
     for (uint32_t i = first; i < m->handles.unheld.count; i++) {
         Object *object = m->handles.unheld.items[i];
-        struct Holders *holders = object->holders;
+        struct HandleReferences *references = object->handle_references;
         // A call that fails, as its test expects, makes nothing.
-        if (holders->status && is_refused_on_purpose(holders->status))
+        if (references->status && is_refused_on_purpose(references->status))
             escape_object(m, object);
-        for (; !holders->wrappers && holders->owed && !object->has_escaped; holders->owed--)
-            count_reference(m, api_handles[object->kind].release, object, holders->last_drop->node);
-        if (holders->cells || holders->is_lost || object->has_escaped || object->is_foreign)
+        for (; !references->wrappers && references->owed && !object->has_escaped; references->owed--)
+            count_reference(m, api_handles[object->kind].release, object, references->last_drop->node);
+        if (references->cells || references->is_lost || object->has_escaped || object->is_foreign)
             continue;
-        holders->is_lost = true;
-        emit(m, (Step){STEP_LOSS, holders->last_drop, .loss = holders->loss});
+        references->is_lost = true;
+        emit(m, (Step){STEP_LOSS, references->last_drop, .loss = references->loss});
     }
     m->handles.unheld.count = MIN(first, m->handles.unheld.count);
 }
@@ -105,7 +105,7 @@ void vouch_for_held_objects(Machine *m)
 {
     for (uint32_t i = 0; i < m->handles.made.count; i++) {
         const Object *object = m->handles.made.items[i];
-        if (!object->holders->is_lost && (!has_ended(m) || object->has_escaped))
+        if (!object->handle_references->is_lost && (!has_ended(m) || object->has_escaped))
             evidence_visit(m->world->evidence, leak_place(m, object));
     }
 }

@@ -3,7 +3,7 @@
 
 #include "host/interpret/machine.h"
 
-struct Holders {
+struct HandleReferences {
     uint32_t cells, wrappers;
     uint32_t owed; // references that the wrappers release when the last of them dies
     uint32_t serial;
@@ -16,13 +16,13 @@ struct Holders {
     Number presence; // of a foreign one: 0 where the handle is null
 };
 
-struct Holders *holders_of(Machine *m, Object *object);
+struct HandleReferences *references_of(Machine *m, Object *object);
 // The call at `status` has just made the object, and nothing holds it yet.
 void track_new_object(Machine *m, Object *object, Status *status);
 // Both ignore anything but a handle. `block` may be NULL.
-void add_holder(Machine *m, Value value, HostBlock *block);
-void drop_holder(Machine *m, Value value, const HostBlock *block, LossKind how, const IrNode *at);
-// Tells the model of the handles that lost their last holder, from `m->handles.unheld.items[first]` on.
+void add_reference(Machine *m, Value value, HostBlock *block);
+void drop_reference(Machine *m, Value value, const HostBlock *block, LossKind how, const IrNode *at);
+// Tells the model of the handles that lost their last reference, from `m->handles.unheld.items[first]` on.
 void settle_losses(Machine *m, uint32_t first);
 // At a path's end: an object that is still held is evidence against a leak that another path found.
 void vouch_for_held_objects(Machine *m);

@@ -23,7 +23,7 @@ HostBlock *variable_block(Machine *m, const IrVar *var, BlockKind kind, Fill fil
 // Whether the variable still has the value that it started with, where the path first looks at it.
 static bool is_pristine(const Machine *m, const IrVar *var)
 {
-    if (!may_change(m->world->survey, var))
+    if (!may_change(m->world->effect_table, var))
         return true;
     return is_main(m->entry) && !m->unseen.skipped_code_ran &&
            !(m->unseen.code_ran && var->storage == STORAGE_EXTERN);
@@ -50,7 +50,7 @@ static HostBlock *static_block(Machine *m, const IrVar *named)
     block = variable_block(m, var, BLOCK_STATIC, is_known ? FILL_ZERO : FILL_UNKNOWN);
     block->contents->serial = 0;
     g_hash_table_insert(m->memory.statics, (void *)key, block);
-    if (may_change(m->world->survey, var))
+    if (may_change(m->world->effect_table, var))
         LIST_PUSH(&m->arena, &m->memory.globals, block);
     if (is_known && var->initializer)
         initialize_static(m, block, var->initializer);

@@ -113,7 +113,7 @@ static void read_items(Machine *m, const Call *call, Argument *argument, const A
     case SHAPE_HANDLES:
         read_array(m, argument, count, handle_type(m, role->handle));
         if (count.sum && argument->value.kind == VALUE_POINTER)
-            lose_sight(m, argument->value, SIGHT_MAY_KEEP);
+            invalidate(m, argument->value, MAY_KEEP);
         break;
     case SHAPE_SIZES:
         read_array(m, argument, count, size_type(m));
@@ -171,8 +171,8 @@ void read_arguments(Machine *m, Call *call, const Passed *passed)
         Value value =
             role->shape == SHAPE_HANDLE ? as_handle(m, passed[i].value, role->handle) : passed[i].value;
         if (value.kind == VALUE_HANDLE && role->shape == SHAPE_HANDLE)
-            holders_of(m, value.object)->is_supposed = false;
-        else if (value.kind == VALUE_HANDLE && holders_of(m, value.object)->is_supposed)
+            references_of(m, value.object)->is_supposed = false;
+        else if (value.kind == VALUE_HANDLE && references_of(m, value.object)->is_supposed)
             value = unknown_value();
         if (roles[i] == ROLE_SRC_HOST || roles[i] == ROLE_DST_HOST || roles[i] == ROLE_HOST_PTR)
             value = as_data(value);

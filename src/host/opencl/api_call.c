@@ -31,7 +31,7 @@ static void store_handles(Machine *m, const Call *call, const Argument *out, Api
         fill_memory(m, out->value, number_unknown(), FILL_UNKNOWN, NULL);
     for (uint32_t i = 0; i < out->item_count; i++) {
         Value handle = out->items[i];
-        if (handle.kind == VALUE_HANDLE && !handle.object->holders)
+        if (handle.kind == VALUE_HANDLE && !handle.object->handle_references)
             track_new_object(m, handle.object, status);
         name_after_variable(m, handle, out->value);
         handle.origin = call->site->node;
@@ -85,7 +85,7 @@ static void store_output(Machine *m, const Call *call, int index, Status *status
     ApiRole role = call->function->roles[index];
     const Argument *out = &call->arguments[index];
     if (role == ROLE_USER_DATA)
-        lose_sight(m, out->value, SIGHT_ANYTHING);
+        invalidate(m, out->value, MAY_DO_ANYTHING);
     if (value_is_null(out->value))
         return;
     if (api_roles[role].shape == SHAPE_HANDLES_OUT)
@@ -97,7 +97,7 @@ static void store_output(Machine *m, const Call *call, int index, Status *status
     else if (role == ROLE_INFO_VALUE)
         store_answer(m, call, out->value);
     else if (role == ROLE_OTHER_OUT)
-        lose_sight(m, out->value, SIGHT_MAY_CHANGE);
+        invalidate(m, out->value, MAY_CHANGE);
     else if (role == ROLE_DST_HOST)
         fill_memory(m, out->value, call_number(call, ROLE_SIZE), FILL_UNKNOWN, NULL);
 }
@@ -109,7 +109,7 @@ static void share_with_device(Machine *m, Value pointer)
         return;
     block_adopt(m, pointer.block);
     uint64_t writes = pointer.block->writes;
-    lose_sight(m, pointer, SIGHT_MAY_CHANGE);
+    invalidate(m, pointer, MAY_CHANGE);
     pointer.block->writes = writes;
     // A field that is shared does not make the whole struct so.
     const IrType *type = pointer.block->type;
@@ -199,7 +199,7 @@ Value perform_request(Machine *m, const ApiRequest *request)
 
     // The model gives up on a host pointer that an extension may give another meaning.
     if (host.kind != call_value(&call, ROLE_HOST_PTR).kind)
-        lose_sight(m, host, SIGHT_ANYTHING);
+        invalidate(m, host, MAY_DO_ANYTHING);
     store_outputs(m, &call, status);
     if (function->result == RESULT_STATUS)
         return status_value(m, &call, status);
@@ -210,7 +210,7 @@ Value perform_request(Machine *m, const ApiRequest *request)
 Value call_api(Machine *m, const ApiFunction *function, const Invocation *call)
 {
     if (call->count != api_param_count(function)) {
-        lose_arguments(m, call, 0, SIGHT_ANYTHING);
+        invalidate_arguments(m, call, 0, MAY_DO_ANYTHING);
         return fresh_result(m, call);
     }
     ApiRequest request = {function, call->node};

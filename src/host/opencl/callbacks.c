@@ -13,7 +13,7 @@ static bool may_complete_event(const IrNode *node, const void *machine)
         return node->api->id == API_clSetUserEventStatus;
     if (callee && callee->is_library)
         return g_str_equal(callee->name, "cl::UserEvent::setStatus");
-    return !callee || function_flags(machine, callee) & TRAIT_OPENCL;
+    return !callee || function_flags(machine, callee) & EFFECT_OPENCL;
 }
 
 void note_callback(Machine *m, Value callback)

@@ -40,10 +40,10 @@ void note_status_branch(const Machine *m, Status *status, const IrNode *success,
     uint32_t flags = flags_of(m, failure);
     bool makes_kernel =
         status->call->kind == IR_CALL && status->call->api && status->call->api->id == API_clCreateKernel;
-    status->is_required |= flags & (TRAIT_ENDS_PROGRAM | TRAIT_RETURNS);
+    status->is_required |= flags & (EFFECT_ENDS_PROGRAM | EFFECT_RETURNS);
     status->is_optional |=
         makes_kernel && m->frame->loop &&
-        (flags_of(m, success) & TRAIT_OPENCL || (failure && find_where(failure, is_continue)));
+        (flags_of(m, success) & EFFECT_OPENCL || (failure && find_where(failure, is_continue)));
 }
 
 // A test makes a bad call on purpose, and expects one error code and nothing else, or any failure.
@@ -64,14 +64,14 @@ static bool fails_unless_thrown(const Machine *m, const IrNode *body)
     int64_t code;
     if (last && last->kind == IR_RETURN)
         return is_main(m->frame->function) && literal_value(ir_child(last, 0), &code) && code != 0;
-    return (flags_of(m, last) & (TRAIT_ENDS_PROGRAM | TRAIT_OPENCL)) == TRAIT_ENDS_PROGRAM;
+    return (flags_of(m, last) & (EFFECT_ENDS_PROGRAM | EFFECT_OPENCL)) == EFFECT_ENDS_PROGRAM;
 }
 
 // A test that gives one call a `try` of its own, and goes on after it, means that call to fail.
 static bool expects_exception(const Machine *m, const IrNode *node)
 {
     uint32_t handler = flags_of(m, ir_child(node, 1));
-    bool goes_on = !(handler & (TRAIT_ENDS_PROGRAM | TRAIT_RETURNS));
+    bool goes_on = !(handler & (EFFECT_ENDS_PROGRAM | EFFECT_RETURNS));
     return node->children[0]->count <= LONGEST_TRIAL &&
            (fails_unless_thrown(m, node->children[0]) || (goes_on && is_test(m->frame->function)));
 }

@@ -146,8 +146,8 @@ const Candidates *catalogue_find(Catalogue *catalogue, const char *name)
     return found ? found : &none;
 }
 
-void catalogue_observe(const Catalogue *catalogue, Journal *journal)
+void catalogue_observe(const Catalogue *catalogue, DependencyLog *dependencies)
 {
     for (uint32_t i = 0; catalogue->names && i < catalogue->project->kernel_files.count; i++)
-        journal_observe(journal, catalogue->project->kernel_files.items[i]);
+        dependency_log_observe(dependencies, catalogue->project->kernel_files.items[i]);
 }

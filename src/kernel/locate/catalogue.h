@@ -29,4 +29,4 @@ uint64_t catalogue_mains_digest(const Catalogue *catalogue);
 // `name` is interned. The first call reads every file that may hold a kernel.
 const Candidates *catalogue_find(Catalogue *catalogue, const char *name);
 // Notes the files that were read for that, if any were.
-void catalogue_observe(const Catalogue *catalogue, Journal *journal);
+void catalogue_observe(const Catalogue *catalogue, DependencyLog *dependencies);

@@ -23,7 +23,7 @@ void anchors_add(Anchors *anchors, const char *file)
 const char *path_existing(const Finder *finder, const char *folder, const char *path, GFileTest test)
 {
     const char *joined = path_in(folder, path);
-    journal_observe(finder->journal, joined);
+    dependency_log_observe(finder->dependencies, joined);
     return g_file_test(joined, test) ? joined : NULL;
 }
 

@@ -19,7 +19,7 @@ bool anchors_hold(const Anchors *anchors, const char *file);
 typedef struct {
     const Project *project;
     Catalogue *catalogue;
-    Journal *journal;
+    DependencyLog *dependencies;
     Sources *sources;
     const char *run_folder; // where a traced program ran; else NULL
 } Finder;

@@ -16,7 +16,7 @@ static IrUnit *parse(const Parser *parser, const char *standard)
 {
     const Listing *listing = parser->compilation->listing;
     g_ptr_array_add(parser->flags, g_strconcat("-cl-std=", standard, NULL));
-    IrUnit *unit = project_parse_kernel(parser->finder->project, parser->finder->journal, listing->name,
+    IrUnit *unit = project_parse_kernel(parser->finder->project, parser->finder->dependencies, listing->name,
                                         (Slice){listing->text, listing->length},
                                         (const char *const *)parser->flags->pdata);
     g_ptr_array_set_size(parser->flags, parser->flags->len - 1);

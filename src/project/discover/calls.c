@@ -56,7 +56,7 @@ static void add_wrapper(Reader *r, Slice name)
 }
 
 // `arguments` follow the parenthesis. A call with a literal index sets one kernel's argument, and not any.
-static bool has_literal_index(Text arguments, bool is_method)
+static bool has_literal_index(CodeText arguments, bool is_method)
 {
     for (int depth = 0; !is_method && arguments.at < arguments.end && depth >= 0;) {
         Slice token = text_token(&arguments);
@@ -68,7 +68,7 @@ static bool has_literal_index(Text arguments, bool is_method)
     return index.length && g_ascii_isdigit(index.text[0]);
 }
 
-static void read_call(Reader *r, Slice word, Text arguments)
+static void read_call(Reader *r, Slice word, CodeText arguments)
 {
     bool is_method =
         slice_is(r->previous, ".") ||
@@ -81,7 +81,7 @@ static void read_call(Reader *r, Slice word, Text arguments)
         add_wrapper(r, slice_is(r->function_name, "operator") ? r->class_name : r->function_name);
 }
 
-static void read_directive(Reader *r, Text line)
+static void read_directive(Reader *r, CodeText line)
 {
     Slice directive = text_token(&line);
     if (slice_begins(directive, "if"))
@@ -124,16 +124,16 @@ static const char *past_comments(const char *at, const char *end)
 void scan_calls(Arena *arena, const char *start, Scan *scan)
 {
     Reader r = {arena, start, scan};
-    Text text = {start, strchr(start, 0)};
+    CodeText text = {start, strchr(start, 0)};
     while ((text.at = past_comments(text.at, text.end)) < text.end) {
         Slice token = text_token(&text);
         if (slice_is(token, "#")) {
-            Text line = {text.at, past_directive(text.at, text.end)};
+            CodeText line = {text.at, past_directive(text.at, text.end)};
             text.at = line.end;
             read_directive(&r, line);
             continue;
         }
-        Text arguments = text;
+        CodeText arguments = text;
         if (slice_is_word(token) && text_accept(&arguments, "("))
             read_call(&r, token, arguments);
         read_structure(&r, token);

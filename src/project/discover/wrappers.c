@@ -30,7 +30,7 @@ static bool calls_any(Disk *disk, const char *path, GHashTable *wrappers)
 {
     g_autofree char *content = disk_text(disk, path);
     char name[128];
-    for (Text text = {content, strchr(content, 0)}; text.at < text.end;) {
+    for (CodeText text = {content, strchr(content, 0)}; text.at < text.end;) {
         Slice token = text_token(&text);
         if (slice_is_word(token) && g_hash_table_contains(wrappers, slice_copy(token, name, sizeof name)))
             return true;

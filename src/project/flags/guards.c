@@ -12,7 +12,7 @@ IfBranches guards_read(Arena *arena, const char *start)
 {
     IfBranches guards = {0};
     IfBranch *open = NULL;
-    for (Text text = {start, strchr(start, 0)}; text.at < text.end;) {
+    for (CodeText text = {start, strchr(start, 0)}; text.at < text.end;) {
         Slice token = text_token(&text);
         if (!slice_is(token, "#"))
             continue;
@@ -100,7 +100,7 @@ static void add_choice(Search *search, const char *name, const char *value)
         search->choices[search->count++] = flag;
 }
 
-static void add_choices(Search *search, Text line)
+static void add_choices(Search *search, CodeText line)
 {
     const char *name = NULL;
     text_token(&line);
@@ -119,7 +119,7 @@ static void add_choices(Search *search, Text line)
 
 static bool is_taken(GHashTable *macros, const IfBranch *guard)
 {
-    Text line = {guard->directive.at + 1, guard->directive.end};
+    CodeText line = {guard->directive.at + 1, guard->directive.end};
     Slice word = text_token(&line);
     return directive_holds(macros, word, line);
 }

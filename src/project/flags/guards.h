@@ -7,7 +7,7 @@
 typedef struct IfBranch {
     const struct IfBranch *outer;   // the branch that this lies in; may be NULL
     const struct IfBranch *earlier; // the branch before it of the same #if; may be NULL
-    Text directive;                 // from its '#'
+    CodeText directive;             // from its '#'
     uint32_t begin, end;            // offsets
 } IfBranch;
 
