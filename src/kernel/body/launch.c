@@ -1,6 +1,6 @@
 // Searches a launch for a witness.
+#include "kernel/body/item_box.h"
 #include "kernel/body/sample.h"
-#include "kernel/body/scene.h"
 
 // One group is as good as another for __local memory, and the first is never a partial one.
 static Launch first_group(const Launch *launch)
@@ -11,14 +11,14 @@ static Launch first_group(const Launch *launch)
     return group;
 }
 
-static bool find_beyond(Scene *scene, const Access *access, int64_t limit, Witness *witness)
+static bool find_beyond(ItemBox *item_box, const Access *access, int64_t limit, Witness *witness)
 {
-    if (!scene_search(scene, access->guard, access_end(access), interval_from(limit + 1)))
+    if (!item_box_search(item_box, access->guard, access_end(access), interval_from(limit + 1)))
         return false;
     witness->access = access;
-    witness->end = scene_value(scene, access_end(access)).low;
+    witness->end = item_box_value(item_box, access_end(access)).low;
     for (int d = 0; d < 3; d++)
-        witness->item[d] = scene->item[d].low + scene->launch->offset[d].constant;
+        witness->item[d] = item_box->item[d].low + item_box->launch->offset[d].constant;
     return true;
 }
 
@@ -31,11 +31,11 @@ typedef struct {
 static bool overruns(const Launch *launch, Number size, Witness *witness, const void *data)
 {
     const Question *question = data;
-    Scene scene = scene_of_all(launch);
+    ItemBox item_box = item_box_of_all(launch);
     // A buffer may be empty where its loop is.
-    scene.enters_loops = question->region->space == SPACE_LOCAL;
+    item_box.enters_loops = question->region->space == SPACE_LOCAL;
     return !size.sum && size.constant > 0 && size.constant < INT64_MAX &&
-           find_beyond(&scene, question->access, size.constant, witness);
+           find_beyond(&item_box, question->access, size.constant, witness);
 }
 
 // Where the driver chooses the work-groups, the least and the largest must both overrun.
@@ -86,9 +86,10 @@ static bool underruns(const Launch *launch, Number size, Witness *witness, const
 {
     (void)size;
     const Access *access = data;
-    Scene scene = scene_new(launch);
+    ItemBox item_box = item_box_new(launch);
     witness->access = access;
-    return scene_value(&scene, access->offset).high < 0 && scene_reaches(&scene, access->guard) == TRUTH_YES;
+    return item_box_value(&item_box, access->offset).high < 0 &&
+           item_box_reaches(&item_box, access->guard) == TRUTH_YES;
 }
 
 bool launch_underruns(const Launch *launch, const Region *region, Witness *witness)
@@ -114,17 +115,17 @@ static bool underfills(const Launch *launch, Number size, Witness *witness, cons
     for (const Access *access = accesses; access < end; access++) {
         if (!access->writes)
             continue;
-        Scene scene = scene_of_all(launch);
-        scene_trim_passes(&scene, access->guard);
-        filled = MAX(filled, scene_value(&scene, access_end(access)).high);
+        ItemBox item_box = item_box_of_all(launch);
+        item_box_trim_passes(&item_box, access->guard);
+        filled = MAX(filled, item_box_value(&item_box, access_end(access)).high);
         if (filled >= (array->size ? (int64_t)array->size : INT32_MAX))
             return false;
     }
     // A write to one member of an element counts for all of it.
     filled = number_round_up(number_of(filled), number_of(array->element_size)).constant;
     for (const Access *access = accesses; filled && access < end; access++) {
-        Scene scene = scene_of_all(launch);
-        if (!access->writes && find_beyond(&scene, access, filled, witness))
+        ItemBox item_box = item_box_of_all(launch);
+        if (!access->writes && find_beyond(&item_box, access, filled, witness))
             return true;
     }
     return false;
@@ -140,17 +141,17 @@ bool launch_underfills(const Launch *launch, const Region *array, Witness *witne
 // A launch of width * height items in one dimension does the work of `y * width + x` as well.
 static bool first_dimension_covers(const Launch *launch, const Access *access, int64_t start, int64_t end)
 {
-    Scene scene = scene_new(launch);
+    ItemBox item_box = item_box_new(launch);
     int64_t next, reached;
-    scene.item[0] = interval_of(1);
-    if (!scene_constant(&scene, access_end(access), &next))
+    item_box.item[0] = interval_of(1);
+    if (!item_box_constant(&item_box, access_end(access), &next))
         return true;
     if (next <= start)
         return false;
-    scene.item[0] = interval_of((end - start) / (next - start));
-    bool is_launched = launch->global[0].sum || scene.item[0].low < launch->global[0].constant;
-    return scene_constant(&scene, access_end(access), &reached) && reached == end && is_launched &&
-           scene_reaches(&scene, access->guard) == TRUTH_YES;
+    item_box.item[0] = interval_of((end - start) / (next - start));
+    bool is_launched = launch->global[0].sum || item_box.item[0].low < launch->global[0].constant;
+    return item_box_constant(&item_box, access_end(access), &reached) && reached == end && is_launched &&
+           item_box_reaches(&item_box, access->guard) == TRUTH_YES;
 }
 
 static bool misses(const Launch *launch, Number size, Witness *witness, const void *data)
@@ -158,10 +159,10 @@ static bool misses(const Launch *launch, Number size, Witness *witness, const vo
     const Question *question = data;
     Launch wider = *launch;
     wider.global[question->dimension] = number_of(2);
-    Scene first_row = scene_new(launch), next_row = scene_new(&wider);
+    ItemBox first_row = item_box_new(launch), next_row = item_box_new(&wider);
     next_row.item[question->dimension] = interval_of(1);
     int64_t first_end;
-    return !size.sum && scene_constant(&first_row, access_end(question->access), &first_end) &&
+    return !size.sum && item_box_constant(&first_row, access_end(question->access), &first_end) &&
            first_end > 0 && find_beyond(&next_row, question->access, first_end, witness) &&
            witness->end <= size.constant &&
            !first_dimension_covers(launch, question->access, first_end, witness->end);
@@ -190,9 +191,9 @@ static bool bounds(const Launch *launch, Number size, Witness *witness, const vo
     const Question *question = data;
     Launch wider = *launch;
     wider.global[question->dimension] = number_of(INT32_MAX);
-    Scene last_row = scene_new(&wider);
+    ItemBox last_row = item_box_new(&wider);
     last_row.item[question->dimension] = interval_of(INT32_MAX - 1);
-    return scene_reaches(&last_row, question->access->guard) != TRUTH_YES;
+    return item_box_reaches(&last_row, question->access->guard) != TRUTH_YES;
 }
 
 bool launch_bounds_dimension(const Launch *launch, const Access *access, uint32_t dimension)
@@ -202,11 +203,11 @@ bool launch_bounds_dimension(const Launch *launch, const Access *access, uint32_
 
 bool launch_may_reach(const Launch *launch, const Guard *guard, bool on_first_pass)
 {
-    Scene scene = on_first_pass ? scene_new(launch) : scene_of_all(launch);
-    scene.is_hopeful = true;
+    ItemBox item_box = on_first_pass ? item_box_new(launch) : item_box_of_all(launch);
+    item_box.is_hopeful = true;
     for (int d = 0; d < 3; d++)
-        scene.item[d] = (Interval){0, INT32_MAX};
-    return scene_reaches(&scene, guard) == TRUTH_YES;
+        item_box.item[d] = (Interval){0, INT32_MAX};
+    return item_box_reaches(&item_box, guard) == TRUTH_YES;
 }
 
 bool launch_skips_start(const Launch *launch, const Region *region)
@@ -217,14 +218,14 @@ bool launch_skips_start(const Launch *launch, const Region *region)
         plain.global[d] = plain.local[d] = number_of(1);
         plain.offset[d] = number_of(0);
     }
-    Scene scene = scene_new(&plain);
-    scene.is_hopeful = true;
+    ItemBox item_box = item_box_new(&plain);
+    item_box.is_hopeful = true;
     for (uint32_t i = 0; i < region->accesses.count; i++) {
         const Access *access = &region->accesses.items[i];
         int64_t offset;
-        bool is_first =
-            number_is_unknown(access->offset) || (scene_constant(&scene, access->offset, &offset) && !offset);
-        if (access->writes && is_first && scene_reaches(&scene, access->guard) == TRUTH_YES)
+        bool is_first = number_is_unknown(access->offset) ||
+                        (item_box_constant(&item_box, access->offset, &offset) && !offset);
+        if (access->writes && is_first && item_box_reaches(&item_box, access->guard) == TRUTH_YES)
             return false;
     }
     return true;

@@ -6,11 +6,11 @@
 
 static bool find(Inspection *inspection, Hazard hazard, const Access *access, Number formula, Interval wanted)
 {
-    Scene scene = scene_of_all(inspection->launch);
-    scene.enters_loops = true;
-    if (!scene_search(&scene, access->guard, formula, wanted))
+    ItemBox item_box = item_box_of_all(inspection->launch);
+    item_box.enters_loops = true;
+    if (!item_box_search(&item_box, access->guard, formula, wanted))
         return false;
-    hazard.first = party_of(&scene, access);
+    hazard.first = party_of(&item_box, access);
     inspection_add(inspection, hazard);
     return true;
 }
@@ -41,12 +41,12 @@ static void check_alignment(Inspection *inspection, const Region *region, const 
 }
 
 // A later pass may find what the first has stored.
-static bool on_first_passes(const Inspection *inspection, const Guard *guard, Scene *scene)
+static bool on_first_passes(const Inspection *inspection, const Guard *guard, ItemBox *item_box)
 {
-    *scene = scene_of_all(inspection->launch);
-    scene->enters_loops = true;
-    memset(scene->pass, 0, sizeof scene->pass);
-    return scene_search(scene, guard, number_of(0), interval_of(0));
+    *item_box = item_box_of_all(inspection->launch);
+    item_box->enters_loops = true;
+    memset(item_box->pass, 0, sizeof item_box->pass);
+    return item_box_search(item_box, guard, number_of(0), interval_of(0));
 }
 
 static void check_first_read(Inspection *inspection, const Region *region)
@@ -56,24 +56,24 @@ static void check_first_read(Inspection *inspection, const Region *region)
         return;
     for (uint32_t i = 0; i < region->accesses.count && region->accesses.items[i].is_first; i++) {
         const Access *access = &region->accesses.items[i];
-        Scene scene;
+        ItemBox item_box;
         if (!access->reads || access->is_moved || access->kind == ACCESS_ATOMIC_SWAP ||
-            !on_first_passes(inspection, access->guard, &scene))
+            !on_first_passes(inspection, access->guard, &item_box))
             continue;
         Hazard hazard = hazard_in(HAZARD_UNSET, region);
-        hazard.first = party_of(&scene, access);
+        hazard.first = party_of(&item_box, access);
         inspection_add(inspection, hazard);
         return;
     }
 }
 
 static Hazard hazard_of_use(const Inspection *inspection, HazardKind kind, const VariableUse *use,
-                            const Scene *scene)
+                            const ItemBox *item_box)
 {
     return (Hazard){kind,
                     {use->at, use->node, .reads = true,
-                     .item = {scene->item[0].low, scene->item[1].low, scene->item[2].low},
-                     .offset = scene_value(scene, use->value).low},
+                     .item = {item_box->item[0].low, item_box->item[1].low, item_box->item[2].low},
+                     .offset = item_box_value(item_box, use->value).low},
                     .name = use->var->name,
                     .cause = listing_origin(inspection->general->compilation->listing, use->var->span),
                     .var = use->var};
@@ -83,19 +83,19 @@ static Hazard hazard_of_use(const Inspection *inspection, HazardKind kind, const
 static void check_variables(Inspection *inspection)
 {
     const Usage *usage = inspection->general;
-    Scene scene;
+    ItemBox item_box;
     for (uint32_t i = 0; i < usage->regions.count; i++)
         check_first_read(inspection, usage->regions.items[i]);
     for (uint32_t i = 0; i < usage->unset_uses.count; i++)
-        if (on_first_passes(inspection, usage->unset_uses.items[i].guard, &scene))
+        if (on_first_passes(inspection, usage->unset_uses.items[i].guard, &item_box))
             inspection_add(inspection,
-                           hazard_of_use(inspection, HAZARD_UNSET, &usage->unset_uses.items[i], &scene));
+                           hazard_of_use(inspection, HAZARD_UNSET, &usage->unset_uses.items[i], &item_box));
     for (uint32_t i = 0; i < usage->narrowings.count; i++) {
         const VariableUse *use = &usage->narrowings.items[i];
-        scene = scene_of_all(inspection->launch);
-        if (scene_search(&scene, use->guard, use->value,
-                         interval_from(type_interval(use->var->type).high + 1)))
-            inspection_add(inspection, hazard_of_use(inspection, HAZARD_CUT, use, &scene));
+        item_box = item_box_of_all(inspection->launch);
+        if (item_box_search(&item_box, use->guard, use->value,
+                            interval_from(type_interval(use->var->type).high + 1)))
+            inspection_add(inspection, hazard_of_use(inspection, HAZARD_CUT, use, &item_box));
     }
 }
 

@@ -1,8 +1,8 @@
 // Looks for a barrier that one work-item of a group reaches, and another does not.
 #include "kernel/hazard/inspection.h"
 
-static void add_divergence(Inspection *inspection, const Meeting *meeting, const Scene *reaches,
-                           const Scene *misses, const Guard *parting, bool is_of_data)
+static void add_divergence(Inspection *inspection, const Meeting *meeting, const ItemBox *reaches,
+                           const ItemBox *misses, const Guard *parting, bool is_of_data)
 {
     Hazard hazard = {HAZARD_DIVERGENCE,
                      {meeting->at, meeting->node},
@@ -17,34 +17,34 @@ static void add_divergence(Inspection *inspection, const Meeting *meeting, const
 }
 
 // The outermost that stops the work-item. A loop's own condition says more than that an earlier pass ended.
-static const Guard *stopping_guard(const Scene *scene, const Guard *guard)
+static const Guard *stopping_guard(const ItemBox *item_box, const Guard *guard)
 {
     const Guard *stops = NULL;
     for (; guard; guard = guard->outer)
-        if (scene_passes(scene, guard) == TRUTH_NO && (!stops || !guard->pass))
+        if (item_box_passes(item_box, guard) == TRUTH_NO && (!stops || !guard->pass))
             stops = guard;
     return stops;
 }
 
 // Whether some outcomes of the tests let the work-item through, and another outcome of one does not.
-static const Guard *guard_decided_by(Scene scene, const Guard *guard, const Tests *tests, uint32_t test)
+static const Guard *guard_decided_by(ItemBox item_box, const Guard *guard, const Tests *tests, uint32_t test)
 {
-    memcpy(scene.tests, tests->items, sizeof scene.tests);
-    scene.test_count = tests->count;
+    memcpy(item_box.tests, tests->items, sizeof item_box.tests);
+    item_box.test_count = tests->count;
     for (uint32_t outcomes = 0; outcomes < 1U << tests->count; outcomes++) {
-        scene.outcomes = outcomes;
-        if (scene_reaches(&scene, guard) != TRUTH_YES)
+        item_box.outcomes = outcomes;
+        if (item_box_reaches(&item_box, guard) != TRUTH_YES)
             continue;
-        scene.outcomes ^= 1U << test;
-        if (scene_reaches(&scene, guard) == TRUTH_NO)
-            return stopping_guard(&scene, guard);
+        item_box.outcomes ^= 1U << test;
+        if (item_box_reaches(&item_box, guard) == TRUTH_NO)
+            return stopping_guard(&item_box, guard);
     }
     return NULL;
 }
 
-static void check_data(Inspection *inspection, const Meeting *meeting, const Scene *group)
+static void check_data(Inspection *inspection, const Meeting *meeting, const ItemBox *group)
 {
-    Scene first = scene_first(group), last = first;
+    ItemBox first = item_box_first(group), last = first;
     for (int d = 0; d < 3; d++)
         last.item[d] = interval_of(group->item[d].high);
     Tests tests = {0};
@@ -63,36 +63,36 @@ static void check_data(Inspection *inspection, const Meeting *meeting, const Sce
 }
 
 // The work-item gets there surely, or for some outcome of tests that its whole group shares.
-static bool arrives(Scene scene, const Guard *guard)
+static bool arrives(ItemBox item_box, const Guard *guard)
 {
     Tests tests = {0};
-    if (!open_tests(&scene, guard, &tests))
+    if (!open_tests(&item_box, guard, &tests))
         return false;
-    for (; scene.test_count < tests.count; scene.test_count++) {
-        scene.tests[scene.test_count] = tests.items[scene.test_count];
-        if (((const Variable *)tests.items[scene.test_count]->tag)->origin != ORIGIN_SHARED_DATA)
+    for (; item_box.test_count < tests.count; item_box.test_count++) {
+        item_box.tests[item_box.test_count] = tests.items[item_box.test_count];
+        if (((const Variable *)tests.items[item_box.test_count]->tag)->origin != ORIGIN_SHARED_DATA)
             return false;
     }
-    for (; scene.outcomes < 1U << tests.count; scene.outcomes++)
-        if (scene_reaches(&scene, guard) == TRUTH_YES)
+    for (; item_box.outcomes < 1U << tests.count; item_box.outcomes++)
+        if (item_box_reaches(&item_box, guard) == TRUTH_YES)
             return true;
     return false;
 }
 
 // `group` has one pass of each loop.
-static void check_group(Inspection *inspection, const Meeting *meeting, const Scene *group)
+static void check_group(Inspection *inspection, const Meeting *meeting, const ItemBox *group)
 {
-    if (scene_reaches(group, meeting->guard) != TRUTH_UNKNOWN)
+    if (item_box_reaches(group, meeting->guard) != TRUTH_UNKNOWN)
         return;
-    Scene item = scene_first(group), reaches = {0}, misses = {0};
+    ItemBox item = item_box_first(group), reaches = {0}, misses = {0};
     do {
         inspection->steps_left--;
-        Truth truth = scene_reaches(&item, meeting->guard);
+        Truth truth = item_box_reaches(&item, meeting->guard);
         if (truth == TRUTH_NO && !misses.launch)
             misses = item;
         else if (truth != TRUTH_NO && !reaches.launch)
             reaches = item;
-    } while (!(reaches.launch && misses.launch) && scene_next(&item, group));
+    } while (!(reaches.launch && misses.launch) && item_box_next(&item, group));
     if (reaches.launch && misses.launch && arrives(reaches, meeting->guard))
         add_divergence(inspection, meeting, &reaches, &misses, stopping_guard(&misses, meeting->guard),
                        false);
@@ -102,8 +102,8 @@ static void check_group(Inspection *inspection, const Meeting *meeting, const Sc
 
 static void check_passes(Inspection *inspection, const Meeting *meeting, const int64_t group[3])
 {
-    Scene first = scene_of_group(inspection->launch, group, NULL), last = first;
-    scene_trim_passes(&last, meeting->guard);
+    ItemBox first = item_box_of_group(inspection->launch, group, NULL), last = first;
+    item_box_trim_passes(&last, meeting->guard);
     for (int depth = 0; depth < MAX_LOOP_DEPTH; depth++) {
         first.pass[depth] = interval_of(0);
         last.pass[depth] = interval_of(last.pass[depth].high == INT32_MAX ? 0 : last.pass[depth].high);

@@ -23,16 +23,16 @@ void inspection_add(Inspection *inspection, Hazard hazard)
         LIST_PUSH(inspection->arena, hazards, hazard);
 }
 
-Party party_of(const Scene *scene, const Access *access)
+Party party_of(const ItemBox *item_box, const Access *access)
 {
     return (Party){access->at,
                    access->node,
                    access->reads,
                    access->writes,
                    access->kind,
-                   {scene->item[0].low, scene->item[1].low, scene->item[2].low},
-                   scene_value(scene, access->offset).low,
-                   scene_value(scene, access->size).low};
+                   {item_box->item[0].low, item_box->item[1].low, item_box->item[2].low},
+                   item_box_value(item_box, access->offset).low,
+                   item_box_value(item_box, access->size).low};
 }
 
 Hazard hazard_in(HazardKind kind, const Region *region)
@@ -47,39 +47,39 @@ Hazard hazard_in(HazardKind kind, const Region *region)
                     .is_shared = region->is_shared};
 }
 
-static void settle_loops(Scene *scene, const Guard *guard)
+static void settle_loops(ItemBox *item_box, const Guard *guard)
 {
     if (!guard)
         return;
-    settle_loops(scene, guard->outer);
+    settle_loops(item_box, guard->outer);
     if (!guard->pass || !guard->has_barrier)
         return;
-    Scene trimmed = *scene;
-    scene_trim_passes(&trimmed, &(Guard){guard, guard->condition});
+    ItemBox trimmed = *item_box;
+    item_box_trim_passes(&trimmed, &(Guard){guard, guard->condition});
     int64_t last = trimmed.pass[guard->pass->index].high;
-    scene->pass[guard->pass->index] = interval_of(last == INT32_MAX ? 0 : last);
+    item_box->pass[guard->pass->index] = interval_of(last == INT32_MAX ? 0 : last);
 }
 
-Scene scene_of_group(const Launch *launch, const int64_t group[3], const Guard *guard)
+ItemBox item_box_of_group(const Launch *launch, const int64_t group[3], const Guard *guard)
 {
-    Scene scene = scene_of_all(launch);
-    scene.enters_loops = true;
+    ItemBox item_box = item_box_of_all(launch);
+    item_box.enters_loops = true;
     for (int d = 0; d < 3; d++) {
         int64_t size = launch->local[d].constant;
-        scene.item[d] = (Interval){group[d] * size, (group[d] + 1) * size - 1};
+        item_box.item[d] = (Interval){group[d] * size, (group[d] + 1) * size - 1};
     }
-    settle_loops(&scene, guard);
-    return scene;
+    settle_loops(&item_box, guard);
+    return item_box;
 }
 
-Scene scene_first(const Scene *box)
+ItemBox item_box_first(const ItemBox *box)
 {
-    Scene scene = *box;
+    ItemBox item_box = *box;
     for (int d = 0; d < 3; d++)
-        scene.item[d].high = scene.item[d].low;
+        item_box.item[d].high = item_box.item[d].low;
     for (int depth = 0; depth < MAX_LOOP_DEPTH; depth++)
-        scene.pass[depth].high = scene.pass[depth].low;
-    return scene;
+        item_box.pass[depth].high = item_box.pass[depth].low;
+    return item_box;
 }
 
 static bool advance(Interval *point, Interval range)
@@ -88,13 +88,13 @@ static bool advance(Interval *point, Interval range)
     return point->low != range.low;
 }
 
-bool scene_next(Scene *scene, const Scene *box)
+bool item_box_next(ItemBox *item_box, const ItemBox *box)
 {
     for (int d = 0; d < 3; d++)
-        if (advance(&scene->item[d], box->item[d]))
+        if (advance(&item_box->item[d], box->item[d]))
             return true;
     for (int depth = MAX_LOOP_DEPTH - 1; depth >= 0; depth--)
-        if (advance(&scene->pass[depth], box->pass[depth]))
+        if (advance(&item_box->pass[depth], box->pass[depth]))
             return true;
     return false;
 }
@@ -119,11 +119,11 @@ static void add_test(const Atom *atom, void *data)
         tests->items[tests->count++] = atom;
 }
 
-bool open_tests(const Scene *scene, const Guard *guard, Tests *tests)
+bool open_tests(const ItemBox *item_box, const Guard *guard, Tests *tests)
 {
     TestSearch search = {tests};
     for (; guard && !search.is_lost; guard = guard->outer) {
-        Truth truth = scene_passes(scene, guard);
+        Truth truth = item_box_passes(item_box, guard);
         search.is_lost = truth == TRUTH_NO || (truth == TRUTH_UNKNOWN && guard->pass);
         if (truth == TRUTH_UNKNOWN)
             number_visit(guard->condition, add_test, &search);
@@ -131,8 +131,8 @@ bool open_tests(const Scene *scene, const Guard *guard, Tests *tests)
     return !search.is_lost;
 }
 
-bool sources_differ(const Scene *a, Number a_source, const Scene *b, Number b_source)
+bool sources_differ(const ItemBox *a, Number a_source, const ItemBox *b, Number b_source)
 {
-    Interval common = interval_meet(scene_value(a, a_source), scene_value(b, b_source));
+    Interval common = interval_meet(item_box_value(a, a_source), item_box_value(b, b_source));
     return common.low > common.high;
 }

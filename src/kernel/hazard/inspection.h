@@ -1,7 +1,7 @@
 // The search for hazards in one specimen of a kernel.
 #pragma once
 
-#include "kernel/body/scene.h"
+#include "kernel/body/item_box.h"
 #include "kernel/hazard/hazard.h"
 
 typedef struct {
@@ -21,8 +21,8 @@ Hazards find_slips(Arena *arena, const Signature *signature);
 bool hazard_same(const Hazard *a, const Hazard *b);
 // Keeps the first of each mistake.
 void inspection_add(Inspection *inspection, Hazard hazard);
-// The scene's first work-item makes the access.
-Party party_of(const Scene *scene, const Access *access);
+// The box's first work-item makes the access.
+Party party_of(const ItemBox *item_box, const Access *access);
 Hazard hazard_in(HazardKind kind, const Region *region);
 
 static inline int64_t group_count(const Launch *launch, int d)
@@ -31,10 +31,10 @@ static inline int64_t group_count(const Launch *launch, int d)
 }
 
 // The work-items of one group, on their way to the guard. Each loop with a barrier is in its last pass.
-Scene scene_of_group(const Launch *launch, const int64_t group[3], const Guard *guard);
+ItemBox item_box_of_group(const Launch *launch, const int64_t group[3], const Guard *guard);
 // Steps through a box, one work-item and pass at a time. False after the last.
-Scene scene_first(const Scene *box);
-bool scene_next(Scene *scene, const Scene *box);
+ItemBox item_box_first(const ItemBox *box);
+bool item_box_next(ItemBox *item_box, const ItemBox *box);
 
 // The tests of data that a guard waits for.
 typedef struct {
@@ -42,7 +42,7 @@ typedef struct {
     uint32_t count;
 } Tests;
 
-// False where the scene cannot pass the guard, or more than data keeps us from telling.
-bool open_tests(const Scene *scene, const Guard *guard, Tests *tests);
+// False where the box cannot pass the guard, or more than data keeps us from telling.
+bool open_tests(const ItemBox *item_box, const Guard *guard, Tests *tests);
 // Whether the two work-items may get different values of that source.
-bool sources_differ(const Scene *a, Number a_source, const Scene *b, Number b_source);
+bool sources_differ(const ItemBox *a, Number a_source, const ItemBox *b, Number b_source);

@@ -26,15 +26,15 @@ typedef struct {
     const Access *raced[2]; // the pair that was last reported
 } Contest;
 
-static Scene scene_of_touch(const Contest *contest, const Touch *touch)
+static ItemBox item_box_of_touch(const Contest *contest, const Touch *touch)
 {
-    Scene scene = scene_new(contest->inspection->launch);
-    scene.enters_loops = true;
+    ItemBox item_box = item_box_new(contest->inspection->launch);
+    item_box.enters_loops = true;
     for (int d = 0; d < 3; d++)
-        scene.item[d] = interval_of(touch->item[d]);
+        item_box.item[d] = interval_of(touch->item[d]);
     for (int depth = 0; depth < MAX_LOOP_DEPTH; depth++)
-        scene.pass[depth] = interval_of(touch->pass[depth]);
-    return scene;
+        item_box.pass[depth] = interval_of(touch->pass[depth]);
+    return item_box;
 }
 
 static bool is_atomic(const Access *access)
@@ -43,15 +43,16 @@ static bool is_atomic(const Access *access)
 }
 
 // Work-items that store the same value do no harm, and nor does reading it back after one's own store.
-static bool is_harmless(const Scene *writer, const Access *write, const Scene *other, const Access *access)
+static bool is_harmless(const ItemBox *writer, const Access *write, const ItemBox *other,
+                        const Access *access)
 {
     if (write->reads || is_atomic(access) || (access->reads && access->writes))
         return false;
     if (access->writes)
         return !sources_differ(writer, write->stored, other, access->stored);
-    Scene reader = *writer;
+    ItemBox reader = *writer;
     memcpy(reader.item, other->item, sizeof reader.item);
-    return write->at.order < access->at.order && scene_reaches(&reader, write->guard) != TRUTH_NO &&
+    return write->at.order < access->at.order && item_box_reaches(&reader, write->guard) != TRUTH_NO &&
            !sources_differ(writer, write->offset, &reader, write->offset) &&
            !sources_differ(writer, write->stored, &reader, write->stored);
 }
@@ -59,7 +60,8 @@ static bool is_harmless(const Scene *writer, const Access *write, const Scene *o
 // Two tests of data may exclude each other in ways that we do not see. So one access must wait for no test
 // that the other does not, and each test that they share must come out alike in both work-items. Programs
 // pick one writer of __global memory by its data, so there every test must be such.
-static bool data_allows(const Contest *contest, Scene a, const Guard *a_guard, Scene b, const Guard *b_guard)
+static bool data_allows(const Contest *contest, ItemBox a, const Guard *a_guard, ItemBox b,
+                        const Guard *b_guard)
 {
     Tests of_a = {0}, of_b = {0};
     if (!open_tests(&a, a_guard, &of_a) || !open_tests(&b, b_guard, &of_b))
@@ -79,7 +81,7 @@ static bool data_allows(const Contest *contest, Scene a, const Guard *a_guard, S
     memcpy(b.tests, all.items, sizeof b.tests);
     a.test_count = b.test_count = all.count;
     for (; a.outcomes < 1U << all.count; b.outcomes = ++a.outcomes)
-        if (scene_reaches(&a, a_guard) == TRUTH_YES && scene_reaches(&b, b_guard) == TRUTH_YES)
+        if (item_box_reaches(&a, a_guard) == TRUTH_YES && item_box_reaches(&b, b_guard) == TRUTH_YES)
             return true;
     return false;
 }
@@ -108,7 +110,7 @@ static void compare(Contest *contest, const Touch *write, const Touch *other)
         (contest->raced[0] == a && contest->raced[1] == b) || (!is_sure && contest->suppositions_left-- <= 0))
         return;
     contest->inspection->steps_left--;
-    Scene writer = scene_of_touch(contest, write), rival = scene_of_touch(contest, other);
+    ItemBox writer = item_box_of_touch(contest, write), rival = item_box_of_touch(contest, other);
     if (is_harmless(&writer, a, &rival, b) ||
         (!is_sure && !data_allows(contest, writer, a->guard, rival, b->guard)))
         return;
@@ -149,7 +151,7 @@ static void check_read(Contest *contest, const Touch *touch)
 }
 
 // Keeps of a group and its passes what can tell one touch from another, and of that as much as we can afford.
-static void trim_box(Scene *box, const Access *access, int64_t most)
+static void trim_box(ItemBox *box, const Access *access, int64_t most)
 {
     VariableSet deciders = access->variables | (access->guard ? access->guard->variables : 0);
     int64_t count = 1;
@@ -160,7 +162,7 @@ static void trim_box(Scene *box, const Access *access, int64_t most)
         count *= box->item[d].high - box->item[d].low + 1;
     }
     if (access->variables & variable_bits(VARIABLE_PASS))
-        scene_trim_passes(box, access->guard);
+        item_box_trim_passes(box, access->guard);
     int loops = __builtin_popcountll(access->variables & variable_bits(VARIABLE_PASS));
     for (int depth = MAX_LOOP_DEPTH - 1; depth >= 0; depth--) {
         Interval *pass = &box->pass[depth];
@@ -182,25 +184,25 @@ static void each_touch(Contest *contest, const Access *access,
         number_is_unknown(access->offset))
         return;
     for (int g = 0; g < contest->group_count && inspection->steps_left > 0; g++) {
-        Scene box = scene_of_group(inspection->launch, contest->groups[g], access->guard);
+        ItemBox box = item_box_of_group(inspection->launch, contest->groups[g], access->guard);
         trim_box(&box, access, contest->region->space == SPACE_LOCAL ? MAX_TOUCHES : MAX_GLOBAL_TOUCHES);
-        Truth all = scene_reaches(&box, access->guard);
+        Truth all = item_box_reaches(&box, access->guard);
         if (all == TRUTH_NO)
             continue;
-        Scene scene = scene_first(&box);
+        ItemBox item_box = item_box_first(&box);
         do {
-            Truth truth = all == TRUTH_YES ? all : scene_reaches(&scene, access->guard);
+            Truth truth = all == TRUTH_YES ? all : item_box_reaches(&item_box, access->guard);
             Touch touch = {.access = access, .group = g, .is_sure = truth == TRUTH_YES};
-            if (truth == TRUTH_NO || !scene_constant(&scene, access->offset, &touch.start) ||
+            if (truth == TRUTH_NO || !item_box_constant(&item_box, access->offset, &touch.start) ||
                 __builtin_add_overflow(touch.start, access->size.constant, &touch.end) ||
                 touch.end > INT64_MAX / 2)
                 continue;
             for (int d = 0; d < 3; d++)
-                touch.item[d] = (int32_t)scene.item[d].low;
+                touch.item[d] = (int32_t)item_box.item[d].low;
             for (int depth = 0; depth < MAX_LOOP_DEPTH; depth++)
-                touch.pass[depth] = (int32_t)scene.pass[depth].low;
+                touch.pass[depth] = (int32_t)item_box.pass[depth].low;
             visit(contest, &touch);
-        } while (inspection->steps_left-- > 0 && scene_next(&scene, &box));
+        } while (inspection->steps_left-- > 0 && item_box_next(&item_box, &box));
     }
 }
 
@@ -253,22 +255,22 @@ static void check_touches(Inspection *inspection, const Region *region)
 // Counting means that the data repeats, so two work-items that count may meet.
 static void check_count(Inspection *inspection, const Region *region, const Access *access)
 {
-    Scene box = scene_of_group(inspection->launch, (int64_t[3]){0}, access->guard);
+    ItemBox box = item_box_of_group(inspection->launch, (int64_t[3]){0}, access->guard);
     trim_box(&box, access, 0);
-    Scene scene = scene_first(&box), first = {0};
+    ItemBox item_box = item_box_first(&box), first = {0};
     do {
-        if (!open_tests(&scene, access->guard, &(Tests){0}))
+        if (!open_tests(&item_box, access->guard, &(Tests){0}))
             continue;
         if (!first.launch) {
-            first = scene;
-        } else if (sources_differ(&first, access->stored, &scene, access->stored)) {
+            first = item_box;
+        } else if (sources_differ(&first, access->stored, &item_box, access->stored)) {
             Hazard race = hazard_in(HAZARD_RACE, region);
             race.phase = access->phase;
             race.is_of_data = true;
-            add_race(inspection, region, race, party_of(&first, access), party_of(&scene, access));
+            add_race(inspection, region, race, party_of(&first, access), party_of(&item_box, access));
             return;
         }
-    } while (inspection->steps_left-- > 0 && scene_next(&scene, &box));
+    } while (inspection->steps_left-- > 0 && item_box_next(&item_box, &box));
 }
 
 static uint32_t next_wait(const Usage *usage, uint32_t order)
@@ -283,11 +285,11 @@ static uint32_t next_wait(const Usage *usage, uint32_t order)
 static void check_copy(Inspection *inspection, const Region *region, const Access *copy)
 {
     const int64_t group[3] = {0};
-    Scene box = scene_of_group(inspection->launch, group, copy->guard), copier = scene_first(&box);
+    ItemBox box = item_box_of_group(inspection->launch, group, copy->guard), copier = item_box_first(&box);
     int64_t start, end;
-    if (copy->is_partial || !scene_constant(&copier, copy->offset, &start) ||
-        !scene_constant(&copier, access_end(copy), &end) || end <= start ||
-        scene_reaches(&copier, copy->guard) != TRUTH_YES)
+    if (copy->is_partial || !item_box_constant(&copier, copy->offset, &start) ||
+        !item_box_constant(&copier, access_end(copy), &end) || end <= start ||
+        item_box_reaches(&copier, copy->guard) != TRUTH_YES)
         return;
     uint32_t wait = next_wait(inspection->usage, copy->at.order);
     for (uint32_t i = 0; i < region->accesses.count; i++) {
@@ -296,12 +298,12 @@ static void check_copy(Inspection *inspection, const Region *region, const Acces
             access->at.order > copy->at.order ? access->at.order < wait : access->phase == copy->phase;
         if (access->kind == ACCESS_COPY || !is_during || !(access->writes || copy->writes))
             continue;
-        Scene scene = scene_of_group(inspection->launch, group, access->guard);
-        if (!scene_search(&scene, access->guard, access->offset, (Interval){start, end - 1}))
+        ItemBox item_box = item_box_of_group(inspection->launch, group, access->guard);
+        if (!item_box_search(&item_box, access->guard, access->offset, (Interval){start, end - 1}))
             continue;
         Hazard race = hazard_in(HAZARD_RACE, region);
         race.phase = copy->phase;
-        add_race(inspection, region, race, party_of(&copier, copy), party_of(&scene, access));
+        add_race(inspection, region, race, party_of(&copier, copy), party_of(&item_box, access));
     }
 }
 

@@ -14,27 +14,27 @@ typedef struct {
     // Tests of data whose outcomes are supposed, one bit for each.
     const Atom *tests[MAX_OUTCOMES];
     uint32_t test_count, outcomes;
-} Scene;
+} ItemBox;
 
 // The first work-item, in the first pass of each loop.
-Scene scene_new(const Launch *launch);
+ItemBox item_box_new(const Launch *launch);
 // All work-items and passes; where the global size is unknown, those of the first group.
-Scene scene_of_all(const Launch *launch);
+ItemBox item_box_of_all(const Launch *launch);
 
-Interval scene_value(const Scene *scene, Number formula);
+Interval item_box_value(const ItemBox *item_box, Number formula);
 // Of this guard alone, and of the guard with all those around it.
-Truth scene_passes(const Scene *scene, const Guard *guard);
-Truth scene_reaches(const Scene *scene, const Guard *guard);
+Truth item_box_passes(const ItemBox *item_box, const Guard *guard);
+Truth item_box_reaches(const ItemBox *item_box, const Guard *guard);
 
-static inline bool scene_constant(const Scene *scene, Number formula, int64_t *constant)
+static inline bool item_box_constant(const ItemBox *item_box, Number formula, int64_t *constant)
 {
-    Interval value = scene_value(scene, formula);
+    Interval value = item_box_value(item_box, formula);
     *constant = value.low;
     return value.low == value.high && value.low != INT64_MIN && value.low != INT64_MAX;
 }
 
 // Leaves out the passes that none of the work-items gets to, on the way to the guard.
-void scene_trim_passes(Scene *scene, const Guard *guard);
+void item_box_trim_passes(ItemBox *item_box, const Guard *guard);
 // Looks for a work-item and passes that surely get past the guard, with the formula's value in `wanted`, and
-// narrows the scene to the last such. It gives up after some hundred steps.
-bool scene_search(Scene *scene, const Guard *guard, Number formula, Interval wanted);
+// narrows the box to the last such. It gives up after some hundred steps.
+bool item_box_search(ItemBox *item_box, const Guard *guard, Number formula, Interval wanted);

@@ -1,6 +1,6 @@
 // The search is a branch and bound: intervals rule out most of a box at once, and the rest is halved. Once
 // the sizes are constants, that answers in microseconds what would otherwise have to wait for Z3 to load.
-#include "kernel/body/scene.h"
+#include "kernel/body/item_box.h"
 
 enum { MAX_BOXES = 600 };
 
@@ -43,67 +43,67 @@ Interval launch_interval(const Launch *launch, VariableKind kind, uint32_t dimen
     return position(launch, kind, dimension, all_items(launch, dimension));
 }
 
-Scene scene_new(const Launch *launch)
+ItemBox item_box_new(const Launch *launch)
 {
-    return (Scene){launch};
+    return (ItemBox){launch};
 }
 
-Scene scene_of_all(const Launch *launch)
+ItemBox item_box_of_all(const Launch *launch)
 {
-    Scene scene = {launch};
+    ItemBox item_box = {launch};
     for (uint32_t d = 0; d < 3; d++)
-        scene.item[d] = all_items(launch, d);
+        item_box.item[d] = all_items(launch, d);
     for (int depth = 0; depth < MAX_LOOP_DEPTH; depth++)
-        scene.pass[depth] = (Interval){0, INT32_MAX};
-    return scene;
+        item_box.pass[depth] = (Interval){0, INT32_MAX};
+    return item_box;
 }
 
-static Interval symbol_value(const Scene *scene, const Atom *symbol)
+static Interval symbol_value(const ItemBox *item_box, const Atom *symbol)
 {
     const Variable *variable = symbol->tag;
-    const Launch *launch = scene->launch;
+    const Launch *launch = item_box->launch;
     switch (variable->kind) {
     case VARIABLE_PARAM:
         return variable->index < launch->arg_count ? known(launch->args[variable->index], symbol->interval)
                                                    : symbol->interval;
     case VARIABLE_PASS:
-        return scene->pass[variable->index];
+        return item_box->pass[variable->index];
     case VARIABLE_OPAQUE:
-        for (uint32_t i = 0; i < scene->test_count; i++)
-            if (scene->tests[i] == symbol)
-                return interval_of(scene->outcomes >> i & 1);
+        for (uint32_t i = 0; i < item_box->test_count; i++)
+            if (item_box->tests[i] == symbol)
+                return interval_of(item_box->outcomes >> i & 1);
         return symbol->interval;
     default:
-        return position(launch, variable->kind, variable->index, scene->item[variable->index]);
+        return position(launch, variable->kind, variable->index, item_box->item[variable->index]);
     }
 }
 
-static Interval atom_value(const Scene *scene, const Atom *atom)
+static Interval atom_value(const ItemBox *item_box, const Atom *atom)
 {
     if (atom->kind == ATOM_SYMBOL)
-        return symbol_value(scene, atom);
+        return symbol_value(item_box, atom);
     if (atom->kind == ATOM_CHOICE) {
-        Interval condition = scene_value(scene, atom->condition);
+        Interval condition = item_box_value(item_box, atom->condition);
         if (condition.low == condition.high)
-            return scene_value(scene, condition.low ? atom->left : atom->right);
-        return interval_hull(scene_value(scene, atom->left), scene_value(scene, atom->right));
+            return item_box_value(item_box, condition.low ? atom->left : atom->right);
+        return interval_hull(item_box_value(item_box, atom->left), item_box_value(item_box, atom->right));
     }
-    Interval left = scene_value(scene, atom->left);
+    Interval left = item_box_value(item_box, atom->left);
     if (atom->kind == ATOM_BOTH && left.high == 0)
         return left;
-    return interval_apply(atom->kind, left, scene_value(scene, atom->right));
+    return interval_apply(atom->kind, left, item_box_value(item_box, atom->right));
 }
 
-Interval scene_value(const Scene *scene, Number formula)
+Interval item_box_value(const ItemBox *item_box, Number formula)
 {
     if (number_is_unknown(formula))
         return ANY_INTEGER;
     Interval total = interval_of(formula.constant);
     for (uint32_t i = 0; formula.sum && i < formula.sum->count; i++) {
         const Term *term = &formula.sum->terms[i];
-        Interval product = atom_value(scene, term->factors[0]);
+        Interval product = atom_value(item_box, term->factors[0]);
         for (int f = 1; f < NUMBER_MAX_FACTORS && term->factors[f]; f++)
-            product = interval_mul(product, atom_value(scene, term->factors[f]));
+            product = interval_mul(product, atom_value(item_box, term->factors[f]));
         if (term->coefficient != 1)
             product = interval_mul(product, interval_of(term->coefficient));
         total = interval_add(total, product);
@@ -135,84 +135,86 @@ static Variation variation_of(Number formula)
     return variation;
 }
 
-static bool may_come_out(const Scene *scene, Number condition, bool wanted)
+static bool may_come_out(const ItemBox *item_box, Number condition, bool wanted)
 {
-    Interval truth = scene_value(scene, condition);
+    Interval truth = item_box_value(item_box, condition);
     if (truth.low == truth.high)
         return truth.low == wanted;
     const Atom *atom = number_atom(condition), *operand = atom ? number_atom(atom->left) : NULL;
     if (atom && atom->kind == ATOM_BOTH)
-        return may_come_out(scene, atom->left, wanted) == wanted ? may_come_out(scene, atom->right, wanted)
-                                                                 : !wanted;
+        return may_come_out(item_box, atom->left, wanted) == wanted
+                   ? may_come_out(item_box, atom->right, wanted)
+                   : !wanted;
     if (atom && atom->kind == ATOM_ZERO && operand && interval_within(operand->interval, (Interval){0, 1}))
-        return may_come_out(scene, atom->left, !wanted);
+        return may_come_out(item_box, atom->left, !wanted);
     return variation_of(condition).varies;
 }
 
-Truth scene_passes(const Scene *scene, const Guard *guard)
+Truth item_box_passes(const ItemBox *item_box, const Guard *guard)
 {
     Number condition = guard->pass ? guard->has_gone_on : guard->condition;
-    Interval truth = scene_value(scene, condition);
+    Interval truth = item_box_value(item_box, condition);
     if (truth.low == truth.high)
         return truth.low ? TRUTH_YES : TRUTH_NO;
-    if (scene->is_hopeful && (guard->pass || guard->keeps_looping || may_come_out(scene, condition, true)))
+    if (item_box->is_hopeful &&
+        (guard->pass || guard->keeps_looping || may_come_out(item_box, condition, true)))
         return TRUTH_YES;
-    if (!scene->enters_loops || !guard->keeps_looping)
+    if (!item_box->enters_loops || !guard->keeps_looping)
         return TRUTH_UNKNOWN;
     VariableSet variables = variation_of(condition).variables;
     for (uint32_t depth = 0; depth < MAX_LOOP_DEPTH; depth++)
-        if ((variables & variable_bit(VARIABLE_PASS, depth)) && scene->pass[depth].high > 0)
+        if ((variables & variable_bit(VARIABLE_PASS, depth)) && item_box->pass[depth].high > 0)
             return TRUTH_UNKNOWN;
     return variables & ITEM_VARIABLES ? TRUTH_UNKNOWN : TRUTH_YES;
 }
 
-Truth scene_reaches(const Scene *scene, const Guard *guard)
+Truth item_box_reaches(const ItemBox *item_box, const Guard *guard)
 {
     Truth all = TRUTH_YES;
     for (; guard && all != TRUTH_NO; guard = guard->outer) {
-        Truth truth = scene_passes(scene, guard);
+        Truth truth = item_box_passes(item_box, guard);
         all = truth == TRUTH_YES ? all : truth;
     }
     return all;
 }
 
-static bool may_reach_from(Scene scene, const Guard *guard, uint32_t depth, int64_t pass)
+static bool may_reach_from(ItemBox item_box, const Guard *guard, uint32_t depth, int64_t pass)
 {
-    scene.pass[depth].low = pass;
-    return scene_reaches(&scene, guard) != TRUTH_NO;
+    item_box.pass[depth].low = pass;
+    return item_box_reaches(&item_box, guard) != TRUTH_NO;
 }
 
-static void trim_loop(Scene *scene, const Guard *loop, const Guard *guard)
+static void trim_loop(ItemBox *item_box, const Guard *loop, const Guard *guard)
 {
     for (; loop && !loop->pass; loop = loop->outer) {
     }
     if (!loop)
         return;
-    trim_loop(scene, loop->outer, guard);
+    trim_loop(item_box, loop->outer, guard);
     uint32_t depth = loop->pass->index;
-    int64_t reached = scene->pass[depth].low, beyond = reached + 1, last = scene->pass[depth].high;
-    if (beyond > last || may_reach_from(*scene, guard, depth, last))
+    int64_t reached = item_box->pass[depth].low, beyond = reached + 1, last = item_box->pass[depth].high;
+    if (beyond > last || may_reach_from(*item_box, guard, depth, last))
         return;
-    for (; beyond < last && may_reach_from(*scene, guard, depth, beyond); beyond = MIN(4 * beyond, last))
+    for (; beyond < last && may_reach_from(*item_box, guard, depth, beyond); beyond = MIN(4 * beyond, last))
         reached = beyond;
     while (beyond - reached > 1) {
         int64_t middle = reached + (beyond - reached) / 2;
-        *(may_reach_from(*scene, guard, depth, middle) ? &reached : &beyond) = middle;
+        *(may_reach_from(*item_box, guard, depth, middle) ? &reached : &beyond) = middle;
     }
     // The pass that a test such as `i != n` refuses is ruled out only by itself.
-    Scene alone = *scene;
+    ItemBox alone = *item_box;
     alone.pass[depth] = interval_of(reached);
-    scene->pass[depth].high =
-        reached - (reached > scene->pass[depth].low && scene_reaches(&alone, guard) == TRUTH_NO);
+    item_box->pass[depth].high =
+        reached - (reached > item_box->pass[depth].low && item_box_reaches(&alone, guard) == TRUTH_NO);
 }
 
-void scene_trim_passes(Scene *scene, const Guard *guard)
+void item_box_trim_passes(ItemBox *item_box, const Guard *guard)
 {
-    trim_loop(scene, guard, guard);
+    trim_loop(item_box, guard, guard);
 }
 
 typedef struct {
-    Scene *scene;
+    ItemBox *item_box;
     const Guard *guard;
     Number formula;
     Interval wanted;
@@ -227,10 +229,10 @@ static bool may_be_wanted(Interval value, Interval wanted)
 
 static bool search_box(Search *search)
 {
-    Interval value = scene_value(search->scene, search->formula);
+    Interval value = item_box_value(search->item_box, search->formula);
     if (search->boxes_left-- <= 0 || !may_be_wanted(value, search->wanted))
         return false;
-    Truth reaches = scene_reaches(search->scene, search->guard);
+    Truth reaches = item_box_reaches(search->item_box, search->guard);
     if (reaches == TRUTH_NO)
         return false;
     if (reaches == TRUTH_YES && interval_within(value, search->wanted))
@@ -255,34 +257,34 @@ static bool search_box(Search *search)
 
 static void add_axes(Search *search)
 {
-    Scene *scene = search->scene;
+    ItemBox *item_box = search->item_box;
     VariableSet variables = variables_in(search->formula);
     for (const Guard *guard = search->guard; guard; guard = guard->outer)
         variables |= guard->pass ? variables_in(guard->has_gone_on) | guard->variables : guard->variables;
     for (uint32_t d = 0; d < 3; d++)
         if (variables & dimension_variables(d))
-            search->axes[search->axis_count++] = &scene->item[d];
+            search->axes[search->axis_count++] = &item_box->item[d];
     for (uint32_t depth = 0; depth < MAX_LOOP_DEPTH; depth++)
         if (variables & variable_bit(VARIABLE_PASS, depth))
-            search->axes[search->axis_count++] = &scene->pass[depth];
+            search->axes[search->axis_count++] = &item_box->pass[depth];
 }
 
-bool scene_search(Scene *scene, const Guard *guard, Number formula, Interval wanted)
+bool item_box_search(ItemBox *item_box, const Guard *guard, Number formula, Interval wanted)
 {
-    if (number_is_unknown(formula) || !may_be_wanted(scene_value(scene, formula), wanted))
+    if (number_is_unknown(formula) || !may_be_wanted(item_box_value(item_box, formula), wanted))
         return false;
-    Search search = {scene, guard, formula, wanted, .boxes_left = MAX_BOXES};
+    Search search = {item_box, guard, formula, wanted, .boxes_left = MAX_BOXES};
     add_axes(&search);
-    scene_trim_passes(scene, guard);
+    item_box_trim_passes(item_box, guard);
     // Only the first pass is sure of a loop whose end is not known.
     for (int depth = 0; depth < MAX_LOOP_DEPTH; depth++)
-        if (scene->pass[depth].high == INT32_MAX)
-            scene->pass[depth].high = scene->pass[depth].low;
+        if (item_box->pass[depth].high == INT32_MAX)
+            item_box->pass[depth].high = item_box->pass[depth].low;
     if (!search_box(&search))
         return false;
     for (int d = 0; d < 3; d++)
-        scene->item[d].low = scene->item[d].high;
+        item_box->item[d].low = item_box->item[d].high;
     for (int depth = 0; depth < MAX_LOOP_DEPTH; depth++)
-        scene->pass[depth].low = scene->pass[depth].high;
+        item_box->pass[depth].low = item_box->pass[depth].high;
     return true;
 }
