@@ -1,4 +1,5 @@
 // Searches a launch for a witness.
+#include "base/hash.h"
 #include "kernel/body/item_box.h"
 #include "kernel/body/sample.h"
 
@@ -28,14 +29,35 @@ typedef struct {
     uint32_t dimension;
 } Question;
 
+// To a search, one formula is as unknown as another.
+static uint64_t hash_launch(const Launch *launch, int64_t size)
+{
+    int64_t numbers[1 + 3 * 3 + LAUNCH_MAX_ARGS] = {size};
+    size_t count = 1;
+    const Number *lists[] = {launch->global, launch->local, launch->offset, launch->args};
+    for (size_t list = 0; list < G_N_ELEMENTS(lists); list++)
+        for (uint32_t i = 0; i < (lists[list] == launch->args ? launch->arg_count : 3); i++)
+            numbers[count++] = lists[list][i].sum ? INT64_MIN : lists[list][i].constant;
+    return hash_bytes(0, numbers, count * sizeof *numbers);
+}
+
 static bool overruns(const Launch *launch, Number size, Witness *witness, const void *data)
 {
     const Question *question = data;
     ItemBox item_box = item_box_of_all(launch);
     // A buffer may be empty where its loop is.
     item_box.enters_loops = question->region->space == SPACE_LOCAL;
-    return !size.sum && size.constant > 0 && size.constant < INT64_MAX &&
-           find_beyond(&item_box, question->access, size.constant, witness);
+    if (size.sum || size.constant <= 0 || size.constant == INT64_MAX)
+        return false;
+    // Every path through the host code asks again.
+    uint64_t key = hash_launch(launch, size.constant);
+    uint64_t *remembered = (uint64_t *)&question->access->fitting[key % FITTING_LAUNCHES];
+    if (*remembered == key)
+        return false;
+    if (find_beyond(&item_box, question->access, size.constant, witness))
+        return true;
+    *remembered = key;
+    return false;
 }
 
 // Where the driver chooses the work-groups, the least and the largest must both overrun.

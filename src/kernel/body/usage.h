@@ -96,6 +96,8 @@ typedef enum {
     ACCESS_COPY,        // an async copy, which the group makes as one
 } AccessKind;
 
+enum { FITTING_LAUNCHES = 16 };
+
 typedef struct {
     bool reads, writes;
     bool is_first;   // nothing before it in the kernel can have written this memory
@@ -110,6 +112,7 @@ typedef struct {
     uint32_t phase; // counts the barriers before it that order its memory
     Moment at;
     const IrNode *node;
+    uint64_t fitting[FITTING_LAUNCHES]; // hashes of launches and sizes in which it was found not to overrun
 } Access;
 
 static inline Number access_end(const Access *access)
