@@ -10,6 +10,7 @@
 #include "host/opencl/api_arguments.h"
 #include "host/opencl/callbacks.h"
 #include "host/opencl/status.h"
+#include "model/kernel.h"
 
 #include <CL/cl.h>
 
@@ -166,8 +167,9 @@ static void note_reach(Machine *m, const Call *call, Site *site)
     reach_call(m->world->reach, site->node);
     if (call->function->action == ACTION_SET_ARG)
         reach_argument(m->world->reach, site->node, unmatched);
-    // A path that does not know the kernel has no say against one that does.
-    if (unmatched && (call->function->action == ACTION_SET_ARG || call->function->action == ACTION_LAUNCH))
+    // A path that does not know which kernel this is has no say against one that does.
+    if (unmatched && !(kernel && kernel->kernel->name) &&
+        (call->function->action == ACTION_SET_ARG || call->function->action == ACTION_LAUNCH))
         site->place = hash_mix(site->place, UNMATCHED_SALT);
 }
 

@@ -27,10 +27,11 @@ const char *path_existing(const Finder *finder, const char *folder, const char *
     return g_file_test(joined, test) ? joined : NULL;
 }
 
-// As "blur.c" and "blur.cl" have.
-static bool have_one_stem(const char *a, const char *b)
+// As "blur.cl" is after "blur.c". So is "blur_buffer.cl", which may just as well be the one that is meant.
+static bool is_named_after(const char *file, const char *host)
 {
-    return strncmp(path_name(a), path_name(b), strcspn(path_name(a), ".") + 1) == 0;
+    size_t stem = strcspn(path_name(host), ".");
+    return strncmp(path_name(host), path_name(file), stem) == 0 && !g_ascii_isalnum(path_name(file)[stem]);
 }
 
 unsigned finder_nearness(const Finder *finder, const Anchors *anchors, const char *file)
@@ -44,7 +45,7 @@ unsigned finder_nearness(const Finder *finder, const Anchors *anchors, const cha
         unsigned nearness = 0;
         for (const char *const *anchor = anchors->files; *anchor; anchor++)
             if (folder == path || path_is_within(*anchor, folder))
-                nearness = MAX(nearness, 2 * strlen(folder) + have_one_stem(*anchor, file));
+                nearness = MAX(nearness, 2 * strlen(folder) + is_named_after(file, *anchor));
         if (nearness)
             return nearness;
         path = folder;
