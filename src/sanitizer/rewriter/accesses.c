@@ -205,9 +205,10 @@ static Lanes select_lanes(Lanes from, const char *name)
     uint32_t half = (from.count + 1) / 2;
     bool is_half = g_str_equal(name, "lo") || g_str_equal(name, "hi");
     if (is_half || g_str_equal(name, "even") || g_str_equal(name, "odd")) {
-        for (; to.count < half; to.count++)
-            to.lanes[to.count] =
-                from.lanes[is_half ? to.count + half * (name[0] == 'h') : 2 * to.count + (name[0] == 'o')];
+        for (; to.count < half; to.count++) {
+            uint32_t lane = is_half ? to.count + half * (name[0] == 'h') : 2 * to.count + (name[0] == 'o');
+            to.lanes[to.count] = from.lanes[lane % G_N_ELEMENTS(from.lanes)];
+        }
         return to;
     }
     bool is_numeric = g_ascii_tolower(name[0]) == 's';
