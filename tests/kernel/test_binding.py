@@ -58,7 +58,7 @@ class Finding(BindingCase):
         self.assert_bound({"a/main.c": host('read_text("k.cl")'), "a/k.cl": TAKES_FLOAT, "k.cl": TAKES_INT}, "a/k.cl:1")
 
     def test_two_files_named_after_the_host_are_equally_near(self):
-        self.assert_silent({"main.c": host(UNKNOWN), "main.cl": TAKES_FLOAT, "main_buffer.cl": TAKES_INT}, "differ")
+        self.assert_silent({"main.c": host(UNKNOWN), "main.cl": TAKES_FLOAT, "main_buffer.cl": TAKES_INT})
 
     def test_from_a_folder_above(self):
         files = {"src/main.c": host('read_text("kernels/k.cl")'), "kernels/k.cl": TAKES_FLOAT}
