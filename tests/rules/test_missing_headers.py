@@ -11,6 +11,7 @@ import tempfile
 from pathlib import Path
 
 from programs import lint_program, run_on_each
+from support import places
 
 SEED, ROUNDS = int(os.environ.get("SEED", 1)), int(os.environ.get("ROUNDS", 1))
 HANDLE = r"cl_(?:mem|kernel|event|program|context|command_queue)"
@@ -36,7 +37,7 @@ REWRITES = [
 ]
 
 
-def places(text, is_cxx):
+def matches(text, is_cxx):
     """Each rewrite's matches that are in code, and not in a string, a comment or a directive."""
     others = [match.span() for match in re.finditer(
         r'R"(\w*)\(.*?\)\1"|"(?:\\.|[^"\\\n])*"|//[^\n]*|/\*.*?\*/|^#(?:\\\n|[^\n])*', text, re.S | re.M)]
@@ -49,7 +50,8 @@ def places(text, is_cxx):
 
 def findings(path, text):
     path.write_text(text, "latin-1")
-    return [found for found in lint_program(path)["diagnostics"] if found["file"].endswith(path.name)]
+    return [{**found, "line": line} for found in lint_program(path)["diagnostics"]
+            for file, line in places(found) if file.endswith(path.name)]
 
 
 def is_alarm(found):
@@ -73,7 +75,7 @@ def check(program):
         for _ in range(ROUNDS):
             text = original
             for _ in range(4):
-                choices = list(places(text, program.suffix != ".c"))
+                choices = list(matches(text, program.suffix != ".c"))
                 found, replacement = chance.choice(choices) if choices else ([], "")
                 for match in chance.sample(found, min(len(found), 1)):
                     text = text[:match.start()] + match.expand(replacement) + text[match.end():]
