@@ -3,9 +3,9 @@
 #include "base/exit_status.h"
 #include "frontend/frontend.h"
 #include "ir/codec.h"
+#include "project/workers/message.h"
 #include "project/workers/process/overflow.h"
 #include "project/workers/process/watchdog.h"
-#include "project/workers/message.h"
 #include "project/workers/scratch.h"
 
 #include <link.h>
