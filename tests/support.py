@@ -14,11 +14,15 @@ CLLINT = BUILD / "bin" / "cllint"
 CLDIAG = BUILD / "bin" / "cldiag"
 SANITIZED = os.environ.get("SANITIZED") == "1"
 VENDORS = Path("/etc/OpenCL/vendors")
+# ASan guesses where a loaded library, such as Z3, keeps its thread-local storage. A wrong guess crashes the leak check.
+ASAN_OPTIONS = "intercept_tls_get_addr=0"
 
 
 def run(*command, env=None, **options):
     """Runs a command, and fails on any sanitizer report, whatever the exit status."""
     environment = {**os.environ, "XDG_CACHE_HOME": str(BUILD / "test-cache"), **(env or {})}
+    if CLLINT in command:
+        environment.setdefault("ASAN_OPTIONS", ASAN_OPTIONS)
     result = subprocess.run([str(word) for word in command], env=environment, capture_output=True,
                             text=True, errors="replace", **{"timeout": 600, **options})
     assert "Sanitizer" not in result.stderr and "runtime error:" not in result.stderr, result.stderr
