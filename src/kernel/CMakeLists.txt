@@ -1,1 +1,1 @@
-add_part(kernel value project)
+add_part(kernel query value project)

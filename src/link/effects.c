@@ -1,6 +1,8 @@
 // Effects are worked out on first need and kept. Uses of globals and functions are noted beforehand.
 #include "link/effects.h"
 
+#include "query/syntax.h"
+
 enum {
     LARGEST_SIZE = 1 << 20,
     DEEPEST_CALLS = 2000,
@@ -37,11 +39,6 @@ static const IrVar *global_within(const IrNode *node)
     return node->kind == IR_VAR && node->var->storage >= STORAGE_STATIC ? node->var : NULL;
 }
 
-static bool assigns(const IrNode *node)
-{
-    return node->kind == IR_ASSIGN || (node->kind == IR_UNARY && node->op >= OP_PRE_INCREMENT);
-}
-
 // Strings and their tables are often declared writable, and passed around, though nobody writes them.
 static bool holds_text(const IrType *type)
 {
@@ -71,7 +68,7 @@ static bool may_change_child(const IrNode *node, uint32_t index, const IrVar *va
     const IrType *type = node->children[index]->type;
     if (node->kind == IR_UNKNOWN)
         return !only_prints(node);
-    if ((assigns(node) && index == 0) || (index == 1 && changes_string(node)))
+    if ((is_update(node) && index == 0) || (index == 1 && changes_string(node)))
         return true;
     bool selects_part = (node->kind == IR_MEMBER || node->kind == IR_INDEX) && index == 0;
     bool gives_address =
@@ -91,7 +88,7 @@ static bool note_uses(const IrNode *node, void *data)
         if (!var || !may_change_child(node, i, var))
             continue;
         g_hash_table_add(effect_table->changed, (void *)variable_key(var));
-        if (!effect_table->in_opencl || !assigns(node))
+        if (!effect_table->in_opencl || !is_update(node))
             g_hash_table_add(effect_table->changed_freely, (void *)variable_key(var));
     }
     return true;
@@ -223,7 +220,7 @@ static uint32_t flags_of_store(const IrNode *value)
 static uint32_t own_flags(EffectTable *effect_table, const IrNode *node)
 {
     uint32_t flags = node->type->handle ? EFFECT_OPENCL : 0;
-    if (assigns(node) && global_within(node->children[0]))
+    if (is_update(node) && global_within(node->children[0]))
         flags |= EFFECT_SETS_GLOBALS;
     const IrNode *first = ir_child(node, 0);
     switch (node->kind) {

@@ -47,6 +47,11 @@ bool is_var(const IrNode *node, const void *var)
     return node && node->kind == IR_VAR && node->var == var;
 }
 
+bool is_var_casts_aside(const IrNode *node, const void *var)
+{
+    return is_var(ir_without_casts(node), var);
+}
+
 bool assigns_to(const IrNode *node, const void *expression)
 {
     return node->kind == IR_ASSIGN && same_expression(node->children[0], expression);

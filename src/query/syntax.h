@@ -16,6 +16,7 @@ const IrNode *find_action(const IrNode *root, ApiAction action);
 // Tests for find_node().
 bool is_node(const IrNode *node, const void *other);
 bool is_var(const IrNode *node, const void *var);
+bool is_var_casts_aside(const IrNode *node, const void *var);
 bool declares(const IrNode *node, const void *var);
 bool assigns_to(const IrNode *node, const void *expression);
 // Takes the variable's address, and for anything but a call of OpenCL.

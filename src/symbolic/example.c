@@ -55,11 +55,16 @@ static void add_symbol(const Atom *atom, void *symbols)
         g_ptr_array_add(symbols, (void *)atom);
 }
 
+void collect_symbols(Number number, GPtrArray *symbols)
+{
+    number_visit(number, add_symbol, symbols);
+}
+
 GPtrArray *conditions_symbols(Conditions conditions)
 {
     GPtrArray *symbols = g_ptr_array_new();
     for (uint32_t i = 0; i < conditions.count; i++)
-        number_visit(conditions.items[i], add_symbol, symbols);
+        collect_symbols(conditions.items[i], symbols);
     return symbols;
 }
 

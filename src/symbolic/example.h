@@ -14,6 +14,9 @@ void example_set(Example *example, const Atom *symbol, int64_t value);
 // A constant, or unknown where the formula divides by zero or overflows.
 Number example_value(const Example *example, Number number);
 
+// Adds those of the number's symbols that `symbols` lacks.
+void collect_symbols(Number number, GPtrArray *symbols);
+
 // All of these must be other than 0.
 typedef struct {
     const Number *items;

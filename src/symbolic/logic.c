@@ -144,11 +144,6 @@ Number number_choice(Number condition, Number yes, Number no)
     return number_operation(ATOM_CHOICE, yes, no, condition);
 }
 
-Number number_min(Number a, Number b)
-{
-    return number_choice(number_less(b, a), b, a);
-}
-
 Number number_max(Number a, Number b)
 {
     return number_choice(number_less(a, b), b, a);

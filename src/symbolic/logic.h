@@ -16,7 +16,6 @@ Number number_equals(Number a, Number b);
 Number number_within(Number a, Interval interval);
 
 Number number_choice(Number condition, Number yes, Number no);
-Number number_min(Number a, Number b);
 Number number_max(Number a, Number b);
 
 // ATOM_AND, ATOM_OR or ATOM_XOR.

@@ -36,12 +36,6 @@ static Number fixed_value(const Substitution *substitution, const Atom *symbol)
                                                            : number_of_atom(symbol);
 }
 
-static void fix_symbol(const Atom *atom, void *symbols)
-{
-    if (atom->kind == ATOM_SYMBOL && !g_ptr_array_find(symbols, atom, NULL))
-        g_ptr_array_add(symbols, (void *)atom);
-}
-
 static int64_t breadth(const Atom *atom)
 {
     return atom->interval.high / 2 - atom->interval.low / 2;
@@ -58,7 +52,7 @@ static void fix_factors(Number number, GPtrArray *symbols)
                 kept = &factors[f];
         for (int f = 0; f < NUMBER_MAX_FACTORS && factors[f]; f++)
             if (&factors[f] != kept)
-                number_visit(number_of_atom(factors[f]), fix_symbol, symbols);
+                collect_symbols(number_of_atom(factors[f]), symbols);
     }
 }
 
@@ -67,7 +61,7 @@ static void fix_operands(const Atom *atom, void *symbols)
     fix_factors(atom->left, symbols);
     fix_factors(atom->right, symbols);
     if (!is_linear_operation(atom))
-        number_visit(atom->kind == ATOM_POWER ? atom->left : atom->right, fix_symbol, symbols);
+        collect_symbols(atom->kind == ATOM_POWER ? atom->left : atom->right, symbols);
 }
 
 // Leaves values for the symbols in `example`, with as many of them in the interval as the conditions allow.

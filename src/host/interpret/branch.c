@@ -125,16 +125,14 @@ Truth decide(Machine *m, Branch *branch)
     if (truth != TRUTH_UNKNOWN) {
         if (passes_test(m, branch, truth))
             return !truth;
-        if (branch->condition.status && !has_failed(m))
-            branch->condition.status->must_fail |=
-                only_ends_program(m, flags_of(m, truth == TRUTH_YES ? branch->yes : branch->no));
-        if (branch->condition.status && !has_failed(m))
-            note_status_branch(m, branch->condition.status, truth ? branch->yes : branch->no,
-                               truth ? branch->no : branch->yes);
+        const IrNode *taken = truth ? branch->yes : branch->no, *other = truth ? branch->no : branch->yes;
+        if (branch->condition.status && !has_failed(m)) {
+            branch->condition.status->must_fail |= only_ends_program(m, flags_of(m, taken));
+            note_status_branch(m, branch->condition.status, taken, other);
+        }
         if (m->frame->forks)
             explorer_passed(m->world->explorer, branch->node, truth == TRUTH_NO);
-        if (m->frame->forks && branch->condition.number.sum &&
-            flags_of(m, truth ? branch->no : branch->yes) & EFFECT_OPENCL)
+        if (m->frame->forks && branch->condition.number.sum && flags_of(m, other) & EFFECT_OPENCL)
             explorer_blocked(m->world->explorer, branch->node, truth, branch->condition.number);
         if (branch->condition.status && !m->weak.before)
             plan_failure(m, branch, truth);

@@ -4,17 +4,9 @@
 #include "host/memory/memory.h"
 #include "query/syntax.h"
 
-static bool is_variable(const IrNode *node, const IrVar *var)
-{
-    node = ir_without_casts(node);
-    return node && node->kind == IR_VAR && node->var == var;
-}
-
 static bool changes_variable(const IrNode *node, const IrVar *var)
 {
-    return (node->kind == IR_ASSIGN || node->kind == IR_ADDRESS ||
-            (node->kind == IR_UNARY && node->op >= OP_PRE_INCREMENT)) &&
-           is_variable(node->children[0], var);
+    return (is_update(node) || node->kind == IR_ADDRESS) && is_var_casts_aside(node->children[0], var);
 }
 
 typedef struct {
@@ -43,7 +35,7 @@ static bool steps_variable(const IrNode *node, const IrVar *var)
     const IrNode *sum =
         node->kind == IR_ASSIGN && node->op == OP_NONE ? ir_without_casts(node->children[1]) : node;
     return node->kind == IR_UNARY ||
-           ((sum->op == OP_ADD || sum->op == OP_SUB) && is_variable(sum->children[0], var));
+           ((sum->op == OP_ADD || sum->op == OP_SUB) && is_var_casts_aside(sum->children[0], var));
 }
 
 static bool steps_once_a_pass(const Machine *m, const IrNode *loop, const IrVar *var)
@@ -59,9 +51,9 @@ static bool steps_once_a_pass(const Machine *m, const IrNode *loop, const IrVar 
 static bool tests_for_a_value(const IrNode *node, const void *var)
 {
     if (node->kind == IR_SWITCH)
-        return is_variable(node->children[0], var);
+        return is_var_casts_aside(node->children[0], var);
     return (node->op == OP_EQ || node->op == OP_NE) &&
-           (is_variable(node->children[0], var) || is_variable(node->children[1], var));
+           (is_var_casts_aside(node->children[0], var) || is_var_casts_aside(node->children[1], var));
 }
 
 typedef struct {

@@ -1,11 +1,11 @@
 // A kernel's control flow, but for its loops.
 #include "kernel/body/walker.h"
+#include "query/syntax.h"
 
 // The variable that an expression changes, or takes the address of.
 static const IrVar *changed_variable(const IrNode *node)
 {
-    if (node->kind != IR_ASSIGN && node->kind != IR_ADDRESS &&
-        (node->kind != IR_UNARY || node->op < OP_PRE_INCREMENT))
+    if (!is_update(node) && node->kind != IR_ADDRESS)
         return NULL;
     const IrNode *target = node->children[0];
     while ((target->kind == IR_MEMBER || target->kind == IR_INDEX) &&

@@ -1,5 +1,6 @@
 // Looks for what is wrong with a kernel's text in any launch, and compiles all the same.
 #include "kernel/hazard/inspection.h"
+#include "query/syntax.h"
 
 typedef struct {
     Arena *arena;
@@ -18,9 +19,8 @@ static void add_slip(Reader *reader, Span span, const IrNode *node, const char *
 
 static bool find_effect(const IrNode *node, void *found)
 {
-    *(bool *)found |= node->kind == IR_ASSIGN || node->kind == IR_CALL || node->kind == IR_UNKNOWN ||
-                      (node->kind == IR_UNARY && node->op >= OP_PRE_INCREMENT) ||
-                      node->type->kind == TYPE_VOID;
+    *(bool *)found |=
+        is_update(node) || node->kind == IR_CALL || node->kind == IR_UNKNOWN || node->type->kind == TYPE_VOID;
     return true;
 }
 

@@ -2,6 +2,7 @@
 
 #include "base/hash.h"
 #include "kernel/body/sample.h"
+#include "query/syntax.h"
 #include "symbolic/operators.h"
 
 enum { MAX_SYMBOLS = 48, LARGEST_GROUP = 4096, ROUND = 1024 };
@@ -198,12 +199,6 @@ typedef struct {
     uint32_t uses, tests;
 } FlagSearch;
 
-static bool is_variable(const IrNode *node, const IrVar *var)
-{
-    node = ir_without_casts(node);
-    return node && node->kind == IR_VAR && node->var == var;
-}
-
 static bool count_use(const IrNode *node, void *data)
 {
     FlagSearch *search = data;
@@ -212,9 +207,9 @@ static bool count_use(const IrNode *node, void *data)
     bool compares =
         right && (node->op == OP_EQ || node->op == OP_NE) && right->kind == IR_INT && !right->integer;
     if (node->kind == IR_IF || node->kind == IR_CONDITIONAL || node->op == OP_NOT || is_logic || compares)
-        search->tests +=
-            is_variable(node->children[0], search->param) + (is_logic && is_variable(right, search->param));
-    search->uses += node->kind == IR_VAR && node->var == search->param;
+        search->tests += is_var_casts_aside(node->children[0], search->param) +
+                         (is_logic && is_var_casts_aside(right, search->param));
+    search->uses += is_var(node, search->param);
     return true;
 }
 
