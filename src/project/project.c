@@ -268,6 +268,16 @@ bool project_may_hold_kernel(const Project *project, const char *file)
     return disk_file(project->state->disk, file)->scan.says_kernel;
 }
 
+char *project_text(const Project *project, const char *file)
+{
+    return disk_text(project->state->disk, file);
+}
+
+GPtrArray *project_folders(const Project *project)
+{
+    return disk_folders(project->state->disk);
+}
+
 static GPtrArray *kernel_flags(const Project *project, const ParseRequest *request, const char *const *given)
 {
     ProjectState *state = project->state;

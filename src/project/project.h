@@ -17,7 +17,9 @@ typedef struct {
     bool show_flags;    // names each file that is parsed or taken from the cache, with its flags
     unsigned jobs;      // 0 for one on each core
     const char *worker; // NULL for the one that is installed with this program
-    Overlays overlays;  // must outlive the project
+    Overlays overlays;  // must outlive the project; a later one replaces an earlier one of the same file
+    // For an editor, which loads the project after each edit: where the workers stay between loads.
+    struct Workers **kept_workers;
 } ProjectOptions;
 
 struct DependencyLog;
@@ -58,11 +60,16 @@ const char *project_switches_behind(const Project *project, Arena *arena, const 
 // Whether one of the options' `excludes` covers the file, whose path is absolute.
 bool project_excludes(const Project *project, const char *file);
 
+// The folders that it has listed so far, but for the system's: a change elsewhere cannot affect it.
+GPtrArray *project_folders(const Project *project);
+
 // Any thread may call these.
 // Whether the run has lasted long enough to show its progress.
 bool project_is_slow(const Project *project);
 // False for a file that certainly defines no kernel.
 bool project_may_hold_kernel(const Project *project, const char *file);
+// With its overlay, if it has one. The caller frees it.
+char *project_text(const Project *project, const char *file);
 // Parses OpenCL C as if it were the content of `file`, which need not exist. The unit is for ir_unit_free;
 // NULL where the worker died.
 IrUnit *project_parse_kernel(const Project *project, struct DependencyLog *dependencies, const char *file,

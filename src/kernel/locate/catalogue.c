@@ -94,10 +94,8 @@ static GHashTable *collect_names(Arena *arena, const Project *project)
         if (!project_may_hold_kernel(project, file) || g_hash_table_contains(string_files, file))
             continue;
         // Most are not wanted, and need not stay in memory.
-        g_autofree char *text = NULL;
-        size_t length;
-        if (g_file_get_contents(file, &text, &length, NULL))
-            scan(&collector, (Slice){text, length}, (Candidate){file});
+        g_autofree char *text = project_text(project, file);
+        scan(&collector, (Slice){text, strlen(text)}, (Candidate){file});
     }
     return collector.names;
 }
@@ -144,6 +142,12 @@ const Candidates *catalogue_find(Catalogue *catalogue, const char *name)
         g_once_init_leave(&catalogue->names, collect_names(&catalogue->arena, catalogue->project));
     const Candidates *found = g_hash_table_lookup(catalogue->names, name);
     return found ? found : &none;
+}
+
+GList *catalogue_names(Catalogue *catalogue)
+{
+    catalogue_find(catalogue, NULL);
+    return g_hash_table_get_keys(catalogue->names);
 }
 
 void catalogue_observe(const Catalogue *catalogue, DependencyLog *dependencies)

@@ -28,5 +28,7 @@ uint64_t catalogue_mains_digest(const Catalogue *catalogue);
 
 // `name` is interned. The first call reads every file that may hold a kernel.
 const Candidates *catalogue_find(Catalogue *catalogue, const char *name);
+// Every name that it can find, in no order. The caller frees the list.
+GList *catalogue_names(Catalogue *catalogue);
 // Notes the files that were read for that, if any were.
 void catalogue_observe(const Catalogue *catalogue, DependencyLog *dependencies);

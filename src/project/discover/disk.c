@@ -212,6 +212,12 @@ static void apply_overlay(Disk *disk, Overlay overlay)
     char *text = arena_strndup(&file->arena, overlay.text.text, overlay.text.length);
     file->problem = take_text(file, text, overlay.text.length);
     file->overlay = text;
+    file->is_unseen = false;
+    // It may never have been saved.
+    Folder *folder = recall(disk, &disk->folders, path_parent(overlay.file));
+    if (!folder_entry(folder, path_name(overlay.file)))
+        g_hash_table_insert(folder->entries, (void *)path_name(overlay.file),
+                            arena_copy(&folder->arena, &(Entry){ENTRY_FILE}, sizeof(Entry)));
 }
 
 Disk *disk_new(Overlays overlays, Scans *scans)
@@ -238,6 +244,18 @@ void disk_free(Disk *disk)
 const Folder *disk_folder(Disk *disk, const char *path)
 {
     return recall(disk, &disk->folders, path);
+}
+
+GPtrArray *disk_folders(Disk *disk)
+{
+    GPtrArray *paths = g_ptr_array_new();
+    g_autoptr(GList) folders = g_hash_table_get_values(disk->folders.answers);
+    for (const GList *each = folders; each; each = each->next) {
+        const Folder *folder = each->data;
+        if (!folder->error && !path_is_system(folder->path))
+            g_ptr_array_add(paths, (void *)folder->path);
+    }
+    return paths;
 }
 
 const DiskFile *disk_file(Disk *disk, const char *path)

@@ -24,6 +24,8 @@ Disk *disk_new(Overlays overlays, Scans *scans);
 void disk_free(Disk *disk);
 
 const Folder *disk_folder(Disk *disk, const char *path);
+// The interned paths of those that were listed, but for the system's. No other thread may be at work.
+GPtrArray *disk_folders(Disk *disk);
 const DiskFile *disk_file(Disk *disk, const char *path);
 // Reads the file again. The caller frees the text, which is empty where the file has a problem.
 char *disk_text(Disk *disk, const char *path);

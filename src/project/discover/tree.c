@@ -192,12 +192,13 @@ bool tree_excludes(const Tree *tree, const char *path, bool is_folder)
 // Gives the folder that the path is or is in, or NULL.
 static const char *walk_path(Walk *walk, const char *given, WalkMode mode, GError **error)
 {
-    struct stat status;
-    if (stat(given, &status) != 0) {
-        project_fail(error, "%s: %s", given, g_strerror(errno));
+    const char *path = path_in(NULL, given);
+    struct stat status = {0};
+    int failure = stat(given, &status) != 0 ? errno : 0;
+    if (failure && !disk_file(walk->disk, path)->overlay) {
+        project_fail(error, "%s: %s", given, g_strerror(failure));
         return NULL;
     }
-    const char *path = path_in(NULL, given);
     bool is_folder = S_ISDIR(status.st_mode);
     bool is_input = mode == WALK_INPUTS && !tree_excludes(walk->tree, path, is_folder);
     if (!is_folder) {

@@ -22,6 +22,7 @@ struct Parser {
     uint64_t seed;        // of every key: this build of the worker, and its environment
     GHashTable *overlays; // by file
     bool shows_flags;
+    bool serves_editor; // the workers are another's, and the same files will come again with other texts
 };
 
 typedef struct {
@@ -68,21 +69,44 @@ Parser *parser_new(Disk *disk, Cache *cache, const ProjectOptions *options)
     parser->cache = cache;
     if (cache)
         parser->seed = hash_include_paths(disk_fingerprint(disk, worker));
-    parser->workers = workers_new(worker, cache ? cache_header_folder(cache) : NULL);
+    parser->serves_editor = options->kept_workers;
+    Workers **workers = parser->serves_editor ? options->kept_workers : &parser->workers;
+    if (!*workers)
+        *workers = workers_new(worker, cache ? cache_header_folder(cache) : NULL);
+    parser->workers = *workers;
     return parser;
 }
 
 void parser_free(Parser *parser)
 {
-    workers_free(parser->workers);
+    if (!parser->serves_editor)
+        workers_free(parser->workers);
     g_hash_table_unref(parser->overlays);
     g_free(parser);
 }
 
+static uint64_t hash_content(const Parser *parser, const ParseRequest *request)
+{
+    return request->text ? hash_bytes(0, request->text, request->length)
+                         : disk_file(parser->disk, request->file)->hash;
+}
+
+// All the states of a file that is being typed share one entry, or they would crowd out the others.
+static bool is_being_typed(const Parser *parser, const ParseRequest *request)
+{
+    return parser->serves_editor && g_hash_table_contains(parser->overlays, request->file);
+}
+
+static uint64_t digest_of_reply(const Parser *parser, const ParseRequest *request, const Reply *reply)
+{
+    return digest_of(parser->disk, request, reply->read, reply->missing) +
+           (is_being_typed(parser, request) ? hash_content(parser, request) : 0);
+}
+
 static CacheKey key_of(const Parser *parser, const ParseRequest *request)
 {
-    uint64_t numbers[] = {request->language, request->text ? hash_bytes(0, request->text, request->length)
-                                                           : disk_file(parser->disk, request->file)->hash};
+    uint64_t numbers[] = {request->language,
+                          is_being_typed(parser, request) ? 0 : hash_content(parser, request)};
     g_autoptr(GByteArray) all = g_byte_array_new();
     g_byte_array_append(all, (const uint8_t *)numbers, sizeof numbers);
     message_put_list(all, &request->file, 1);
@@ -135,7 +159,7 @@ bool parser_recall(Parser *parser, const ParseRequest *request, Parsed *parsed)
     if (!bytes)
         return false;
     g_auto(Reply) reply = reply_open(bytes);
-    if (digest != digest_of(parser->disk, request, reply.read, reply.missing))
+    if (digest != digest_of_reply(parser, request, &reply))
         return false;
     tell(parser, "cached", request);
     *parsed = decode(&reply);
@@ -182,12 +206,18 @@ static bool add_overlays_read(const Parser *parser, Arena *arena, ParseRequest *
 }
 
 // A request carries only the overlays that its file turns out to read, or the cost of each parse would grow
-// with the number of files that are being fixed.
+// with the number of files that are being fixed. An editor has few, and would pay for the second parse.
 static GBytes *ask_worker(Parser *parser, ParseRequest request, GError **error)
 {
     Arena arena = {0};
     GBytes *bytes = NULL;
     add_overlay(parser, &arena, &request, request.file);
+    if (parser->serves_editor) {
+        request.files_to_come = UINT_MAX;
+        g_autoptr(GList) files = g_hash_table_get_keys(parser->overlays);
+        for (const GList *file = files; file; file = file->next)
+            add_overlay(parser, &arena, &request, file->data);
+    }
     do {
         g_bytes_unref(bytes);
         bytes = workers_parse(parser->workers, &request, seconds_allowed(parser, &request), error);
@@ -210,7 +240,7 @@ Parsed parser_parse(Parser *parser, const ParseRequest *request)
     Parsed parsed = decode(&reply);
     if (!parser->cache || !parsed.unit)
         return parsed;
-    uint64_t digest = digest_of(parser->disk, request, reply.read, reply.missing);
+    uint64_t digest = digest_of_reply(parser, request, &reply);
     if (is_settled(parser, request, &parsed)) {
         CacheKey key = key_of(parser, request);
         cache_put(parser->cache, key, digest, bytes);
