@@ -39,6 +39,8 @@ static GOptionContext *describe_options(Arguments *a, Words *words)
         {"local-size", 0, 0, word, &words->local_size, "The local size of kernels with no host", "X[,Y[,Z]]"},
         {"global-size", 0, 0, word, &words->global_size, "Their global size", "X[,Y[,Z]]"},
         {"exclude", 0, 0, list, &a->excludes, "Leave out what matches, as in .gitignore", "PATTERN"},
+        {"stdin-filename", 0, 0, word, &a->stdin_filename, "Read the text of FILE from standard input",
+         "FILE"},
         {"trace", 0, 0, word, &a->trace, "Check a trace from 'cldiag --run', and no source", "FILE"},
         {"for-cldiag", 0, G_OPTION_FLAG_HIDDEN, flag, &a->for_cldiag},
         {"config", 0, 0, word, &a->config, "Use FILE in place of the nearest .cllint.json", "FILE"},
@@ -188,6 +190,8 @@ static bool is_consistent(const Arguments *a)
         complain("--global-size must be a multiple of --local-size in each dimension");
     else if (a->write_baseline && (a->fix || a->diff))
         complain("--write-baseline cannot be used with --fix or --diff; fix first");
+    else if (a->stdin_filename && (a->trace || a->write_baseline))
+        complain("--stdin-filename cannot be used with --trace or --write-baseline");
     else if (a->trace && (a->paths || a->fix || a->diff))
         complain("--trace checks a run and no source, so it takes no PATH, --fix or --diff");
     else if (!a->trace && (a->timeline || a->log))
@@ -198,6 +202,18 @@ static bool is_consistent(const Arguments *a)
     else
         return true;
     return false;
+}
+
+// Editors name standard input "-". With no other path, the file that it stands for is the one to check.
+static void name_stdin(Arguments *a)
+{
+    g_autoptr(GStrvBuilder) paths = g_strv_builder_new();
+    for (char **path = a->paths; path && *path; path++)
+        g_strv_builder_add(paths, g_str_equal(*path, "-") ? a->stdin_filename : *path);
+    if (!a->paths)
+        g_strv_builder_add(paths, a->stdin_filename);
+    g_strfreev(a->paths);
+    a->paths = g_strv_builder_end(paths);
 }
 
 bool arguments_parse(Arguments *arguments, char **argv)
@@ -213,6 +229,8 @@ bool arguments_parse(Arguments *arguments, char **argv)
         complain("%s; --help lists the options, and compiler flags go after --", error->message);
         return false;
     }
+    if (arguments->stdin_filename)
+        name_stdin(arguments);
     arguments->flags = compiler_flags(&words, rest);
     arguments->help = words.help ? g_option_context_get_help(context, FALSE, NULL) : NULL;
     bool is_valid = read_format(arguments, words.format) &&
@@ -234,8 +252,8 @@ void arguments_clear(Arguments *a)
 {
     char **lists[] = {a->paths,         a->flags,         a->excludes,      a->kernel_paths,
                       a->choice.select, a->choice.ignore, a->choice.fail_on};
-    char *words[] = {a->build_dir, a->cache_dir, a->config, a->baseline, a->output,
-                     a->explain,   a->help,      a->trace,  a->timeline, a->log};
+    char *words[] = {a->build_dir, a->cache_dir, a->config,   a->baseline, a->output,        a->explain,
+                     a->help,      a->trace,     a->timeline, a->log,      a->stdin_filename};
     for (size_t i = 0; i < G_N_ELEMENTS(lists); i++)
         g_strfreev(lists[i]);
     for (size_t i = 0; i < G_N_ELEMENTS(words); i++)

@@ -8,6 +8,7 @@
 typedef struct {
     char **paths, **flags, **excludes, **kernel_paths;
     char *build_dir, *cache_dir, *config, *baseline, *output, *explain, *trace, *timeline, *log;
+    char *stdin_filename;
     char *help; // the text, where --help asks for it
     Choice choice;
     const Format *format;

@@ -51,7 +51,11 @@ static const char *protection_of(Fixer *fixer, const char *file)
     const char *reason = g_hash_table_lookup(fixer->protections, file);
     if (reason)
         return reason;
-    if (!is_under_given_paths(fixer, file))
+    if (fixer->setup->edited)
+        reason = file == fixer->setup->edited
+                     ? ""
+                     : arena_printf(&fixer->arena, "%s is not the file being edited", path_name(file));
+    else if (!is_under_given_paths(fixer, file))
         reason = arena_printf(&fixer->arena, "%s is not among the files to check", path_name(file));
     else if (!fixer->setup->arguments->diff && !is_writable(file))
         reason = arena_printf(&fixer->arena, "%s is read-only", path_name(file));

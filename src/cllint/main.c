@@ -13,6 +13,7 @@
 #include <locale.h>
 #include <signal.h>
 #include <sys/resource.h>
+#include <unistd.h>
 
 static Report report_of(const Arguments *arguments, const Pass *pass)
 {
@@ -38,7 +39,8 @@ static ExitStatus write_report(const Arguments *arguments, const Pass *pass, uns
     g_autoptr(GPtrArray) causes = merge_repeats(pass->sources, pass->diagnostics);
     report.diagnostics = causes;
     report.fixed = fixed;
-    FILE *stream = arguments->for_cldiag && !arguments->output ? stderr : output_open(arguments->output);
+    bool is_stdout_taken = arguments->for_cldiag || (arguments->stdin_filename && arguments->fix);
+    FILE *stream = is_stdout_taken && !arguments->output ? stderr : output_open(arguments->output);
     if (!stream)
         return EXIT_TROUBLE;
     arguments->format->write(stream, &report);
@@ -98,13 +100,43 @@ static bool spares_sources(const char *output, const Project *project)
     return true;
 }
 
+static bool read_stdin(Setup *setup)
+{
+    const char *file = setup->edited = path_in(NULL, setup->arguments->stdin_filename);
+    g_autoptr(GIOChannel) input = g_io_channel_unix_new(STDIN_FILENO);
+    g_autoptr(GError) error = NULL;
+    g_autofree char *text = NULL;
+    size_t length;
+    g_io_channel_set_encoding(input, NULL, NULL);
+    if (g_file_test(file, G_FILE_TEST_IS_DIR))
+        complain("--stdin-filename: %s is a folder", file);
+    else if (g_io_channel_read_to_end(input, &text, &length, &error) != G_IO_STATUS_NORMAL)
+        complain("standard input: %s", error ? error->message : "it cannot be read");
+    else
+        LIST_PUSH(&setup->arena, &setup->unsaved,
+                  (Overlay){file, {arena_copy(&setup->arena, text, length + 1), length}});
+    return setup->unsaved.count;
+}
+
+// The editor replaces its text with this, so it is written whether or not anything was fixed.
+static bool write_fixed_stdin(const Setup *setup, const GPtrArray *drafts)
+{
+    Slice text = setup->unsaved.items[0].text;
+    if (drafts->len) {
+        const Draft *draft = drafts->pdata[0];
+        text = (Slice){draft->text->str, draft->text->len};
+    }
+    fwrite(text.text, 1, text.length, stdout);
+    return output_close(stdout, EXIT_CLEAN) == EXIT_CLEAN;
+}
+
 static ExitStatus check(const Arguments *arguments)
 {
     int64_t started = g_get_real_time();
     g_auto(Setup) setup = {0};
     if (!setup_init(&setup, arguments) || !spares_settings(arguments->output, &setup) ||
         !spares_settings(arguments->timeline, &setup) || !spares_settings(arguments->log, &setup) ||
-        !exports_are_possible(arguments))
+        !exports_are_possible(arguments) || (arguments->stdin_filename && !read_stdin(&setup)))
         return EXIT_TROUBLE;
     if (arguments->for_cldiag && g_strcmp0(arguments->trace, "") == 0)
         return EXIT_CLEAN;
@@ -118,8 +150,9 @@ static ExitStatus check(const Arguments *arguments)
     if (!arguments->fix)
         return write_report(arguments, pass, 0);
     g_auto(Fixed) fixed = fix_all(&setup, g_steal_pointer(&pass));
-    return drafts_save(fixed.drafts, started) ? write_report(arguments, fixed.pass, fixed.applied)
-                                              : EXIT_TROUBLE;
+    bool is_written =
+        setup.edited ? write_fixed_stdin(&setup, fixed.drafts) : drafts_save(fixed.drafts, started);
+    return is_written ? write_report(arguments, fixed.pass, fixed.applied) : EXIT_TROUBLE;
 }
 
 static ExitStatus inform(const Arguments *arguments)

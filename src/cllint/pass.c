@@ -119,9 +119,14 @@ static bool sift(Pass *pass, Setup *setup)
     return true;
 }
 
-Pass *pass_run(Setup *setup, Overlays overlays)
+Pass *pass_run(Setup *setup, Overlays drafts)
 {
     g_autoptr(Pass) pass = g_new0(Pass, 1);
+    Overlays overlays = {0};
+    for (uint32_t i = 0; i < setup->unsaved.count; i++)
+        LIST_PUSH(&pass->arena, &overlays, setup->unsaved.items[i]);
+    for (uint32_t i = 0; i < drafts.count; i++)
+        LIST_PUSH(&pass->arena, &overlays, drafts.items[i]);
     pass->sources = sources_new();
     for (uint32_t i = 0; i < overlays.count; i++)
         sources_overlay(pass->sources, overlays.items[i]);

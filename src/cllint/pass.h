@@ -17,8 +17,8 @@ typedef struct {
     unsigned early_releases; // findings of a use or a release after the last release, shown or not
 } Pass;
 
-// Reads the overlays in place of their files. Complains, and gives NULL, where the job cannot be done.
-Pass *pass_run(Setup *setup, Overlays overlays);
+// Reads the drafts in place of their files. Complains, and gives NULL, where the job cannot be done.
+Pass *pass_run(Setup *setup, Overlays drafts);
 void pass_free(Pass *pass);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Pass, pass_free)
 

@@ -14,6 +14,8 @@ typedef struct {
     ProjectOptions project;
     const char *baseline_path; // absolute, or NULL
     Baseline *baseline;        // NULL too while one is being written
+    Overlays unsaved;          // an editor's texts, which every pass reads in place of their files
+    const char *edited;        // unless NULL, fixes are for this file alone, and are not saved
 } Setup;
 
 // Fills a zeroed setup, or complains.
