@@ -70,10 +70,11 @@ static GBytes *evaluate_part(const Evaluation *evaluation, Task *task)
         kernel_library_new(pass->project, evaluation->catalogue, task->dependencies, sources);
     Checker *checker = checker_new(all_rules, evaluation->settings, sources);
     Evidence *evidence = evidence_new();
+    SiteSet *sites = site_set_new();
     for (uint32_t i = 0; i < task->part->functions.count; i++)
         checker_check_function(checker, task->part->functions.items[i]);
     analyse(evaluation->analysis, task->part, kernels, checker_observer(checker, evidence), evidence,
-            task->reach);
+            task->reach, sites);
 
     g_autoptr(GList) paths = sources_paths(sources);
     for (const GList *path = paths; path; path = path->next)
@@ -82,12 +83,14 @@ static GBytes *evaluate_part(const Evaluation *evaluation, Task *task)
     g_autoptr(GPtrArray) found = checker_findings(checker);
     Outcome outcome = {{(Diagnostic **)found->pdata, found->len},
                        kernel_library_checked(kernels),
+                       .sites = site_set_list(sites, &task->arena),
                        .reached = reach_list(task->reach, &task->arena),
                        .sought = kernel_library_sought(kernels)};
     outcome.sought_digest = digest_sought(evaluation->catalogue, outcome.sought);
     GBytes *bytes = outcome_encode(&outcome);
 
     checker_free(checker);
+    site_set_free(sites);
     evidence_free(evidence);
     kernel_library_free(kernels);
     sources_free(sources);
@@ -253,6 +256,23 @@ static void add_lone_kernels(Total *total, const Pass *pass, const Setup *setup,
         outcome);
 }
 
+static KernelSites all_sites(Total *total)
+{
+    SiteSet *set = site_set_new();
+    for (guint t = 0; t < total->tasks->len; t++) {
+        KernelSites sites = ((const Task *)total->tasks->pdata[t])->outcome.sites;
+        for (uint32_t i = 0; i < sites.count; i++)
+            site_set_add(set, sites.items[i]);
+    }
+    g_autoptr(GPtrArray) spellings = g_ptr_array_new();
+    for (guint i = 0; i < total->analyses->len; i++)
+        spellings_list(((const Analysis *)total->analyses->pdata[i])->spellings, spellings);
+    site_set_complete(set, spellings);
+    KernelSites sites = site_set_list(set, &total->arena);
+    site_set_free(set);
+    return sites;
+}
+
 static GBytes *evaluate_project(const Pass *pass, const Setup *setup, DependencyLog *dependencies)
 {
     const RuleSettings *settings = &setup->config->settings;
@@ -276,8 +296,7 @@ static GBytes *evaluate_project(const Pass *pass, const Setup *setup, Dependency
 
     Coverage coverage = {0};
     reach_describe(total.reach, functions, &coverage);
-    Outcome outcome = {
-        .arg_sites = coverage.arg_sites, .unmatched = coverage.unmatched, .cut_short = coverage.cut_short};
+    Outcome outcome = {.sites = all_sites(&total), .cut_short = coverage.cut_short};
     add_lone_kernels(&total, pass, setup, &outcome);
     g_autoptr(GPtrArray) found = checker_findings(total.checker);
     outcome.diagnostics.items = (Diagnostic **)found->pdata;
@@ -313,8 +332,8 @@ void find_in_source(Pass *pass, const Setup *setup)
         dependency_log_keep(dependencies, fresh);
         outcome_decode(&outcome, &pass->arena, fresh);
     }
-    pass->coverage.arg_sites = outcome.arg_sites;
-    pass->coverage.unmatched = outcome.unmatched;
+    for (uint32_t i = 0; i < outcome.sites.count; i++)
+        coverage_add_site(&pass->coverage, outcome.sites.items[i]);
     pass->coverage.kernels = outcome.kernels;
     pass->coverage.kernels_unchecked = outcome.kernels_unchecked;
     pass->coverage.cut_short = outcome.cut_short;

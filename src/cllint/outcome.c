@@ -33,9 +33,21 @@ static const CodecSchema diagnostic_pointer = SCHEMA(Diagnostic *, OWNED(diagnos
 
 static const CodecSchema reached = SCHEMA(Reached,
     SPAN(Reached, span),
-    FLAG(Reached, is_matched),
-    FLAG(Reached, is_cut_short),
-    TEXT(Reached, unmatched));
+    FLAG(Reached, is_cut_short));
+
+static const CodecSchema kernel_site = SCHEMA(KernelSite,
+    SPAN(KernelSite, call),
+    NUMBER(KernelSite, ordinal),
+    FLAG(KernelSite, is_launch),
+    SPAN(KernelSite, value),
+    BOUNDED(KernelSite, shortfall, SHORTFALL_COUNT - 1),
+    TEXT(KernelSite, reason),
+    TEXT(KernelSite, kernel),
+    TEXT(KernelSite, parameter),
+    TEXT(KernelSite, type),
+    NUMBER(KernelSite, index),
+    SPAN(KernelSite, declared),
+    FLAG(KernelSite, is_ambiguous));
 
 static const CodecSchema checked_kernel = SCHEMA(CheckedKernel,
     TEXT(CheckedKernel, name),
@@ -51,8 +63,7 @@ static const CodecSchema schema = SCHEMA(Outcome,
     NUMBER(Outcome, kernels),
     ARRAY(Outcome, checked.items, checked.count, checked_kernel),
     ARRAY(Outcome, kernels_unchecked.items, kernels_unchecked.count, gap),
-    NUMBER(Outcome, arg_sites),
-    ARRAY(Outcome, unmatched.items, unmatched.count, gap),
+    ARRAY(Outcome, sites.items, sites.count, kernel_site),
     ARRAY(Outcome, cut_short.items, cut_short.count, gap));
 // clang-format on
 

@@ -11,6 +11,7 @@ typedef struct {
 
     CheckedKernels checked;
     Gaps kernels_unchecked;
+    KernelSites sites;
 
     // Of a part.
     ReachedList reached;
@@ -19,8 +20,7 @@ typedef struct {
 
     // Of the whole project.
     unsigned kernels;
-    unsigned arg_sites;
-    Gaps unmatched, cut_short;
+    Gaps cut_short;
 } Outcome;
 
 GBytes *outcome_encode(const Outcome *outcome);

@@ -49,6 +49,15 @@ static void add_to_scope(Lowering *l, IrVar *var)
         g_hash_table_insert(l->scope->named, (void *)var->name, var);
 }
 
+// libclang has no kind for a template's parameter, nor for what has taken its place.
+static bool is_generic(CXType type)
+{
+    while (type.kind == CXType_LValueReference || type.kind == CXType_RValueReference ||
+           type.kind == CXType_Pointer)
+        type = clang_getPointeeType(type);
+    return type.kind == CXType_Unexposed || type.kind == CXType_Auto;
+}
+
 static IrVar *var_new(Lowering *l, CXCursor cursor, IrStorage storage, const IrFunction *owner)
 {
     IrVar *var = ARENA_NEW(l->arena, IrVar);
@@ -60,6 +69,7 @@ static IrVar *var_new(Lowering *l, CXCursor cursor, IrStorage storage, const IrF
                    storage,
                    true,
                    .has_cleanup = storage == STORAGE_AUTOMATIC && has_cleanup(cursor),
+                   .is_generic = storage == STORAGE_PARAMETER && is_generic(clang_getCursorType(cursor)),
                    .owner = owner,
                    .span = name_span_of(l, cursor, name)};
     remember(l, cursor, var);

@@ -161,7 +161,7 @@ static void learn_fields(const World *world, const GPtrArray *functions)
 }
 
 void analyse(const Analysis *analysis, const Part *part, KernelLibrary *kernels, Observer observer,
-             Evidence *evidence, Reach *reach)
+             Evidence *evidence, Reach *reach, SiteSet *sites)
 {
     g_autoptr(GPtrArray) functions = g_ptr_array_new();
     add_relevant(functions, analysis, part);
@@ -170,6 +170,8 @@ void analyse(const Analysis *analysis, const Part *part, KernelLibrary *kernels,
                    .effect_table = analysis->effect_table,
                    .fields = field_summaries_new(),
                    .reach = reach,
+                   .spellings = analysis->spellings,
+                   .sites = sites,
                    .evidence = evidence,
                    .explorer = explorer_new(evidence),
                    .observer = observer,
@@ -210,6 +212,7 @@ Analysis *analysis_new(const Project *project)
     for (uint32_t i = 0; i < project->units.count; i++)
         complete_effect_table(analysis->effect_table, project->units.items[i]);
     analysis->builtins = builtins_new();
+    analysis->spellings = spellings_new(project, analysis->linker, analysis->effect_table);
     analysis->parts = parts_find(&analysis->arena, project, analysis->linker, analysis->effect_table);
     return analysis;
 }
@@ -217,6 +220,7 @@ Analysis *analysis_new(const Project *project)
 void analysis_free(Analysis *analysis)
 {
     g_hash_table_unref(analysis->builtins);
+    spellings_free(analysis->spellings);
     effect_table_free(analysis->effect_table);
     linker_free(analysis->linker);
     arena_clear(&analysis->arena);

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "host/explore/reach.h"
+#include "host/explore/sites.h"
 #include "link/parts.h"
 #include "model/model.h"
 #include "witness/evidence.h"
@@ -13,6 +14,7 @@ typedef struct {
     Linker *linker;
     EffectTable *effect_table;
     GHashTable *builtins;
+    Spellings *spellings;
     Parts parts;
 } Analysis;
 
@@ -22,6 +24,6 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Analysis, analysis_free)
 
 // The observer sees each step, and makes its claims in the evidence, where each has its verdict afterwards.
 void analyse(const Analysis *analysis, const Part *part, KernelLibrary *kernels, Observer observer,
-             Evidence *evidence, Reach *reach);
+             Evidence *evidence, Reach *reach, SiteSet *sites);
 // Appends those that have to do with OpenCL.
 void analysis_list_functions(const Analysis *analysis, GPtrArray *functions);

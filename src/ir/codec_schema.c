@@ -45,6 +45,7 @@ const CodecSchema codec_tables[TABLE_COUNT] = {
         BOUNDED(IrVar, storage, STORAGE_EXTERN),
         FLAG(IrVar, is_defined),
         FLAG(IrVar, has_cleanup),
+        FLAG(IrVar, is_generic),
         NUMBER(IrVar, slot),
         SHARED(IrVar, owner, TABLE_FUNCTIONS),
         NODE(IrVar, initializer),

@@ -203,6 +203,7 @@ struct IrVar {
     IrStorage storage;
     bool is_defined;           // here, and not only declared
     bool has_cleanup;          // __attribute__((cleanup))
+    bool is_generic;           // a parameter whose type is, or refers to, an argument of its template
     uint32_t slot;             // of a parameter or automatic variable: its index in `owner->vars`
     const IrFunction *owner;   // NULL at file scope
     const IrNode *initializer; // of a static or extern one; a constructor's default argument

@@ -36,6 +36,7 @@ typedef struct {
     const ApiFunction *function;
     const Site *site;
     Argument arguments[API_MAX_PARAMS];
+    Span spelled;          // of an argument's value or a launch, past any helpers; only in source
     bool through_bindings; // made by the C++ bindings: `site->node` is the method's call, or absent
     unsigned pointer_size; // see call_pointer_size
     bool is_live;          // from a run, where every integer is known

@@ -1,5 +1,7 @@
 #include "project/census.h"
 
+#include "project/discover/calls.h"
+
 Census *census_new(Disk *disk)
 {
     return g_memdup2(&(Census){.disk = disk, .by_path = g_hash_table_new(NULL, NULL)}, sizeof(Census));
@@ -162,12 +164,30 @@ static void describe_file(Census *census, const CountedFile *file, Coverage *cov
     }
 }
 
+static void count_unread_sites(Census *census, const CountedFile *file, Coverage *coverage)
+{
+    if (!has_call_within(file, 0, UINT32_MAX, false))
+        return;
+    g_autofree char *text = disk_text(census->disk, file->file->path);
+    size_t length = strlen(text);
+    for (uint32_t i = 0; i < file->scan->calls.count; i++) {
+        if (file->states[i] == CALL_READ)
+            continue;
+        ApiAction action =
+            action_of_call((CodeText){text + MIN(file->scan->calls.items[i], length), text + length});
+        coverage->arguments.by_shortfall[SHORTFALL_UNREAD] += action == ACTION_SET_ARG;
+        coverage->launches.by_shortfall[SHORTFALL_UNREAD] += action == ACTION_LAUNCH;
+    }
+}
+
 void census_describe(Census *census, Coverage *coverage)
 {
     g_autoptr(GHashTable) failed = g_hash_table_new(NULL, NULL);
     for (uint32_t i = 0; i < coverage->files_failed.count; i++)
         g_hash_table_add(failed, (void *)coverage->files_failed.items[i].span.file);
-    for (uint32_t i = 0; i < census->files.count; i++)
+    for (uint32_t i = 0; i < census->files.count; i++) {
+        count_unread_sites(census, census->files.items[i], coverage);
         if (!g_hash_table_contains(failed, census->files.items[i]->file->path))
             describe_file(census, census->files.items[i], coverage);
+    }
 }

@@ -4,6 +4,7 @@
 
 #include "api/status.h"
 #include "kernel/library.h"
+#include "model/comparison.h"
 #include "replay/binaries.h"
 #include "replay/calls.h"
 #include "replay/command_buffers.h"
@@ -38,7 +39,7 @@ typedef struct {
     Checker *checker;
     Coverage *coverage;
     Sites sites;
-    GHashTable *arg_sites; // "file:line" of each
+    GHashTable *counted; // the lines of the arguments and launches in the coverage
     CallBuilder builder;
     Buffers buffers;
     Binaries binaries;
@@ -118,17 +119,19 @@ static const char *death_in_call(Replay *replay, const Call *call)
     return ending;
 }
 
-static void count_arg_site(Replay *replay, Stack *stack, const Call *call)
+static void count_site(Replay *replay, Stack *stack, const Call *call)
 {
-    const Object *kernel = call_handle(call, ROLE_KERNEL);
-    Span span = call->site->span;
+    KernelSite site = comparison_of(call);
     stack->is_counted = true;
-    if (!g_hash_table_add(replay->arg_sites, g_strdup_printf("%s:%u", span.file, span.line)))
+    if (!g_hash_table_add(replay->counted,
+                          g_strdup_printf("%s:%u:%d", site.call.file, site.call.line, site.is_launch)))
         return;
-    replay->coverage->arg_sites++;
-    const char *reason = kernel ? model_unmatched_reason(kernel) : "the call was given no kernel";
-    if (reason)
-        add_gap(replay, &replay->coverage->unmatched, span, reason);
+    // The kernel library does not outlast the replay.
+    site.kernel = g_intern_string(site.kernel);
+    site.parameter = g_intern_string(site.parameter);
+    site.type = g_intern_string(site.type);
+    site.reason = g_intern_string(site.reason);
+    coverage_add_site(replay->coverage, site);
 }
 
 static void note_extension(Replay *replay, const Call *call, const TraceCall *recorded)
@@ -223,8 +226,9 @@ static void replay_call(Replay *replay, const TraceCall *recorded)
     times_add(&replay->times, replay->run, &call, recorded);
     Slot slot = call.status == 0 ? profile_add(replay->profile, &call, recorded) : (Slot){0};
     export_call(replay->export, &call, recorded, slot);
-    if (call.function->action == ACTION_SET_ARG && !stack->is_counted)
-        count_arg_site(replay, stack, &call);
+    if ((call.function->action == ACTION_SET_ARG || call.function->action == ACTION_LAUNCH) &&
+        !stack->is_counted)
+        count_site(replay, stack, &call);
     if (call.function->action == ACTION_OTHER)
         note_extension(replay, &call, recorded);
     call_bind_results(&process->handles, recorded, &call);
@@ -328,7 +332,7 @@ bool replay(FILE *trace, KernelLibrary *kernels, Checker *checker, Coverage *cov
     faults_end(&replay.faults);
     buffers_end(&replay.buffers);
     call_builder_end(&replay.builder);
-    g_hash_table_unref(replay.arg_sites);
+    g_hash_table_unref(replay.counted);
     sites_end(&replay.sites);
     return status != TRACE_REFUSED;
 }

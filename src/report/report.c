@@ -44,7 +44,8 @@ GapKind gap_kind(const Coverage *coverage, unsigned index)
         {"file-incomplete", "Files that were read in part", &coverage->files_incomplete},
         {"calls-unread", "OpenCL calls that were not read", &coverage->unread},
         {"cut-short", "Functions that were not followed to the end", &coverage->cut_short},
-        {"arg-unmatched", "Arguments that were not matched to a kernel", &coverage->unmatched},
+        {"arg-unmatched", "Arguments that were not checked", &coverage->arguments.gaps},
+        {"launch-unchecked", "Launches that were not checked", &coverage->launches.gaps},
         {"kernel-unsanitized", "What the sanitizer did not check", &coverage->unsanitized},
         {"kernel-unchecked", "Kernels whose bodies were not checked in full", &coverage->kernels_unchecked},
     };

@@ -50,7 +50,7 @@ typedef struct {
     const Gaps *gaps;
 } GapKind;
 
-enum { GAP_KIND_COUNT = 7 };
+enum { GAP_KIND_COUNT = 8 };
 GapKind gap_kind(const Coverage *coverage, unsigned index);
 
 // "1 file", "2 files".

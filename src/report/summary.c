@@ -67,6 +67,44 @@ static void write_findings(FILE *stream, const Report *report)
             list->str, colours->reset);
 }
 
+static void write_checked(FILE *stream, const Coverage *coverage)
+{
+    unsigned arguments = tally_total(&coverage->arguments), launches = tally_total(&coverage->launches);
+    unsigned unchecked_kernels = coverage->kernels_unchecked.count;
+    g_autoptr(GString) list = g_string_new(NULL);
+    add_item(list, arguments, "%u of %u argument%s", tally_checked(&coverage->arguments), COUNTED(arguments));
+    add_item(list, launches, "%u of %u launch%s", tally_checked(&coverage->launches), launches,
+             launches == 1 ? "" : "es");
+    add_item(list, unchecked_kernels || (coverage->kernels && !list->len), "%u of %u kernel%s",
+             coverage->kernels - unchecked_kernels, COUNTED(coverage->kernels));
+    if (list->len)
+        fprintf(stream, "; checked %s", list->str);
+}
+
+static void write_largest_gap(FILE *stream, const Coverage *coverage)
+{
+    static const struct {
+        const char *cause, *cure;
+    } gaps[] = {
+        [SHORTFALL_VALUE] = {"values that are only known at run time", "use cldiag --run"},
+        [SHORTFALL_PARAMETERS] = {"kernels that vary or do not parse", "use cldiag --run"},
+        [SHORTFALL_SOURCE] = {"kernel source that was not found", "name it with --kernels"},
+        [SHORTFALL_KERNEL] = {"kernels that could not be identified", "use cldiag --run"},
+        [SHORTFALL_UNREACHED] = {"code that no path reached", "use cldiag --run"},
+        [SHORTFALL_UNREAD] = {"code that was not read", "give its flags with -D, -I or -p"},
+    };
+    Shortfall largest = SHORTFALL_NONE;
+    unsigned most = 0;
+    for (Shortfall shortfall = SHORTFALL_NONE + 1; shortfall < SHORTFALL_COUNT; shortfall++) {
+        unsigned count =
+            coverage->arguments.by_shortfall[shortfall] + coverage->launches.by_shortfall[shortfall];
+        largest = count > most ? shortfall : largest;
+        most = MAX(most, count);
+    }
+    if (most)
+        fprintf(stream, " The largest gap (%u) is %s: %s.", most, gaps[largest].cause, gaps[largest].cure);
+}
+
 static void write_coverage(FILE *stream, const Coverage *coverage, const RunSummary *run)
 {
     unsigned failed = coverage->files_failed.count, read = coverage->files - failed;
@@ -84,16 +122,12 @@ static void write_coverage(FILE *stream, const Coverage *coverage, const RunSumm
         fprintf(stream, ", passed over %u with no OpenCL", coverage->files_unrelated);
     if (coverage->unread_calls)
         fprintf(stream, "; did not read %u OpenCL call%s", COUNTED(coverage->unread_calls));
-    if (coverage->arg_sites)
-        fprintf(stream, "; matched %u of %u %s", coverage->arg_sites - coverage->unmatched.count,
-                coverage->arg_sites,
-                coverage->arg_sites == 1 ? "argument to its kernel" : "arguments to their kernels");
-    if (coverage->kernels_unchecked.count || (coverage->kernels && !coverage->arg_sites))
-        fprintf(stream, "; checked %u of %u kernel%s", coverage->kernels - coverage->kernels_unchecked.count,
-                COUNTED(coverage->kernels));
+    write_checked(stream, coverage);
     if (coverage->cut_short.count && !run)
         fprintf(stream, "; stopped early in %u function%s", COUNTED(coverage->cut_short.count));
     fputc('.', stream);
+    if (!run)
+        write_largest_gap(stream, coverage);
 }
 
 void write_summary(FILE *stream, const Report *report)

@@ -21,7 +21,7 @@ class Text(TestCase):
         self.assertEqual(lines[1:4], ["  --> src/a.c:6:41", "   |", " 6 |     " + ERROR])
         self.assertEqual(lines[4].index("^" * len("sizeof(&n)")), lines[3].index("sizeof"))
         self.assertEqual(lines[-4:-1], [" 6 -     " + ERROR, " 6 +     " + mended(ERROR), ""])
-        self.assertRegex(lines[-1], r"^1 error, 1 fixable with --fix\. Read 1 file; matched 1 of 1 argument")
+        self.assertRegex(lines[-1], r"^1 error, 1 fixable with --fix\. Read 1 file; checked 1 of 1 argument")
 
     def test_carets_stand_under_their_code(self):
         for statement, extra_cells in (WIDE, 1), ("\t" + ERROR, 0), (" " * 5000 + ERROR + " " * 5000, 0):
@@ -57,10 +57,11 @@ class Text(TestCase):
         self.write("plain.c", "int one(void) { return 1; }\n")
         self.assertEqual(self.cllint(".", status=0).stdout,
                          "No findings. Read 1 file (1 in part), passed over 1 with no OpenCL; "
-                         "matched 0 of 1 argument to its kernel. --verbose lists the gaps.\n")
+                         "checked 0 of 1 argument. The largest gap (1) is kernels that could not be identified: "
+                         "use cldiag --run. --verbose lists the gaps.\n")
         text = self.cllint(".", "--verbose").stdout
         self.assertRegex(text, r"read in part:\n- a.c:1:\d+: .*absent.h.*-I")
-        self.assertRegex(text, r"not matched to a kernel:\n- a.c:7:\d+: \w")
+        self.assertRegex(text, r"Arguments that were not checked:\n- a.c:7:\d+: \w")
 
 
 class ForPrograms(TestCase):

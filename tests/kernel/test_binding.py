@@ -46,8 +46,8 @@ class BindingCase(TestCase):
         note = self.found[0]["notes"][0]
         self.assertEqual(f"{note['file']}:{note['line']}", place)
 
-    def assert_silent(self, files, reason=None):
-        """With no reason, the argument is matched all the same."""
+    def assert_silent(self, files, reason="the type of its parameter depends"):
+        """By default the kernel is known, and only the parameter is not."""
         self.check(files)
         self.assertEqual(self.found, [])
         self.assertEqual([reason in text for text in self.reasons] if reason else self.reasons, [True] * bool(reason))
@@ -134,7 +134,7 @@ class Trust(BindingCase):
         self.assert_bound(self.files(self.DEFAULTED), "k.cl:5")
 
     def test_an_option_replaces_it(self):
-        self.assert_silent(self.files(self.DEFAULTED, '"-DREAL=int"'))
+        self.assert_silent(self.files(self.DEFAULTED, '"-DREAL=int"'), None)
 
     def test_an_unknown_value_may(self):
         self.assert_silent(self.files(self.DEFAULTED, f'format("-DREAL=%s", {UNKNOWN})'))

@@ -1,7 +1,7 @@
 #include "host/explore/reach.h"
 
 #include "base/hash.h"
-#include "host/library/bindings.h"
+#include "link/recognize.h"
 
 struct Reach {
     Arena arena;
@@ -39,20 +39,12 @@ void reach_add(Reach *reach, Reached reached)
         g_hash_table_add(reach->reached, arena_copy(&reach->arena, &reached, sizeof reached));
         return;
     }
-    known->is_matched |= reached.is_matched;
     known->is_cut_short |= reached.is_cut_short;
-    if (!known->unmatched)
-        known->unmatched = reached.unmatched;
 }
 
 void reach_call(Reach *reach, const IrNode *call)
 {
     reach_add(reach, (Reached){call->span});
-}
-
-void reach_argument(Reach *reach, const IrNode *call, const char *unmatched)
-{
-    reach_add(reach, (Reached){call->span, .is_matched = !unmatched, .unmatched = unmatched});
 }
 
 // A function that a macro makes has the span of every call in it.
@@ -118,42 +110,11 @@ uint64_t reach_inherit(Reach *reach, const Reach *earlier, const IrFunction *fun
     return inheritance.hash;
 }
 
-typedef struct {
-    const Reach *reach;
-    Coverage *coverage;
-    GHashTable *counted;
-} Census;
-
-static bool count_site(const IrNode *node, void *data)
-{
-    Census *census = data;
-    Coverage *coverage = census->coverage;
-    if (node->kind != IR_CALL)
-        return node->kind != IR_SIZEOF;
-    bool sets_argument =
-        node->api ? node->api->action == ACTION_SET_ARG : binding_sets_arguments(ir_callee(node));
-    if (!sets_argument || !g_hash_table_add(census->counted, (void *)&node->span))
-        return true;
-
-    coverage->arg_sites++;
-    const Reached *reached = g_hash_table_lookup(census->reach->reached, &node->span);
-    if (reached && reached->is_matched)
-        return true;
-    const char *reason =
-        reached && reached->unmatched
-            ? reached->unmatched
-            : "no path reaches this call: it is switched off, or lies past a bound on the work";
-    LIST_PUSH(&coverage->arena, &coverage->unmatched,
-              (Gap){node->span, arena_printf(&coverage->arena, "%s", reason)});
-    return true;
-}
-
 void reach_describe(const Reach *reach, const GPtrArray *functions, Coverage *coverage)
 {
     g_autoptr(GHashTable) counted = g_hash_table_new(span_hash, span_key_equal);
     for (guint i = 0; i < functions->len; i++) {
         const IrFunction *function = functions->pdata[i];
-        ir_walk(function->body, count_site, &(Census){reach, coverage, counted});
         Span key = entry_key(function);
         const Reached *entry = g_hash_table_lookup(reach->reached, &key);
         if (entry && entry->is_cut_short && g_hash_table_add(counted, (void *)entry))

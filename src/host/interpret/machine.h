@@ -10,6 +10,7 @@
 #include "host/explore/explorer.h"
 #include "host/explore/fields.h"
 #include "host/explore/reach.h"
+#include "host/explore/sites.h"
 #include "host/interpret/state.h"
 #include "host/memory/layout.h"
 #include "link/effects.h"
@@ -23,6 +24,8 @@ typedef struct {
     EffectTable *effect_table;
     FieldSummaries *fields;
     Reach *reach;
+    const Spellings *spellings;
+    SiteSet *sites;
     Evidence *evidence;
     Explorer *explorer;
     Observer observer;    // zeros in the first pass, which only collects kernels
@@ -50,7 +53,8 @@ typedef struct Frame {
     const Closure *closure; // of a lambda; may be NULL
     const Passed *passed;
     uint32_t passed_count;
-    Value result; // for a record, where it is to be made
+    uint32_t arguments_set; // of kernels, on behalf of the caller
+    Value result;           // for a record, where it is to be made
     bool has_result;
     bool may_have_returned; // under a weak branch
 

@@ -9,6 +9,7 @@
 #include "host/memory/references.h"
 #include "host/opencl/api_arguments.h"
 #include "host/opencl/callbacks.h"
+#include "host/opencl/counting.h"
 #include "host/opencl/status.h"
 #include "model/kernel.h"
 
@@ -159,17 +160,16 @@ static bool cleans_up(const ApiFunction *function)
            action == ACTION_UNMAP || function->id == API_clSVMFree || function->id == API_clFlush;
 }
 
-static void note_reach(Machine *m, const Call *call, Site *site)
+static void note_reach(Machine *m, Call *call, Site *site)
 {
-    const Object *kernel = call_handle(call, ROLE_KERNEL);
-    const char *unmatched =
-        kernel ? model_unmatched_reason(kernel) : "its kernel is not a kernel that was made";
     reach_call(m->world->reach, site->node);
-    if (call->function->action == ACTION_SET_ARG)
-        reach_argument(m->world->reach, site->node, unmatched);
+    if (call->function->action != ACTION_SET_ARG && call->function->action != ACTION_LAUNCH)
+        return;
+    if (m->world->observer.observe)
+        count_site(m, call);
     // A path that does not know which kernel this is has no say against one that does.
-    if (unmatched && !(kernel && kernel->kernel->name) &&
-        (call->function->action == ACTION_SET_ARG || call->function->action == ACTION_LAUNCH))
+    const Object *kernel = call_handle(call, ROLE_KERNEL);
+    if (!kernel || (!kernel->kernel->signature && !kernel->kernel->name))
         site->place = hash_mix(site->place, UNMATCHED_SALT);
 }
 

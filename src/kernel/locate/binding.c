@@ -241,6 +241,9 @@ static const Binding *find_binding(KernelLibrary *library, const Recipe *recipe,
 
     binding.is_absent = binding.name && is_whole && compilation_lacks_kernel(recipe->compilation, name);
     binding.variants = match.variants;
+    binding.shortfall = !binding.name ? SHORTFALL_KERNEL
+                        : match.count ? SHORTFALL_PARAMETERS
+                                      : SHORTFALL_SOURCE;
     binding.reason = reason_for(library, recipe, &binding, match);
     return arena_copy(&library->arena, &binding, sizeof binding);
 }

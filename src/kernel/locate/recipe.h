@@ -42,6 +42,7 @@ typedef struct {
     const char *name;           // interned; NULL where unknown
     const Signature *signature; // NULL where unknown
     const char *reason;         // for no signature: why, and what the user can do
+    Shortfall shortfall;        // the kind of that reason
     bool is_absent;             // the program certainly has no such kernel
     Variants variants;          // for no signature; empty unless the kernel is one of these
 } Binding;

@@ -1,9 +1,6 @@
 // Knows just enough grammar to tell a call from a declaration, and which function it is in.
 #include "project/discover/calls.h"
 
-#include "api/api.h"
-#include "query/text.h"
-
 typedef struct {
     Arena *arena;
     const char *start;
@@ -38,6 +35,19 @@ static bool is_enqueue(Slice word)
     g_autofree char *name = g_strdup_printf("clE%.*s", (int)word.length - 1, word.text + 1);
     return api_find(name) ||
            slice_among(word, (const char *[]){"enqueue_nd_range_kernel", "enqueue_copy", NULL});
+}
+
+ApiAction action_of_call(CodeText text)
+{
+    Slice word = text_token(&text);
+    const ApiFunction *api = api_named(word);
+    if (api)
+        return api->action;
+    if (sets_argument(word, true))
+        return ACTION_SET_ARG;
+    static const char *const launches[] = {"enqueueNDRangeKernel", "enqueueTask", "enqueue_nd_range_kernel",
+                                           NULL};
+    return slice_among(word, launches) ? ACTION_LAUNCH : ACTION_OTHER;
 }
 
 static bool is_declared(const Reader *r)

@@ -64,6 +64,12 @@ static void add_diagnostic(cJSON *diagnostics, const Report *report, const Diagn
         add_fix(fixes, report, d->fixes.items[i]);
 }
 
+static void add_tally(cJSON *object, const char *total, const char *checked, const SiteTally *tally)
+{
+    cJSON_AddNumberToObject(object, total, tally_total(tally));
+    cJSON_AddNumberToObject(object, checked, tally_checked(tally));
+}
+
 static void add_coverage(cJSON *object, const Report *report)
 {
     const Coverage *coverage = report->coverage;
@@ -73,8 +79,9 @@ static void add_coverage(cJSON *object, const Report *report)
     cJSON_AddNumberToObject(object, "files_failed", coverage->files_failed.count);
     cJSON_AddNumberToObject(object, "files_unrelated", coverage->files_unrelated);
     cJSON_AddNumberToObject(object, "calls_unread", coverage->unread_calls);
-    cJSON_AddNumberToObject(object, "arg_sites", coverage->arg_sites);
-    cJSON_AddNumberToObject(object, "arg_sites_matched", coverage->arg_sites - coverage->unmatched.count);
+    add_tally(object, "arguments", "arguments_checked", &coverage->arguments);
+    add_tally(object, "arg_sites", "arg_sites_matched", &coverage->arguments);
+    add_tally(object, "launches", "launches_checked", &coverage->launches);
     cJSON_AddNumberToObject(object, "kernels", coverage->kernels);
     cJSON_AddNumberToObject(object, "kernels_checked", coverage->kernels - coverage->kernels_unchecked.count);
 
