@@ -19,7 +19,7 @@ endfunction()
 
 # A suite needs both tools, unless it is listed as doing without one.
 set(without_cllint api old-driver fuzz zero-copy matmul)
-set(without_cldiag api old-driver fuzz analysis cli examples fix frontend kernel model project query rules symbolic)
+set(without_cldiag api old-driver fuzz analysis cli examples fix frontend kernel lsp model project query rules symbolic)
 
 file(GLOB suites CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */CMakeLists.txt)
 list(TRANSFORM suites REPLACE "/.*" "")

@@ -25,6 +25,7 @@ typedef struct {
     char *format, *local_size, *global_size;
     char **include_folders, **macros;
     gboolean help;
+    gboolean stdio; // some editors add it to any server's command
 } Words;
 
 static GOptionContext *describe_options(Arguments *a, Words *words)
@@ -41,6 +42,8 @@ static GOptionContext *describe_options(Arguments *a, Words *words)
         {"exclude", 0, 0, list, &a->excludes, "Leave out what matches, as in .gitignore", "PATTERN"},
         {"stdin-filename", 0, 0, word, &a->stdin_filename, "Read the text of FILE from standard input",
          "FILE"},
+        {"lsp", 0, 0, flag, &a->lsp, "Serve an editor, by the Language Server Protocol"},
+        {"stdio", 0, G_OPTION_FLAG_HIDDEN, flag, &words->stdio},
         {"trace", 0, 0, word, &a->trace, "Check a trace from 'cldiag --run', and no source", "FILE"},
         {"for-cldiag", 0, G_OPTION_FLAG_HIDDEN, flag, &a->for_cldiag},
         {"config", 0, 0, word, &a->config, "Use FILE in place of the nearest .cllint.json", "FILE"},
@@ -190,6 +193,9 @@ static bool is_consistent(const Arguments *a)
         complain("--global-size must be a multiple of --local-size in each dimension");
     else if (a->write_baseline && (a->fix || a->diff))
         complain("--write-baseline cannot be used with --fix or --diff; fix first");
+    else if (a->lsp && (a->trace || a->write_baseline || a->fix || a->diff || a->unsafe_fixes ||
+                        a->stdin_filename || a->output))
+        complain("--lsp takes only the options that say what to read and which findings to show");
     else if (a->stdin_filename && (a->trace || a->write_baseline))
         complain("--stdin-filename cannot be used with --trace or --write-baseline");
     else if (a->trace && (a->paths || a->fix || a->diff))
@@ -197,7 +203,7 @@ static bool is_consistent(const Arguments *a)
     else if (!a->trace && (a->timeline || a->log))
         complain(
             "--timeline and --log are made from a run: add --trace FILE, or use them with 'cldiag --run'");
-    else if (!a->paths && !a->trace && !a->list_rules && !a->explain && !a->version && !a->help)
+    else if (!a->paths && !a->trace && !a->lsp && !a->list_rules && !a->explain && !a->version && !a->help)
         complain("name the files or folders to check, as in 'cllint .'; --help lists the options");
     else
         return true;

@@ -15,7 +15,7 @@ typedef struct {
     int jobs;
     uint64_t local_size[3], global_size[3]; // of kernels with no host
     gboolean no_cache, fix, unsafe_fixes, diff, write_baseline, verbose, all_advice, list_rules, version;
-    gboolean show_flags;
+    gboolean show_flags, lsp;
     gboolean
         for_cldiag; // standard output is the traced program's, and an empty `trace` only tries the options
 } Arguments;

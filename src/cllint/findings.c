@@ -35,9 +35,10 @@ typedef struct {
     atomic_uint started;
 } Evaluation;
 
-static uint64_t hash_settings(const RuleSettings *settings)
+static uint64_t hash_settings(const Pass *pass, const RuleSettings *settings)
 {
-    uint64_t numbers[] = {settings->target_version, settings->stack_warning, settings->stack_error};
+    uint64_t numbers[] = {settings->target_version, settings->stack_warning, settings->stack_error,
+                          pass->annotates};
     return hash_bytes(0, numbers, sizeof numbers);
 }
 
@@ -57,7 +58,8 @@ static const char *first_file(const Part *part)
 // The common parts of two projects are told apart by their first files.
 static DependencyLog *dependency_log_of(const Evaluation *evaluation, const Task *task)
 {
-    uint64_t subject = hash_text(hash_settings(evaluation->settings), first_file(task->part));
+    uint64_t subject =
+        hash_text(hash_settings(evaluation->pass, evaluation->settings), first_file(task->part));
     return dependency_log_new(evaluation->pass->project, hash_text(subject, task->part->name),
                               task->premises);
 }
@@ -73,7 +75,11 @@ static GBytes *evaluate_part(const Evaluation *evaluation, Task *task)
     SiteSet *sites = site_set_new();
     for (uint32_t i = 0; i < task->part->functions.count; i++)
         checker_check_function(checker, task->part->functions.items[i]);
-    analyse(evaluation->analysis, task->part, kernels, checker_observer(checker, evidence), evidence,
+    Annotations annotations = {0};
+    g_autoptr(Annotator) annotator = annotator_new(&task->arena, &annotations);
+    Observer observer = checker_observer(checker, evidence);
+    analyse(evaluation->analysis, task->part, kernels,
+            pass->annotates ? annotator_observer(annotator, kernels, observer) : observer, evidence,
             task->reach, sites);
 
     g_autoptr(GList) paths = sources_paths(sources);
@@ -81,11 +87,10 @@ static GBytes *evaluate_part(const Evaluation *evaluation, Task *task)
         if (path->data)
             dependency_log_observe(task->dependencies, path->data);
     g_autoptr(GPtrArray) found = checker_findings(checker);
-    Outcome outcome = {{(Diagnostic **)found->pdata, found->len},
-                       kernel_library_checked(kernels),
-                       .sites = site_set_list(sites, &task->arena),
-                       .reached = reach_list(task->reach, &task->arena),
-                       .sought = kernel_library_sought(kernels)};
+    Outcome outcome = {
+        {(Diagnostic **)found->pdata, found->len},        kernel_library_checked(kernels),
+        .sites = site_set_list(sites, &task->arena),      .annotations = annotations,
+        .reached = reach_list(task->reach, &task->arena), .sought = kernel_library_sought(kernels)};
     outcome.sought_digest = digest_sought(evaluation->catalogue, outcome.sought);
     GBytes *bytes = outcome_encode(&outcome);
 
@@ -273,6 +278,18 @@ static KernelSites all_sites(Total *total)
     return sites;
 }
 
+static Annotations all_annotations(Total *total)
+{
+    Annotations all = {0};
+    g_autoptr(Annotator) annotator = annotator_new(&total->arena, &all);
+    for (guint t = 0; t < total->tasks->len; t++) {
+        Annotations annotations = ((const Task *)total->tasks->pdata[t])->outcome.annotations;
+        for (uint32_t i = 0; i < annotations.count; i++)
+            annotator_add(annotator, annotations.items[i]);
+    }
+    return all;
+}
+
 static GBytes *evaluate_project(const Pass *pass, const Setup *setup, DependencyLog *dependencies)
 {
     const RuleSettings *settings = &setup->config->settings;
@@ -296,7 +313,8 @@ static GBytes *evaluate_project(const Pass *pass, const Setup *setup, Dependency
 
     Coverage coverage = {0};
     reach_describe(total.reach, functions, &coverage);
-    Outcome outcome = {.sites = all_sites(&total), .cut_short = coverage.cut_short};
+    Outcome outcome = {
+        .sites = all_sites(&total), .annotations = all_annotations(&total), .cut_short = coverage.cut_short};
     add_lone_kernels(&total, pass, setup, &outcome);
     g_autoptr(GPtrArray) found = checker_findings(total.checker);
     outcome.diagnostics.items = (Diagnostic **)found->pdata;
@@ -310,10 +328,11 @@ static GBytes *evaluate_project(const Pass *pass, const Setup *setup, Dependency
     return bytes;
 }
 
-static DependencyLog *dependency_log_of_project(const Project *project, const Setup *setup)
+static DependencyLog *dependency_log_of_project(const Pass *pass, const Setup *setup)
 {
+    const Project *project = pass->project;
     uint64_t subject =
-        hash_number(hash_settings(&setup->config->settings), lone_kernels_digest(project, setup));
+        hash_number(hash_settings(pass, &setup->config->settings), lone_kernels_digest(project, setup));
     uint64_t premises = 0;
     for (uint32_t i = 0; i < project->units.count; i++)
         subject = hash_text(subject, project->units.items[i]->file);
@@ -324,7 +343,7 @@ static DependencyLog *dependency_log_of_project(const Project *project, const Se
 
 void find_in_source(Pass *pass, const Setup *setup)
 {
-    g_autoptr(DependencyLog) dependencies = dependency_log_of_project(pass->project, setup);
+    g_autoptr(DependencyLog) dependencies = dependency_log_of_project(pass, setup);
     g_autoptr(GBytes) recalled = dependency_log_recall(dependencies);
     Outcome outcome;
     if (!outcome_decode(&outcome, &pass->arena, recalled)) {
@@ -334,6 +353,7 @@ void find_in_source(Pass *pass, const Setup *setup)
     }
     for (uint32_t i = 0; i < outcome.sites.count; i++)
         coverage_add_site(&pass->coverage, outcome.sites.items[i]);
+    pass->annotations = outcome.annotations;
     pass->coverage.kernels = outcome.kernels;
     pass->coverage.kernels_unchecked = outcome.kernels_unchecked;
     pass->coverage.cut_short = outcome.cut_short;

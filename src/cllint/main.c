@@ -1,7 +1,8 @@
-// cllint: checks, fixes or explains, as the command line asks.
+// cllint: checks, fixes, explains or serves an editor, as the command line asks.
 #include "base/path.h"
 #include "cllint/exports.h"
 #include "cllint/fixing.h"
+#include "cllint/lsp/server.h"
 #include "cllint/rule_list.h"
 #include "fix/drafts.h"
 #include "project/parallel.h"
@@ -196,5 +197,7 @@ int main(int argc G_GNUC_UNUSED, char **argv)
     if (!arguments_parse(&arguments, argv))
         return EXIT_TROUBLE;
     bool informs = arguments.help || arguments.version || arguments.explain || arguments.list_rules;
+    if (arguments.lsp && !informs)
+        return serve(&arguments);
     return informs ? inform(&arguments) : check(&arguments);
 }

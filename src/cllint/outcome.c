@@ -49,6 +49,15 @@ static const CodecSchema kernel_site = SCHEMA(KernelSite,
     SPAN(KernelSite, declared),
     FLAG(KernelSite, is_ambiguous));
 
+static const CodecSchema annotation = SCHEMA(Annotation,
+    SPAN(Annotation, span),
+    SPAN(Annotation, target),
+    SPAN(Annotation, via),
+    BOUNDED(Annotation, kind, ANNOTATION_LAUNCH),
+    TEXT(Annotation, text),
+    TEXT(Annotation, kernel),
+    TEXT(Annotation, program));
+
 static const CodecSchema checked_kernel = SCHEMA(CheckedKernel,
     TEXT(CheckedKernel, name),
     SPAN(CheckedKernel, span),
@@ -63,6 +72,7 @@ static const CodecSchema schema = SCHEMA(Outcome,
     NUMBER(Outcome, kernels),
     ARRAY(Outcome, checked.items, checked.count, checked_kernel),
     ARRAY(Outcome, kernels_unchecked.items, kernels_unchecked.count, gap),
+    ARRAY(Outcome, annotations.items, annotations.count, annotation),
     ARRAY(Outcome, sites.items, sites.count, kernel_site),
     ARRAY(Outcome, cut_short.items, cut_short.count, gap));
 // clang-format on

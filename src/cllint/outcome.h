@@ -2,6 +2,7 @@
 // them, before suppressions, the choice of rules and the baseline apply.
 #pragma once
 
+#include "cllint/annotations.h"
 #include "host/explore/reach.h"
 #include "kernel/library.h"
 #include "report/diagnostic.h"
@@ -12,6 +13,7 @@ typedef struct {
     CheckedKernels checked;
     Gaps kernels_unchecked;
     KernelSites sites;
+    Annotations annotations; // only for an editor
 
     // Of a part.
     ReachedList reached;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/exit_status.h"
+#include "cllint/annotations.h"
 #include "cllint/setup.h"
 #include "rules/checker.h"
 
@@ -13,6 +14,8 @@ typedef struct {
     Project *project;
     Checker *checker;       // of --trace, which holds its diagnostics
     GPtrArray *diagnostics; // in order of file and place
+    bool annotates;         // as it does for an editor
+    Annotations annotations;
     unsigned suppressed, baselined;
     unsigned early_releases; // findings of a use or a release after the last release, shown or not
 } Pass;

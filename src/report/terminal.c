@@ -66,14 +66,29 @@ const Palette *palette_for(FILE *stream)
     return !is_set("NO_COLOR") && (is_set("FORCE_COLOR") || takes_escapes(stream)) ? &coloured : &plain;
 }
 
+static struct {
+    Listener *listen;
+    void *data;
+} redirection;
+
+void terminal_redirect(Listener *listen, void *data)
+{
+    redirection.listen = listen;
+    redirection.data = data;
+}
+
 void progress_show(const char *format, ...)
 {
-    if (!takes_escapes(stderr))
+    if (!redirection.listen && !takes_escapes(stderr))
         return;
     va_list arguments;
     va_start(arguments, format);
     g_autofree char *message = g_strdup_vprintf(format, arguments);
     va_end(arguments);
+    if (redirection.listen) {
+        redirection.listen(message, true, redirection.data);
+        return;
+    }
 
     // A line that wraps could not be replaced.
     struct winsize size = {0};
@@ -104,6 +119,9 @@ ExitStatus complain(const char *format, ...)
         append_printable(out, message, -1);
     g_string_append_c(out, '\n');
     progress_clear();
-    fputs(out->str, stderr);
+    if (redirection.listen)
+        redirection.listen(out->str, false, redirection.data);
+    else
+        fputs(out->str, stderr);
     return EXIT_TROUBLE;
 }

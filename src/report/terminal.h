@@ -29,3 +29,7 @@ void progress_clear(void);
 // Prints "TOOL: message" on standard error, made printable, and returns EXIT_TROUBLE. It is one line, unless
 // the format itself has several.
 ExitStatus complain(const char *format, ...) G_GNUC_PRINTF(1, 2);
+
+// From now on, progress and complaints go to `listen`, on the thread that makes them.
+typedef void Listener(const char *text, bool is_progress, void *data);
+void terminal_redirect(Listener *listen, void *data);

@@ -1,0 +1,5 @@
+add_script_test(test_findings)
+add_script_test(test_navigation)
+add_script_test(test_actions)
+add_script_test(test_protocol)
+add_script_test(test_neovim)
