@@ -67,11 +67,11 @@ const Palette *palette_for(FILE *stream)
 }
 
 static struct {
-    Listener *listen;
+    TerminalHook *listen;
     void *data;
 } redirection;
 
-void terminal_redirect(Listener *listen, void *data)
+void terminal_redirect(TerminalHook *listen, void *data)
 {
     redirection.listen = listen;
     redirection.data = data;

@@ -31,5 +31,5 @@ void progress_clear(void);
 ExitStatus complain(const char *format, ...) G_GNUC_PRINTF(1, 2);
 
 // From now on, progress and complaints go to `listen`, on the thread that makes them.
-typedef void Listener(const char *text, bool is_progress, void *data);
-void terminal_redirect(Listener *listen, void *data);
+typedef void TerminalHook(const char *text, bool is_progress, void *data);
+void terminal_redirect(TerminalHook *listen, void *data);

@@ -2,10 +2,13 @@
 
 import os
 import re
+import sys
 
 import support
-from client import Client
 from support import ASAN_OPTIONS, BUILD, CLLINT, ROOT
+
+sys.path.append(str(ROOT / "bench"))
+from lsp_client import Client, frame  # noqa: E402
 
 KERNEL = (ROOT / "examples/brighten.cl").read_text()
 FAULTY_HOST = (ROOT / "examples/brighten.c").read_text()

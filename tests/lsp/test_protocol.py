@@ -7,8 +7,7 @@ import signal
 import unittest
 from pathlib import Path
 
-from client import frame
-from editing import EVERYTHING, HOST, TestCase, codes
+from editing import EVERYTHING, HOST, TestCase, codes, frame
 
 # It keeps the compiler busy until the worker's limit.
 ENDLESS = "#define A0 1+\n" + "".join(f"#define A{i + 1} A{i} A{i} A{i} A{i}\n" for i in range(30)) + "#if A30 1\n#endif\n"
