@@ -6,7 +6,6 @@
 #include "project/workers/workers.h"
 #include "report/terminal.h"
 
-#include <fcntl.h>
 #include <signal.h>
 #include <sys/prctl.h>
 #include <unistd.h>
@@ -144,14 +143,11 @@ static void do_job(Analyser *analyser, Check *check, const cJSON *job)
         watch_folders(analyser, check);
 }
 
-// The editor's streams are the server's alone, and no analyser outlives it.
+// Only the server writes to the editor, and no analyser outlives it.
 static void detach(const char *folder)
 {
     prctl(PR_SET_PDEATHSIG, SIGKILL);
-    int nothing = open("/dev/null", O_RDWR);
-    dup2(nothing, STDIN_FILENO);
-    dup2(nothing, STDOUT_FILENO);
-    close(nothing);
+    dup2(STDERR_FILENO, STDOUT_FILENO);
     if (folder && chdir(folder) == 0)
         g_setenv("PWD", folder, true);
 }

@@ -16,6 +16,7 @@ typedef struct {
     bool has_exited;
     GPtrArray *workspaces; // the first is for the files that are in no other
     Publisher *publisher;
+    GArray *polls;
 } Server;
 
 static const char capabilities[] =
@@ -234,7 +235,8 @@ static void take_turn(Server *server)
 {
     Channel *channel = &server->editor.channel;
     guint count = server->workspaces->len;
-    g_autofree struct pollfd *polls = g_new0(struct pollfd, POLL_WORKSPACES + count * WORKSPACE_POLLS);
+    struct pollfd *polls =
+        (struct pollfd *)g_array_set_size(server->polls, POLL_WORKSPACES + count * WORKSPACE_POLLS)->data;
     int timeout = -1;
     for (guint i = 0; i < count; i++) {
         // An editor that reads nothing gets no more to read.
@@ -244,7 +246,7 @@ static void take_turn(Server *server)
     }
     polls[POLL_INPUT] = (struct pollfd){channel->input, POLLIN};
     polls[POLL_OUTPUT] = (struct pollfd){channel_has_output(channel) ? channel->output : -1, POLLOUT};
-    if (poll(polls, POLL_WORKSPACES + count * WORKSPACE_POLLS, timeout) < 0) {
+    if (poll(polls, server->polls->len, timeout) < 0) {
         server->has_exited = errno != EINTR;
         return;
     }
@@ -261,12 +263,14 @@ int serve(const Arguments *arguments)
 {
     Server server = {editor_new(arguments),
                      .workspaces = g_ptr_array_new_with_free_func((GDestroyNotify)workspace_free)};
+    server.polls = g_array_new(false, false, sizeof(struct pollfd));
     server.publisher = publisher_new(&server.editor);
     g_ptr_array_add(server.workspaces, workspace_new(&server.editor, NULL, g_new0(char *, 1)));
     while (!server.has_exited)
         take_turn(&server);
     g_ptr_array_unref(server.workspaces);
     channel_flush(&server.editor.channel);
+    g_array_unref(server.polls);
     publisher_free(server.publisher);
     editor_clear(&server.editor);
     return server.stage == STAGE_SHUT_DOWN ? 0 : 1;
