@@ -31,6 +31,7 @@ struct Checker {
     Claim claim;        // what it has asked of the path since it last reported
     bool is_aftermath;
     int failure;             // the status of a live call that failed, until a finding explains it
+    bool has_error;          // a rule has reported one at this step
     GPtrArray *new_findings; // of this step
 };
 
@@ -128,6 +129,7 @@ static Diagnostic *add_finding(Checker *checker, Severity severity, Span span, c
     Finding *finding =
         site && checker->evidence ? claim_finding(checker, key, severity) : find_finding(checker, key);
     checker->claim = (Claim){.premise = number_of(1)};
+    checker->has_error |= severity == SEVERITY_ERROR;
     if (!finding)
         return NULL;
 
@@ -246,13 +248,14 @@ static void observe_launch(Checker *checker, const Call *call)
 static void observe_call(Checker *checker, const Call *call)
 {
     checker->failure = call->is_live ? call->status : 0;
+    checker->has_error = false;
     ASK_RULES(checker, on_call, &checker->context, call)
     observe_launch(checker, call);
     for (guint i = 0; checker->failure && i < checker->new_findings->len; i++)
         if (explains(checker->new_findings->pdata[i], checker->failure))
             checker->failure = 0;
-    if (checker->failure)
-        ASK_RULES(checker, on_failure, &checker->context, call)
+    if (call->is_live && call->status ? checker->failure : !checker->has_error)
+        ASK_RULES(checker, on_unexplained, &checker->context, call)
 }
 
 const GPtrArray *checker_new_findings(const Checker *checker)
@@ -304,6 +307,9 @@ static void observe(void *data, const Model *model, const Step *step)
         break;
     case STEP_BREAK_OFF:
         ASK_RULES(checker, on_break_off, ctx)
+        break;
+    case STEP_CRASH:
+        ASK_RULES(checker, on_crash, ctx, &step->crash)
         break;
     case STEP_KERNEL_FAULT:
         checker->failure = 0;

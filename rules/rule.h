@@ -30,8 +30,9 @@ typedef struct {
     bool judges_clean_up;
     void (*on_function)(RuleContext *ctx, const IrFunction *function); // once for each definition
     void (*on_call)(RuleContext *ctx, const Call *call);
-    // After every on_call, for a live call that failed or never returned, and that no finding explains.
-    void (*on_failure)(RuleContext *ctx, const Call *call);
+    // After every on_call, for a call at which no rule has found an error, or the cause of its failure in a
+    // run.
+    void (*on_unexplained)(RuleContext *ctx, const Call *call);
     void (*on_host_access)(RuleContext *ctx, const HostAccess *access);
     void (*on_host_end)(RuleContext *ctx, const HostBlock *block);
     void (*on_misuse)(RuleContext *ctx, const HandleMisuse *misuse);
@@ -43,6 +44,7 @@ typedef struct {
                             const IrError *error); // with no host
     void (*on_exit)(RuleContext *ctx);
     void (*on_break_off)(RuleContext *ctx);
+    void (*on_crash)(RuleContext *ctx, const Crash *crash);
     void (*on_fault)(RuleContext *ctx, const struct KernelFault *fault); // see rules/faults.h
 } Rule;
 

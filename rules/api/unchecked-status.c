@@ -1,7 +1,6 @@
 // unchecked-status: the status of a call that matters is dropped, or overwritten unread. Each function
 // gets one piece of advice.
 #include "query/syntax.h"
-#include "rules/api/failed_call.h"
 #include "rules/api/status_flow.h"
 
 // How much a failure of the call is worth knowing of; 0 where it hardly is. A build fails most often, and a
@@ -86,9 +85,6 @@ static void on_function(RuleContext *ctx, const IrFunction *function)
 }
 
 const Rule rule_unchecked_status = {
-    {"unchecked-status", "api", SEVERITY_ADVICE, "A status that is dropped or overwritten unread",
-     .runs_live = true},
+    {"unchecked-status", "api", SEVERITY_ADVICE, "A status that is dropped or overwritten unread"},
     .on_function = on_function,
-    .on_call = check_allocation,
-    .on_failure = report_failed_call,
 };

@@ -98,16 +98,17 @@ static bool check_clash(RuleContext *ctx, const Argument *flags, const Clash *ta
     return true;
 }
 
-static void check_sub_buffer(RuleContext *ctx, const Call *call, const Argument *flags, uint64_t bits)
+// For a sub-buffer, or an image that is made from another object.
+static void check_child(RuleContext *ctx, const Object *parent, const char *noun, const Argument *flags,
+                        uint64_t bits)
 {
-    const Object *parent = call_handle(call, ROLE_MEM);
     const Clash *clash = parent ? find_clash(parent_clashes, parent->memory->flags, bits) : NULL;
     Diagnostic *d = NULL;
     if (bits & (CL_MEM_USE_HOST_PTR | CL_MEM_ALLOC_HOST_PTR | CL_MEM_COPY_HOST_PTR)) {
-        d = report(ctx, flags->span,
-                   "a sub-buffer takes no CL_MEM_*_HOST_PTR flag: it shares its parent's memory");
+        d = report(ctx, flags->span, "%s takes no CL_MEM_*_HOST_PTR flag: it shares its parent's memory",
+                   noun);
     } else if (clash) {
-        d = report(ctx, flags->span, "a sub-buffer cannot be %s, since its parent is %s", clash->second_name,
+        d = report(ctx, flags->span, "%s cannot be %s, since its parent is %s", noun, clash->second_name,
                    clash->first_name);
         note_made(ctx, d, parent);
     }
@@ -168,8 +169,11 @@ static void on_call(RuleContext *ctx, const Call *call)
     if (!memory || check_family(ctx, memory, "CL_MAP_", "CL_MEM_") ||
         check_clash(ctx, memory, memory_clashes, bits))
         return;
+    const Object *parent = memory_describe(call).parent;
     if (call->function->id == API_clCreateSubBuffer)
-        check_sub_buffer(ctx, call, memory, bits);
+        check_child(ctx, parent, "a sub-buffer", memory, bits);
+    else if (parent)
+        check_child(ctx, parent, "this image", memory, bits);
     else if (call_argument(call, ROLE_HOST_PTR))
         check_pointer(ctx, call, memory, call_argument(call, ROLE_HOST_PTR), bits);
 }

@@ -5,14 +5,6 @@
 
 #include <CL/cl.h>
 
-// The data of an empty std::vector is null, though it has a block.
-static bool is_certainly_a_list(Value list)
-{
-    const HostBlock *block = value_block(list);
-    return value_is_address(list) &&
-           (!block || block->kind != BLOCK_HEAP || number_exceeds(block->size, number_of(0)));
-}
-
 static void check_count(RuleContext *ctx, const Call *call, const Argument *list)
 {
     const Argument *count = call_argument(call, ROLE_WAIT_COUNT);
@@ -24,7 +16,7 @@ static void check_count(RuleContext *ctx, const Call *call, const Argument *list
     if (number_is(claimed, 0) && only_waits) {
         remark_fails_with(report(ctx, count->span, "%s is asked to wait for no events", call->function->name),
                           status);
-    } else if (number_is(claimed, 0) && is_certainly_a_list(list->value)) {
+    } else if (number_is(claimed, 0) && value_is_list(list->value)) {
         Diagnostic *d = report(ctx, count->span, "a wait list is given, but its count is 0");
         remark(d,
                "the call fails with CL_INVALID_EVENT_WAIT_LIST (-57), or on a lax driver waits for nothing;\n"

@@ -62,14 +62,14 @@ bool choice_shows(const Choice *choice, const RuleInfo *rule, Severity severity)
     return selected > closest_match(choice->ignore, rule, severity, MATCH_RULE);
 }
 
-bool choice_fails(const Choice *choice, const Diagnostic *d)
+bool choice_fails(const Choice *choice, const RuleInfo *rule, Severity severity)
 {
     if (!choice->fail_on)
-        return d->severity >= SEVERITY_WARNING;
+        return severity >= SEVERITY_WARNING;
     for (char **name = choice->fail_on; *name; name++) {
         Severity least;
-        if (severity_parse(*name, &least) ? d->severity >= least
-                                          : name_covers(*name, d->rule) || g_str_equal(*name, "all"))
+        if (severity_parse(*name, &least) ? severity >= least
+                                          : name_covers(*name, rule) || g_str_equal(*name, "all"))
             return true;
     }
     return false;

@@ -21,4 +21,4 @@ char *suggestion(const char *name, const char *const *candidates, const char *ot
 
 bool name_covers(const char *name, const RuleInfo *rule);
 bool choice_shows(const Choice *choice, const RuleInfo *rule, Severity severity);
-bool choice_fails(const Choice *choice, const Diagnostic *d);
+bool choice_fails(const Choice *choice, const RuleInfo *rule, Severity severity);

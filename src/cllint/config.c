@@ -5,7 +5,7 @@
 
 #include <string.h>
 
-enum { CONFIG_VERSION = 1, KIB = 1024 };
+enum { CONFIG_VERSION = 2, KIB = 1024 };
 
 const Config default_config = {.settings = {.stack_warning = 512 * KIB, .stack_error = 8 * KIB * KIB}};
 
@@ -122,8 +122,11 @@ static bool read_object(Reader *reader, const cJSON *object, const Key *keys)
 
 static bool read_version(Reader *reader, const cJSON *value)
 {
-    return cJSON_GetNumberValue(value) == CONFIG_VERSION ||
-           refuse(reader, "this cllint reads configurations of version %d", CONFIG_VERSION);
+    double version = cJSON_GetNumberValue(value);
+    if (version != 1 && version != CONFIG_VERSION)
+        return refuse(reader, "this cllint reads configurations of version 1 and %d", CONFIG_VERSION);
+    reader->config->version = (unsigned)version;
+    return true;
 }
 
 static bool read_select(Reader *reader, const cJSON *value)
@@ -268,6 +271,21 @@ const char *config_find(const char *folder)
         if (g_str_equal(folder, "/"))
             return NULL;
     }
+}
+
+static bool lists(char **names, const char *name)
+{
+    return names && g_strv_contains((const char *const *)names, name);
+}
+
+const RuleInfo *config_rule(const Config *config, const Diagnostic *d)
+{
+    const char *id = d->rule->id;
+    const Level *level = config_level(config, d->rule);
+    bool knows_rule = config->version == CONFIG_VERSION || lists(config->choice.select, id) ||
+                      lists(config->choice.ignore, id) || lists(config->choice.fail_on, id) ||
+                      (level && g_str_equal(level->name, id));
+    return d->former_rule && !knows_rule ? d->former_rule : d->rule;
 }
 
 const Level *config_level(const Config *config, const RuleInfo *rule)

@@ -13,6 +13,7 @@ typedef struct {
 // Paths are absolute. Lists end with NULL, and what the file does not set is NULL.
 typedef struct {
     const char *path; // NULL for the defaults
+    unsigned version; // 0 where it names none, which means 1
     Choice choice;
     LIST(Level) levels;
 
@@ -29,5 +30,7 @@ extern const Config default_config;
 
 // The path of the nearest file in or above an absolute folder, interned, or NULL.
 const char *config_find(const char *folder);
+// The rule that the file knows the finding by. One of version 1 may know it by its former rule.
+const RuleInfo *config_rule(const Config *config, const Diagnostic *d);
 // NULL where the file leaves the rule at its own level.
 const Level *config_level(const Config *config, const RuleInfo *rule);

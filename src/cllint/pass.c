@@ -21,7 +21,8 @@ static int compare_numbers(uint32_t a, uint32_t b)
 static int compare_diagnostics(const void *first, const void *second)
 {
     const Diagnostic *a = *(Diagnostic *const *)first, *b = *(Diagnostic *const *)second;
-    const int orders[] = {strcmp(a->span.file, b->span.file), compare_numbers(a->span.line, b->span.line),
+    const int orders[] = {a->comes_last - b->comes_last, strcmp(a->span.file, b->span.file),
+                          compare_numbers(a->span.line, b->span.line),
                           compare_numbers(a->span.begin, b->span.begin),
                           compare_numbers(b->severity, a->severity)};
     for (size_t i = 0; i < G_N_ELEMENTS(orders); i++)

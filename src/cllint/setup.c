@@ -118,10 +118,12 @@ const Config *setup_config_for(Setup *setup, const char *file)
 bool setup_judge(const Setup *setup, const Config *config, Diagnostic *d)
 {
     const Choice *given = &setup->arguments->choice;
-    const Level *level = config_level(config, d->rule);
+    const RuleInfo *rule = config_rule(config, d);
+    const Level *level = config_level(config, rule);
     if (level && !level->is_off)
         d->severity = level->severity;
-    d->fails = choice_fails(given->fail_on ? given : &config->choice, d);
-    bool is_configured = !(level && level->is_off) && choice_shows(&config->choice, d->rule, d->severity);
+    d->fails = given->fail_on ? choice_fails(given, d->rule, d->severity)
+                              : choice_fails(&config->choice, rule, d->severity);
+    bool is_configured = !(level && level->is_off) && choice_shows(&config->choice, rule, d->severity);
     return (given->select || is_configured) && choice_shows(given, d->rule, d->severity);
 }

@@ -37,6 +37,12 @@ static bool covers(const Suppression *suppression, uint32_t offset)
     return suppression->begin <= offset && offset <= suppression->end;
 }
 
+static bool names_rule_of(const Suppression *suppression, const Diagnostic *d)
+{
+    return suppression->name && (name_covers(suppression->name, d->rule) ||
+                                 (d->former_rule && name_covers(suppression->name, d->former_rule)));
+}
+
 static bool silence_at(Silencer *silencer, const Diagnostic *d, Span where)
 {
     Suppressions *all = suppressions_in(silencer, where.file);
@@ -44,11 +50,10 @@ static bool silence_at(Silencer *silencer, const Diagnostic *d, Span where)
     bool is_silenced = false;
     for (uint32_t i = 0; i < all->count; i++) {
         Suppression *suppression = &all->items[i];
-        if ((covers(suppression, span.begin) || covers(suppression, span.end)) && suppression->name &&
-            name_covers(suppression->name, d->rule))
+        if ((covers(suppression, span.begin) || covers(suppression, span.end)) &&
+            names_rule_of(suppression, d))
             is_silenced = suppression->is_used = true;
-        else if (span_holds(d->scope, suppression->span) && suppression->name &&
-                 name_covers(suppression->name, d->rule))
+        else if (span_holds(d->scope, suppression->span) && names_rule_of(suppression, d))
             suppression->is_used = true;
     }
     return is_silenced;

@@ -33,7 +33,6 @@ static char *source_of(cl_program program)
 
 void binaries_describe_program(Intercepted *call)
 {
-    enum { SIZES = 3, BINARIES = 4 }; // parameters of clCreateProgramWithBinary
     cl_program program = (cl_program)call->result;
     has_binaries = true;
     char *cached = python_cached_source(call->caller), *source = cached ? cached : source_of(program);
@@ -42,8 +41,8 @@ void binaries_describe_program(Intercepted *call)
     free(source);
     if (call->function->id == API_clCreateProgramWithBinary)
         facts_log(program, FACT_BINARY_TAKEN,
-                  hash_of(*(const unsigned char **)call->arguments[BINARIES],
-                          *(const size_t *)call->arguments[SIZES]),
+                  hash_of(*(const unsigned char **)*argument(call, ROLE_BINARIES),
+                          *(const size_t *)*argument(call, ROLE_BINARY_LENGTHS)),
                   "");
 }
 

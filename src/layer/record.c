@@ -30,9 +30,12 @@ static inline uint64_t value_of(const Intercepted *call, int index)
     if (sizeof *word < sizeof(cl_bitfield) && is_bit_field(call->function->roles[index]))
         return word[0] | (uint64_t)word[1] << 32;
     static const uint64_t undefined[ROLE_LIMIT] = {
-        [ROLE_OTHER] = UINT64_MAX,      [ROLE_COUNT] = UPPER_HALF,     [ROLE_DEVICE_COUNT] = UPPER_HALF,
-        [ROLE_WAIT_COUNT] = UPPER_HALF, [ROLE_INFO_NAME] = UPPER_HALF, [ROLE_BLOCKING] = UPPER_HALF,
-        [ROLE_ALIGNMENT] = UPPER_HALF,  [ROLE_ARG_INDEX] = UPPER_HALF, [ROLE_WORK_DIM] = UPPER_HALF,
+        [ROLE_OTHER] = UINT64_MAX,        [ROLE_COUNT] = UPPER_HALF,      [ROLE_DEVICE_COUNT] = UPPER_HALF,
+        [ROLE_WAIT_COUNT] = UPPER_HALF,   [ROLE_INFO_NAME] = UPPER_HALF,  [ROLE_BLOCKING] = UPPER_HALF,
+        [ROLE_ALIGNMENT] = UPPER_HALF,    [ROLE_ARG_INDEX] = UPPER_HALF,  [ROLE_WORK_DIM] = UPPER_HALF,
+        [ROLE_CREATE_TYPE] = UPPER_HALF,  [ROLE_IMAGE_TYPE] = UPPER_HALF, [ROLE_PACKET_SIZE] = UPPER_HALF,
+        [ROLE_PACKET_COUNT] = UPPER_HALF, [ROLE_NORMALIZED] = UPPER_HALF, [ROLE_ADDRESSING] = UPPER_HALF,
+        [ROLE_FILTER] = UPPER_HALF,
     };
     ApiRole role = call->function->roles[index];
     return role == ROLE_EXECUTION_STATUS ? (uint64_t)(cl_int)*word : *word & ~undefined[role];

@@ -115,6 +115,10 @@ static void apply_by_name(Model *model, Call *call)
         if (call_handle(call, ROLE_EVENT) && !call->is_live)
             model_escape(model, call_handle(call, ROLE_EVENT));
         break;
+    case API_clSetUserEventStatus:
+        if (call_handle(call, ROLE_EVENT))
+            call_handle(call, ROLE_EVENT)->event->is_status_set = true;
+        break;
     case API_clSetKernelExecInfo: // kernels may now reach any allocation through pointers in their data
         model->has_indirect_svm = true;
         break;

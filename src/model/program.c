@@ -64,10 +64,37 @@ static const Recipe *linked_recipe(KernelLibrary *library, const Call *call)
     return linked;
 }
 
+static void add_targets(Object *program, const Call *call)
+{
+    Program *state = program->program;
+    const Argument *devices = call_argument(call, ROLE_DEVICES);
+    state->has_other_targets |= !devices || !devices->item_count ||
+                                !number_is(call_number(call, ROLE_DEVICE_COUNT), devices->item_count);
+    for (uint32_t i = 0; !state->has_other_targets && i < devices->item_count; i++) {
+        Object *device = value_object_of(devices->items[i], HANDLE_DEVICE);
+        uint32_t place = 0;
+        while (place < state->targets.count && state->targets.items[place] != device)
+            place++;
+        state->has_other_targets = !device;
+        if (place == state->targets.count)
+            LIST_PUSH(&program->arena, &state->targets, object_pin(device));
+    }
+    if (state->has_other_targets)
+        state->targets.count = 0;
+}
+
+// Such a program has only the devices that it is made for, whatever its builds name.
+static bool has_own_devices(const Object *program)
+{
+    return program->maker && api_param_index(program->maker, ROLE_DEVICES) >= 0;
+}
+
 void program_init(Object *program, KernelLibrary *library, const Call *call, const void *identity)
 {
     Program *state = program->program = ARENA_NEW(&program->arena, Program);
     *state = (Program){library, identity, PROGRAM_BUILT};
+    if (call && call_argument(call, ROLE_DEVICES))
+        add_targets(program, call);
     if (!call || !library)
         return;
     Anchors anchors = site_anchors(call->site);
@@ -98,4 +125,6 @@ void program_build(Object *program, const Call *call)
     program->program->recipe = program_recipe_after(program, call);
     program->program->state = call->function->id == API_clCompileProgram ? PROGRAM_COMPILED : PROGRAM_BUILT;
     program->program->built = call->site;
+    if (!has_own_devices(program))
+        add_targets(program, call);
 }

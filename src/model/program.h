@@ -16,6 +16,10 @@ typedef struct Program {
     ProgramState state;
     const Site *built;    // last; may be NULL
     bool ignores_options; // it was made from a binary, whose source is known
+    // The devices that it is built for, where each build has named them and all are known. Else there are
+    // none.
+    LIST(Object *) targets;
+    bool has_other_targets;
 } Program;
 
 // Fills in a new program object. `call` made it; for a foreign one it is NULL, and `identity` may be known.

@@ -13,5 +13,6 @@ typedef struct Queue {
 typedef struct Event {
     Object *queue; // NULL for a user event, and where unknown
     bool is_user;
+    bool is_status_set; // by clSetUserEventStatus
     CommandSet command; // empty once it is complete, or may be
 } Event;

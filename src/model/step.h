@@ -83,6 +83,13 @@ typedef struct {
     bool after_failure; // the path supposes that a call failed
 } Loss;
 
+// A run's process has died. The step's site is that of the call, or else of the last call.
+typedef struct {
+    const char *ending;          // "was killed by SIGSEGV"
+    const ApiFunction *function; // that was under way; NULL for none
+    bool was_waiting;            // for commands
+} Crash;
+
 typedef enum {
     STEP_CALL,
     STEP_HOST_ACCESS, // to a watched block
@@ -92,6 +99,7 @@ typedef enum {
     STEP_CLOCK,        // the host reads the time; only in source
     STEP_EXIT,         // the program ends in good order; never sent for a library's entry point
     STEP_BREAK_OFF,    // a run ends in any other way
+    STEP_CRASH,        // before STEP_BREAK_OFF
     STEP_KERNEL_FAULT, // at the launch that it happened in, which may be many calls ago
 } StepKind;
 
@@ -105,6 +113,7 @@ typedef struct {
         HostBlock *ended;
         HandleMisuse misuse;
         Loss loss;
+        Crash crash;
         const struct KernelFault *fault;
     };
 } Step;

@@ -22,6 +22,14 @@ static inline bool value_is_address(Value value)
                               : value.kind == VALUE_INT && !value.number.sum && value.number.constant != 0;
 }
 
+// Whether the value is certainly a list. The data of an empty std::vector is null, though it has a block.
+static inline bool value_is_list(Value list)
+{
+    const HostBlock *block = value_block(list);
+    return value_is_address(list) &&
+           (!block || block->kind != BLOCK_HEAP || number_exceeds(block->size, number_of(0)));
+}
+
 // The bytes from the pointer to the end of its block, or unknown.
 static inline Number value_room(Value pointer)
 {

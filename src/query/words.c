@@ -35,6 +35,9 @@ static const char *const table[] = {
     [WORDS_TROUBLE] = "fail|failure|error",
     [WORDS_EXPECTATION] = "should|shouldn't|expect|unexpected|unexpectedly|succeed|success|successful|"
                           "successfully|accept|no error|without|not fail|allow",
+    [WORDS_FAILURE_WAS_DUE] =
+        "should have failed|should fail|expected to fail|expected failure|expected an error|did not "
+        "fail|didn't fail|succeeded unexpectedly|unexpectedly succeeded|incorrectly succeeded",
 
     [WORDS_BINDINGS_WAIT] = "::finish|::wait",
 };

@@ -26,6 +26,7 @@ typedef enum {
     WORDS_FAILURE,
     WORDS_TROUBLE,
     WORDS_EXPECTATION,
+    WORDS_FAILURE_WAS_DUE,
     // Functions of the C++ bindings.
     WORDS_BINDINGS_WAIT,
 } Words;

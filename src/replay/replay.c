@@ -16,6 +16,7 @@
 #include "replay/times.h"
 #include "trace/reader.h"
 
+#include <signal.h>
 #include <string.h>
 
 typedef struct {
@@ -31,6 +32,8 @@ typedef struct {
     GArray *stacks;
     Handles handles;
     const Site *last_site;
+    Crash crash; // in a call
+    const Site *crash_site;
 } Process;
 
 typedef struct {
@@ -59,6 +62,35 @@ static void add_gap(Replay *replay, Gaps *gaps, Span span, const char *reason)
     LIST_PUSH(arena, gaps, (Gap){span, arena_printf(arena, "%s", reason)});
 }
 
+static const char *ending_text(Arena *arena, Ending ending)
+{
+    if (ending.kind == ENDING_EXIT)
+        return arena_printf(arena, "exited with status %u", ending.code);
+    if (ending.kind != ENDING_SIGNAL)
+        return "died";
+    const char *name = sigabbrev_np((int)ending.code);
+    return name ? arena_printf(arena, "was killed by SIG%s", name)
+                : arena_printf(arena, "was killed by signal %u", ending.code);
+}
+
+// Other signals come from outside, and say nothing of a kernel in flight.
+static bool is_fault(Ending ending)
+{
+    int code = ending.kind == ENDING_SIGNAL ? (int)ending.code : 0;
+    return code == SIGSEGV || code == SIGBUS || code == SIGILL || code == SIGFPE || code == SIGABRT;
+}
+
+static void replay_crash(Replay *replay)
+{
+    const Process *process = &replay->process;
+    bool is_interrupted = process->ending.kind == ENDING_SIGNAL && process->ending.code == SIGINT;
+    if (process->crash_site && !is_interrupted)
+        model_step(process->model, &(Step){STEP_CRASH, process->crash_site, .crash = process->crash});
+    else if (process->last_site && is_fault(process->ending) && !process->is_cut_short)
+        model_step(process->model, &(Step){STEP_CRASH, process->last_site,
+                                           .crash = {ending_text(&replay->run->arena, process->ending)}});
+}
+
 static void end_process(Replay *replay, bool is_whole)
 {
     Process *process = &replay->process;
@@ -67,6 +99,8 @@ static void end_process(Replay *replay, bool is_whole)
     // A program that gives up on an error is not expected to tidy up.
     bool is_orderly = is_whole && !process->is_cut_short && process->ending.kind == ENDING_EXIT &&
                       process->ending.code == 0;
+    if (is_whole || process->crash_site)
+        replay_crash(replay);
     if (process->last_site)
         model_step(process->model, &(Step){is_orderly ? STEP_EXIT : STEP_BREAK_OFF, process->last_site});
     profile_end_process(replay->profile);
@@ -94,21 +128,10 @@ static void begin_process(Replay *replay, const TraceProcess *recorded)
     replay->run->is_truncated |= recorded->is_cut_short || recorded->ending.kind == ENDING_RUNNING;
 }
 
-static const char *ending_text(Arena *arena, Ending ending)
-{
-    if (ending.kind == ENDING_EXIT)
-        return arena_printf(arena, "exited with status %u", ending.code);
-    if (ending.kind != ENDING_SIGNAL)
-        return "died";
-    const char *name = sigabbrev_np((int)ending.code);
-    return name ? arena_printf(arena, "was killed by SIG%s", name)
-                : arena_printf(arena, "was killed by signal %u", ending.code);
-}
-
 // Another thread may be waiting in a call while the process ends in good order.
 static const char *death_in_call(Replay *replay, const Call *call)
 {
-    const Process *process = &replay->process;
+    Process *process = &replay->process;
     bool is_untimely = process->ending.kind == ENDING_SIGNAL || process->ending.kind == ENDING_UNKNOWN ||
                        process->ending.code != 0;
     if (call->status != STATUS_NO_RETURN || !is_untimely || process->is_cut_short)
@@ -116,6 +139,12 @@ static const char *death_in_call(Replay *replay, const Call *call)
     Arena *arena = &replay->run->arena;
     const char *ending = ending_text(arena, process->ending);
     LIST_PUSH(arena, &replay->run->deaths, (Death){call->site->span, call->function->name, ending});
+    // Of several threads' calls, one that only waits is the least likely cause.
+    bool waits = call->function->action == ACTION_WAIT || call_bits(call, ROLE_BLOCKING);
+    if (!process->crash_site || process->crash.was_waiting || !waits) {
+        process->crash = (Crash){ending, call->function, waits};
+        process->crash_site = call->site;
+    }
     return ending;
 }
 
@@ -172,12 +201,8 @@ static void complete_findings(Replay *replay, const Call *call)
         const Site *caller = span_equal(d->span, call->site->span) ? site_caller_with_line(call->site) : NULL;
         if (caller && !has_note_at(d, caller->span))
             note(d, caller->span, "called from here");
-        if (d->severity == SEVERITY_ADVICE)
-            continue;
-        if (call->death && !diagnostic_mentions(d, call->death))
-            remark(d, "the program %s in %s", call->death, call->function->name);
-        else if (call->status != 0 && call->status != STATUS_NO_RETURN &&
-                 !diagnostic_mentions(d, status_name(call->status)))
+        if (d->severity != SEVERITY_ADVICE && call->status != 0 && call->status != STATUS_NO_RETURN &&
+            !diagnostic_mentions(d, status_name(call->status)))
             remark(d, "in this run, the call failed with %s (%d)", status_name(call->status), call->status);
     }
 }

@@ -120,7 +120,10 @@ static bool take_entry(Arena *arena, GHashTable *counts, const Baseline *baselin
             return true;
         }
     }
-    return false;
+    return d->former_rule &&
+           take_entry(arena, counts, baseline, sources,
+                      &(Diagnostic){.rule = d->former_rule, .severity = d->severity, .span = d->span},
+                      exactly);
 }
 
 // An entry for a helper's line excuses all that its callers are blamed for there.

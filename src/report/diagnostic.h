@@ -49,12 +49,15 @@ typedef struct {
     Span origin; // the line in a helper from which it was moved to a caller; nowhere for any other
     const char *message;
     const char *label; // stands after the carets; may be NULL
+    // The rule of such findings in release 0.1, which baselines and comments may name. Usually NULL.
+    const RuleInfo *former_rule;
     LIST(Note) notes;
     LIST(Fix *) fixes;
     Span scope;     // where it also stands for others of its kind; may be nowhere
     uint64_t count; // how often a running program made the mistake; in source 0, or its repeats and itself
     bool fails;     // makes the exit status 1
     bool is_superseded; // by a finding that saw the same mistake happen
+    bool comes_last;    // it follows from other findings
     bool stands_alone;  // it has numbers of its own, and so repeats no other
 } Diagnostic;
 

@@ -66,7 +66,7 @@ void addresses(Gpu *gpu)
 
 void number_in_place_of_its_address(Gpu *gpu)
 {
-    clSetKernelArg(kernel_of(gpu, "kernel void k(int n) {}"), 0, sizeof(int), (void *)64); // error: arg-address
+    clSetKernelArg(kernel_of(gpu, "kernel void k(int n) {}"), 0, sizeof(int), (void *)64); // error: arg-address, error: crash
 }
 
 void index_given_twice(Gpu *gpu)
@@ -244,7 +244,7 @@ void waits_for_ever(Gpu *gpu)
 {
     cl_event gate = clCreateUserEvent(gpu->context, NULL);
     alarm(1);
-    clWaitForEvents(1, &gate); // error: wait-list
+    clWaitForEvents(1, &gate); // error: wait-list, error: crash
 }
 
 void queries(Gpu *gpu)
@@ -268,19 +268,40 @@ void causes(Gpu *gpu)
     const char *source = "namespace n { struct S {}; } kernel void k() {}";
     cl_program program = clCreateProgramWithSource(gpu->context, 1, &source, NULL, NULL);
     char *shared = clSVMAlloc(gpu->context, CL_MEM_READ_WRITE, 256, 0);
-    clCreateSubBuffer(filled_buffer(gpu), 0, 0, &(cl_buffer_region){0, 64}, NULL); // error: unchecked-status
-    clEnqueueMapImage(gpu->queue, image, CL_TRUE, CL_MAP_READ, origin, region, NULL, NULL, 0, NULL, NULL, NULL); // error: unchecked-status
-    clLinkProgram(gpu->context, 1, &gpu->device, NULL, 1, &program, NULL, NULL, NULL); // error: unchecked-status
-    clEnqueueSVMMemcpy(gpu->queue, CL_TRUE, shared, shared + 8, 64, 0, NULL, NULL); // error: unchecked-status
-    clSVMAlloc(gpu->context, CL_MEM_READ_WRITE, 256, 3); // error: unchecked-status
-    clBuildProgram(program, 0, NULL, "-cl-std=CLC++2021 -cl-no-such-option", NULL, NULL); // error: unchecked-status
+    clCreateSubBuffer(filled_buffer(gpu), 0, 0, &(cl_buffer_region){0, 64}, NULL); // error: invalid-call
+    clEnqueueMapImage(gpu->queue, image, CL_TRUE, CL_MAP_READ, origin, region, NULL, NULL, 0, NULL, NULL, NULL); // error: invalid-call
+    clLinkProgram(gpu->context, 1, &gpu->device, NULL, 1, &program, NULL, NULL, NULL); // error: invalid-call
+    clEnqueueSVMMemcpy(gpu->queue, CL_TRUE, shared, shared + 8, 64, 0, NULL, NULL); // error: invalid-call
+    clSVMAlloc(gpu->context, CL_MEM_READ_WRITE, 256, 3); // error: invalid-call
+    clBuildProgram(program, 0, NULL, "-cl-std=CLC++2021 -cl-no-such-option", NULL, NULL); // error: invalid-call
+}
+
+void dies_in_a_call(Gpu *gpu)
+{
+    clEnqueueNativeKernel(gpu->queue, (void (*)(void *))pause, NULL, 0, 0, NULL, NULL, 0, NULL, NULL);
+    alarm(1);
+    clFinish(gpu->queue); // error: crash
+}
+
+void dies_with_a_kernel_in_flight(Gpu *gpu)
+{
+    cl_kernel kernel = clCreateKernel(gpu->program, "bump", NULL);
+    cl_mem buffer = filled_buffer(gpu);
+    SET(kernel, 0, buffer);
+    LAUNCH(gpu->queue, kernel); // error: crash
+    abort();
+}
+
+void forgiven(Gpu *gpu)
+{
+    clCreateSampler(gpu->context, CL_FALSE, CL_FILTER_LINEAR, CL_ADDRESS_CLAMP, NULL); // warning: invalid-call
 }
 
 void failures(Gpu *gpu)
 {
-    clCreateBuffer(gpu->context, 0, (size_t)1 << 60, NULL, NULL);                                 // error: unchecked-status
-    clCreateContext(NULL, 1, &gpu->device, NULL, data, NULL); // error: unchecked-status
+    clCreateBuffer(gpu->context, 0, (size_t)1 << 60, NULL, NULL);                                 // error: invalid-call
+    clCreateContext(NULL, 1, &gpu->device, NULL, data, NULL); // error: invalid-call
     for (int i = 0; i < 1000; i++)
-        clFlush(NULL); // error: unchecked-status
-    clReleaseEvent(NULL); // advice: unchecked-status
+        clFlush(NULL); // error: invalid-call
+    clReleaseEvent(NULL); // advice: invalid-call
 }

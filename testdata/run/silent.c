@@ -14,7 +14,7 @@ void probes(Gpu *gpu)
     clCreateContextFromType(NULL, CL_DEVICE_TYPE_ACCELERATOR, NULL, NULL, NULL);
     clGetDeviceInfo(gpu->device, CL_DEVICE_WARP_SIZE_NV, sizeof count, &count, NULL);
     clCreateSubDevices(gpu->device, (cl_device_partition_property[]){CL_DEVICE_PARTITION_EQUALLY, 1 << 20, 0}, 0, NULL, &count);
-    clSVMAlloc(gpu->context, CL_MEM_READ_WRITE, (size_t)1 << 60, 0); // advice: unchecked-status
+    clSVMAlloc(gpu->context, CL_MEM_READ_WRITE, (size_t)1 << 60, 0); // advice: invalid-call
 }
 
 void set_up_that_is_never_released(Gpu *gpu)

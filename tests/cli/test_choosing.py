@@ -89,7 +89,7 @@ class Configuration(TestCase):
             ('{"levels": {"leak": "fatal"}}', ":1:13: the level of 'leak' must be"),
             ('{"thresholds": {"stack": 1}}', ":1:17: unknown key 'stack'"),
             ('{"opencl-version": 120}', "takes \"1.0\""),
-            ('{"version": 2}', "of version 1"),
+            ('{"version": 3}', "of version 1 and 2"),
             ("[]", "an object"),
             ("", ":1:1: this is not JSON"),
         ]:

@@ -1,8 +1,9 @@
 """Every rule has its page, its row in the index, a program that earns it and one that does not."""
 
+import re
 import unittest
 
-from programs import expected, programs
+from programs import expected, lint_program, programs
 from support import CLLINT, ROOT, TESTDATA, lint, run
 
 
@@ -18,8 +19,17 @@ class Catalogue(unittest.TestCase):
                 earns += [True for kernel in (TESTDATA / "sanitize").glob("*.cl")
                           if name in {found for *_, found in expected(kernel)}]
                 earns += [False] * (rule["group"] == "kernels")  # sanitize/silent.cl
+                earns += [True, False] * (name == "crash")  # only a run has it: see test_run_rules.py
                 self.assertIn(True, earns, "no program earns it")
                 self.assertIn(False, earns, "no program tests its silence")
+
+    def test_a_program_meets_each_condition_that_invalid_call_checks(self):
+        table = re.sub(r'"\s+"', "", (ROOT / "rules" / "api" / "conditions" / "table.c").read_text())
+        checked = set(re.findall(r'^    HERE\(.*?"(.*?)"', table, re.S | re.M))
+        report = lint_program(TESTDATA / "rules" / "invalid-call" / "conditions.c")
+        cited = {note["message"].partition(": ")[2] for d in report["diagnostics"] for note in d["notes"]}
+        self.assertGreater(len(checked), 100)
+        self.assertEqual(checked - cited, set())
 
     def test_the_index_is_current(self):
         self.assertEqual(run(ROOT / "scripts" / "rule-index", CLLINT).stdout, (ROOT / "docs" / "rules.md").read_text(),

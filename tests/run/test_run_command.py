@@ -201,7 +201,7 @@ class Trace(RunTestCase):
         self.assertIn(f"cllint --trace {trace.name}", result.stderr)
         program.unlink()
         checked = self.check(trace.read_bytes())
-        self.assertEqual(findings(json.loads(checked.stdout)), {(line_of(CONDUCT, "clFlush(NULL)"), "error", "unchecked-status")})
+        self.assertEqual(findings(json.loads(checked.stdout)), {(line_of(CONDUCT, "clFlush(NULL)"), "error", "invalid-call")})
 
     def test_only_its_owner_may_read_it(self):
         for trace in self.folder / "new", self.write("old", ""):

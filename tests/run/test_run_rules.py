@@ -2,10 +2,14 @@
 
 import json
 import re
+import shutil
 import unittest
 
 from runs import PROGRAMS, RunTestCase, findings, line_of
-from support import CLLINT, run
+from support import CLLINT, TESTDATA, lint, places, run
+
+# PoCL checks each condition of these, and dies of none.
+AGREED = ["listings", "contexts", "new_buffers", "commands", "native_kernels", "events"]
 
 
 def scenarios_in(source):
@@ -14,8 +18,8 @@ def scenarios_in(source):
     for number, line in enumerate(source.read_text().split("\n"), 1):
         if start := re.match(r"void (\w+)\(Gpu", line):
             current = expected[start[1]] = set()
-        elif comment := re.search(r"// (error|warning|advice): ([a-z-]+)", line):
-            current.add((number, comment[1], comment[2]))
+        elif comments := re.findall(r"(?://|,) (error|warning|advice): ([a-z-]+)", line):
+            current.update((number, *comment) for comment in comments)
     return expected
 
 
@@ -53,9 +57,31 @@ class Rules(RunTestCase):
     def test_a_failure_is_given_its_true_cause_or_none(self):
         report = self.watch(self.scenarios("rules.c"), "causes").report
         self.assertEqual([d["message"].partition(": ")[2] for d in report["diagnostics"] if d["severity"] == "error"], [
-            "", "its pointer for the row pitch is NULL",
-            "program 0 of its list has not been compiled", "it copies 64 bytes, and its pointers are 8 bytes apart",
+            "argument 3 is 0", "its pointer for the row pitch, argument 7, is NULL",
+            "program 0 of its list has not been compiled", "it copies 64 bytes, and its two ends are 8 bytes apart",
             "the alignment, 3, is no power of two", "this driver does not accept one of the options"])
+
+    def test_the_driver_agrees_with_the_table_of_conditions(self):
+        source = TESTDATA / "rules" / "invalid-call" / "conditions.c"
+        calls = "".join(f"{name}(&gpu);" for name in AGREED)
+        program = self.compile(self.write("main.c", f'#include "{source}"\nint main() {{ Gpu gpu; gpu_open(&gpu); {calls} }}'),
+                               "-I", TESTDATA / "include")
+
+        def outcomes(report, verb):
+            return {(line, d["message"].partition(":")[0].replace(verb, "")) for d in report["diagnostics"]
+                    for _, line in places(d) if d["rule"] == "invalid-call"}
+
+        wanted = {line for name in AGREED for line, *_ in scenarios_in(source)[name]}
+        predicted = {found for found in outcomes(lint("-I", TESTDATA / "include", source), "fails") if found[0] in wanted}
+        self.assertEqual(len(predicted), len(wanted))
+        self.assertEqual(outcomes(self.watch(program).report, "failed"), predicted)
+
+    def test_a_host_that_dies_by_itself_is_no_crash_of_ours(self):
+        program = self.compile(self.write("main.c", """#include <CL/cl.h>
+            #include <stdlib.h>
+            int main(void) { cl_uint count; clGetPlatformIDs(0, NULL, &count); abort(); }"""))
+        result = self.watch(program)
+        self.assertEqual((result.returncode, result.report["diagnostics"]), (1, []))
 
     def test_what_extensions_allow(self):
         result = self.watch(self.scenarios("vendors.c"), "vendors", env=self.intel("tgllp"))
@@ -83,10 +109,39 @@ class Rules(RunTestCase):
         source = PROGRAMS / "sub-buffer.c"
         result = self.watch(self.compile(source), env=self.old_driver())
         line = line_of(source, "= clCreateSubBuffer")
-        self.assertEqual(findings(result.report), {(line, "error", "api-version")})
+        self.assertEqual(findings(result.report), {(line, "error", "api-version"), (line, "error", "crash")})
+        self.assertEqual(result.report["diagnostics"][-1]["rule"], "crash")
         [death] = result.report["run"]["died_in"]
         self.assertEqual((result.returncode, death["call"], death["line"]), (1, "clCreateSubBuffer", line))
         self.assertEqual(self.watch(self.compile(source)).returncode, 0)
+
+
+class FailuresOfARun(RunTestCase):
+    """Release 0.1 gave a run's failed call and its death to unchecked-status, and wrote this baseline."""
+
+    def setUp(self):
+        super().setUp()
+        shutil.copytree(TESTDATA / "stored" / "failed-run", self.folder, dirs_exist_ok=True)
+        self.watch(self.compile(self.folder / "fails.c"), options=["--trace", "fails.trace"])
+
+    def found(self, *options, config=None):
+        if config:
+            self.write(".cllint.json", json.dumps(config))
+        report = lint("--ignore", "lifetime", "--trace", "fails.trace", *options, cwd=self.folder)
+        return [(d["rule"], d["severity"]) for d in report["diagnostics"]]
+
+    def test_they_have_rules_of_their_own(self):
+        both = [("invalid-call", "error"), ("crash", "error")]
+        self.assertEqual(self.found("--ignore", "unchecked-status"), both)
+        self.assertEqual(self.found(config={"version": 2, "ignore": ["unchecked-status"]}), both)
+
+    def test_a_baseline_still_covers_them(self):
+        self.assertEqual(self.found("--baseline", "baseline.json"), [])
+
+    def test_a_configuration_still_governs_them(self):
+        self.assertEqual(self.found(config={"ignore": ["unchecked-status"]}), [])
+        self.assertEqual(self.found(config={"version": 1, "levels": {"unchecked-status": "advice", "crash": "warning"}}),
+                         [("invalid-call", "advice"), ("crash", "warning")])
 
 
 if __name__ == "__main__":

@@ -30,6 +30,7 @@ static const struct {
     {"KernelFunctor", "name", API_clCreateKernel},
     {"make_kernel", "name", API_clCreateKernel},
     {"Program", "binaries", API_clCreateProgramWithBinary},
+    {"Sampler", "filter_mode", API_clCreateSampler},
     {"UserEvent", "context", API_clCreateUserEvent},
     {"build", NULL, API_clBuildProgram},
     {"compile", NULL, API_clCompileProgram},

@@ -2,6 +2,7 @@
 #include "host/opencl/status.h"
 
 #include "query/syntax.h"
+#include "query/words.h"
 
 #include <CL/cl.h>
 
@@ -30,6 +31,11 @@ static bool is_continue(const IrNode *node)
     return node->kind == IR_CONTINUE;
 }
 
+static bool misses_failure(const IrNode *node)
+{
+    return node->kind == IR_STRING && mentions_word(node->string->bytes, WORDS_FAILURE_WAS_DUE);
+}
+
 bool is_refused_on_purpose(const Status *status)
 {
     return is_meant_to_fail(status) && status->expected_error < CL_OUT_OF_HOST_MEMORY;
@@ -40,6 +46,7 @@ void note_status_branch(const Machine *m, Status *status, const IrNode *success,
     uint32_t flags = flags_of(m, failure);
     bool makes_kernel =
         status->call->kind == IR_CALL && status->call->api && status->call->api->id == API_clCreateKernel;
+    status->must_fail |= !(flags_of(m, success) & EFFECT_OPENCL) && find_where(success, misses_failure);
     status->is_required |= flags & (EFFECT_ENDS_PROGRAM | EFFECT_RETURNS);
     status->is_optional |=
         makes_kernel && m->frame->loop &&
