@@ -1,5 +1,6 @@
 #include "frontend/compiler.h"
 
+#include "frontend/bindings.h"
 #include "frontend/stand_ins.h"
 #include "query/text.h"
 
@@ -33,6 +34,12 @@ void add_flag(Compilation *compilation, const char *flag)
     LIST_PUSH(compilation->arena, &compilation->flags, flag);
 }
 
+bool names_users_folder(const char *flag)
+{
+    return g_str_has_prefix(flag, "-I") || g_str_has_prefix(flag, "-iquote") ||
+           g_str_has_prefix(flag, "-idirafter");
+}
+
 void add_file(Compilation *compilation, const char *path, Slice text)
 {
     LIST_PUSH(compilation->arena, &compilation->files, (struct CXUnsavedFile){path, text.text, text.length});
@@ -44,12 +51,16 @@ void add_own_file(Compilation *compilation, const char *name, const char *text)
              (Slice){text, strlen(text)});
 }
 
-void force_own_file(Compilation *compilation, const char *name, const char *text)
+void force_file(Compilation *compilation, const char *name, const char *text)
 {
-    add_own_file(compilation, name,
-                 arena_printf(compilation->arena, "#pragma clang system_header\n%s", text));
+    add_own_file(compilation, name, text);
     add_flag(compilation, "-Xclang"); // the driver would look for a precompiled header beside it
     add_flag(compilation, arena_printf(compilation->arena, "-include" OWN_FOLDER "/%s", name));
+}
+
+void force_own_file(Compilation *compilation, const char *name, const char *text)
+{
+    force_file(compilation, name, arena_printf(compilation->arena, "#pragma clang system_header\n%s", text));
 }
 
 CXTranslationUnit compile(CXIndex index, const Compilation *compilation, const char *path, unsigned options)
@@ -83,8 +94,9 @@ bool is_own_file(const char *path)
 }
 
 typedef struct {
+    CXTranslationUnit tu;
     Arena *arena;
-    Names *paths;
+    Names *paths, *own;
     GHashTable *seen;
 } Listing;
 
@@ -92,14 +104,18 @@ static void add_inclusion(CXFile file, G_GNUC_UNUSED CXSourceLocation *stack, un
 {
     Listing *listing = data;
     const char *path = depth && g_hash_table_add(listing->seen, file) ? path_of(file) : NULL;
-    if (path && !is_own_file(path))
-        LIST_PUSH(listing->arena, listing->paths, path);
+    if (!path || is_own_file(path))
+        return;
+    LIST_PUSH(listing->arena, listing->paths, path);
+    if (listing->own && !has_bindings_name(path) &&
+        !clang_Location_isInSystemHeader(clang_getLocationForOffset(listing->tu, file, 0)))
+        LIST_PUSH(listing->arena, listing->own, path);
 }
 
-void list_inclusions(CXTranslationUnit tu, Arena *arena, Names *paths)
+void list_inclusions(CXTranslationUnit tu, Arena *arena, Names *paths, Names *own)
 {
     g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
-    clang_getInclusions(tu, add_inclusion, &(Listing){arena, paths, seen});
+    clang_getInclusions(tu, add_inclusion, &(Listing){tu, arena, paths, own, seen});
 }
 
 const char *quoted_after(const char *message, const char *before)
@@ -111,21 +127,50 @@ const char *quoted_after(const char *message, const char *before)
     return slice_name((Slice){start, strcspn(start, "'")});
 }
 
-void for_each_error(CXTranslationUnit tu, void (*visit)(const CompilerError *error, void *data), void *data)
+// The user's own `round` or `count` may clash with one from a header that the file never included.
+static bool is_clash(CXDiagnostic diagnostic, const char *message)
 {
+    static const char *const signs[] = {"conflicting types",          "redefinition",
+                                        "follows non-static",         "' is ambiguous",
+                                        "different language linkage", "cannot be overloaded"};
+    bool has_sign = false;
+    for (size_t i = 0; i < G_N_ELEMENTS(signs); i++)
+        has_sign |= strstr(message, signs[i]) != NULL;
+    CXDiagnosticSet notes = clang_getChildDiagnostics(diagnostic);
+    for (unsigned i = 0; has_sign && i < clang_getNumDiagnosticsInSet(notes); i++)
+        if (clang_Location_isInSystemHeader(clang_getDiagnosticLocation(clang_getDiagnosticInSet(notes, i))))
+            return true;
+    return false;
+}
+
+void list_errors(CXTranslationUnit tu, Arena *arena, CompilerErrors *errors)
+{
+    CXFile last_file = NULL;
+    const char *path = NULL;
     // clang_getDiagnostic would make this set anew for each diagnostic, once one has a note.
     CXDiagnosticSet set = clang_getDiagnosticSetFromTU(tu);
     for (unsigned i = 0; i < clang_getNumDiagnosticsInSet(set); i++) {
         CXDiagnostic diagnostic = clang_getDiagnosticInSet(set, i);
         if (clang_getDiagnosticSeverity(diagnostic) < CXDiagnostic_Error)
             continue;
-        CXString spelling = clang_getDiagnosticSpelling(diagnostic);
-        CompilerError error = {diagnostic, clang_getDiagnosticLocation(diagnostic),
-                               clang_getCString(spelling)};
-        // With a hint after these words, the compiler has found the header in another way.
-        if (g_str_has_suffix(error.message, "' file not found"))
-            error.missing_header = quoted_after(error.message, "");
-        visit(&error, data);
-        clang_disposeString(spelling);
+        CXSourceLocation location = clang_getDiagnosticLocation(diagnostic);
+        CXFile file;
+        unsigned offset;
+        clang_getFileLocation(location, &file, NULL, NULL, &offset);
+        if (file != last_file)
+            path = file ? path_of(file) : NULL;
+        last_file = file;
+        const char *message = take_name(clang_getDiagnosticSpelling(diagnostic));
+        const char *category = take_name(clang_getDiagnosticCategoryText(diagnostic));
+        LIST_PUSH(arena, errors,
+                  (CompilerError){path, offset, message, clang_Location_isInSystemHeader(location),
+                                  g_str_equal(category, "User-Defined Issue"),
+                                  clang_Location_isFromMainFile(location) && is_clash(diagnostic, message)});
     }
+}
+
+const char *missing_header(const CompilerError *error)
+{
+    // With a hint after these words, the compiler has found the header in another way.
+    return g_str_has_suffix(error->message, "' file not found") ? quoted_after(error->message, "") : NULL;
 }

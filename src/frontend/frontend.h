@@ -17,9 +17,31 @@ static inline uint64_t hash_include_paths(uint64_t hash)
     return hash;
 }
 
+// C++ libraries whose headers take long to read, and keep their macros to themselves.
+static inline bool names_large_library(const char *include)
+{
+    static const char *const folders[] = {"absl/",  "boost/", "catch2/",   "Eigen/",  "eigen3/", "fmt/",
+                                          "glm/",   "glog/",  "gmock/",    "google/", "gtest/",  "nlohmann/",
+                                          "opencv", "tbb/",   "pybind11/", "spdlog/", NULL};
+    const char *const *folder = folders;
+    while (*folder && !g_str_has_prefix(include, *folder))
+        folder++;
+    return *folder != NULL;
+}
+
 // With this among its flags, a file's templates are lowered as they are written, and not only in their
 // instances.
 #define READ_TEMPLATES_FLAG "-fno-delayed-template-parsing"
+
+enum { MAX_SHARED_LAYERS = 3 };
+
+// What other C++ files include too. It is read first, and precompiled, if that changes nothing.
+typedef struct {
+    bool has_libraries;
+    // Each is a list up to NULL: a stamp, which stands for the way that the flags find the headers' includes,
+    // and then their absolute paths. Unused ones are NULL.
+    const char *const *layers[MAX_SHARED_LAYERS];
+} SharedHeaders;
 
 typedef struct Frontend Frontend;
 
@@ -38,6 +60,7 @@ typedef struct {
     // Lets the frontend hand the file back while another process precompiles its headers.
     bool may_put_off;
     Overlays overlays; // stand in for other files, or for `file` where `text` is NULL
+    SharedHeaders shared;
 } ParseRequest;
 
 // The lists live in the unit's arena, and their paths are absolute and interned.

@@ -1,7 +1,7 @@
 // What the files that turn libclang's cursors into IR share.
 #pragma once
 
-#include "frontend/precompiled.h"
+#include "frontend/translation.h"
 #include "query/text.h"
 
 // The type that stands in for those of headers that are missing.
@@ -39,8 +39,7 @@ typedef struct {
 } PendingType;
 
 typedef struct {
-    CXTranslationUnit tu;
-    PrecompiledStore *store;
+    const Translation *translation;
     IrUnit *unit;
     Arena *arena; // the unit's
     Arena scratch;
@@ -59,13 +58,13 @@ typedef struct {
     const IrType *unknown_type, *void_type;
     Scope *scope;
     unsigned depth, type_depth;
-    unsigned unknown_count; // of the nodes made so far that are unknown, or were rejected
+    unsigned unvisited_layers; // of the shared ones
+    unsigned unknown_count;    // of the nodes made so far that are unknown, or were rejected
     bool has_errors, reads_templates;
 } Lowering;
 
 // unit.c
-void lower_unit(CXTranslationUnit tu, PrecompiledStore *store, IrUnit *unit, GHashTable *macros,
-                bool reads_templates);
+void lower_unit(const Translation *translation, IrUnit *unit, GHashTable *macros, bool reads_templates);
 
 // cursors.c
 const char *name_of(CXCursor cursor);
@@ -79,6 +78,7 @@ bool is_library_cursor(Lowering *l, CXCursor cursor);
 bool evaluate_integer(CXCursor cursor, int64_t *value);
 
 // spans.c
+File *file_named(Lowering *l, const char *path);
 File *file_of(Lowering *l, CXFile handle);
 Span span_at(Lowering *l, CXSourceLocation location);
 Span span_of(Lowering *l, CXCursor cursor);

@@ -65,7 +65,7 @@ static void add_opencl(GString *text, const Survey *survey, const char *header)
 }
 
 // These take long to read, or hold templates that do, and no macro of the user's is meant to change them.
-static void add_large_headers(GString *text, const Survey *survey)
+static void add_large_headers(GString *text, const Survey *survey, unsigned layer)
 {
     static const char *const standard[] = {"atomic",
                                            "complex",
@@ -87,9 +87,11 @@ static void add_large_headers(GString *text, const Survey *survey)
                                            "unordered_set",
                                            "valarray",
                                            NULL};
-    for (const char *const *name = standard; *name; name++)
-        if (g_hash_table_contains(survey->system_headers, g_intern_static_string(*name)))
+    for (const char *const *name = standard; *name; name++) {
+        const Visit *visit = g_hash_table_lookup(survey->visits, g_intern_static_string(*name));
+        if (visit && visit->layer == layer)
             g_string_append_printf(text, "#include <%s>\n", *name);
+    }
 }
 
 static const char *lacking_header(const Survey *survey, IrLanguage language)
@@ -99,7 +101,7 @@ static const char *lacking_header(const Survey *survey, IrLanguage language)
     return lacks_api(survey) ? installed_header("CL/cl.h") : NULL;
 }
 
-Prelude full_prelude(Arena *arena, const Survey *survey, IrLanguage language)
+Prelude full_prelude(Arena *arena, const Survey *survey, const Sharing *sharing, IrLanguage language)
 {
     const char *opencl =
         survey->bindings && language == LANGUAGE_CXX ? survey->bindings : lacking_header(survey, language);
@@ -111,8 +113,17 @@ Prelude full_prelude(Arena *arena, const Survey *survey, IrLanguage language)
     add_layer(arena, &prelude, g_string_append(text, own_header("library.h")));
     add_opencl(text, survey, opencl);
     add_layer(arena, &prelude, text);
+    for (uint32_t i = 0; sharing->has_libraries && i < survey->libraries.count; i++)
+        g_string_append_printf(text, "#include <%s>\n", survey->libraries.items[i]->name);
+    prelude.libraries = text->len ? prelude.count : 0;
+    add_layer(arena, &prelude, text);
+    for (unsigned i = 0; i < sharing->count; i++) {
+        add_large_headers(text, &sharing->moved, i);
+        add_layer(arena, &prelude, text);
+        prelude.layers[prelude.count++] = NULL;
+    }
     if (language == LANGUAGE_CXX)
-        add_large_headers(text, survey);
+        add_large_headers(text, sharing->count ? &sharing->moved : survey, UNSHARED);
     add_layer(arena, &prelude, text);
     return prelude;
 }

@@ -7,18 +7,14 @@ static int compare_offsets(const void *a, const void *b)
     return (left > right) - (left < right);
 }
 
-static void add_error(const CompilerError *error, void *data)
-{
-    Lowering *l = data;
-    Span span = span_at(l, error->location);
-    File *file = span.file ? g_hash_table_lookup(l->paths, span.file) : NULL;
-    if (file)
-        LIST_PUSH(&l->scratch, &file->errors, span.begin);
-}
-
 void collect_errors(Lowering *l)
 {
-    for_each_error(l->tu, add_error, l);
+    const CompilerErrors *errors = &l->translation->errors;
+    for (uint32_t i = 0; i < errors->count; i++) {
+        File *file = errors->items[i].path ? file_named(l, errors->items[i].path) : NULL;
+        if (file)
+            LIST_PUSH(&l->scratch, &file->errors, errors->items[i].offset);
+    }
     GHashTableIter files;
     g_hash_table_iter_init(&files, l->paths);
     for (File *file; g_hash_table_iter_next(&files, NULL, (void **)&file);)

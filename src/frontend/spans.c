@@ -4,18 +4,23 @@
 // parent then takes the mark off if nothing else came from that use, as with NULL or CL_TRUE.
 #include "frontend/lower.h"
 
+File *file_named(Lowering *l, const char *path)
+{
+    File *file = g_hash_table_lookup(l->paths, path);
+    if (!file) {
+        file = arena_copy(&l->scratch, &(File){.path = path}, sizeof *file);
+        g_hash_table_insert(l->paths, (void *)path, file);
+    }
+    return file;
+}
+
 File *file_of(Lowering *l, CXFile handle)
 {
     File *file = g_hash_table_lookup(l->files, handle);
     if (file || !handle)
         return file;
-    const char *path = path_of(handle);
-    file = g_hash_table_lookup(l->paths, path);
-    if (!file) {
-        file = ARENA_NEW(&l->scratch, File);
-        *file = (File){handle, path};
-        g_hash_table_insert(l->paths, (void *)file->path, file);
-    }
+    file = file_named(l, path_of(handle));
+    file->handle = handle;
     g_hash_table_insert(l->files, handle, file);
     return file;
 }
@@ -33,9 +38,7 @@ CodeText text_in(Lowering *l, Span span)
     static const char nothing[] = "";
     File *file = span.file ? g_hash_table_lookup(l->paths, span.file) : NULL;
     if (file && !file->content.text)
-        file->content = precompiled_text(l->store, file->path);
-    if (file && !file->content.text)
-        file->content.text = clang_getFileContents(l->tu, file->handle, &file->content.length);
+        file->content = translation_text(l->translation, file->path, file->handle);
     if (!file || !file->content.text || span.begin > MIN(span.end, file->content.length))
         return (CodeText){nothing, nothing};
     return (CodeText){file->content.text + span.begin,
@@ -61,9 +64,9 @@ Span spelled_at(Lowering *l, CXSourceLocation location)
     // Before release 19, only the tokenizer looks into a macro's definition.
     CXToken *tokens;
     unsigned count;
-    clang_tokenize(l->tu, clang_getRange(location, location), &tokens, &count);
-    Span span = count ? span_at(l, clang_getTokenLocation(l->tu, tokens[0])) : (Span){0};
-    clang_disposeTokens(l->tu, tokens, count);
+    clang_tokenize(l->translation->tu, clang_getRange(location, location), &tokens, &count);
+    Span span = count ? span_at(l, clang_getTokenLocation(l->translation->tu, tokens[0])) : (Span){0};
+    clang_disposeTokens(l->translation->tu, tokens, count);
     return span;
 }
 

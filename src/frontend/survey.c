@@ -1,6 +1,7 @@
 // Follows directives as the preprocessor would, but only through the user's own headers.
 #include "frontend/survey.h"
 
+#include "base/hash.h"
 #include "frontend/bindings.h"
 #include "frontend/stand_ins.h"
 #include "query/directive_condition.h"
@@ -11,14 +12,20 @@ typedef struct {
     Survey found;
     Arena *arena;
     const ParseRequest *request;
-    GHashTable *visited; // interned paths; each file is read once, as its guard would see to
-    unsigned depth;
+    const Survey *earlier; // whose directives spare reading the files again; or NULL
+    Visit *current;
+    unsigned depth, layer;
+    int nesting;   // of braces, and of #pragma pack
+    bool has_code; // the main file has begun its own
 } Surveyor;
 
 // The open conditionals of one file.
 typedef struct {
     unsigned skipped; // how many of them are within, or are, the first that is false
     bool was_taken;   // whether an earlier branch of that one was true
+    unsigned open;
+    unsigned outside; // tokens and directives that no conditional holds, and outermost branches
+    bool is_once;
 } Branches;
 
 static void read_file(Surveyor *s, const char *path);
@@ -50,8 +57,26 @@ static bool is_too_late(const Survey *found, const char *setting)
     return found->bindings && strstr(setting, "CL_");
 }
 
+static void note_change(Surveyor *s, const char *macro)
+{
+    if (s->current)
+        LIST_PUSH(s->arena, &s->found.changes, (MacroChange){macro, s->current});
+}
+
+// NULL for the second time: each file is read once, as its guard would see to.
+static Visit *visit_new(Surveyor *s, const char *name)
+{
+    if (g_hash_table_contains(s->found.visits, name))
+        return NULL;
+    Visit visit = {name, s->layer, s->found.changes.count, !s->nesting && !s->has_code, !s->current};
+    Visit *kept = arena_copy(s->arena, &visit, sizeof visit);
+    g_hash_table_insert(s->found.visits, (void *)name, kept);
+    return kept;
+}
+
 static void define(Surveyor *s, const char *name, CodeText value)
 {
+    note_change(s, name);
     g_hash_table_insert(s->found.macros, (void *)name,
                         arena_strndup(s->arena, value.at, value.end - value.at));
     if (!is_setting(name) || is_too_late(&s->found, name))
@@ -65,6 +90,7 @@ static void define(Surveyor *s, const char *name, CodeText value)
 
 static void undefine(Surveyor *s, const char *name)
 {
+    note_change(s, name);
     g_hash_table_remove(s->found.macros, name);
     if (!is_too_late(&s->found, name))
         g_tree_remove(s->found.settings, name);
@@ -109,6 +135,16 @@ static bool is_copy_of_bindings(const char *path)
            strstr(text, "#define CL_HPP_") && strstr(text, "class Wrapper") && !strchr(path, '"');
 }
 
+static bool is_large_library(const Surveyor *s, const char *name)
+{
+    if (s->request->language != LANGUAGE_CXX || !names_large_library(name))
+        return false;
+    for (const char *const *flag = s->request->flags; flag && *flag; flag++)
+        if (g_str_has_prefix(*flag, "-isystem/") && existing(*flag + strlen("-isystem"), name))
+            return true;
+    return existing("/usr/include", name) || existing("/usr/local/include", name);
+}
+
 static void include(Surveyor *s, const char *includer, const char *name, bool is_quoted)
 {
     const char *path = find_users_header(s, includer, name, is_quoted);
@@ -122,7 +158,9 @@ static void include(Surveyor *s, const char *includer, const char *name, bool is
         else if (!s->found.bindings)
             s->found.bindings = path ? arena_printf(s->arena, "\"%s\"", path) : installed;
     } else {
-        g_hash_table_add(s->found.system_headers, (void *)g_intern_string(name));
+        const Visit *visit = visit_new(s, g_intern_string(name));
+        if (visit && visit->is_movable && is_large_library(s, name))
+            LIST_PUSH(s->arena, &s->found.libraries, visit);
     }
 }
 
@@ -156,18 +194,34 @@ static void note_probes(Surveyor *s, CodeText line)
             LIST_PUSH(s->arena, &s->found.probed, header_name(line));
 }
 
-static void read_directive(Surveyor *s, const char *path, CodeText line, Branches *branches)
+static void read_pragma(Surveyor *s, CodeText line, Branches *branches)
 {
+    branches->is_once |= text_accept(&line, "once");
+    if (text_accept(&line, "pack") && text_accept(&line, "("))
+        s->nesting += text_accept(&line, "pop") || text_accept(&line, ")") ? -1 : 1;
+}
+
+static void read_directive(Surveyor *s, CodeText line, Branches *branches)
+{
+    const char *path = s->current->name;
+    LIST_PUSH(s->arena, &s->current->directives, line);
+    if (!branches->skipped)
+        s->found.outcome += hash_mix((uintptr_t)path * G_MAXINT32, s->current->directives.count);
     Slice directive = text_token(&line);
+    branches->outside += !branches->open || (branches->open == 1 && g_str_has_prefix(directive.text, "el"));
+    branches->open -= branches->open && slice_is(directive, "endif");
     if (slice_among(directive, (const char *[]){"if", "ifdef", "ifndef", NULL})) {
+        branches->open++;
         branches->was_taken &= branches->skipped > 0;
         branches->skipped += branches->skipped || !directive_holds(s->found.macros, directive, line);
     } else if (slice_is(directive, "elif") || slice_is(directive, "else")) {
-        if (!branches->skipped)
-            *branches = (Branches){1, true};
-        else if (branches->skipped == 1 && !branches->was_taken &&
-                 directive_holds(s->found.macros, directive, line))
+        if (!branches->skipped) {
+            branches->skipped = 1;
+            branches->was_taken = true;
+        } else if (branches->skipped == 1 && !branches->was_taken &&
+                   directive_holds(s->found.macros, directive, line)) {
             branches->skipped = 0;
+        }
     } else if (branches->skipped) {
         branches->skipped -= slice_is(directive, "endif");
     } else if (slice_is(directive, "define")) {
@@ -177,6 +231,8 @@ static void read_directive(Surveyor *s, const char *path, CodeText line, Branche
         undefine(s, slice_name(text_token(&line)));
     } else if (slice_is(directive, "include") || slice_is(directive, "import")) {
         read_include(s, path, line);
+    } else if (slice_is(directive, "pragma")) {
+        read_pragma(s, line, branches);
     }
 }
 
@@ -201,41 +257,74 @@ static void note_word(Survey *found, Slice word, CodeText text)
     }
 }
 
-static void read_text(Surveyor *s, const char *path, CodeText text)
+static void read_token(Surveyor *s, Slice token, CodeText text)
+{
+    s->has_code |= s->depth == 1;
+    s->nesting += (token.text[0] == '{') - (token.text[0] == '}');
+    if (token.length >= 2 && token.text[0] == 'c' && token.text[1] == 'l')
+        note_word(&s->found, token, text);
+    else if (token.length > 4 && memcmp(token.text, "_cl_", 4) == 0)
+        s->found.defines_handles |= api_handle_of_tag(slice_name(token)) &&
+                                    slice_among(text_peek(text), (const char *[]){"{", ":", "final", NULL});
+}
+
+// Whether a second #include would give nothing.
+static bool is_guarded(const Surveyor *s, const Branches *branches)
+{
+    if (branches->is_once || branches->outside != 1 || !s->current->directives.count)
+        return branches->is_once;
+    CodeText line = s->current->directives.items[0];
+    Slice directive = text_token(&line);
+    return g_str_has_prefix(directive.text, "if") && !directive_holds(s->found.macros, directive, line);
+}
+
+static void read_text(Surveyor *s, CodeText text)
 {
     Branches branches = {0};
     for (Slice token; (token = text_token(&text)).length;) {
         if (token.text[0] == '#') {
-            CodeText line = {text.at, past_directive(text.at, text.end)};
-            text.at = line.end;
-            note_probes(s, line);
-            read_directive(s, path, line, &branches);
-        } else if (!branches.skipped && token.length >= 2 && token.text[0] == 'c' && token.text[1] == 'l') {
-            note_word(&s->found, token, text);
-        } else if (!branches.skipped && token.length > 4 && memcmp(token.text, "_cl_", 4) == 0) {
-            s->found.defines_handles |=
-                api_handle_of_tag(slice_name(token)) &&
-                slice_among(text_peek(text), (const char *[]){"{", ":", "final", NULL});
+            size_t length = past_directive(text.at, text.end) - text.at;
+            const char *copy = arena_strndup(s->arena, text.at, length);
+            text.at += length;
+            note_probes(s, (CodeText){copy, copy + length});
+            read_directive(s, (CodeText){copy, copy + length}, &branches);
+        } else if (!branches.skipped) {
+            branches.outside += !branches.open;
+            read_token(s, token, text);
         }
     }
+    s->current->is_movable &= !s->nesting && is_guarded(s, &branches);
 }
 
-static void read_file(Surveyor *s, const char *path)
+static void read_content(Surveyor *s, const char *path)
 {
-    if (s->depth >= MAX_INCLUDE_DEPTH || !g_hash_table_add(s->visited, (void *)path))
-        return;
-    Slice content = {s->depth || !g_str_equal(path, s->request->file) ? NULL : s->request->text,
-                     s->request->length};
+    Slice content = {g_str_equal(path, s->request->file) ? s->request->text : NULL, s->request->length};
     for (uint32_t i = 0; !content.text && i < s->request->overlays.count; i++)
         if (s->request->overlays.items[i].file == path)
             content = s->request->overlays.items[i].text;
     g_autofree char *read = NULL;
     if (!content.text && g_file_get_contents(path, &read, &content.length, NULL))
         content.text = read;
-    s->depth++;
     if (content.text)
-        read_text(s, path, (CodeText){content.text, content.text + content.length});
+        read_text(s, (CodeText){content.text, content.text + content.length});
+}
+
+static void read_file(Surveyor *s, const char *path)
+{
+    Visit *outer = s->current, *visit = s->depth < MAX_INCLUDE_DEPTH ? visit_new(s, path) : NULL;
+    if (!visit)
+        return;
+    s->current = visit;
+    s->depth++;
+    const Visit *earlier = s->earlier ? g_hash_table_lookup(s->earlier->visits, path) : NULL;
+    Branches branches = {0};
+    for (uint32_t i = 0; earlier && i < earlier->directives.count; i++)
+        read_directive(s, earlier->directives.items[i], &branches);
+    if (!earlier)
+        read_content(s, path);
+    visit->changes_before = s->found.changes.count;
     s->depth--;
+    s->current = outer;
 }
 
 static void read_flag(Surveyor *s, const char *flag)
@@ -250,31 +339,55 @@ static void read_flag(Surveyor *s, const char *flag)
     }
 }
 
-Survey survey_file(Arena *arena, const ParseRequest *request)
+static Surveyor surveyor_new(Arena *arena, const ParseRequest *request, const Survey *earlier)
 {
-    g_autoptr(GHashTable) visited = g_hash_table_new(NULL, NULL);
     Surveyor s = {{g_hash_table_new(NULL, NULL), g_tree_new(compare_names), g_hash_table_new(NULL, NULL)},
                   arena,
                   request,
-                  visited};
+                  earlier};
     for (const char *const *flag = predefined_macros; *flag; flag++)
         read_flag(&s, *flag);
     if (request->language == LANGUAGE_CXX)
         read_flag(&s, "-D__cplusplus=201703");
     for (const char *const *flag = request->flags; flag && *flag; flag++)
         read_flag(&s, *flag);
-    for (const char *const *flag = request->flags; flag && *flag; flag++)
+    return s;
+}
+
+static Survey read_main_file(Surveyor *s)
+{
+    s->layer = UNSHARED;
+    for (const char *const *flag = s->request->flags; flag && *flag; flag++)
         if (g_str_has_prefix(*flag, "-include") || g_str_has_prefix(*flag, "-imacros"))
-            include(&s, request->file, *flag + strlen("-include"), true);
-    read_file(&s, g_intern_string(request->file));
-    return s.found;
+            include(s, s->request->file, *flag + strlen("-include"), true);
+    read_file(s, g_intern_string(s->request->file));
+    return s->found;
+}
+
+Survey survey_file(Arena *arena, const ParseRequest *request)
+{
+    Surveyor s = surveyor_new(arena, request, NULL);
+    return read_main_file(&s);
+}
+
+Survey survey_shared(Arena *arena, const ParseRequest *request, const Survey *natural, unsigned layers)
+{
+    Surveyor s = surveyor_new(arena, request, natural);
+    for (; s.layer < layers; s.layer++) {
+        for (const char *const *name = request->shared.layers[s.layer] + 1; *name; name++) {
+            const Visit *visit = g_hash_table_lookup(natural->visits, g_intern_string(*name));
+            if (visit && visit->is_movable)
+                read_file(&s, visit->name);
+        }
+    }
+    return read_main_file(&s);
 }
 
 void survey_clear(Survey *survey)
 {
     g_hash_table_unref(survey->macros);
     g_tree_unref(survey->settings);
-    g_hash_table_unref(survey->system_headers);
+    g_hash_table_unref(survey->visits);
 }
 
 unsigned survey_target_version(const Survey *survey)

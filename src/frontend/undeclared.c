@@ -6,10 +6,10 @@
 #include <string.h>
 
 typedef struct {
-    CXTranslationUnit tu;
-    GTree *guesses;
-    CXFile main_file;
-    CXFile file; // the latest that had an error
+    const Translation *translation;
+    Guesses *guesses;
+    unsigned layer;   // that of the error, as in Guesses; or 0
+    const char *file; // the latest that had an error
     CodeText content;
     const char *faulty_line; // the latest with an undeclared name
     bool matters;            // the error is in the main file, or on a line that uses OpenCL
@@ -70,21 +70,23 @@ static bool is_attribute(CodeText after)
            !g_str_has_prefix(name.text, "__attr");
 }
 
-static bool open_file(Guessing *g, CXFile file)
+static bool open_file(Guessing *g, const char *file)
 {
     if (file != g->file) {
-        size_t length = 0;
-        const char *text = clang_getFileContents(g->tu, file, &length);
+        Slice text = translation_text(g->translation, file, NULL);
         g->file = file;
-        g->content = (CodeText){text, text ? text + length : NULL};
+        g->content = (CodeText){text.text, text.text ? text.text + text.length : NULL};
     }
     return g->content.at;
 }
 
 static void add_guess(Guessing *g, const char *name, Guess guess)
 {
-    if (guess > GPOINTER_TO_UINT(g_tree_lookup(g->guesses, name))) {
-        g_tree_insert(g->guesses, (void *)name, GUINT_TO_POINTER(guess));
+    unsigned layer = GPOINTER_TO_UINT(g_hash_table_lookup(g->guesses->layers, name));
+    if (g->layer && (!layer || g->layer < layer))
+        g_hash_table_insert(g->guesses->layers, (void *)name, GUINT_TO_POINTER(g->layer));
+    if (guess > GPOINTER_TO_UINT(g_tree_lookup(g->guesses->kinds, name))) {
+        g_tree_insert(g->guesses->kinds, (void *)name, GUINT_TO_POINTER(guess));
         g->is_worth_it |= g->matters;
     }
 }
@@ -156,25 +158,22 @@ static CodeText line_around(CodeText content, const char *place)
     return line;
 }
 
-static void guess_error(const CompilerError *error, void *data)
+static void guess_error(Guessing *g, const CompilerError *error)
 {
     static const char *const early_ends[] = {
         "expected ';' after top level declarator", "expected ';' at end of declaration list",
         "expected ';' at end of declaration", "expected function body after function declarator", NULL};
-    Guessing *g = data;
     const char *type = quoted_after(error->message, "unknown type name ");
     const char *name = type ? type : quoted_after(error->message, "use of undeclared identifier ");
     // A hint after a semicolon means that the compiler has found the name in another way.
     if (name ? strchr(error->message, ';') != NULL : !g_str_has_prefix(error->message, "expected "))
         return;
-    CXFile file;
-    unsigned offset;
-    clang_getFileLocation(error->location, &file, NULL, NULL, &offset);
-    if (!file || clang_Location_isInSystemHeader(error->location) || !open_file(g, file))
+    if (!error->path || error->is_in_system_header || !open_file(g, error->path) ||
+        error->offset > g->content.end - g->content.at)
         return;
-    const char *place = g->content.at + offset;
+    const char *place = g->content.at + error->offset;
     CodeText line = line_around(g->content, place);
-    g->matters = clang_File_isEqual(file, g->main_file) || (!type && names_opencl(line));
+    g->matters = error->path == g->translation->file || (!type && names_opencl(line));
     if (name) {
         guess_name(g, name, type, place);
         g->faulty_line = line.at;
@@ -185,10 +184,27 @@ static void guess_error(const CompilerError *error, void *data)
     }
 }
 
-bool guess_undeclared(CXTranslationUnit tu, GTree *guesses)
+Guesses guesses_new(void)
 {
-    Guessing g = {tu, guesses, clang_getFile(tu, take_name(clang_getTranslationUnitSpelling(tu)))};
-    for_each_error(tu, guess_error, &g);
+    return (Guesses){g_tree_new(compare_names), g_hash_table_new(NULL, NULL)};
+}
+
+void guesses_clear(Guesses *guesses)
+{
+    g_tree_unref(guesses->kinds);
+    g_hash_table_unref(guesses->layers);
+}
+
+bool guess_undeclared(const Translation *translation, Guesses *guesses)
+{
+    Guessing g = {translation, guesses};
+    unsigned layer = 0;
+    for (uint32_t i = 0; i < translation->errors.count; i++) {
+        while (layer < translation->shared_count && i >= translation->shared_errors[layer])
+            layer++;
+        g.layer = layer < translation->shared_count ? layer + 1 : 0;
+        guess_error(&g, &translation->errors.items[i]);
+    }
     return g.is_worth_it;
 }
 
@@ -207,7 +223,7 @@ static void declare_scoped_type(GString *text, const char *name, GTree *guesses)
     g_string_append_c(text, '\n');
 }
 
-const char *declare_guesses(Arena *arena, GTree *guesses)
+const char *declare_guesses(Arena *arena, const Guesses *guesses, unsigned layer)
 {
     // A value's declaration is faulty on purpose: the compiler then assumes no type for its uses.
     static const char *const forms[][2] = {
@@ -217,16 +233,18 @@ const char *declare_guesses(Arena *arena, GTree *guesses)
         [GUESS_ATTRIBUTE] = {"#define ", "\n"},
         [GUESS_ATTRIBUTE_WITH_ARGUMENTS] = {"#define ", "(...)\n"},
     };
-    g_autoptr(GString) text = g_string_new(own_header("placeholder.h"));
-    for (GTreeNode *node = g_tree_node_first(guesses); node; node = g_tree_node_next(node)) {
+    g_autoptr(GString) text = g_string_new(NULL);
+    for (GTreeNode *node = g_tree_node_first(guesses->kinds); node; node = g_tree_node_next(node)) {
         const char *const *form = forms[GPOINTER_TO_UINT(g_tree_node_value(node))];
         const char *name = g_tree_node_key(node);
+        if (GPOINTER_TO_UINT(g_hash_table_lookup(guesses->layers, name)) != layer)
+            continue;
         if (strstr(name, "::"))
-            declare_scoped_type(text, name, guesses);
+            declare_scoped_type(text, name, guesses->kinds);
         else if (g_str_equal(name, "TRUE") || g_str_equal(name, "FALSE"))
             g_string_append_printf(text, "#define %s %d\n", name, name[0] == 'T');
         else
             g_string_append_printf(text, "%s%s%s", form[0], name, form[1]);
     }
-    return arena_strndup(arena, text->str, text->len);
+    return text->len ? arena_printf(arena, "%s%s", own_header("placeholder.h"), text->str) : NULL;
 }

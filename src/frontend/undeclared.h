@@ -2,7 +2,7 @@
 // for one such name, and keeps it on a second reading with these.
 #pragma once
 
-#include "frontend/compiler.h"
+#include "frontend/translation.h"
 
 typedef enum {
     GUESS_VALUE = 1,
@@ -12,7 +12,14 @@ typedef enum {
     GUESS_ATTRIBUTE_WITH_ARGUMENTS
 } Guess;
 
-// Adds to `guesses`, which maps interned names to Guess. True where it learned of one that is worth a
-// reading.
-bool guess_undeclared(CXTranslationUnit tu, GTree *guesses);
-const char *declare_guesses(Arena *arena, GTree *guesses);
+typedef struct {
+    GTree *kinds;       // interned name to Guess
+    GHashTable *layers; // interned name to the first shared layer, from 1, that lacks it
+} Guesses;
+
+Guesses guesses_new(void);
+void guesses_clear(Guesses *guesses);
+// True where it learned of one that is worth a reading.
+bool guess_undeclared(const Translation *translation, Guesses *guesses);
+// Those that go before one shared layer, or with 0 before the file; NULL for none.
+const char *declare_guesses(Arena *arena, const Guesses *guesses, unsigned layer);

@@ -1,5 +1,6 @@
 // Lowers a translation unit: chooses the definitions that matter, and then whatever those use.
 #include "frontend/lower.h"
+#include "frontend/sharing.h"
 
 static guint hash_cursor(const void *cursor)
 {
@@ -73,6 +74,13 @@ static bool is_entry_point(Lowering *l, CXCursor cursor)
 static enum CXChildVisitResult visit_declaration(CXCursor cursor, G_GNUC_UNUSED CXCursor parent, void *data)
 {
     Lowering *l = data;
+    CXCursor layer = l->unvisited_layers ? shared_layer_behind(cursor) : cursor;
+    if (layer.kind != cursor.kind) {
+        unsigned left = l->unvisited_layers - 1;
+        l->unvisited_layers = 0;
+        clang_visitChildren(layer, visit_declaration, l);
+        l->unvisited_layers = left;
+    }
     if (is_entry_point(l, cursor)) {
         declare_entry_point(l, cursor);
         return CXChildVisit_Continue;
@@ -102,12 +110,12 @@ static const IrType *plain_type(Arena *arena, IrTypeKind kind, const char *name)
     return arena_copy(arena, &type, sizeof type);
 }
 
-void lower_unit(CXTranslationUnit tu, PrecompiledStore *store, IrUnit *unit, GHashTable *macros,
-                bool reads_templates)
+void lower_unit(const Translation *translation, IrUnit *unit, GHashTable *macros, bool reads_templates)
 {
+    CXTranslationUnit tu = translation->tu;
     Lowering l = {
-        .tu = tu,
-        .store = store,
+        .translation = translation,
+        .unvisited_layers = translation->shared_count,
         .unit = unit,
         .arena = &unit->arena,
         .macros = macros,

@@ -6,6 +6,7 @@
 #include "project/flags/includes.h"
 #include "project/flags/macros.h"
 #include "project/parallel.h"
+#include "project/shared_headers.h"
 #include "report/terminal.h"
 
 #include <stdatomic.h>
@@ -13,7 +14,7 @@
 typedef struct {
     Host host;
     uint64_t size;
-    GHashTable *reached; // what it seems to include
+    Sharer sharer;
 } Job;
 
 typedef struct {
@@ -36,20 +37,20 @@ static void prepare(void *item, void *data)
     job->size = content->size;
     job->host.language = is_cxx ? LANGUAGE_CXX : LANGUAGE_C;
     job->host.flags = g_ptr_array_new();
-    job->reached = g_hash_table_new(NULL, NULL);
     job->host.is_configured =
         database_add_flags(batch->database, file->path, &job->host.language, job->host.flags);
     flags_add(job->host.flags, batch->user_flags, NULL, job->host.language);
-    includes_follow(state->disk, &state->tree, file->path, &content->scan, job->host.flags, job->reached);
+    job->sharer.includes =
+        includes_follow(state->disk, &state->tree, file->path, &content->scan, job->host.flags);
     if (!job->host.is_configured)
-        macros_guess(state->disk, &content->scan, job->reached, job->host.flags);
+        macros_guess(state->disk, &content->scan, job->sharer.includes.reached, job->host.flags);
     g_ptr_array_add(job->host.flags, NULL);
 }
 
 static ParseRequest request_for(const Job *job)
 {
     return (ParseRequest){job->host.file->path, job->host.language,
-                          (const char *const *)job->host.flags->pdata};
+                          (const char *const *)job->host.flags->pdata, .shared = job->sharer.shared};
 }
 
 static void recall(void *item, void *data)
@@ -99,8 +100,23 @@ static void parse_all(Batch *batch, const GPtrArray *jobs)
     parallel_for(batch->project->jobs, put_off->pdata, put_off->len, parse, batch);
 }
 
+// Among all the files, and not only those that must be parsed, so that the cache has no say in it.
+static void share_headers(const Batch *batch, const GPtrArray *round, Arena *arena)
+{
+    Sharers sharers = {0};
+    for (unsigned index = 0; index < round->len; index++) {
+        Job *job = round->pdata[index];
+        job->sharer.host = &job->host;
+        if (job->host.language == LANGUAGE_CXX)
+            LIST_PUSH(arena, &sharers, &job->sharer);
+    }
+    choose_shared_headers(arena, batch->project->state->disk, sharers);
+}
+
 static void run_round(Batch *batch, const GPtrArray *round)
 {
+    Arena arena = {0};
+    share_headers(batch, round, &arena);
     parallel_for(batch->project->jobs, round->pdata, round->len, recall, batch);
     g_autoptr(GPtrArray) misses = g_ptr_array_new();
     for (unsigned index = 0; index < round->len; index++) {
@@ -113,6 +129,7 @@ static void run_round(Batch *batch, const GPtrArray *round)
     batch->total += misses->len;
     g_ptr_array_sort(misses, slowest_first);
     parse_all(batch, misses);
+    arena_clear(&arena);
 }
 
 // Of two files that include each other, the one that comes first in `waiting` does not wait.
@@ -124,7 +141,7 @@ static GHashTable *files_that_wait(const GPtrArray *waiting)
         if (g_hash_table_contains(included, job->host.file->path))
             continue;
         GHashTableIter paths;
-        g_hash_table_iter_init(&paths, job->reached);
+        g_hash_table_iter_init(&paths, job->sharer.includes.reached);
         for (void *path; g_hash_table_iter_next(&paths, &path, NULL);)
             if (path != job->host.file->path)
                 g_hash_table_add(included, path);
@@ -180,7 +197,7 @@ static void free_job(void *data)
 {
     Job *job = data;
     g_ptr_array_unref(job->host.flags);
-    g_clear_pointer(&job->reached, g_hash_table_unref);
+    include_graph_clear(&job->sharer.includes);
     g_free(job);
 }
 
@@ -209,11 +226,17 @@ GArray *hosts_parse(const Project *project, const Selection *selection, const Da
 void hosts_parse_again(const Project *project, GArray *hosts)
 {
     Batch batch = {project};
-    g_autoptr(GPtrArray) jobs = g_ptr_array_new_with_free_func(g_free);
+    g_autoptr(GPtrArray) jobs = g_ptr_array_new_with_free_func(free_job);
     for (unsigned index = 0; index < hosts->len; index++) {
         Job job = {g_array_index(hosts, Host, index)};
         job.host.parsed = (Parsed){0};
-        job.size = disk_file(project->state->disk, job.host.file->path)->size;
+        const DiskFile *content = disk_file(project->state->disk, job.host.file->path);
+        job.size = content->size;
+        // Every folder has been guessed already, so the flags stay as they are.
+        g_autoptr(GPtrArray) flags = g_ptr_array_copy(g_ptr_array_ref(job.host.flags), NULL, NULL);
+        g_ptr_array_set_size(flags, (int)flags->len - 1);
+        job.sharer.includes = includes_follow(project->state->disk, &project->state->tree,
+                                              job.host.file->path, &content->scan, flags);
         g_ptr_array_add(jobs, g_memdup2(&job, sizeof job));
     }
     run_round(&batch, jobs);

@@ -283,7 +283,6 @@ static GPtrArray *kernel_flags(const Project *project, const ParseRequest *reque
     ProjectState *state = project->state;
     Arena arena = {0};
     Scan scan = scan_text(&arena, arena_strndup(&arena, request->text, request->length));
-    g_autoptr(GHashTable) reached = g_hash_table_new(NULL, NULL);
     GPtrArray *flags = g_ptr_array_new();
     // A header that host and kernel share may hold the switch.
     for (uint32_t index = 0; index < project->switches.count; index++)
@@ -292,7 +291,8 @@ static GPtrArray *kernel_flags(const Project *project, const ParseRequest *reque
     // A device's pointers are most likely as wide as its host's.
     if (state->has_narrow_hosts)
         g_ptr_array_add(flags, "--target=spir");
-    includes_follow(state->disk, &state->tree, request->file, &scan, flags, reached);
+    IncludeGraph graph = includes_follow(state->disk, &state->tree, request->file, &scan, flags);
+    include_graph_clear(&graph);
     g_ptr_array_add(flags, NULL);
     arena_clear(&arena);
     return flags;

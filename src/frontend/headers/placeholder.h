@@ -1,4 +1,6 @@
 /* The type of whatever a missing header would have declared. It converts to and from as much as it can. */
+#ifndef CLLINT_PLACEHOLDER
+#define CLLINT_PLACEHOLDER
 #if !defined(__cplusplus)
 typedef enum cllint_unknown { cllint_unknown_value } cllint_unknown;
 #elif __cplusplus < 201103L
@@ -9,4 +11,5 @@ struct cllint_unknown {
     template <class First, class... Rest> cllint_unknown(const First &, const Rest &...);
     template <class To> operator To() const;
 };
+#endif
 #endif

@@ -148,9 +148,10 @@ static const char *find_or_guess(Search *search, const Folder *beside, Include i
     return disk_find(search->disk, folder, include.name);
 }
 
-void includes_follow(Disk *disk, const Tree *tree, const char *path, const Scan *scan, GPtrArray *flags,
-                     GHashTable *reached)
+IncludeGraph includes_follow(Disk *disk, const Tree *tree, const char *path, const Scan *scan,
+                             GPtrArray *flags)
 {
+    IncludeGraph graph = {g_hash_table_new(NULL, NULL), g_ptr_array_new()};
     g_autoptr(GPtrArray) quoted_folders = g_ptr_array_new();
     g_autoptr(GPtrArray) folders = g_ptr_array_new();
     g_autoptr(GHashTable) quoted_guesses = g_hash_table_new(g_str_hash, g_str_equal);
@@ -163,12 +164,28 @@ void includes_follow(Disk *disk, const Tree *tree, const char *path, const Scan 
     g_ptr_array_add(queue, (void *)path);
     for (unsigned next = 0; next < queue->len; next++) {
         const Folder *folder = disk_folder(disk, path_parent(queue->pdata[next]));
-        if (next > 0)
+        if (next > 0) {
             scan = &disk_file(disk, queue->pdata[next])->scan;
+            g_hash_table_insert(graph.reached, queue->pdata[next], GUINT_TO_POINTER(graph.found->len));
+        }
         for (uint32_t index = 0; index < scan->includes.count; index++) {
-            const char *found = find_or_guess(&search, folder, scan->includes.items[index]);
-            if (found && !path_is_system(found) && g_hash_table_add(reached, (void *)found))
+            Include include = scan->includes.items[index];
+            const char *found = find_or_guess(&search, folder, include);
+            if (!found || path_is_system(found)) {
+                bool is_there = found || system_has(disk, include.name);
+                found = is_there && !g_path_is_absolute(include.name) ? g_intern_string(include.name) : NULL;
+            } else if (!g_hash_table_contains(graph.reached, found)) {
+                g_hash_table_insert(graph.reached, (void *)found, NULL);
                 g_ptr_array_add(queue, (void *)found);
+            }
+            g_ptr_array_add(graph.found, (void *)found);
         }
     }
+    return graph;
+}
+
+void include_graph_clear(IncludeGraph *graph)
+{
+    g_clear_pointer(&graph->reached, g_hash_table_unref);
+    g_clear_pointer(&graph->found, g_ptr_array_unref);
 }

@@ -12,6 +12,15 @@ void message_put_list(GByteArray *message, const char *const *words, size_t coun
     g_byte_array_append(message, (const uint8_t *)"", 1);
 }
 
+void message_put_shared(GByteArray *message, SharedHeaders shared)
+{
+    message_put_list(message, (const char *[]){"libraries"}, shared.has_libraries);
+    for (unsigned index = 0; index < MAX_SHARED_LAYERS; index++) {
+        const char *const *layer = shared.layers[index];
+        message_put_list(message, layer, layer ? g_strv_length((char **)layer) : 0);
+    }
+}
+
 GPtrArray *message_get_list(MessageReader *reader)
 {
     GPtrArray *words = g_ptr_array_new();

@@ -1,6 +1,8 @@
 // What passes between cllint and a worker. A message is some lists of words, and then raw bytes.
 #pragma once
 
+#include "frontend/frontend.h"
+
 #include <glib.h>
 #include <stdbool.h>
 #include <stdint.h>
@@ -12,8 +14,8 @@ enum { WORKER_SOCKET = 3 };
 enum { WORKER_IDLE_SECONDS = 5, WORKER_MEMORY_MIB = 2048 };
 typedef enum { WORKER_OUT_OF_TIME = 70, WORKER_STUCK, WORKER_OUT_OF_MEMORY, WORKER_OUT_OF_STACK } WorkerExit;
 
-// A request is these words, the flags, the file and the length of each overlay, their texts, and its own
-// text.
+// A request is these words, the flags, the shared headers, the file and the length of each overlay, their
+// texts, and its own text.
 enum {
     REQUEST_FILE,
     REQUEST_LANGUAGE,
@@ -33,6 +35,7 @@ typedef struct {
 
 // No word may be empty.
 void message_put_list(GByteArray *message, const char *const *words, size_t count);
+void message_put_shared(GByteArray *message, SharedHeaders shared);
 // The words point into the message, and NULL follows the last.
 GPtrArray *message_get_list(MessageReader *reader);
 

@@ -111,6 +111,7 @@ static CacheKey key_of(const Parser *parser, const ParseRequest *request)
     g_byte_array_append(all, (const uint8_t *)numbers, sizeof numbers);
     message_put_list(all, &request->file, 1);
     message_put_list(all, request->flags, g_strv_length((char **)request->flags));
+    message_put_shared(all, request->shared);
     XXH128_hash_t hash = XXH3_128bits_withSeed(all->data, all->len, parser->seed);
     return (CacheKey){hash.high64, hash.low64};
 }

@@ -128,6 +128,7 @@ static GByteArray *encode_request(const ParseRequest *request, unsigned seconds)
     GByteArray *message = g_byte_array_new();
     message_put_list(message, words, REQUEST_WORDS);
     message_put_list(message, request->flags, g_strv_length((char **)request->flags));
+    message_put_shared(message, request->shared);
     const Overlays *overlays = &request->overlays;
     g_autoptr(GPtrArray) list = g_ptr_array_new_with_free_func(g_free);
     for (uint32_t index = 0; index < overlays->count; index++) {

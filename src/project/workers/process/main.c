@@ -52,11 +52,26 @@ static Overlays get_overlays(MessageReader *reader)
     return overlays;
 }
 
+// `lists` keeps what the result points into.
+static SharedHeaders get_shared(MessageReader *reader, GPtrArray *lists)
+{
+    g_autoptr(GPtrArray) libraries = message_get_list(reader);
+    SharedHeaders shared = {libraries->len > 0};
+    for (unsigned index = 0; index < MAX_SHARED_LAYERS; index++) {
+        GPtrArray *layer = message_get_list(reader);
+        g_ptr_array_add(lists, layer);
+        shared.layers[index] = layer->len ? (const char *const *)layer->pdata : NULL;
+    }
+    return shared;
+}
+
 static GByteArray *answer(Frontend *frontend, Watchdog *watchdog, GBytes *message)
 {
     MessageReader reader = message_reader(message);
     g_autoptr(GPtrArray) words = message_get_list(&reader);
     g_autoptr(GPtrArray) flags = message_get_list(&reader);
+    g_autoptr(GPtrArray) lists = g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref);
+    SharedHeaders shared = get_shared(&reader, lists);
     Overlays overlays = get_overlays(&reader);
     g_assert(words->len == REQUEST_WORDS);
     ParseRequest request = {
@@ -68,6 +83,7 @@ static GByteArray *answer(Frontend *frontend, Watchdog *watchdog, GBytes *messag
         .files_to_come = strtoul(words->pdata[REQUEST_FILES_TO_COME], NULL, 10),
         .may_put_off = strtoul(words->pdata[REQUEST_MAY_PUT_OFF], NULL, 10),
         .overlays = overlays,
+        .shared = shared,
     };
     watchdog->seconds = strtoul(words->pdata[REQUEST_SECONDS], NULL, 10);
     ParseResult result = frontend_parse(frontend, &request);
