@@ -123,7 +123,7 @@ static void blame_one(const Suspect *suspect, GHashTable *faulty)
         // A destructor's call is not written anywhere.
         if (!ir_invoked(((const Chain *)calls->pdata[level + 1])->node))
             break;
-        if (!is_right_for_others && !(call->whole == 1 && !d->fixes.count && only_passes_on(call)))
+        if (!is_right_for_others && !(call->whole == 1 && !preferred_fix(d, false) && only_passes_on(call)))
             break;
     }
     if (level > spelled)

@@ -134,7 +134,7 @@ static void on_call(RuleContext *ctx, const Call *call)
     const Kernel *kernel = launched_kernel(call);
     if (!kernel || !kernel->signature || kernel->has_unseen_args || call->is_live)
         return;
-    for (uint32_t i = 0; i < kernel->signature->param_count; i++)
+    for (uint32_t i = 0; i < kernel->signature->param_count - kernel->signature->optional_count; i++)
         if (!kernel_arg(kernel, i))
             check_gap(ctx, call, kernel, i);
 }

@@ -34,8 +34,9 @@ static void check_unset(RuleContext *ctx, const Call *call)
     const Recipe *recipe = kernel_recipe(kernel);
     if (!kernel->signature && !call->is_live && recipe && recipe->kind == RECIPE_BINARY)
         return;
-    uint32_t count = kernel->signature ? kernel->signature->param_count : kernel->args.count, unset = 0,
-             first = 0;
+    uint32_t count = kernel->signature ? kernel->signature->param_count - kernel->signature->optional_count
+                                       : kernel->args.count,
+             unset = 0, first = 0;
     for (uint32_t i = count; i-- > 0;) {
         if (!kernel_arg(kernel, i)) {
             unset++;

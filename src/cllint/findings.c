@@ -45,8 +45,10 @@ static uint64_t hash_settings(const Pass *pass, const RuleSettings *settings)
 static uint64_t digest_sought(Catalogue *catalogue, KernelNames sought)
 {
     uint64_t digest = catalogue_mains_digest(catalogue);
+    Arena scratch = {0};
     for (uint32_t i = 0; i < sought.count; i++)
-        digest = hash_number(digest, catalogue_find(catalogue, sought.items[i])->digest);
+        digest = hash_number(digest, catalogue_find(catalogue, &scratch, sought.items[i]).digest);
+    arena_clear(&scratch);
     return digest;
 }
 

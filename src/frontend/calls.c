@@ -204,7 +204,7 @@ IrNode *lower_call(Lowering *l, CXCursor cursor)
     if (callee.kind == CXCursor_Constructor)
         return lower_construction(l, cursor, callee);
     if (argument_count < 0 || !operands.count)
-        return lower_unknown(l, cursor);
+        return recover_kernel(l, lower_unknown(l, cursor), type_of_cursor(l, cursor));
     if (argument_count == 1 && operands.count == 1)
         return lower(l, operands.items[0]); // a copy that may be elided
     if (clang_getCursorType(cursor).kind == CXType_Dependent)

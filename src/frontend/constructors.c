@@ -41,6 +41,59 @@ IrNode *lower_construction(Lowering *l, CXCursor cursor, CXCursor constructor)
     return with_children(l, node, arguments.items, arguments.count);
 }
 
+// The second argument in the text of a construction, where that is a plain string; else NULL.
+static const IrNode *written_name(Lowering *l, Span span)
+{
+    CodeText text = text_in(l, span);
+    Slice token = text_token(&text);
+    while (token.length && bracket_step(token) <= 0)
+        token = text_token(&text);
+    while ((token = text_token(&text)).length && !slice_is(token, ",") && bracket_step(token) >= 0)
+        if (bracket_step(token) > 0)
+            text_close_group(&text);
+    Slice name = slice_is(token, ",") ? text_token(&text) : (Slice){0};
+    if (name.length < 2 || name.text[0] != '"' || memchr(name.text, '\\', name.length) ||
+        !slice_among(text_peek(text), (const char *[]){",", ")", "}", NULL}))
+        return NULL;
+    span.end -= text.end - text.at;
+    span.begin = span.end - name.length;
+    const char *spelling = g_intern_static_string("char");
+    IrType letter = {TYPE_INT, spelling, spelling, 1, 1, .is_signed = true};
+    IrType array = {TYPE_ARRAY,
+                    spelling,
+                    spelling,
+                    name.length - 1,
+                    1,
+                    name.length - 1,
+                    arena_copy(l->arena, &letter, sizeof letter)};
+    IrNode *node = node_new(l, IR_STRING, arena_copy(l->arena, &array, sizeof array), span);
+    IrString string = {arena_strndup(l->arena, name.text + 1, name.length - 2), name.length - 2};
+    node->string = arena_copy(l->arena, &string, sizeof string);
+    return node;
+}
+
+IrNode *recover_kernel(Lowering *l, IrNode *unknown, const IrType *type)
+{
+    static const char *const parameters[] = {"this", "program", "name"};
+    if (unknown->kind != IR_UNKNOWN || g_strcmp0(type->name, "cl::Kernel") != 0)
+        return unknown;
+    const IrNode *name = ir_child(unknown, 1);
+    if (!name || (name->kind == IR_VAR && name->span.in_macro) ||
+        (name->type->kind != TYPE_POINTER && name->type->kind != TYPE_ARRAY))
+        name = written_name(l, unknown->span);
+    if (!name)
+        return unknown;
+    IrFunction *constructor = (IrFunction *)guessed_function(l, g_intern_static_string("cl::Kernel::Kernel"),
+                                                             FUNCTION_CONSTRUCTOR, G_N_ELEMENTS(parameters));
+    constructor->is_library = true;
+    for (size_t i = 0; i < G_N_ELEMENTS(parameters); i++)
+        ((IrVar *)constructor->vars[i])->name = g_intern_static_string(parameters[i]);
+    // All that it mentions may change, as a status does.
+    IrNode *node = WITH(l, node_new(l, IR_CONSTRUCT, type, unknown->span), unknown, name);
+    node->function = constructor;
+    return node;
+}
+
 static IrNode *initialization(Lowering *l, const IrField *field, const IrNode *value, Span span)
 {
     span.in_macro = true;

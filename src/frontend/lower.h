@@ -162,6 +162,9 @@ bool has_cleanup(CXCursor variable);
 void read_attributes(Lowering *l, IrFunction *function, CXCursor cursor);
 
 // constructors.c
+// `cl::Kernel(program, "name")` keeps its name where a missing header hides the program. Any other node is
+// left as it is.
+IrNode *recover_kernel(Lowering *l, IrNode *unknown, const IrType *type);
 IrNode *lower_construction(Lowering *l, CXCursor cursor, CXCursor constructor);
 void lower_member_initializers(Lowering *l, CXCursor constructor, Nodes *statements);
 

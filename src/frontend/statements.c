@@ -28,7 +28,7 @@ IrNode *lower_variable(Lowering *l, CXCursor cursor, Span statement)
         return WITH(l, node, NULL, NULL);
     const IrType *type = node->var->type;
     CXCursor initializer = clang_Cursor_getVarDeclInitializer(cursor);
-    IrNode *value = clang_Cursor_isNull(initializer) ? NULL : lower(l, initializer);
+    IrNode *value = clang_Cursor_isNull(initializer) ? NULL : recover_kernel(l, lower(l, initializer), type);
     // C++ calls a constructor that does nothing, where C leaves a struct without a value.
     if (value &&
         (value->kind != IR_CONSTRUCT || value->function || value->count || ir_element(type)->is_library))
@@ -49,7 +49,7 @@ IrNode *lower_variable(Lowering *l, CXCursor cursor, Span statement)
     if (was_dropped && l->scope)
         l->scope->function->is_incomplete = true;
     if (was_dropped || clang_isInvalidDeclaration(cursor) || has_error_in(l, rest))
-        return WITH(l, node, unknown_from_text(l, rest), NULL);
+        return WITH(l, node, recover_kernel(l, unknown_from_text(l, rest), type), NULL);
     return WITH(l, node, NULL, NULL);
 }
 

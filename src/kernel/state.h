@@ -24,7 +24,8 @@ typedef enum {
     KEY_OPTIONS,
     KEY_BINDING,
     KEY_SIGNATURE,
-    KEY_MERGE,
+    KEY_SUBSET,
+    KEY_JOIN,
     KEY_MATCH,
     KEY_HAZARDS,
 } KeyKind;

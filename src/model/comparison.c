@@ -9,8 +9,26 @@ static void fall_short(KernelSite *site, Shortfall shortfall, const char *reason
     site->reason = reason;
 }
 
-static void compare_argument(KernelSite *site, const Call *call, const Signature *signature)
+static bool is_known(const Param *param)
 {
+    return param->kind && (param->kind != PARAM_VALUE || param->data);
+}
+
+// The builds of one kernel differ in few places, so a wrong argument most likely fits none. Of kernels with
+// different names that cannot be said.
+static bool is_known_in_each(const Binding *binding, uint32_t index)
+{
+    for (uint32_t i = 0; i < binding->candidates.count; i++) {
+        const Signature *candidate = binding->candidates.items[i];
+        if (index < candidate->param_count && !is_known(&candidate->params[index]))
+            return false;
+    }
+    return binding->name && binding->candidates.count;
+}
+
+static void compare_argument(KernelSite *site, const Call *call, const Kernel *kernel)
+{
+    const Signature *signature = kernel->signature;
     int64_t index;
     if (!value_constant(call_value(call, ROLE_ARG_INDEX), &index)) {
         fall_short(site, SHORTFALL_VALUE, "its index is not known until the program runs; use cldiag --run");
@@ -23,7 +41,11 @@ static void compare_argument(KernelSite *site, const Call *call, const Signature
     site->parameter = param->name;
     site->type = param->type ? param->type->spelling : NULL;
     site->declared = param->span;
-    if (param->kind == PARAM_UNKNOWN || (param->kind == PARAM_VALUE && !param->data))
+    site->is_ambiguous = !is_known(param) && kernel->fitting->candidates.count > 1;
+    if (!is_known(param) && !kernel->name)
+        fall_short(site, SHORTFALL_KERNEL,
+                   "it may be for any of several kernels, which differ in this parameter; use cldiag --run");
+    else if (!is_known(param) && !is_known_in_each(kernel->fitting, index))
         fall_short(site, SHORTFALL_PARAMETERS,
                    "the type of its parameter depends on code that does not parse, or on macros that are not "
                    "known until the program runs; use cldiag --run");
@@ -63,6 +85,6 @@ KernelSite comparison_of(const Call *call)
     if (site.is_launch)
         compare_launch(&site, kernel);
     else
-        compare_argument(&site, call, kernel->signature);
+        compare_argument(&site, call, kernel);
     return site;
 }

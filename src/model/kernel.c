@@ -1,6 +1,7 @@
 // Binds kernel objects to their definitions, and keeps the arguments that are set.
 #include "model/kernel.h"
 
+#include "model/candidates.h"
 #include "model/model.h"
 
 const Binding *kernel_binding(KernelLibrary *library, const Call *call)
@@ -29,6 +30,8 @@ static void take_binding(Kernel *kernel)
 {
     kernel->name = kernel->binding ? kernel->binding->name : NULL;
     kernel->signature = kernel->binding ? kernel->binding->signature : NULL;
+    kernel->fitting = kernel->binding;
+    candidates_narrow(kernel);
 }
 
 void kernel_init(Object *kernel, KernelLibrary *library, const Call *call, const void *identity)
@@ -54,34 +57,6 @@ void kernel_set_name(Object *kernel, const char *name)
     take_binding(state);
 }
 
-static bool may_take(const Signature *signature, uint64_t index, const Call *call)
-{
-    if (index >= signature->param_count)
-        return false;
-    const Param *param = &signature->params[index];
-    uint64_t size = call_bits(call, ROLE_ARG_SIZE);
-    if (!size || param->kind == PARAM_UNKNOWN || param->kind == PARAM_LOCAL)
-        return true;
-    return param->kind == PARAM_VALUE ? !param->data || !param->data->size || param->data->size == size
-                                      : size == call_pointer_size(call);
-}
-
-// The host sets its arguments under the same tests as it chooses its options, so they show which it chose.
-static void narrow_variants(Kernel *kernel, uint64_t index, const Call *call)
-{
-    const Variants *variants = &kernel->binding->variants;
-    const Signature *last = NULL;
-    unsigned left = 0;
-    for (uint32_t i = 0; i < variants->count; i++) {
-        kernel->ruled_out |= !may_take(variants->items[i], index, call) << i;
-        if (!(kernel->ruled_out >> i & 1)) {
-            last = variants->items[i];
-            left++;
-        }
-    }
-    kernel->signature = left == 1 ? last : NULL;
-}
-
 void kernel_set_arg(Object *kernel, const Call *call)
 {
     Kernel *state = kernel->kernel;
@@ -92,8 +67,6 @@ void kernel_set_arg(Object *kernel, const Call *call)
         state->has_unseen_args = true;
         return;
     }
-    if (!state->signature && state->binding)
-        narrow_variants(state, position, call);
     while (state->args.count <= position)
         LIST_PUSH(&kernel->arena, &state->args, (KernelArg){0});
     state->args.items[position] = (KernelArg){
@@ -105,7 +78,9 @@ void kernel_set_arg(Object *kernel, const Call *call)
         .value_span = value->span,
         .kernel_node = call_argument(call, ROLE_KERNEL)->node,
         .size_node = size ? size->node : NULL,
+        .shape = arg_shape(call),
     };
+    candidates_narrow(state);
 }
 
 void kernel_use_args(Object *kernel)

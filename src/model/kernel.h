@@ -6,12 +6,25 @@
 
 enum { KERNEL_MAX_ARGS = 1024 }; // an index beyond this is not tracked
 
+// What the host passes. The first three may be a kernel's value.
+typedef enum {
+    ARG_ANY,
+    ARG_INTEGER,
+    ARG_FLOAT,
+    ARG_NO_VALUE,
+    ARG_MEMORY,
+    ARG_BUFFER,
+    ARG_IMAGE,
+    ARG_SAMPLER
+} ArgShape;
+
 typedef struct {
     // The last call that certainly set it, and still holds as far as we can see. NULL where there is none.
     const Site *site;
     // What the argument's pointer held: a handle or an integer. From clSetKernelArgSVMPointer, the pointer.
     Value value;
     Number size;
+    ArgShape shape;
     Span index_span, size_span, value_span;
     const IrNode *kernel_node, *size_node; // may be NULL
     bool is_used;                          // since it was set: by a launch, a clone or a query
@@ -27,7 +40,7 @@ typedef struct Kernel {
     bool was_launched;        // a clone counts as launched
     uint32_t most_dimensions; // of its launches so far
     const Binding *binding;   // NULL for a foreign kernel of unknown identity
-    unsigned ruled_out;       // a bit for each of the binding's variants that an argument did not fit
+    const Binding *fitting;   // likewise; those of its candidates that the arguments fit best
 } Kernel;
 
 // What a launch does with the memory behind one argument.

@@ -1,4 +1,5 @@
 // Takes each step, shows it to the observer, and hands it to the part of the model that it concerns.
+#include "model/candidates.h"
 #include "model/device.h"
 #include "model/queue.h"
 #include "model/state.h"
@@ -224,6 +225,9 @@ void model_step(Model *model, const Step *step)
         model->is_live = step->call->is_live;
         extensions_hide_arguments(step->call);
         commands_prepare(model, step->call);
+        Object *kernel = call_handle(step->call, ROLE_KERNEL);
+        if (kernel && step->call->function->action == ACTION_SET_ARG)
+            candidates_prepare(kernel->kernel, step->call);
     }
     if (model->observer.observe)
         model->observer.observe(model->observer.data, model, step);

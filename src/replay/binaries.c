@@ -135,8 +135,8 @@ static void apply_to_kernel(Binaries *binaries, const Object *object, const Trac
 {
     Kernel *kernel = object->kernel;
     const Recipe *recipe = kernel->program ? kernel->program->program->recipe : NULL;
-    if (kernel->signature || !kernel->name || !recipe || recipe->kind != RECIPE_BINARY ||
-        fact->number > KERNEL_MAX_ARGS)
+    if ((kernel->signature && kernel->binding->candidates.count <= 1) || !kernel->name || !recipe ||
+        recipe->kind != RECIPE_BINARY || fact->number > KERNEL_MAX_ARGS)
         return;
     g_autofree char *declaration = declaration_of(kernel->name, fact);
     const Binding *binding = g_hash_table_lookup(binaries->described, declaration);
@@ -145,7 +145,7 @@ static void apply_to_kernel(Binaries *binaries, const Object *object, const Trac
         g_hash_table_insert(binaries->described, arena_printf(binaries->arena, "%s", declaration),
                             (void *)binding);
     }
-    kernel->binding = binding;
+    kernel->binding = kernel->fitting = binding;
     kernel->signature = binding->signature;
 }
 

@@ -58,7 +58,7 @@ class Finding(BindingCase):
         self.assert_bound({"a/main.c": host('read_text("k.cl")'), "a/k.cl": TAKES_FLOAT, "k.cl": TAKES_INT}, "a/k.cl:1")
 
     def test_two_files_named_after_the_host_are_equally_near(self):
-        self.assert_silent({"main.c": host(UNKNOWN), "main.cl": TAKES_FLOAT, "main_buffer.cl": TAKES_INT})
+        self.assert_silent({"main.c": host(UNKNOWN), "main.cl": TAKES_FLOAT, "main_buffer.cl": TAKES_INT}, None)
 
     def test_from_a_folder_above(self):
         files = {"src/main.c": host('read_text("kernels/k.cl")'), "kernels/k.cl": TAKES_FLOAT}
@@ -106,11 +106,42 @@ class ByName(BindingCase):
         self.assert_bound({"main.c": self.MAIN, "a.cl": TAKES_FLOAT, "b.cl": TAKES_FLOAT}, "a.cl:1")
 
     def test_definitions_that_differ_in_a_type(self):
-        self.assert_silent({"main.c": self.MAIN, "a.cl": TAKES_FLOAT, "b.cl": TAKES_INT})
+        self.assert_silent({"main.c": self.MAIN, "a.cl": TAKES_FLOAT, "b.cl": TAKES_INT}, None)
 
     def test_definitions_that_differ_in_shape(self):
-        self.assert_silent({"main.c": self.MAIN, "a.cl": TAKES_FLOAT, "b.cl": "kernel void run(float a, int b) {}"},
-                           "2 kernels named 'run' differ")
+        self.assert_bound({"main.c": self.MAIN, "a.cl": TAKES_FLOAT, "b.cl": "kernel void run(float a, int b) {}"}, "b.cl:1")
+
+    def test_an_argument_that_fits_none_of_them(self):
+        self.assert_bound({"main.c": self.MAIN, "a.cl": TAKES_FLOAT, "b.cl": "kernel void run(double a) {}"},
+                          "a.cl:1")
+
+    def test_a_kernel_that_a_macro_makes(self):
+        for source in ("#define MAKE(name, T) kernel void name(float value, global T *out) {}\nMAKE(run, REAL)",
+                       "#define MAKE(end) kernel void run(float value) {}\nMAKE(run)",
+                       "#define KERNEL kernel\nKERNEL void run(float value) {}"):
+            with self.subTest(source):
+                self.assert_bound({"main.c": self.MAIN, "k.cl": source}, "k.cl:2")
+
+    def test_a_macro_that_is_given_the_type(self):
+        self.assert_silent({"main.c": self.MAIN, "k.cl": "#define MAKE(name, T) kernel void name(T value) {}\nMAKE(run, REAL)"})
+
+    def test_a_part_of_a_name(self):
+        main = self.MAIN.replace('"run"', 'format("scale_%s", argv[2])')
+        both = TAKES_FLOAT.replace("run", "scale_up") + TAKES_FLOAT.replace("run", "scale_down") + TAKES_INT
+        self.assert_bound({"main.c": main, "k.cl": both}, "k.cl:1")
+        self.assert_silent({"main.c": main, "k.cl": both + TAKES_INT.replace("run", "scale_int")}, "any of several")
+
+    def test_more_kernels_than_there_is_room_for(self):
+        main = self.MAIN.replace('"run"', 'format("scale_%s", argv[2])')
+        self.assert_bound({"main.c": main, "k.cl": "".join(TAKES_FLOAT.replace("run", f"scale_{i}") for i in range(200))}, "k.cl:1")
+
+    def test_a_compute_unit_of_a_numbered_copy_in_a_template(self):
+        main = self.MAIN.replace('"run"', '"run_2:{run_2_1}"')
+        source = "{% for i in range(n) %}\nkernel void run_{{ i }}(float value, global {{ bank[i] }} int *out) {}\n{% endfor %}"
+        self.assert_bound({"main.c": main, "k.cl": source}, "k.cl:2")
+        self.assert_silent({"main.c": main, "k.cl": source.replace("float", "{{ type }}")})
+        self.assert_silent({"main.c": main, "k.cl": source.replace("float", "{% if x %} int first, {% endif %} float")}, "does not parse")
+        self.assert_silent({"main.c": main, "k.cl": TAKES_FLOAT.replace("run", "run_")}, "was not found")
 
     def test_the_programs_own_folder_wins(self):
         self.assert_bound({"a/main.c": self.MAIN, "a/k.cl": TAKES_FLOAT, "b/k.cl": TAKES_INT}, "a/k.cl:1")
@@ -160,7 +191,19 @@ class Trust(BindingCase):
 
     def test_a_macro_may_add_parameters(self):
         kernel = "#ifdef MORE\n#define EXTRA int first,\n#else\n#define EXTRA\n#endif\nkernel void run(EXTRA float value) {}"
-        self.assert_silent(self.files(kernel, UNKNOWN), "macros that are not known")
+        self.assert_silent(self.files(kernel, UNKNOWN), None)
+        self.assert_bound(self.files(kernel.replace("int first", "float first"), UNKNOWN), "k.cl:6")
+
+    def test_each_value_of_a_switch_is_a_build(self):
+        kernel = "kernel void run(\n#if MODE == 7\nint first,\n#elif MODE > 2\nfloat first,\n#endif\nfloat value) {}"
+        self.assert_silent(self.files(kernel, UNKNOWN), None)
+        self.assert_bound(self.files(kernel.replace("int", "float"), UNKNOWN), "k.cl:3")
+        self.assert_silent(self.files(kernel.replace("== 7", "== OTHER"), UNKNOWN), "macros that are not known")
+
+    def test_a_device_may_add_parameters(self):
+        kernel = "#ifdef cl_khr_fp64\n#define WIDE\n#endif\nkernel void run(\n#ifndef WIDE\nint first,\n#endif\nfloat value) {}"
+        self.assert_silent(self.files(kernel), None)
+        self.assert_bound(self.files(kernel.replace("int", "float")), "k.cl:6")
 
     def test_errors_in_the_body_leave_the_parameters(self):
         kernel = "kernel void run(float value) { local float tile[TILE]; helper(tile); }"

@@ -17,7 +17,8 @@ class Binaries(RunTestCase):
 
     def check(self, *command, options=()):
         report = self.watch(*command, options=options).report
-        return {(line, rule) for line, _, rule in findings(report)}, [gap["reason"] for gap in report["coverage"]["gaps"]]
+        return {(line, rule) for line, _, rule in findings(report)}, [gap["reason"] for gap in report["coverage"]["gaps"]
+                                                                   if gap["kind"] == "cut-short"]
 
     def save(self):
         self.assertEqual(run(self.program, "save", env=self.pocl(), cwd=self.folder).returncode, 0)

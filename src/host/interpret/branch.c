@@ -74,7 +74,10 @@ static uint32_t choose(Machine *m, Fork fork, Number tested, uint32_t *index)
     // The first pass only collects kernels, so it forks only where one may be made.
     bool is_idle = !m->world->observer.observe && fork.node->kind != IR_INDEX &&
                    !(flags_of(m, fork.node) & (EFFECT_MAKES_KERNELS | EFFECT_BUILDS_TEXT));
-    if (fork.ways[best] == WAY_CLOSED || !m->frame->forks || is_idle)
+    // A helper's short table of names is a choice of its caller's, which other paths must make differently.
+    bool is_table =
+        fork.node->kind == IR_SWITCH && m->frame->caller->forks && fork.way_count <= LONGEST_CHOICE;
+    if (fork.ways[best] == WAY_CLOSED || !(m->frame->forks || is_table) || is_idle)
         return best;
     fork.place = place_of(m, fork.node);
     // A helper provides for the cases of all its callers, so its test says nothing of what this one may pass.

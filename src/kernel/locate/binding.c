@@ -2,14 +2,14 @@
 #include "kernel/parse/switches.h"
 #include "kernel/state.h"
 
-enum { MAX_CANDIDATES = 16 }; // past this many equally near definitions, none is parsed
+enum { MOST_FILES = 16 }; // past this many equally near files that define a name, none is parsed
 
-// The definitions that a name may mean, as one.
+// The definitions that a name may mean.
 typedef struct {
     uint32_t count;
-    const Signature *signature; // NULL unless all can be trusted, and agree
-    bool is_untrusted;
-    Variants variants; // of one definition
+    bool is_untrusted; // the parameters of one are in doubt
+    bool is_too_many;
+    Signatures signatures;
 } Match;
 
 static const void **memo_of_pair(KernelLibrary *library, KeyKind kind, const void *first, const void *second)
@@ -20,25 +20,48 @@ static const void **memo_of_pair(KernelLibrary *library, KeyKind kind, const voi
     return library_memo(library, key);
 }
 
-static const Signature *merged(KernelLibrary *library, const Signature *a, const Signature *b)
+// Makes room, by having one candidate stand for all that take the same arguments.
+static void fold_alike(KernelLibrary *library, Signatures *all)
 {
-    const void **both = memo_of_pair(library, KEY_MERGE, a, b);
-    if (!*both)
-        *both = signature_merge(&library->arena, a, b);
-    return *both;
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < all->count; i++) {
+        uint32_t same = 0;
+        while (same < kept && !signatures_are_alike(all->items[same], all->items[i]))
+            same++;
+        if (same == kept)
+            all->items[kept++] = all->items[i];
+        else if (all->items[same]->name)
+            all->items[same] =
+                signature_merge(&library->arena, (const Signature *[]){all->items[same], all->items[i]}, 2);
+    }
+    all->count = kept;
+}
+
+static void add_signature(KernelLibrary *library, Match *match, const Signature *signature)
+{
+    for (uint32_t i = 0; i < match->signatures.count; i++)
+        if (match->signatures.items[i] == signature)
+            return;
+    match->is_untrusted |= !signature;
+    if (match->signatures.count == MOST_CANDIDATES && !match->is_too_many)
+        fold_alike(library, &match->signatures);
+    match->is_too_many |= match->signatures.count == MOST_CANDIDATES;
+    if (signature && !match->is_too_many)
+        LIST_PUSH(&library->arena, &match->signatures, signature);
 }
 
 static void add_match(KernelLibrary *library, Match *match, Match more)
 {
-    if (more.count == 0)
-        return;
-    if (match->count == 0)
-        match->signature = more.signature;
-    else if (match->signature)
-        match->signature = more.signature ? merged(library, match->signature, more.signature) : NULL;
-    match->variants = match->count ? (Variants){0} : more.variants;
     match->count += more.count;
     match->is_untrusted |= more.is_untrusted;
+    match->is_too_many |= more.is_too_many;
+    for (uint32_t i = 0; i < more.signatures.count; i++)
+        add_signature(library, match, more.signatures.items[i]);
+}
+
+static bool is_usable(Match match)
+{
+    return match.signatures.count && !match.is_untrusted && !match.is_too_many;
 }
 
 static const Signature *signature_of(KernelLibrary *library, const Compilation *compilation,
@@ -73,35 +96,32 @@ static const Recipe *recipe_that_enables(KernelLibrary *library, const Recipe *r
     return recipe_with_options(library, recipe, options);
 }
 
-static const Signature *signature_with(KernelLibrary *library, const Recipe *recipe, const char *options,
-                                       const char *name)
+static const IrFunction *kernel_named(const Compilation *compilation, const char *name)
 {
-    const Compilation *compilation =
-        recipe_compilation(library, recipe_with_options(library, recipe, options));
     for (uint32_t i = 0; compilation->unit && i < compilation->unit->functions.count; i++)
         if (compilation->unit->functions.items[i]->is_kernel &&
             compilation->unit->functions.items[i]->name == name)
-            return signature_of(library, compilation, compilation->unit->functions.items[i]);
+            return compilation->unit->functions.items[i];
     return NULL;
 }
 
-static Variants variants_of(KernelLibrary *library, const Recipe *recipe, const IrFunction *kernel)
+// The kernel under each setting of the switches that its parameters depend on. `definition` may be NULL.
+static Match match_each_build(KernelLibrary *library, const Recipe *recipe, const char *name,
+                              const Token *definition)
 {
-    ParameterSwitches switches = parameter_switches(recipe->compilation, kernel);
-    Variants variants = {0};
-    if (switches.count == 0 || switches.count > MOST_PARAMETER_SWITCHES)
-        return variants;
-    for (unsigned setting = 0; setting < 1u << switches.count; setting++) {
-        g_autoptr(GString) options = g_string_new(NULL);
-        for (unsigned i = 0; i < switches.count; i++)
-            g_string_append_printf(options, "-%c%s ", setting >> i & 1 ? 'D' : 'U', switches.names[i]);
-        const Signature *signature =
-            signature_with(library, recipe, g_string_append(options, recipe->option_text)->str, kernel->name);
-        if (!signature)
-            return (Variants){0};
-        LIST_PUSH(&library->arena, &variants, signature);
+    Match match = {1};
+    g_autoptr(GPtrArray) settings =
+        definition ? parameter_settings(recipe->compilation, definition, MOST_CANDIDATES) : NULL;
+    for (guint i = 0; settings && i < settings->len && !match.is_untrusted; i++) {
+        g_autofree char *options = g_strconcat(recipe->option_text, settings->pdata[i], NULL);
+        const Compilation *build = recipe_compilation(library, recipe_with_options(library, recipe, options));
+        const IrFunction *kernel = kernel_named(build, name);
+        // A build that the source does not provide for may lack the kernel, or a macro in its head.
+        if (kernel && !compilation_has_error_in_head(build, kernel))
+            add_signature(library, &match, signature_of(library, build, kernel));
     }
-    return variants;
+    match.is_untrusted |= !match.signatures.count;
+    return match;
 }
 
 static Match match_in_recipe(KernelLibrary *library, const Recipe *recipe, const char *name)
@@ -119,9 +139,10 @@ static Match match_in_recipe(KernelLibrary *library, const Recipe *recipe, const
         if (!function->is_kernel || !pattern_matches(name, function->name))
             continue;
         const Signature *signature = signature_of(library, compilation, function);
+        const Token *head = outline_tokens(&compilation->outline, function->span).begin;
         add_match(library, &match,
-                  (Match){1, signature, !signature,
-                          signature ? (Variants){0} : variants_of(library, recipe, function)});
+                  signature ? (Match){1, .signatures = {&signature, 1}}
+                            : match_each_build(library, recipe, function->name, head));
     }
     // The compiler may not have got as far as the definition, or have taken another branch.
     const Token *definition =
@@ -129,7 +150,8 @@ static Match match_in_recipe(KernelLibrary *library, const Recipe *recipe, const
     if (!definition)
         return match;
     const Recipe *enabled = recipe_that_enables(library, recipe, definition);
-    return enabled ? match_in_recipe(library, enabled, name) : (Match){1, .is_untrusted = true};
+    return enabled ? match_in_recipe(library, enabled, name)
+                   : match_each_build(library, recipe, name, definition);
 }
 
 static bool is_whole_source(KernelLibrary *library, const Recipe *recipe)
@@ -159,10 +181,27 @@ static Match match_in_candidate(KernelLibrary *library, Candidate candidate, con
     arena_clear(&scratch);
 
     Match match = match_in_recipe(library, fragment, name);
-    if ((match.signature && signature_is_complete(match.signature)) || !program ||
-        program->kind != RECIPE_SOURCE || !program->options.defines.count)
+    if ((is_usable(match) && match.signatures.count == 1 &&
+         signature_is_complete(match.signatures.items[0])) ||
+        !program || program->kind != RECIPE_SOURCE || !program->options.defines.count)
         return match;
     return match_in_recipe(library, recipe_with_options(library, fragment, program->option_text), name);
+}
+
+static Candidates seek(KernelLibrary *library, const char *name)
+{
+    LIST_PUSH(&library->arena, &library->sought, name);
+    return catalogue_find(library->finder.catalogue, &library->arena, name);
+}
+
+// A template numbers the copies of a kernel: "copy_3" is its "copy_". NULL where none has such a kernel.
+static const char *name_in_template(KernelLibrary *library, const char *name)
+{
+    Slice stem = {name, strlen(name)};
+    while (stem.length && g_ascii_isdigit(name[stem.length - 1]))
+        stem.length--;
+    Candidates all = name[stem.length] ? seek(library, slice_name(stem)) : (Candidates){0};
+    return all.list.count && all.list.items[0].is_template ? slice_name(stem) : NULL;
 }
 
 static Match match_in_tree(KernelLibrary *library, const Recipe *program, const char *name,
@@ -171,21 +210,20 @@ static Match match_in_tree(KernelLibrary *library, const Recipe *program, const 
     Anchors anchors = *callers;
     for (size_t i = 0; program && program->anchors.files[i]; i++)
         anchors_add(&anchors, program->anchors.files[i]);
-    LIST_PUSH(&library->arena, &library->sought, name);
-    const Candidates *all = catalogue_find(library->finder.catalogue, name);
+    Candidates all = seek(library, name);
 
-    Candidate nearest[MAX_CANDIDATES];
+    Candidate nearest[MOST_FILES];
     unsigned best = 1, count = 0;
-    for (uint32_t i = 0; i < all->list.count; i++) {
-        unsigned nearness = finder_nearness(&library->finder, &anchors, all->list.items[i].file);
+    for (uint32_t i = 0; i < all.list.count; i++) {
+        unsigned nearness = finder_nearness(&library->finder, &anchors, all.list.items[i].file);
         if (nearness > best)
             count = 0;
         best = MAX(best, nearness);
-        if (nearness == best && count++ < MAX_CANDIDATES)
-            nearest[count - 1] = all->list.items[i];
+        if (nearness == best && count++ < MOST_FILES)
+            nearest[count - 1] = all.list.items[i];
     }
-    if (count > MAX_CANDIDATES)
-        return (Match){count};
+    if (count > MOST_FILES)
+        return (Match){count, .is_too_many = true};
     Match match = {0};
     for (unsigned i = 0; i < count; i++)
         add_match(library, &match, match_in_candidate(library, nearest[i], program, name));
@@ -208,7 +246,7 @@ static const char *reason_for(KernelLibrary *library, const Recipe *recipe, cons
                             name);
     if (match.count)
         return arena_printf(arena,
-                            "its program's source was not followed, and %u kernels named '%s' differ; "
+                            "its program's source was not followed, and %u files have a kernel named '%s'; "
                             "exclude the other files, or use cldiag --run",
                             match.count, name);
     if (recipe && recipe->listing && recipe->listing->missing_path)
@@ -219,13 +257,42 @@ static const char *reason_for(KernelLibrary *library, const Recipe *recipe, cons
         arena, "the source of kernel '%s' was not found; name its file or folder with --kernels", name);
 }
 
-// One for each signature, so that kernels which mean the same have one identity.
-static const Binding *binding_to(KernelLibrary *library, const Signature *signature, const char *name)
+// One for each list of candidates, so that kernels which mean the same have one identity.
+static const Binding *binding_to(KernelLibrary *library, Signatures candidates)
 {
-    const void **binding = memo_of_pair(library, KEY_MATCH, signature, name);
-    if (!*binding)
-        *binding = arena_copy(&library->arena, &(Binding){library, name, signature}, sizeof(Binding));
-    return *binding;
+    GByteArray *key = key_new(KEY_MATCH);
+    const char *name = candidates.items[0]->name;
+    for (uint32_t i = 0; i < candidates.count; i++) {
+        key_add_pointer(key, candidates.items[i]);
+        name = candidates.items[i]->name == name ? name : NULL;
+    }
+    const void **known = library_memo(library, key);
+    if (*known)
+        return *known;
+    Arena *arena = &library->arena;
+    candidates.items = arena_copy(arena, candidates.items, candidates.count * sizeof(void *));
+    const Signature *common = candidates.count == 1
+                                  ? candidates.items[0]
+                                  : signature_merge(arena, candidates.items, candidates.count);
+    return *known = arena_copy(arena, &(Binding){library, name, common, .candidates = candidates},
+                               sizeof(Binding));
+}
+
+// A part of a name tells as much as a whole one, if it is long enough.
+static bool is_telling(const char *name)
+{
+    enum { SHORTEST_PART = 5 };
+    size_t longest = 0;
+    for (const char *part = name; *part; part++)
+        longest = MAX(longest, strcspn(part, (char[]){GAP, 0}));
+    return pattern_is_known(name) || longest >= SHORTEST_PART;
+}
+
+// A small program that is told its file and its kernel is most likely meant for those that lie beside it.
+static bool reads_one_beside_it(KernelLibrary *library, const Recipe *recipe, const Anchors *anchors)
+{
+    return recipe && recipe->kind == RECIPE_SOURCE && recipe->listing->missing_path && anchors->files[0] &&
+           !anchors->files[1] && catalogue_has_main(library->finder.catalogue, anchors->files[0]);
 }
 
 static const Binding *find_binding(KernelLibrary *library, const Recipe *recipe, const char *name,
@@ -233,14 +300,18 @@ static const Binding *find_binding(KernelLibrary *library, const Recipe *recipe,
 {
     Binding binding = {library, pattern_is_known(name) ? name : NULL};
     bool is_whole = is_whole_source(library, recipe);
-    Match match = binding.name || is_whole ? match_in_recipe(library, recipe, name) : (Match){0};
-    if (binding.name && !match.count && !is_whole)
-        match = match_in_tree(library, recipe, name, anchors);
-    if (match.signature)
-        return binding_to(library, match.signature, match.count == 1 ? match.signature->name : binding.name);
+    Match match = is_telling(name) || is_whole ? match_in_recipe(library, recipe, name) : (Match){0};
+    // The unknown parts of a source may have other kernels that fit a pattern.
+    if (!is_whole && (is_telling(name) || reads_one_beside_it(library, recipe, anchors)) &&
+        (!match.count || !binding.name))
+        add_match(library, &match, match_in_tree(library, recipe, name, anchors));
+    const char *stem = is_whole || match.count ? NULL : name_in_template(library, name);
+    if (stem)
+        match = match_in_tree(library, recipe, stem, anchors);
+    if (is_usable(match))
+        return binding_to(library, match.signatures);
 
     binding.is_absent = binding.name && is_whole && compilation_lacks_kernel(recipe->compilation, name);
-    binding.variants = match.variants;
     binding.shortfall = !binding.name ? SHORTFALL_KERNEL
                         : match.count ? SHORTFALL_PARAMETERS
                                       : SHORTFALL_SOURCE;
@@ -251,7 +322,9 @@ static const Binding *find_binding(KernelLibrary *library, const Recipe *recipe,
 const Binding *recipe_bind(KernelLibrary *library, const Recipe *recipe, const char *name,
                            const Anchors *anchors)
 {
-    name = g_intern_string(name);
+    // On Xilinx's FPGAs, "add:{add_1}" is one of the compute units of kernel "add".
+    const char *unit = strstr(name, ":{");
+    name = slice_name((Slice){name, unit ? (size_t)(unit - name) : strlen(name)});
     GByteArray *key = key_new(KEY_BINDING);
     key_add_pointer(key, recipe);
     key_add_pointer(key, name);
@@ -262,10 +335,30 @@ const Binding *recipe_bind(KernelLibrary *library, const Recipe *recipe, const c
     return *binding;
 }
 
+const Binding *binding_subset(const Binding *binding, uint64_t chosen)
+{
+    GByteArray *key = key_new(KEY_SUBSET);
+    key_add_pointer(key, binding);
+    g_byte_array_append(key, (const guint8 *)&chosen, sizeof chosen);
+    const void **subset = library_memo(binding->library, key);
+    if (*subset)
+        return *subset;
+    Signatures candidates = {(const Signature *[MOST_CANDIDATES]){binding->signature}};
+    for (uint32_t i = 0; i < binding->candidates.count; i++)
+        if (chosen >> i & 1)
+            candidates.items[candidates.count++] = binding->candidates.items[i];
+    return *subset = binding_to(binding->library, candidates);
+}
+
 const Binding *binding_join(const Binding *a, const Binding *b)
 {
     if (a == b || !a || !b || !a->signature || !b->signature)
         return a == b ? a : NULL;
-    const Signature *both = merged(a->library, a->signature, b->signature);
-    return both ? binding_to(a->library, both, a->name == b->name ? a->name : NULL) : NULL;
+    const void **both = memo_of_pair(a->library, KEY_JOIN, a, b);
+    if (*both)
+        return *both;
+    Match match = {0};
+    add_match(a->library, &match, (Match){.signatures = a->candidates});
+    add_match(a->library, &match, (Match){.signatures = b->candidates});
+    return *both = is_usable(match) ? binding_to(a->library, match.signatures) : NULL;
 }

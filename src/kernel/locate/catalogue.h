@@ -9,6 +9,7 @@ typedef struct Catalogue Catalogue;
 typedef struct {
     const char *file;      // the kernel file, or the host file that holds the string
     const IrNode *literal; // NULL for a kernel file
+    bool is_template;
 } Candidate;
 
 typedef struct {
@@ -26,9 +27,10 @@ bool catalogue_has_main(const Catalogue *catalogue, const char *path);
 // Changes with any answer of that.
 uint64_t catalogue_mains_digest(const Catalogue *catalogue);
 
-// `name` is interned. The first call reads every file that may hold a kernel.
-const Candidates *catalogue_find(Catalogue *catalogue, const char *name);
-// Every name that it can find, in no order. The caller frees the list.
+// `name` is an interned pattern. Where no kernel plainly has it, these are the places in which a macro may
+// make one. The first call reads every file that may hold a kernel.
+Candidates catalogue_find(Catalogue *catalogue, Arena *arena, const char *name);
+// Every name of a plain kernel, in no order. The caller frees the list.
 GList *catalogue_names(Catalogue *catalogue);
 // Notes the files that were read for that, if any were.
 void catalogue_observe(const Catalogue *catalogue, DependencyLog *dependencies);

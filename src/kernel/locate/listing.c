@@ -3,6 +3,7 @@
 #include "base/lexer.h"
 #include "kernel/locate/origin.h"
 #include "kernel/locate/pattern.h"
+#include "kernel/locate/template.h"
 
 #define BYTE_ORDER_MARK "\xEF\xBB\xBF"
 
@@ -39,6 +40,7 @@ static ListingPart add_file(GString *text, Sources *sources, const char *file)
     uint32_t skipped = g_str_has_prefix(content.text, BYTE_ORDER_MARK) ? strlen(BYTE_ORDER_MARK) : 0;
     ListingPart part = {text->len, .file = file, .origin = skipped};
     g_string_append_len(text, content.text + skipped, content.length - skipped);
+    template_fill(text->str + part.offset);
     return part;
 }
 

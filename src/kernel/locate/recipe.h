@@ -34,21 +34,25 @@ const Recipe *recipe_with_options(KernelLibrary *library, const Recipe *recipe, 
 // Parses on first need. NULL where there is no source.
 const Compilation *recipe_compilation(KernelLibrary *library, const Recipe *recipe);
 
-// One for each setting of the switches that a kernel's parameters depend on.
-typedef LIST(const Signature *) Variants;
+enum { MOST_CANDIDATES = 64 };
+
+typedef LIST(const Signature *) Signatures;
 
 typedef struct {
     KernelLibrary *library;
     const char *name;           // interned; NULL where unknown
-    const Signature *signature; // NULL where unknown
+    const Signature *signature; // what the candidates agree on; NULL where there are none
     const char *reason;         // for no signature: why, and what the user can do
     Shortfall shortfall;        // the kind of that reason
     bool is_absent;             // the program certainly has no such kernel
-    Variants variants;          // for no signature; empty unless the kernel is one of these
+    // The kernel is one of these: definitions that its name may mean, and builds of them with other options.
+    Signatures candidates;
 } Binding;
 
 // `recipe` may be NULL. `name` is a pattern, and `anchors` are those of the call that makes the kernel.
 const Binding *recipe_bind(KernelLibrary *library, const Recipe *recipe, const char *name,
                            const Anchors *anchors);
+// `chosen` has a bit for each candidate that is to stay, and at least one.
+const Binding *binding_subset(const Binding *binding, uint64_t chosen);
 // What holds of a kernel that is one of the two, or NULL.
 const Binding *binding_join(const Binding *a, const Binding *b);

@@ -56,6 +56,14 @@ static void add_macro(Parser *parser, Define define)
         add_stand_in(parser, name, outline_find(&parser->compilation->outline, name, is_used_as_type, NULL));
 }
 
+static bool is_overridden(const BuildOptions *options, uint32_t index)
+{
+    for (uint32_t later = index + 1; later < options->defines.count; later++)
+        if (g_str_equal(options->defines.items[later].name, options->defines.items[index].name))
+            return true;
+    return false;
+}
+
 const char *error_subject(const IrError *error, const char *opening)
 {
     if (!g_str_has_prefix(error->message, opening) ||
@@ -156,9 +164,14 @@ Compilation *compilation_new(Arena *arena, const Finder *finder, const Anchors *
     for (uint32_t i = 0; i < outline->include_dirs.count; i++)
         g_ptr_array_add(flags, g_strconcat("-I", outline->include_dirs.items[i], NULL));
     for (uint32_t i = 0; i < options->defines.count; i++)
-        add_macro(&parser, options->defines.items[i]);
-    for (uint32_t i = 0; i < options->undefined.count; i++)
+        if (!is_overridden(options, i))
+            add_macro(&parser, options->defines.items[i]);
+    for (uint32_t i = 0; i < options->undefined.count; i++) {
         doubts_define(&compilation->doubts, options->undefined.items[i]);
+        // Clang has extensions of its own, which a device may lack.
+        if (g_str_has_prefix(options->undefined.items[i], "cl_"))
+            g_ptr_array_add(flags, g_strconcat("-U", options->undefined.items[i], NULL));
+    }
     if (strstr(listing->text, GAP_NAME))
         add_stand_in(&parser, GAP_NAME, false);
 

@@ -28,6 +28,8 @@ bool compilation_in_doubtful_branch(const Compilation *compilation, Span span);
 // NULL where it cannot be trusted. `kernel` is one of the unit's.
 const Signature *signature_read(Arena *arena, const Compilation *compilation, const IrFunction *kernel);
 
+bool compilation_has_error_in_head(const Compilation *compilation, const IrFunction *kernel);
+
 // The first error that every OpenCL compiler gives, or NULL.
 const IrError *compilation_certain_error(const Compilation *compilation);
 // Whether an error may come from a macro, a header or another file that we were not given.

@@ -46,7 +46,7 @@ Doubt doubt_of_name(const Doubts *doubts, const char *name)
     return strstr(name, GAP_NAME) ? DOUBT_SHAPE : GPOINTER_TO_UINT(g_hash_table_lookup(doubts->names, name));
 }
 
-static bool opens_branch(const Token *directive)
+bool opens_branch(const Token *directive)
 {
     return g_str_has_prefix(directive->name, "if") || g_str_has_prefix(directive->name, "el");
 }
@@ -98,12 +98,12 @@ static void raise_doubt(Pass *pass, const char *name, Doubt doubt)
 }
 
 // Headers that host and kernel share tell the compilers apart by macros that every device treats alike.
-static bool depends_on_device(const char *name, bool asks_if_defined)
+static bool depends_on_device(const char *name, bool is_only_defined)
 {
     static const char *const prefixes[] = {"__",         "cl_",     "CL_VERSION_", "FP_FAST_",
                                            "INTELFPGA_", "ALTERA_", NULL};
     if (strcmp(name, "__OPENCL_VERSION__") == 0 || strcmp(name, "__OPENCL_C_VERSION__") == 0)
-        return !asks_if_defined;
+        return !is_only_defined;
     if (strcmp(name, "__cplusplus") == 0 || g_str_has_prefix(name, "__CUDA") ||
         g_str_has_prefix(name, "__HIP") || g_str_has_prefix(name, "__NVCC") ||
         g_str_has_prefix(name, "__METAL"))
@@ -111,11 +111,15 @@ static bool depends_on_device(const char *name, bool asks_if_defined)
     return has_any_prefix(name, prefixes);
 }
 
+bool asks_if_defined(const Token *directive, const Token *macro)
+{
+    return strstr(directive->name, "def") || token_is(macro - 1, "defined") ||
+           (macro[-1].mark == '(' && token_is(macro - 2, "defined"));
+}
+
 static bool is_test_in_doubt(const Pass *pass, const Token *directive, const Token *token)
 {
-    bool asks_if_defined = strstr(directive->name, "def") || token_is(token - 1, "defined") ||
-                           (token[-1].mark == '(' && token_is(token - 2, "defined"));
-    if (asks_if_defined && g_hash_table_contains(pass->doubts->defined, token->name))
+    if (asks_if_defined(directive, token) && g_hash_table_contains(pass->doubts->defined, token->name))
         return false;
     if (doubt_of_name(pass->doubts, token->name))
         return true;
@@ -123,7 +127,7 @@ static bool is_test_in_doubt(const Pass *pass, const Token *directive, const Tok
         g_hash_table_contains(pass->doubts->defined, token->name))
         return false;
     if (g_str_has_prefix(token->name, "__") || !pass->doubts->is_open)
-        return depends_on_device(token->name, asks_if_defined);
+        return depends_on_device(token->name, asks_if_defined(directive, token));
     return true;
 }
 

@@ -31,3 +31,8 @@ Doubt doubt_of_name(const Doubts *doubts, const char *name);
 Doubt doubt_of_tokens(const Doubts *doubts, const Token *begin, const Token *end);
 // The macro of the innermost "#ifdef" or "#if defined" around the token that is in doubt; else NULL.
 const char *doubt_enabling_macro(const Doubts *doubts, const Token *token);
+
+// An #if, an #elif or an #else, and their like.
+bool opens_branch(const Token *directive);
+// Whether the directive tests only that the macro is defined, and not its value.
+bool asks_if_defined(const Token *directive, const Token *macro);

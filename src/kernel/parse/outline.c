@@ -68,7 +68,8 @@ static OutlineFile *read_file(Reader *reader, const char *path, Slice text)
         token = (Token){lexeme.kind, .offset = lexeme.text.text - text.text};
         if (lexeme.kind == LEXEME_MARK)
             token.mark = *lexeme.text.text;
-        if (lexeme.kind == LEXEME_NAME || lexeme.kind == LEXEME_DIRECTIVE)
+        if (lexeme.kind == LEXEME_NAME || lexeme.kind == LEXEME_DIRECTIVE ||
+            (lexeme.kind == LEXEME_LITERAL && lexer.in_directive))
             token.name = slice_name(lexeme.text);
         if (lexeme.kind == LEXEME_DIRECTIVE && lexeme_is(lexeme, "include"))
             token.included = read_include(reader, path, lexer);

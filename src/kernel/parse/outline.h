@@ -11,7 +11,7 @@ typedef struct {
     LexemeKind kind;
     char mark;
     uint32_t offset;
-    const char *name;      // interned, of a name or a directive
+    const char *name;      // interned, of a name, a directive, or a literal in one
     OutlineFile *included; // on the first #include of each file
     bool is_faulty;        // the compiler gave an error here
     // Set by doubts_find().

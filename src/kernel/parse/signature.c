@@ -1,65 +1,6 @@
 // Reads a kernel's parameters, and keeps only what every build of it would agree on.
 #include "kernel/body/usage.h"
-#include "kernel/parse/compilation.h"
-
-static ParamKind kind_of(const IrType *type)
-{
-    switch (type->kind) {
-    case TYPE_UNKNOWN:
-        return PARAM_UNKNOWN;
-    case TYPE_IMAGE:
-        return PARAM_IMAGE;
-    case TYPE_SAMPLER:
-        return PARAM_SAMPLER;
-    case TYPE_OPAQUE:
-        return PARAM_OPAQUE;
-    case TYPE_POINTER:
-        if (type->target->space == SPACE_LOCAL)
-            return PARAM_LOCAL;
-        return type->target->space == SPACE_GLOBAL || type->target->space == SPACE_CONSTANT ? PARAM_BUFFER
-                                                                                            : PARAM_UNKNOWN;
-    default:
-        return PARAM_VALUE;
-    }
-}
-
-// The kind of a pointer whose tokens spell out its address space, whatever the macros among them mean.
-static ParamKind plain_kind(const Token *begin, const Token *end)
-{
-    static const char *const of_buffers[] = {"__global", "global", "__constant", "constant", NULL};
-    ParamKind kind = PARAM_UNKNOWN;
-    for (const Token *token = begin; token < end; token++) {
-        if (token->mark == '*')
-            return kind;
-        if (token_is(token, "__local") || token_is(token, "local"))
-            kind = PARAM_LOCAL;
-        else if (token->name && g_strv_contains(of_buffers, token->name))
-            kind = PARAM_BUFFER;
-    }
-    return PARAM_UNKNOWN;
-}
-
-static Param read_param(const Compilation *compilation, const IrVar *var, bool is_macro_in_doubt)
-{
-    Param param = {var->name, kind_of(var->type), var->type,
-                   .span = listing_origin(compilation->listing, var->span)};
-    TokenRange range = outline_tokens(&compilation->outline, var->span);
-    for (int depth = 0; range.begin > range.first + 1; range.begin--) {
-        char mark = range.begin[-1].mark;
-        depth += (mark == ')') - (mark == '(');
-        if (depth < 0 || (depth == 0 && (mark == ',' || mark == ';')))
-            break;
-    }
-    if (is_macro_in_doubt || doubt_of_tokens(&compilation->doubts, range.begin, range.end)) {
-        if (var->span.in_macro || plain_kind(range.begin, range.end) != param.kind)
-            param.kind = PARAM_UNKNOWN;
-        return param;
-    }
-    const IrType *data = var->type->kind == TYPE_POINTER ? var->type->target : var->type;
-    if (param.kind != PARAM_UNKNOWN && data->kind != TYPE_UNKNOWN)
-        param.data = data;
-    return param;
-}
+#include "kernel/parse/parameter.h"
 
 // The ',' or ')' that ends the parameter which begins here.
 static const Token *param_end(const Token *token)
@@ -77,6 +18,7 @@ static bool are_spelt_alike(const Token *a, const Token *a_end, const Token *b, 
 }
 
 typedef struct {
+    const Outline *outline;
     const Doubts *doubts;
     const Token *name;
     Param *params;
@@ -101,7 +43,8 @@ static bool contradicts(const Token *name, const void *data)
             return true;
         if (!are_spelt_alike(ours, our_end, theirs, their_end)) {
             param->data = NULL;
-            param->kind = plain_kind(theirs, their_end) == param->kind ? param->kind : PARAM_UNKNOWN;
+            param->kind =
+                plain_kind(rivalry->outline, theirs, their_end) == param->kind ? param->kind : PARAM_UNKNOWN;
         }
         ours = our_end;
         theirs = their_end;
@@ -141,6 +84,14 @@ static bool are_attributes_in_doubt(const Compilation *compilation, TokenRange h
     return attribute->in_doubtful_branch || doubt_of_tokens(&compilation->doubts, attribute, close);
 }
 
+bool compilation_has_error_in_head(const Compilation *compilation, const IrFunction *kernel)
+{
+    TokenRange head = head_of(compilation, kernel);
+    while (head.begin < head.end && !head.begin->is_faulty)
+        head.begin++;
+    return head.begin < head.end;
+}
+
 const Signature *signature_read(Arena *arena, const Compilation *compilation, const IrFunction *kernel)
 {
     TokenRange head = head_of(compilation, kernel);
@@ -153,7 +104,7 @@ const Signature *signature_read(Arena *arena, const Compilation *compilation, co
     Param *params = ARENA_ARRAY(arena, Param, kernel->param_count);
     for (uint32_t i = 0; i < kernel->param_count; i++)
         params[i] = read_param(compilation, kernel->vars[i], doubt && kernel->vars[i]->span.in_macro);
-    Rivalry rivalry = {&compilation->doubts, head.begin, params, kernel->param_count};
+    Rivalry rivalry = {&compilation->outline, &compilation->doubts, head.begin, params, kernel->param_count};
     if (head.begin->in_doubtful_branch &&
         outline_find(&compilation->outline, kernel->name, contradicts, &rivalry))
         return NULL;
@@ -178,36 +129,43 @@ static bool are_one_type(const IrType *a, const IrType *b)
     return a && b && a->kind == b->kind && a->name == b->name && a->size == b->size;
 }
 
-const Signature *signature_merge(Arena *arena, const Signature *a, const Signature *b)
+bool signatures_are_alike(const Signature *a, const Signature *b)
 {
-    if (a == b)
-        return a;
-    if (a->param_count != b->param_count)
-        return NULL;
-    Param *params = arena_copy(arena, a->params, a->param_count * sizeof *params);
-    for (uint32_t i = 0; i < a->param_count; i++) {
-        const Param *other = &b->params[i];
-        if (params[i].kind != other->kind && params[i].kind != PARAM_UNKNOWN && other->kind != PARAM_UNKNOWN)
-            return NULL;
-        if (are_one_type(params[i].data, other->data))
-            continue;
-        params[i].data = NULL;
-        if (params[i].kind == PARAM_VALUE || other->kind == PARAM_UNKNOWN)
-            params[i].kind = PARAM_UNKNOWN;
+    for (uint32_t i = 0; i < MIN(a->param_count, b->param_count); i++)
+        if (a->params[i].kind != b->params[i].kind ||
+            (a->params[i].kind == PARAM_VALUE && a->params[i].data != b->params[i].data &&
+             !are_one_type(a->params[i].data, b->params[i].data)))
+            return false;
+    return a->param_count == b->param_count;
+}
+
+const Signature *signature_merge(Arena *arena, const Signature *const *all, uint32_t count)
+{
+    Signature merged = *all[0];
+    uint32_t fewest = merged.param_count;
+    for (uint32_t i = 1; i < count; i++) {
+        merged = all[i]->param_count > merged.param_count ? *all[i] : merged;
+        fewest = MIN(fewest, all[i]->param_count);
     }
-    bool same_group_size =
-        !a->required_group_size[0] ||
-        memcmp(a->required_group_size, b->required_group_size, sizeof a->required_group_size) == 0;
-    bool is_narrower =
-        a->usage || memcmp(params, a->params, a->param_count * sizeof *params) != 0 || !same_group_size;
-    if (!is_narrower)
-        return a;
-    Signature *merged = arena_copy(arena, a, sizeof *a);
-    merged->params = params;
-    merged->usage = NULL;
-    if (!same_group_size)
-        memset(merged->required_group_size, 0, sizeof merged->required_group_size);
-    return merged;
+    Param *params = arena_copy(arena, merged.params, merged.param_count * sizeof *params);
+    for (const Signature *const *each = all; each < all + count; each++) {
+        for (uint32_t i = 0; i < (*each)->param_count; i++) {
+            const Param *other = &(*each)->params[i];
+            if (params[i].kind == other->kind && are_one_type(params[i].data, other->data))
+                continue;
+            params[i].data = NULL;
+            if (params[i].kind != other->kind)
+                params[i].kind = PARAM_UNKNOWN;
+        }
+        merged.name = (*each)->name == merged.name ? merged.name : NULL;
+        if (memcmp(merged.required_group_size, (*each)->required_group_size,
+                   sizeof merged.required_group_size) != 0)
+            memset(merged.required_group_size, 0, sizeof merged.required_group_size);
+    }
+    merged.params = params;
+    merged.optional_count = merged.param_count - fewest;
+    merged.usage = NULL;
+    return arena_copy(arena, &merged, sizeof merged);
 }
 
 bool signature_is_complete(const Signature *signature)

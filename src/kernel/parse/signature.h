@@ -23,17 +23,20 @@ typedef struct {
 } Param;
 
 typedef struct Signature {
-    const char *name;
-    Span span; // as for Param
+    const char *name; // NULL for a merge of kernels with different names
+    Span span;        // as for Param
     uint32_t param_count;
     const Param *params;
     uint32_t required_group_size[3]; // zeros where it asks for none
     const struct Usage *usage;       // NULL where the body is unknown
     const IrFunction *function;
     const struct Listing *listing; // places the spans in `function` and in types: see listing_origin()
+    uint32_t optional_count;       // of a merge: the last parameters, which only some of the kernels have
 } Signature;
 
-// What both say, or NULL unless they take the same kinds of argument.
-const Signature *signature_merge(Arena *arena, const Signature *a, const Signature *b);
+// Whether the same arguments suit both.
+bool signatures_are_alike(const Signature *a, const Signature *b);
+// What holds of each parameter in all of them that have it.
+const Signature *signature_merge(Arena *arena, const Signature *const *all, uint32_t count);
 // Whether every parameter's type is known.
 bool signature_is_complete(const Signature *signature);

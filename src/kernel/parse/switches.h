@@ -3,11 +3,6 @@
 
 #include "kernel/parse/compilation.h"
 
-enum { MOST_PARAMETER_SWITCHES = 3 };
-
-typedef struct {
-    const char *names[MOST_PARAMETER_SWITCHES]; // interned
-    unsigned count;                             // may be more than there is room for
-} ParameterSwitches;
-
-ParameterSwitches parameter_switches(const Compilation *compilation, const IrFunction *kernel);
+// Options, such as "-DBIAS=1 -UCHECKED", for each setting of those macros; `name` is the kernel's, where it
+// is defined. Empty where there are no such macros, or more than `most` settings.
+GPtrArray *parameter_settings(const Compilation *compilation, const Token *name, unsigned most);
