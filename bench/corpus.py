@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Lints each project with no flags, and prints its share of matched arguments and its findings, in Markdown."""
+"""Lints each project with no flags, and prints its share of checked arguments and its findings, in Markdown."""
 
 import argparse
 import json
@@ -9,6 +9,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
 LEVELS = ["error", "warning", "advice"]
 
@@ -31,20 +32,25 @@ class Report:
     matched: int
 
 
-def lint(cllint: Path, folder: Path, *options: str) -> Report:
-    """The report for a folder, with absolute paths."""
-    result = subprocess.run([cllint.resolve(), "--format", "json", "--fail-on", "never", *options, "."],
+def document_of(cllint: Path, folder: Path, *arguments: str) -> dict[str, Any]:
+    result = subprocess.run([cllint.resolve(), "--format", "json", "--fail-on", "never", *arguments],
                             cwd=folder, capture_output=True, text=True, errors="replace")
     if result.returncode != 0:
         sys.exit(f"cllint ended with status {result.returncode} on {folder}:\n{result.stderr}")
-    document = json.loads(result.stdout)
+    document: dict[str, Any] = json.loads(result.stdout)
+    return document
+
+
+def lint(cllint: Path, folder: Path, *options: str) -> Report:
+    """The report for a folder, with absolute paths."""
+    document = document_of(cllint, folder, *options, ".")
     coverage = document["coverage"]
     findings = [Finding((folder / place["file"]).resolve(), place["line"], found["severity"], found["rule"],
                         found["message"]) for found in document["diagnostics"]
                 for place in [found, *(note for note in found["notes"] if note.get("role") == "repeat")]]
     unmatched = {((folder / gap["file"]).resolve(), gap["line"])
                  for gap in coverage["gaps"] if gap["kind"] == "arg-unmatched"}
-    return Report(findings, unmatched, coverage["files"], coverage["arg_sites"], coverage["arg_sites_matched"])
+    return Report(findings, unmatched, coverage["files"], coverage["arguments"], coverage["arguments_checked"])
 
 
 def share(part: int, whole: int) -> str:
@@ -78,7 +84,7 @@ def main() -> None:
 
     reports = [lint(options.cllint, project) for project in options.projects]
     rows = [summary(project.resolve().name, [report]) for project, report in zip(options.projects, reports)]
-    print_table(["project", "files", "arguments matched", *LEVELS], [*rows, summary("all", reports)])
+    print_table(["project", "files", "arguments checked", *LEVELS], [*rows, summary("all", reports)])
 
     findings = [finding for report in reports for finding in report.findings]
     counts = Counter((finding.rule, finding.level) for finding in findings)

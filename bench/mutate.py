@@ -5,6 +5,7 @@ A mistake is found when a rule that fits it gives a finding that the unchanged p
 are the direct calls in function bodies; calls in the definition of a macro are left alone.
 """
 
+import argparse
 import glob
 import random
 import re
@@ -18,6 +19,7 @@ from functools import cache
 from pathlib import Path
 
 from corpus import Finding, Report, lint, print_table, project_parser, share
+from mutate_counted import plant_at_counted
 from mutate_kinds import KINDS, RELEASE, SET_ARG, Kind, Outcome, is_whole, waiting_functions
 from mutate_source import Call, Edit, sources_in
 
@@ -141,13 +143,30 @@ def print_results(trials: list[Trial], excluded: Counter[tuple[str, str]]) -> No
     print_table(["mistake", "not planted because", "sites"], [[*key, count] for key, count in sorted(excluded.items())])
 
 
+def check_the_count(options: argparse.Namespace) -> None:
+    tallies = []
+    for original in options.projects:
+        with tempfile.TemporaryDirectory() as scratch:
+            tallies.append(plant_at_counted(options.cllint, original, options.counted, Path(scratch).resolve(),
+                                            options.sample, options.seed))
+    print_table(["project", "arguments checked", "mistakes found", "of them, planted in the kernel"],
+                [[original.name, tally.checked, share(tally.found_in_host + tally.found_in_kernel, tally.planted),
+                  tally.found_in_kernel] for original, tally in zip(options.projects, tallies)])
+    for place in (place for tally in tallies for place in tally.missed if options.misses):
+        print(place)
+
+
 def main() -> None:
     parser = project_parser(__doc__)
     parser.add_argument("--sample", type=int, default=10, help="mistakes of each kind in each project (default: 10)")
     parser.add_argument("--seed", type=int, default=1, help="chooses the sample (default: 1)")
     parser.add_argument("--kind", action="append", choices=[kind.name for kind in KINDS], help="plant only this")
     parser.add_argument("--misses", action="store_true", help="list the mistakes that were not found")
+    parser.add_argument("--counted", nargs="?", const=".", metavar="PATH",
+                        help="plant only at the arguments that are counted as checked, under this path of each project")
     options = parser.parse_args()
+    if options.counted:
+        return check_the_count(options)
 
     trials: list[Trial] = []
     excluded: Counter[tuple[str, str]] = Counter()

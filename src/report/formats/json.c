@@ -70,6 +70,23 @@ static void add_tally(cJSON *object, const char *total, const char *checked, con
     cJSON_AddNumberToObject(object, checked, tally_checked(tally));
 }
 
+static void add_site(cJSON *object, const Report *report, const KernelSite *site)
+{
+    json_add_text(object, "kind", site->is_launch ? "launch" : "argument");
+    cJSON_AddBoolToObject(object, "checked", !site->shortfall);
+    add_place(object, report, site->call);
+    if (site->value.file && !site->is_launch)
+        add_place(cJSON_AddObjectToObject(object, "value"), report, site->value);
+    if (site->kernel)
+        json_add_text(object, "kernel", site->kernel);
+    if (site->parameter && site->type) {
+        json_add_text(object, "parameter", site->parameter);
+        json_add_text(object, "type", site->type);
+    }
+    if (site->declared.file)
+        add_place(cJSON_AddObjectToObject(object, "declared"), report, site->declared);
+}
+
 static void add_coverage(cJSON *object, const Report *report)
 {
     const Coverage *coverage = report->coverage;
@@ -84,6 +101,10 @@ static void add_coverage(cJSON *object, const Report *report)
     add_tally(object, "launches", "launches_checked", &coverage->launches);
     cJSON_AddNumberToObject(object, "kernels", coverage->kernels);
     cJSON_AddNumberToObject(object, "kernels_checked", coverage->kernels - coverage->kernels_unchecked.count);
+
+    cJSON *sites = report->verbose ? cJSON_AddArrayToObject(object, "sites") : NULL;
+    for (uint32_t i = 0; sites && i < coverage->sites.count; i++)
+        add_site(json_append_object(sites), report, &coverage->sites.items[i]);
 
     cJSON *gaps = cJSON_AddArrayToObject(object, "gaps");
     for (unsigned k = 0; k < GAP_KIND_COUNT; k++) {
