@@ -11,7 +11,7 @@ import shutil
 from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
@@ -41,7 +41,7 @@ def other_type(site: Json) -> str:
 class Tree:
     def __init__(self, cllint: Path, original: Path, path: str, scratch: Path) -> None:
         self.root = shutil.copytree(original, scratch / "project", symlinks=True, ignore=shutil.ignore_patterns(".git"))
-        self.lint = lambda: document_of(cllint, self.root, "--verbose", f"--cache-dir={scratch / 'cache'}", path)
+        self.lint = partial(document_of, cllint, self.root, "--verbose", f"--cache-dir={scratch / 'cache'}", path)
         self.source = cache(lambda file: Source(self.root / file))
         self.unchanged = self.lint()
 

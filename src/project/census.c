@@ -1,22 +1,48 @@
 #include "project/census.h"
 
 #include "project/discover/calls.h"
+#include "project/discover/wrappers.h"
 
 Census *census_new(Disk *disk)
 {
-    return g_memdup2(&(Census){.disk = disk, .by_path = g_hash_table_new(NULL, NULL)}, sizeof(Census));
+    return g_memdup2(&(Census){.disk = disk,
+                               .by_path = g_hash_table_new(NULL, NULL),
+                               .setters = g_hash_table_new(g_str_hash, g_str_equal)},
+                     sizeof(Census));
 }
 
 void census_free(Census *census)
 {
     g_hash_table_unref(census->by_path);
+    g_hash_table_unref(census->setters);
     arena_clear(&census->arena);
     g_free(census);
 }
 
-void census_add_file(Census *census, const TreeFile *file)
+void census_add_setters(Census *census, const TreeFile *file)
 {
     const Scan *scan = &disk_file(census->disk, file->path)->scan;
+    for (uint32_t i = 0; i < scan->setters.count && file->kind != FILE_FOREIGN; i++)
+        g_hash_table_add(census->setters, (void *)scan->setters.items[i]);
+}
+
+// With the calls of setters too, where an #if may hide some.
+static const Scan *scan_of(Census *census, const TreeFile *file)
+{
+    const Scan *scan = &disk_file(census->disk, file->path)->scan;
+    if (!scan->tested.count || !g_hash_table_size(census->setters) || file->kind == FILE_FOREIGN)
+        return scan;
+    g_autofree char *text = disk_text(census->disk, file->path);
+    if (!may_name_any(text, census->setters))
+        return scan;
+    Scan *wider = ARENA_NEW(&census->arena, Scan);
+    scan_calls(&census->arena, text, census->setters, wider);
+    return wider;
+}
+
+void census_add_file(Census *census, const TreeFile *file)
+{
+    const Scan *scan = scan_of(census, file);
     if (!scan->calls.count || g_hash_table_contains(census->by_path, file->path))
         return;
     CountedFile *counted = ARENA_NEW(&census->arena, CountedFile);

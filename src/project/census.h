@@ -23,10 +23,13 @@ typedef struct {
     Disk *disk;
     LIST(CountedFile *) files; // in order of path
     GHashTable *by_path;
+    GHashTable *setters; // the names of the helpers whose calls count as those of clSetKernelArg do
 } Census;
 
 Census *census_new(Disk *disk);
 void census_free(Census *census);
+// Each file goes through the first before any goes through the second.
+void census_add_setters(Census *census, const TreeFile *file);
 void census_add_file(Census *census, const TreeFile *file);
 
 // Marks the calls that the unit has, and gives the number that no other had.

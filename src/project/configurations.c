@@ -23,6 +23,7 @@ enum {
 typedef struct {
     Switches switches;
     LIST(Span) calls;
+    uint32_t reach; // those calls, and the ones that only some of the switches lead to
     bool is_tried;
 } Choice;
 
@@ -161,11 +162,23 @@ static void refresh(const Planner *p, Choice *choice)
     choice->calls.count = kept;
 }
 
+// Only calls in the same file count, since the others may be left out of its configuration.
+static void measure_reach(const Planner *p, Choice *choice)
+{
+    choice->reach = 0;
+    for (uint32_t i = 0; choice->calls.count && i < p->choices.count; i++) {
+        const Choice *lesser = p->choices.items[i];
+        if (lesser->calls.count && lesser->calls.items[0].file == choice->calls.items[0].file &&
+            switches_include(choice->switches, lesser->switches))
+            choice->reach += lesser->calls.count;
+    }
+}
+
 static int most_calls_first(const void *first, const void *second)
 {
     const Choice *a = *(Choice *const *)first, *b = *(Choice *const *)second;
-    if (a->calls.count != b->calls.count || !a->calls.count)
-        return (a->calls.count < b->calls.count) - (a->calls.count > b->calls.count);
+    if (a->reach != b->reach || !a->reach)
+        return (a->reach < b->reach) - (a->reach > b->reach);
     int order = strcmp(a->calls.items[0].file, b->calls.items[0].file);
     return order ? order : (int)a->calls.items[0].begin - (int)b->calls.items[0].begin;
 }
@@ -285,6 +298,8 @@ static bool try_choices(Planner *p)
 {
     for (uint32_t i = 0; i < p->choices.count; i++)
         refresh(p, p->choices.items[i]);
+    for (uint32_t i = 0; i < p->choices.count; i++)
+        measure_reach(p, p->choices.items[i]);
     qsort(p->choices.items, p->choices.count, sizeof(Choice *), most_calls_first);
     Role *roles = ARENA_ARRAY(&p->arena, Role, p->hosts->len);
     bool has_any = false;

@@ -115,10 +115,14 @@ static void add_host(Project *project, const Host *host, Coverage *coverage)
         LIST_PUSH(&state->arena, &project->units, unit);
 }
 
-static void add_to_census(Census *census, const TreeFile *const *files, uint32_t count)
+static void for_each_file(Census *census, const Selection *selection, void (*add)(Census *, const TreeFile *))
 {
-    for (uint32_t index = 0; index < count; index++)
-        census_add_file(census, files[index]);
+    for (uint32_t index = 0; index < selection->sources.count; index++)
+        add(census, selection->sources.items[index]);
+    for (uint32_t index = 0; index < selection->headers.count; index++)
+        add(census, selection->headers.items[index]);
+    for (uint32_t index = 0; index < selection->foreign.count; index++)
+        add(census, selection->foreign.items[index]);
 }
 
 static void adopt_unit(Project *project, IrUnit *unit)
@@ -194,9 +198,8 @@ static bool load(Project *project, const ProjectOptions *options, Coverage *cove
         return false;
     Selection selection = select_files(state->disk, &state->tree, project->jobs);
     g_autoptr(GArray) hosts = hosts_parse(project, &selection, database, (const char *const *)options->flags);
-    add_to_census(state->census, selection.sources.items, selection.sources.count);
-    add_to_census(state->census, selection.headers.items, selection.headers.count);
-    add_to_census(state->census, selection.foreign.items, selection.foreign.count);
+    for_each_file(state->census, &selection, census_add_setters);
+    for_each_file(state->census, &selection, census_add_file);
     for (unsigned index = 0; index < hosts->len; index++)
         adopt_unit(project, g_array_index(hosts, Host, index).parsed.unit);
     configurations_find(project, hosts);

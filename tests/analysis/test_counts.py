@@ -94,6 +94,31 @@ class Counts(support.TestCase):
             #endif
             }"""), [0, 2, 0, 1])
 
+    def test_calls_of_a_helper_behind_a_switch(self):
+        self.assertEqual(self.counts("""
+            static void set_int(cl_kernel k, int i, int v) { clSetKernelArg(k, i, sizeof v, &v); }
+            ENTRY(run) { cl_kernel k = KERNEL("shift"); set_int(k, 1, n);
+            #ifdef TWICE
+            set_int(k, 1, 2 * n);
+            #endif
+            #if 0
+            set_int(k, 1, 0); set_int(k, 1, 1);
+            #endif
+            }"""), [2, 4, 0, 0])
+
+    def test_a_setter_under_layers_of_headers(self):
+        self.write("gpu.hpp", HEAD + "inline void put(cl_kernel k, int i, int v) { clSetKernelArg(k, i, sizeof v, &v); }")
+        self.write("job.hpp", '#include "gpu.hpp"\ntemplate <class P> void work(P p) { put(KERNEL("shift"), 1, 2); }')
+        self.write("app/main.cpp", '#include "../job.hpp"\nvoid start() { work(nullptr); }')
+        self.assertEqual(self.counts(""), [1, 1, 0, 0])
+
+    def test_verbose_pairs_each_value_with_its_parameter(self):
+        self.counts('ENTRY(run) { clSetKernelArg(KERNEL("scale"), 1, sizeof f, &f); }')
+        [site] = support.lint("--verbose", ".", cwd=self.folder)["coverage"]["sites"]
+        self.assertEqual([site[key] for key in ("kind", "checked", "kernel", "parameter", "type")],
+                         ["argument", True, "scale", "factor", "float"])
+        self.assertEqual((site["value"]["column"], site["declared"]["file"]), (59, "k.cl"))
+
     def test_a_known_kernel_is_not_enough(self):
         self.assertEqual(self.counts(LAUNCH + """ENTRY(run) { cl_kernel k = KERNEL("scale");
             clSetKernelArg(k, n, sizeof data, &data); launch(q, k, 4); }"""), [0, 1, 0, 1])

@@ -50,7 +50,7 @@ class Status(probes.TestCase):
     def test_a_file_that_only_another_configuration_can_read(self):
         self.write("clean.c", CLEAN)
         self.write("a.c", f"{HEAD}#ifdef GPU\n#define TEXT(x) const char *text = #x;\n#endif\nTEXT(__kernel void k() {{}})\n"
-                          "#ifdef GPU\nvoid f(void) { clFinish(0); }\n#endif\n")
+                          "#ifdef GPU\nvoid f(cl_command_queue q) { clFinish(q); }\n#endif\n")
         self.assertEqual(self.cllint(".").returncode, 0)
 
     def test_missing_headers_do_not_count(self):

@@ -11,7 +11,8 @@ enum { NO_PARAMETER = -1, MOST_PARAMETERS = 64, MOST_COPIES = 4 };
 typedef struct {
     uint64_t values, lists; // a bit for each parameter
     bool takes_variadic;
-    int index; // the parameter that says which argument to set, or holds a counter
+    int index;             // the parameter that says which argument to set, or holds a counter
+    bool has_shared_index; // a global or a capture does that
     int kernel;
     bool sets_arguments, launches;
     LIST(Spelling *) passed_on;
@@ -31,6 +32,7 @@ typedef struct {
     const IrNode *index, *kernel; // either may be NULL
     uint32_t list_count;          // the first of the values are whole lists
     const IrNode *loop;           // the innermost around the call; may be NULL
+    bool has_shared_index;
 } Found;
 
 typedef struct {
@@ -195,6 +197,7 @@ static void read_helper_call(Reader *r, const IrNode *call, const IrFunction *ca
     if (helper->sets_arguments) {
         Found *found = add_found(r, call, SPELLS_ARGUMENTS);
         found->index = helper->index == NO_PARAMETER ? NULL : ir_child(call, helper->index + 1);
+        found->has_shared_index = helper->has_shared_index;
         found->spelling->is_open = helper->lists || helper->takes_variadic;
         add_lists(r, found, call, helper->lists);
         for (uint32_t i = 1; i < call->count && i <= MOST_PARAMETERS; i++)
@@ -297,7 +300,9 @@ static int first_data_parameter(const IrFunction *function, int index)
 static bool pass_on_arguments(const Reader *r, const Found *found, bool is_generic, Helper *helper)
 {
     const IrFunction *function = r->function;
-    bool is_told_index = found->index && is_index_given(function, found->index), passes_on = false;
+    bool is_told_index = found->index ? is_index_given(function, found->index)
+                                      : found->has_shared_index && r->found.count == 1;
+    bool passes_on = false;
     bool is_repeated = counts_through_arguments(found);
     if (!is_generic && !is_told_index && !is_repeated && !found->list_count)
         return false;
@@ -316,8 +321,10 @@ static bool pass_on_arguments(const Reader *r, const Found *found, bool is_gener
             passes_on = true;
         }
     }
-    if (passes_on && is_told_index)
+    if (passes_on && is_told_index) {
         helper->index = index;
+        helper->has_shared_index = index == NO_PARAMETER;
+    }
     return passes_on;
 }
 

@@ -5,6 +5,8 @@ typedef struct {
     Arena *arena;
     const char *start;
     Scan *scan;
+    GHashTable *setters; // may be NULL
+    const char *body;    // where that of the function at hand begins
     Slice previous;
     Slice class_name;    // the latest
     Slice function_name; // of the declaration that is being read; may be empty
@@ -43,11 +45,9 @@ ApiAction action_of_call(CodeText text)
     const ApiFunction *api = api_named(word);
     if (api)
         return api->action;
-    if (sets_argument(word, true))
-        return ACTION_SET_ARG;
     static const char *const launches[] = {"enqueueNDRangeKernel", "enqueueTask", "enqueue_nd_range_kernel",
                                            NULL};
-    return slice_among(word, launches) ? ACTION_LAUNCH : ACTION_OTHER;
+    return slice_among(word, launches) ? ACTION_LAUNCH : is_enqueue(word) ? ACTION_OTHER : ACTION_SET_ARG;
 }
 
 static bool is_declared(const Reader *r)
@@ -57,16 +57,20 @@ static bool is_declared(const Reader *r)
     return r->depth == 0 && (!r->previous.length || strchr("*&:)>;}", r->previous.text[0]));
 }
 
-static void add_wrapper(Reader *r, Slice name)
+static void add_wrapper(Reader *r, Slice name, bool is_setter)
 {
     Scan *scan = r->scan;
-    if (name.length &&
-        (!scan->wrappers.count || !slice_is(name, scan->wrappers.items[scan->wrappers.count - 1])))
-        LIST_PUSH(r->arena, &scan->wrappers, arena_strndup(r->arena, name.text, name.length));
+    if (!name.length ||
+        (scan->wrappers.count && slice_is(name, scan->wrappers.items[scan->wrappers.count - 1])))
+        return;
+    const char *copy = arena_strndup(r->arena, name.text, name.length);
+    LIST_PUSH(r->arena, &scan->wrappers, copy);
+    if (is_setter)
+        LIST_PUSH(r->arena, &scan->setters, copy);
 }
 
-// `arguments` follow the parenthesis. A call with a literal index sets one kernel's argument, and not any.
-static bool has_literal_index(CodeText arguments, bool is_method)
+// `arguments` follow the parenthesis. Gives the index's first word or number.
+static Slice index_of(CodeText arguments, bool is_method)
 {
     for (int depth = 0; !is_method && arguments.at < arguments.end && depth >= 0;) {
         Slice token = text_token(&arguments);
@@ -75,7 +79,30 @@ static bool has_literal_index(CodeText arguments, bool is_method)
             break;
     }
     Slice index = text_token(&arguments);
-    return index.length && g_ascii_isdigit(index.text[0]);
+    while (index.length && strchr("(*+", index.text[0]))
+        index = text_token(&arguments);
+    return index;
+}
+
+// Whether the function's body has declared or assigned the variable by now.
+static bool is_own_variable(const Reader *r, Slice name)
+{
+    enum { LONGEST_SETTER = 2000 };
+    CodeText body = {r->body, name.text};
+    if (body.end - body.at > LONGEST_SETTER)
+        return true;
+    for (Slice before = {0}, token; (token = text_token(&body)).length; before = token)
+        if (token.length == name.length && memcmp(token.text, name.text, name.length) == 0 &&
+            (slice_is_word(before) || (text_accept(&body, "=") && !text_accept(&body, "="))))
+            return true;
+    return false;
+}
+
+static bool is_among_setters(const Reader *r, Slice word)
+{
+    char name[128];
+    return r->setters && r->depth > 0 &&
+           g_hash_table_contains(r->setters, slice_copy(word, name, sizeof name));
 }
 
 static void read_call(Reader *r, Slice word, CodeText arguments)
@@ -83,12 +110,20 @@ static void read_call(Reader *r, Slice word, CodeText arguments)
     bool is_method =
         slice_is(r->previous, ".") ||
         (slice_is(r->previous, ">") && r->previous.text > r->start && r->previous.text[-1] == '-');
-    if ((!is_method && is_declared(r)) ||
-        !(api_named(word) || (is_method && is_enqueue(word)) || sets_argument(word, is_method)))
+    bool is_known = api_named(word) || (is_method && is_enqueue(word)) || sets_argument(word, is_method);
+    if ((!is_method && is_declared(r)) || !(is_known || is_among_setters(r, word)))
         return;
     LIST_PUSH(r->arena, &r->scan->calls, word.text - r->start);
-    if (r->depth > 0 && sets_argument(word, is_method) && !has_literal_index(arguments, !api_named(word)))
-        add_wrapper(r, slice_is(r->function_name, "operator") ? r->class_name : r->function_name);
+    Slice function = slice_is(r->function_name, "operator") ? r->class_name : r->function_name;
+    if (!is_known)
+        add_wrapper(r, function, false);
+    if (r->depth == 0 || !sets_argument(word, is_method))
+        return;
+    // A call with a literal index sets one kernel's argument, and not any.
+    Slice index = index_of(arguments, !api_named(word));
+    if (!index.length || !g_ascii_isdigit(index.text[0]))
+        add_wrapper(r, function,
+                    index.length && !g_ascii_isupper(index.text[0]) && !is_own_variable(r, index));
 }
 
 static void read_directive(Reader *r, CodeText line)
@@ -100,11 +135,13 @@ static void read_directive(Reader *r, CodeText line)
         r->depth = r->depth_at_if;
     else if (slice_is(directive, "define") &&
              memmem(line.at, line.end - line.at, "clSetKernelArg", strlen("clSetKernelArg")))
-        add_wrapper(r, text_peek(line));
+        add_wrapper(r, text_peek(line), false);
 }
 
 static void read_structure(Reader *r, Slice token)
 {
+    if (r->depth == 0)
+        r->body = token.text;
     if (r->depth > 0 || (slice_is(token, "{") && r->function_name.length))
         r->depth += slice_is(token, "{") - slice_is(token, "}");
     if (r->depth > 0)
@@ -131,9 +168,9 @@ static const char *past_comments(const char *at, const char *end)
     }
 }
 
-void scan_calls(Arena *arena, const char *start, Scan *scan)
+void scan_calls(Arena *arena, const char *start, GHashTable *setters, Scan *scan)
 {
-    Reader r = {arena, start, scan};
+    Reader r = {arena, start, scan, setters};
     CodeText text = {start, strchr(start, 0)};
     while ((text.at = past_comments(text.at, text.end)) < text.end) {
         Slice token = text_token(&text);

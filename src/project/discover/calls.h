@@ -9,5 +9,6 @@
 // else.
 ApiAction action_of_call(CodeText text);
 
-// Fills the `calls` and the `wrappers` of the scan.
-void scan_calls(Arena *arena, const char *start, Scan *scan);
+// Fills the `calls`, the `wrappers` and the `setters` of the scan. A call of one of the names in `setters`,
+// which may be NULL, is among the calls, and makes a wrapper of its function.
+void scan_calls(Arena *arena, const char *start, GHashTable *setters, Scan *scan);

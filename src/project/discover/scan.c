@@ -150,7 +150,7 @@ Scan scan_text(Arena *arena, const char *text)
     find_opencl(text, &scan);
     find_kernel(text, &scan);
     if (scan.mentions_opencl || strstr(text, "setArg("))
-        scan_calls(arena, text, &scan);
+        scan_calls(arena, text, NULL, &scan);
     scan.reads_files = holds_any(text, (const char *[]){"fopen", "fstream", NULL});
     scan.has_main = holds_any(text, (const char *[]){"main(", "main (", NULL});
     scan.looks_like_cxx =

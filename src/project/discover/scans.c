@@ -1,6 +1,6 @@
 // A file is known by its inode, size and times, as it is to git. A record is a Head and then words, each with
 // a zero: the problem or nothing, then each include after its opening mark, each tested macro after '-', each
-// wrapper after '+', and each call's offset after '@'.
+// wrapper after '+', each setter after '=', and each call's offset after '@'.
 #include "project/discover/scans.h"
 
 #include "base/hash.h"
@@ -109,6 +109,8 @@ static void read_words(const Head *head, DiskFile *file)
             LIST_PUSH(&file->arena, &file->scan.tested, word + 1);
         else if (*word == '+')
             LIST_PUSH(&file->arena, &file->scan.wrappers, word + 1);
+        else if (*word == '=')
+            LIST_PUSH(&file->arena, &file->scan.setters, word + 1);
         else if (*word == '@')
             LIST_PUSH(&file->arena, &file->scan.calls, g_ascii_strtoull(word + 1, NULL, 10));
         else
@@ -153,6 +155,8 @@ void scans_add(Scans *scans, const struct stat *status, const DiskFile *file)
         put_word(words, "-", scan->tested.items[index]);
     for (uint32_t index = 0; index < scan->wrappers.count; index++)
         put_word(words, "+", scan->wrappers.items[index]);
+    for (uint32_t index = 0; index < scan->setters.count; index++)
+        put_word(words, "=", scan->setters.items[index]);
     for (uint32_t index = 0; index < scan->calls.count; index++)
         g_string_append_printf(words, "@%u%c", scan->calls.items[index], 0);
     while (words->len % sizeof(uint64_t))

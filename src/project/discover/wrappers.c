@@ -3,6 +3,7 @@
 // which is quick in a tree of any size.
 #include "project/discover/wrappers.h"
 
+#include "project/discover/calls.h"
 #include "project/flags/includes.h"
 #include "query/text.h"
 
@@ -38,6 +39,48 @@ static bool calls_any(Disk *disk, const char *path, GHashTable *wrappers)
     return false;
 }
 
+bool may_name_any(const char *text, GHashTable *names)
+{
+    GHashTableIter each;
+    g_hash_table_iter_init(&each, names);
+    for (void *name; g_hash_table_iter_next(&each, &name, NULL);)
+        if (strstr(text, name))
+            return true;
+    return false;
+}
+
+// A header's function is only read where a source uses it. So those that lead from one header's setter,
+// through other headers, are wrappers too.
+static void add_inline_callers(Disk *disk, const GPtrArray *files, GHashTable *headers, GHashTable *wrappers)
+{
+    enum { MOST_LAYERS = 4 };
+    g_autoptr(GHashTable) layer = g_hash_table_new(g_str_hash, g_str_equal);
+    for (unsigned index = 0; index < files->len; index++) {
+        const TreeFile *file = files->pdata[index];
+        const Scan *scan = &disk_file(disk, file->path)->scan;
+        for (uint32_t i = 0;
+             kind_is_header(file->kind) && i < scan->setters.count && !is_opencl_header(file->path); i++)
+            g_hash_table_add(layer, (void *)scan->setters.items[i]);
+    }
+    for (unsigned depth = 0; depth < MOST_LAYERS && g_hash_table_size(layer); depth++) {
+        Arena arena = {0};
+        Scan found = {0};
+        for (unsigned index = 0; index < files->len; index++) {
+            const TreeFile *file = files->pdata[index];
+            if (!g_hash_table_contains(headers, path_name(file->path)) || is_opencl_header(file->path))
+                continue;
+            g_autofree char *text = disk_text(disk, file->path);
+            if (may_name_any(text, layer))
+                scan_calls(&arena, text, layer, &found);
+        }
+        g_hash_table_remove_all(layer);
+        for (uint32_t i = 0; i < found.wrappers.count; i++)
+            if (g_hash_table_add(wrappers, (void *)g_intern_string(found.wrappers.items[i])))
+                g_hash_table_add(layer, (void *)g_intern_string(found.wrappers.items[i]));
+        arena_clear(&arena);
+    }
+}
+
 GHashTable *find_wrapper_users(Disk *disk, const GPtrArray *files)
 {
     g_autoptr(GHashTable) headers = g_hash_table_new(g_str_hash, g_str_equal);
@@ -50,8 +93,9 @@ GHashTable *find_wrapper_users(Disk *disk, const GPtrArray *files)
         for (uint32_t wrapper = 0; wrapper < scan->wrappers.count && !is_opencl_header(file->path); wrapper++)
             g_hash_table_add(wrappers, (void *)scan->wrappers.items[wrapper]);
     }
-    g_hash_table_remove(wrappers, "main");
     add_including_headers(disk, files, headers);
+    add_inline_callers(disk, files, headers, wrappers);
+    g_hash_table_remove(wrappers, "main");
 
     GHashTable *users = g_hash_table_new(NULL, NULL);
     for (unsigned index = 0; index < files->len; index++) {
