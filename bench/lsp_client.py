@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import json
 import os
 import select
@@ -152,7 +153,8 @@ class Client:
         found = [self.process.pid]
         for pid in found:
             for children in Path(f"/proc/{pid}/task").glob("*/children"):
-                found += map(int, children.read_text().split())
+                with contextlib.suppress(OSError):  # a thread may end meanwhile
+                    found += map(int, children.read_text().split())
         return found
 
     def time_edit(self, path: Path, begin: int, end: int, text: str, **more: Json) -> float:
