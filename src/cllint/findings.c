@@ -20,6 +20,7 @@ typedef struct {
     uint64_t premises;
     DependencyLog *dependencies;
     Outcome outcome;
+    bool is_focused;
 } Task;
 
 typedef struct {
@@ -115,6 +116,28 @@ static bool recall_part(const Evaluation *evaluation, Task *task)
     return true;
 }
 
+// An editor cannot wait for a large part. Its first look starts only from the functions of the edited files.
+static bool narrow_to_focus(const Evaluation *evaluation, Task *task)
+{
+    enum { LARGE_PART = 100000 };
+    if (!evaluation->pass->focus || task->part->size < LARGE_PART)
+        return false;
+    Part *narrow = arena_copy(&task->arena, task->part, sizeof *narrow);
+    narrow->functions.count = narrow->functions.capacity = narrow->size = 0;
+    for (uint32_t i = 0; i < task->part->functions.count; i++) {
+        const IrFunction *function = task->part->functions.items[i];
+        if (pass_focuses_on(evaluation->pass, function->span.file)) {
+            LIST_PUSH(&task->arena, &narrow->functions, function);
+            narrow->size += function_effects(evaluation->analysis->effect_table, function).size;
+        }
+    }
+    if (narrow->size > task->part->size / 2)
+        return false;
+    task->part = narrow;
+    dependency_log_spoil(task->dependencies);
+    return true;
+}
+
 static void run_task(void *item, void *data)
 {
     Task *task = item;
@@ -129,6 +152,7 @@ static void run_task(void *item, void *data)
         progress_show("Checking %u of %u: %s", number, evaluation->analysis->parts.count,
                       path_name(first_file(task->part)));
     task->dependencies = dependency_log_of(evaluation, task);
+    task->is_focused = narrow_to_focus(evaluation, task);
     g_autoptr(GBytes) bytes = evaluate_part(evaluation, task);
     dependency_log_keep(task->dependencies, bytes);
     outcome_decode(&task->outcome, &task->arena, bytes);
@@ -292,7 +316,7 @@ static Annotations all_annotations(Total *total)
     return all;
 }
 
-static GBytes *evaluate_project(const Pass *pass, const Setup *setup, DependencyLog *dependencies)
+static GBytes *evaluate_project(Pass *pass, const Setup *setup, DependencyLog *dependencies)
 {
     const RuleSettings *settings = &setup->config->settings;
     g_autoptr(GPtrArray) functions = g_ptr_array_new();
@@ -312,6 +336,9 @@ static GBytes *evaluate_project(const Pass *pass, const Setup *setup, Dependency
         evaluate_configuration(&total, *pass, arena_copy(&total.arena, &configured, sizeof configured),
                                settings);
     }
+
+    for (guint t = 0; t < total.tasks->len; t++)
+        pass->is_focused |= ((const Task *)total.tasks->pdata[t])->is_focused;
 
     Coverage coverage = {0};
     reach_describe(total.reach, functions, &coverage);

@@ -97,6 +97,9 @@ static void run_task(void *item, void *data)
 {
     Task *task = item;
     task->dependencies = dependency_log_of(data, task);
+    const Pass *pass = ((const LoneCheck *)data)->pass;
+    if (pass->is_focused && !pass_focuses_on(pass, task->file))
+        return;
     g_autoptr(GBytes) recalled = dependency_log_recall(task->dependencies);
     if (outcome_decode(&task->outcome, &task->arena, recalled))
         return;

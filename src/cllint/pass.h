@@ -16,6 +16,8 @@ typedef struct {
     GPtrArray *diagnostics; // in order of file and place
     bool annotates;         // as it does for an editor
     Annotations annotations;
+    char **focus;    // the setup's
+    bool is_focused; // it left out code beyond those files, so its findings are a first look at them
     unsigned suppressed, baselined;
     unsigned early_releases; // findings of a use or a release after the last release, shown or not
 } Pass;
@@ -27,3 +29,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Pass, pass_free)
 
 // Findings come first. Without any, a run that could not read all of its input has not done its job.
 ExitStatus pass_status(const Pass *pass);
+
+static inline bool pass_focuses_on(const Pass *pass, const char *file)
+{
+    return pass->focus && g_strv_contains((const char *const *)pass->focus, file);
+}

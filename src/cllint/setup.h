@@ -15,6 +15,7 @@ typedef struct {
     const char *baseline_path; // absolute, or NULL
     Baseline *baseline;        // NULL too while one is being written
     Overlays unsaved;          // an editor's texts, which every pass reads in place of their files
+    char **focus;              // unless NULL, a pass may save time by checking only these files in full
     const char *edited;        // unless NULL, fixes are for this file alone, and are not saved
 } Setup;
 

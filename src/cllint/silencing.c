@@ -135,7 +135,8 @@ static void report_all_unused(Silencer *silencer)
     for (uint32_t i = 0; i < project->inputs.count; i++) {
         const char *file = project->inputs.items[i];
         if (g_hash_table_contains(read, file))
-            report_unused(silencer, file, !g_hash_table_contains(with_gaps, file));
+            report_unused(silencer, file,
+                          !g_hash_table_contains(with_gaps, file) && !silencer->pass->is_focused);
     }
 }
 

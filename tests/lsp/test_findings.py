@@ -143,6 +143,23 @@ class Findings(TestCase):
         client.notify("textDocument/didSave", {"textDocument": {"uri": self.host.as_uri()}})
         client.wait_until(lambda: codes(client.shown(self.host)) == ["arg-size", "arg-type"])
 
+    def test_a_large_program_gets_a_first_look_at_the_edited_code_and_then_all_of_it(self):
+        # Each level calls the next twice, which makes the program large by the measure of its parts.
+        levels = "".join(f"static void level{i}(cl_mem m) {{ if (!m) {{ level{i - 1}(m); level{i - 1}(m); }} }}\n" for i in range(1, 17))
+        main = self.write("main.c", f"#include <CL/cl.h>\nvoid run(cl_mem);\nstatic void level0(cl_mem m) {{ clRetainMemObject(m); }}\n{levels}"
+                                    "int main(void) {\n cl_mem m = clCreateBuffer(0, 0, 4, 0, 0);\n level16(m);\n"
+                                    " clReleaseMemObject(m);\n run(m);\n}\n")
+        host = self.write("brighten.c", HOST.replace("int main(void)\n{", "void run(cl_mem given)\n{").replace("return 0;", ""))
+        client = self.start(host, self.kernel, options=["--select", "arguments,use-after-release"])
+        client.replace(host, "sizeof(in), &in));", "sizeof(in), &given)); clSetKernelArg(kernel, 9, 4, &count);")
+        self.assertEqual(codes(client.findings(host)), ["arg-index"])
+        client.wait_until(lambda: len(client.shown(host) + client.shown(main)) == 2)
+        self.assertEqual(codes(client.shown(host) + client.shown(main)), ["arg-index", "use-after-release"])
+        client.replace(self.kernel, "float gain", "int gain")
+        client.findings(self.kernel)
+        self.assertEqual(codes(client.shown(host)), ["arg-index", "arg-type"])
+        self.assertEqual(self.hints(host)[-2], ("2: int gain", "&gain"))
+
     def test_positions_in_each_encoding_and_with_any_line_end(self):
         for encoding, line_end in ("utf-16", "\r\n"), ("utf-8", "\n"):
             with self.subTest(encoding):

@@ -66,21 +66,12 @@ static void list_unsaved(const Editor *editor, Setup *setup)
     }
 }
 
-static void run_check(Analyser *analyser, Check *check, const cJSON *job)
+static char **texts_of(const cJSON *array)
 {
-    editor_catch_up(analyser->editor, JSON_AT(job, "documents"));
-    g_autoptr(GStrvBuilder) paths = g_strv_builder_new();
-    for (const cJSON *path = JSON_AT(job, "paths")->child; path; path = path->next)
-        g_strv_builder_add(paths, path->valuestring);
-    g_strfreev(analyser->arguments.paths);
-    analyser->arguments.paths = g_strv_builder_end(paths);
-    g_string_truncate(analyser->complaints, 0);
-
-    if (!*analyser->arguments.paths || !setup_init(&check->setup, &analyser->arguments))
-        return;
-    check->setup.project.kept_workers = &analyser->workers;
-    list_unsaved(analyser->editor, &check->setup);
-    check->pass = pass_run(&check->setup, (Overlays){0});
+    g_autoptr(GStrvBuilder) texts = g_strv_builder_new();
+    for (const cJSON *item = array->child; item; item = item->next)
+        g_strv_builder_add(texts, item->valuestring);
+    return g_strv_builder_end(texts);
 }
 
 static void check_clear(Check *check)
@@ -88,6 +79,20 @@ static void check_clear(Check *check)
     g_clear_pointer(&check->pass, pass_free);
     setup_clear(&check->setup);
     *check = (Check){0};
+}
+
+// `focus` may be NULL.
+static void run_check(Analyser *analyser, Check *check, const cJSON *focus)
+{
+    check_clear(check);
+    g_string_truncate(analyser->complaints, 0);
+    if (!*analyser->arguments.paths || !setup_init(&check->setup, &analyser->arguments))
+        return;
+    check->setup.project.kept_workers = &analyser->workers;
+    list_unsaved(analyser->editor, &check->setup);
+    check->setup.focus = focus ? texts_of(focus) : NULL;
+    check->pass = pass_run(&check->setup, (Overlays){0});
+    g_clear_pointer(&check->setup.focus, g_strfreev);
 }
 
 static cJSON *failure_json(const Analyser *analyser)
@@ -102,6 +107,12 @@ static cJSON *failure_json(const Analyser *analyser)
             if (!JSON_AT(outcome, "trouble") && path_is_within(file->data, path_in(NULL, *path)))
                 json_add_text(outcome, "trouble", complaints);
     return outcome;
+}
+
+static cJSON *outcome_of(const Analyser *analyser, Check *check)
+{
+    View view = {analyser->editor, &check->setup, check->pass};
+    return check->pass ? outcome_json(&view, analyser->complaints->str) : failure_json(analyser);
 }
 
 // A file may have changed between its reading and the first watch on its folder, so it is read again.
@@ -135,10 +146,17 @@ static void do_job(Analyser *analyser, Check *check, const cJSON *job)
         send(analyser, rpc_result(JSON_AT(job, "id"), feature_answer(&view, job)));
         return;
     }
-    check_clear(check);
-    run_check(analyser, check, job);
-    View view = {analyser->editor, &check->setup, check->pass};
-    send(analyser, check->pass ? outcome_json(&view, analyser->complaints->str) : failure_json(analyser));
+    editor_catch_up(analyser->editor, JSON_AT(job, "documents"));
+    g_strfreev(analyser->arguments.paths);
+    analyser->arguments.paths = texts_of(JSON_AT(job, "paths"));
+    run_check(analyser, check, JSON_AT(job, "focus"));
+    if (check->pass && check->pass->is_focused) {
+        cJSON *first_look = outcome_of(analyser, check);
+        cJSON_AddItemReferenceToObject(first_look, "focus", JSON_AT(job, "focus"));
+        send(analyser, first_look);
+        run_check(analyser, check, NULL);
+    }
+    send(analyser, outcome_of(analyser, check));
     if (cJSON_IsTrue(JSON_AT(job, "watch")))
         watch_folders(analyser, check);
 }

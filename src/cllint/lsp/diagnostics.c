@@ -138,6 +138,17 @@ static unsigned count_errors(const IrUnit *unit)
     return lacks_header ? of_syntax : unit->errors.count;
 }
 
+static void add_hosts(const View *view, cJSON *hosts)
+{
+    const KernelSites *sites = &view->pass->coverage.sites;
+    for (uint32_t i = 0; i < sites->count; i++) {
+        const char *kernel = sites->items[i].declared.file, *host = sites->items[i].call.file;
+        if (kernel != host && editor_document(view->editor, kernel) &&
+            !json_lists(JSON_AT(hosts, kernel), host))
+            cJSON_AddItemToArray(json_array_at(hosts, kernel), cJSON_CreateString(host));
+    }
+}
+
 static uint32_t hash_hints(const Coverage *coverage)
 {
     uint64_t hash = 0;
@@ -154,6 +165,7 @@ cJSON *outcome_json(const View *view, const char *complaints)
     add_findings(view, cJSON_AddObjectToObject(outcome, "findings"));
     add_summary(view, outcome, complaints);
     add_trouble(view, outcome);
+    add_hosts(view, cJSON_AddObjectToObject(outcome, "hosts"));
     unsigned errors = 0;
     for (uint32_t i = 0; i < view->pass->project->units.count; i++)
         errors += count_errors(view->pass->project->units.items[i]);

@@ -61,8 +61,7 @@ static bool is_pending(const GPtrArray *workspaces, const Document *document)
 {
     for (guint i = 0; i < workspaces->len; i++) {
         const Workspace *workspace = workspaces->pdata[i];
-        if (workspace_depth(workspace, document->file) &&
-            (workspace->job == JOB_CHECK || workspace->revision < document->revision))
+        if (workspace_depth(workspace, document->file) && workspace->outcome_revision < document->revision)
             return true;
     }
     return false;

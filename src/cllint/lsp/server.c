@@ -150,6 +150,11 @@ static void on_change(Server *server, const cJSON *params)
         editor_tell(&server->editor, "window/logMessage", MESSAGE_ERROR, "a malformed didChange was ignored");
 }
 
+static void on_save(Server *server, const cJSON *params)
+{
+    announce(server, request_file(params), EVENT_OPENED);
+}
+
 static void on_close(Server *server, const cJSON *params)
 {
     const char *file = request_file(params);
@@ -191,7 +196,7 @@ static void on_notification(Server *server, const char *method, const cJSON *par
     } handlers[] = {
         {"textDocument/didOpen", on_open},
         {"textDocument/didChange", on_change},
-        {"textDocument/didSave", on_disk_change},
+        {"textDocument/didSave", on_save},
         {"textDocument/didClose", on_close},
         {"workspace/didChangeWatchedFiles", on_disk_change},
         {"workspace/didChangeWorkspaceFolders", on_folders},

@@ -27,7 +27,7 @@ static void check_after(Workspace *workspace, int64_t delay)
 Workspace *workspace_new(Editor *editor, const char *folder, char **paths)
 {
     Workspace *workspace = g_new(Workspace, 1);
-    *workspace = (Workspace){editor, folder, paths, watcher_new(), .has_news = true};
+    *workspace = (Workspace){editor, folder, paths, watcher_new(), .has_news = true, .is_settled = true};
     check_after(workspace, DISK_DELAY);
     return workspace;
 }
@@ -162,6 +162,8 @@ void workspace_notice(Workspace *workspace, const char *file, Event event)
     check_after(workspace, event == EVENT_ELSEWHERE ? DISK_DELAY : 0);
     workspace->has_news |= event != EVENT_EDITED;
     workspace->is_job_stale |= event != EVENT_ELSEWHERE;
+    if (event != EVENT_ELSEWHERE)
+        workspace->is_settled = event != EVENT_EDITED;
     if (event != EVENT_EDITED)
         return;
     if (file != workspace->edited)
@@ -222,6 +224,11 @@ static void start_check(Workspace *workspace)
     cJSON *paths = cJSON_AddArrayToObject(job, "paths");
     for (char **path = workspace->paths; *path; path++)
         cJSON_AddItemToArray(paths, cJSON_CreateString(*path));
+    if (workspace->has_edits && JSON_AT(workspace->outcome, "findings")) {
+        const cJSON *hosts = JSON_AT(workspace->outcome, "hosts", workspace->edited);
+        cJSON_AddItemToObject(job, "focus", hosts ? cJSON_Duplicate(hosts, true) : cJSON_CreateArray());
+        cJSON_AddItemToArray(JSON_AT(job, "focus"), cJSON_CreateString(workspace->edited));
+    }
     cJSON_AddBoolToObject(job, "watch", workspace->has_news);
     workspace->revision = workspace->editor->revision;
     workspace->checks++;
@@ -273,11 +280,26 @@ static void keep_known(cJSON *findings, const cJSON *known)
 // well be due to that. It waits until the errors are gone, or the user saves or turns to another file.
 static void hold_back(Workspace *workspace, cJSON *outcome)
 {
-    if (!workspace->has_edits || errors_in(outcome) <= workspace->settled_errors)
+    workspace->is_settled |= errors_in(outcome) <= workspace->settled_errors;
+    if (workspace->is_settled)
         workspace->settled_errors = errors_in(outcome);
     else if (JSON_AT(outcome, "findings"))
         keep_known(JSON_AT(outcome, "findings"), JSON_AT(workspace->outcome, "findings"));
-    workspace->has_edits = false;
+    workspace->outcome_revision = workspace->revision;
+}
+
+// The other files keep their findings until the check ends.
+static void take_first_look(Workspace *workspace, cJSON *look)
+{
+    hold_back(workspace, look);
+    cJSON *findings = JSON_AT(workspace->outcome, "findings");
+    for (const cJSON *file = JSON_AT(look, "focus")->child; file; file = file->next) {
+        cJSON_DeleteItemFromObjectCaseSensitive(findings, file->valuestring);
+        cJSON_AddItemToObject(
+            findings, file->valuestring,
+            cJSON_DetachItemFromObjectCaseSensitive(JSON_AT(look, "findings"), file->valuestring));
+    }
+    show_progress(workspace, "Checking the other files");
 }
 
 static void take_outcome(Workspace *workspace, cJSON *outcome)
@@ -285,6 +307,7 @@ static void take_outcome(Workspace *workspace, cJSON *outcome)
     Editor *editor = workspace->editor;
     end_progress(workspace);
     hold_back(workspace, outcome);
+    workspace->has_edits = false;
     if (is_new(workspace, outcome, "summary"))
         editor_tell(editor, "window/logMessage", MESSAGE_INFO, JSON_TEXT(outcome, "summary"));
     if (is_new(workspace, outcome, "trouble"))
@@ -299,11 +322,15 @@ static void take_outcome(Workspace *workspace, cJSON *outcome)
 static bool hear(Workspace *workspace, cJSON *message)
 {
     Job job = workspace->job;
+    bool has_findings = false;
     if (JSON_AT(message, "progress")) {
         show_progress(workspace, JSON_TEXT(message, "progress"));
     } else if (JSON_AT(message, "again")) {
-        workspace->has_edits = true; // so that what is held back stays so
         check_after(workspace, DISK_DELAY);
+    } else if (JSON_AT(message, "focus")) {
+        has_findings = !workspace->is_job_stale;
+        if (has_findings)
+            take_first_look(workspace, message);
     } else {
         workspace->job = JOB_NONE;
         workspace->kill_due = 0;
@@ -321,7 +348,7 @@ static bool hear(Workspace *workspace, cJSON *message)
         }
     }
     cJSON_Delete(message);
-    return false;
+    return has_findings;
 }
 
 // A request that was under way is lost. A check is tried once more.

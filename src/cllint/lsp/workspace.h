@@ -28,10 +28,12 @@ typedef struct {
 
     const char *edited; // the file of the latest edit
     bool has_edits;     // since the latest outcome
+    bool is_settled;    // nothing is half typed
     int settled_errors; // of the compiler, while nothing was half typed
 
     unsigned progress; // its token, or 0
-    cJSON *outcome;    // of the latest check (see analyser.h), or NULL
+    uint64_t outcome_revision;
+    cJSON *outcome; // of the latest check (see analyser.h), or NULL
 } Workspace;
 
 // These two take the paths.
@@ -45,7 +47,7 @@ size_t workspace_depth(const Workspace *workspace, const char *file);
 
 typedef enum {
     EVENT_EDITED,
-    EVENT_OPENED,    // or closed
+    EVENT_OPENED,    // or saved, or closed
     EVENT_ELSEWHERE, // on disk, or in another workspace
 } Event;
 
