@@ -50,7 +50,7 @@ class Actions(TestCase):
 
     def test_fix_all_applies_the_safe_fixes_of_one_file(self):
         other = self.write("other.c", TWO_SLIPS)
-        for capabilities, only in (None, None), (RESOLVING, None), (RESOLVING, ["source.fixAll"]), (RESOLVING, ["quickfix"]):
+        for capabilities, only in (None, None), (RESOLVING, None), (RESOLVING, ["source.fixAll"]):
             with self.subTest(capabilities=capabilities, only=only):
                 client = self.start(capabilities=capabilities)
                 client.open(self.host, TWO_SLIPS.replace("CL_TRUE", "CL_FALSE"))

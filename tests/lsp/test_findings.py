@@ -12,6 +12,8 @@ from support import CLLINT, lint, places, run
 
 class Findings(TestCase):
     def assert_as_the_command(self, *paths, options=()):
+        for path in paths:
+            path.write_text(self.client.text(path))
         report = lint(*options, ".", cwd=self.folder)
         expected = sorted((file, line, d["rule"]) for d in report["diagnostics"] for file, line in places(d))
         shown = sorted((path.name, d["range"]["start"]["line"] + 1, d["code"]) for path in paths for d in self.client.shown(path))
@@ -144,21 +146,20 @@ class Findings(TestCase):
         client.wait_until(lambda: codes(client.shown(self.host)) == ["arg-size", "arg-type"])
 
     def test_a_large_program_gets_a_first_look_at_the_edited_code_and_then_all_of_it(self):
-        # Each level calls the next twice, which makes the program large by the measure of its parts.
-        levels = "".join(f"static void level{i}(cl_mem m) {{ if (!m) {{ level{i - 1}(m); level{i - 1}(m); }} }}\n" for i in range(1, 17))
-        main = self.write("main.c", f"#include <CL/cl.h>\nvoid run(cl_mem);\nstatic void level0(cl_mem m) {{ clRetainMemObject(m); }}\n{levels}"
-                                    "int main(void) {\n cl_mem m = clCreateBuffer(0, 0, 4, 0, 0);\n level16(m);\n"
-                                    " clReleaseMemObject(m);\n run(m);\n}\n")
-        host = self.write("brighten.c", HOST.replace("int main(void)\n{", "void run(cl_mem given)\n{").replace("return 0;", ""))
-        client = self.start(host, self.kernel, options=["--select", "arguments,use-after-release"])
-        client.replace(host, "sizeof(in), &in));", "sizeof(in), &given)); clSetKernelArg(kernel, 9, 4, &count);")
-        self.assertEqual(codes(client.findings(host)), ["arg-index"])
-        client.wait_until(lambda: len(client.shown(host) + client.shown(main)) == 2)
-        self.assertEqual(codes(client.shown(host) + client.shown(main)), ["arg-index", "use-after-release"])
+        # Each level calls the next twice, which makes the program large.
+        levels = "".join(f"void level{i}(void) {{ level{i - 1}(); level{i - 1}(); }}\n" for i in range(1, 17))
+        main = self.write("main.c", f"#include <CL/cl.h>\nvoid level0(void) {{}}\n{levels}int run(int);\nint main(void) {{ run(8); }}\n")
+        self.write("brighten.c", HOST.replace("int main(void)", "int run(int size)"))
+        client = self.start(self.host, self.kernel)
+        client.replace(self.host, "sizeof(count), &count));", f"size, &count)); // {self.folder}\nclSetKernelArg(kernel, 9, 4, &count);")
+        self.assertIn("arg-index", codes(client.findings(self.host)))
+        self.assertEqual(client.shown(main), [])
+        client.wait_until(lambda: codes(client.shown(main)) == ["arg-size"])
         client.replace(self.kernel, "float gain", "int gain")
         client.findings(self.kernel)
-        self.assertEqual(codes(client.shown(host)), ["arg-index", "arg-type"])
-        self.assertEqual(self.hints(host)[-2], ("2: int gain", "&gain"))
+        self.assertIn("arg-type", codes(client.shown(self.host)))
+        self.assertEqual(self.hints(self.host)[2], ("2: int gain", "&gain"))
+        self.assert_as_the_command(self.host, self.kernel, main)
 
     def test_positions_in_each_encoding_and_with_any_line_end(self):
         for encoding, line_end in ("utf-16", "\r\n"), ("utf-8", "\n"):
@@ -186,8 +187,6 @@ class Findings(TestCase):
                 client.replace(path, *((one, other) if one in client.text(path) else (other, one)))
             for path in self.host, self.kernel:
                 client.findings(path)
-            for path in self.host, self.kernel:
-                path.write_text(client.text(path))
             self.assert_as_the_command(self.host, self.kernel)
 
 

@@ -124,9 +124,9 @@ static void add_all_fixes(const View *view, cJSON *action, const char *file)
     view->setup->edited = NULL;
 }
 
-static void add_fix_all(const View *view, cJSON *actions, const char *kind, const char *file, bool is_urgent)
+static void add_fix_all(const View *view, cJSON *actions, const char *file, bool is_urgent)
 {
-    cJSON *action = add_action(actions, kind, "Fix all safe cllint findings in this file");
+    cJSON *action = add_action(actions, FIX_ALL_KIND, "Fix all safe cllint findings in this file");
     g_autofree char *uri = editor_uri(view->editor, file);
     if (view->editor->resolves_edits && !is_urgent)
         json_add_text(cJSON_AddObjectToObject(action, "data"), "uri", uri);
@@ -152,22 +152,17 @@ cJSON *answer_code_actions(const View *view, Span place, const cJSON *params)
     Span lines = {place.file, line_begin(file, place.begin), line_finish(file, place.end)};
     cJSON *actions = cJSON_CreateArray();
     g_autoptr(cJSON) suppressions = cJSON_CreateArray();
-    unsigned safe = 0, safe_here = 0;
+    bool has_safe_fix = false;
     for (guint i = 0; i < view->pass->diagnostics->len; i++) {
         const Diagnostic *d = view->pass->diagnostics->pdata[i];
-        bool is_safe = d->span.file == place.file && preferred_fix(d, false);
-        safe += is_safe;
+        has_safe_fix |= d->span.file == place.file && preferred_fix(d, false);
         if (takes_fixes && spans_touch(d->span, lines)) {
-            safe_here += is_safe;
             add_fixes(view, actions, d);
             add_suppression(view, suppressions, d);
         }
     }
-    // VS Code keeps a source action out of the menu of quick fixes.
-    if (safe_here && safe > 1 && !takes_any)
-        add_fix_all(view, actions, "quickfix", place.file, false);
-    if (safe && (takes_any || asks_for_all))
-        add_fix_all(view, actions, FIX_ALL_KIND, place.file, asks_for_all);
+    if (has_safe_fix && (takes_any || asks_for_all))
+        add_fix_all(view, actions, place.file, asks_for_all);
     while (suppressions->child)
         cJSON_AddItemToArray(actions, cJSON_DetachItemFromArray(suppressions, 0));
     return actions;
