@@ -100,14 +100,13 @@ def compare(cllint: Sequence[object], clangd: str, scratch: Path, edits: int, cp
         root = file.parent.parent
         with serving(cllint, root, file) as ours, serving([clangd, "--background-index=false"], root, file) as theirs:
             assert any(params["diagnostics"] for params in ours.published.values())
-            rounds = []
+            turns: list[tuple[Client, dict[str, bool]]] = [(ours, {}), (theirs, {}), (theirs, {"wantDiagnostics": True})]
+            times: list[list[float]] = [[] for _ in turns]
             for _ in range(edits):
-                times = []
-                for client, more in (ours, {}), (theirs, {}), (theirs, {"wantDiagnostics": True}):
+                for (client, more), taken in zip(turns, times):
                     time.sleep(PAUSE_SECONDS)
-                    times.append(type_comment(client, file, cpu, **more))
-                rounds.append(times)
-        own, *peers = map(statistics.median, zip(*rounds))
+                    taken.append(type_comment(client, file, cpu, **more))
+        own, *peers = (statistics.median(taken) for taken in times)
         row(title, milliseconds(own), *(f"{milliseconds(peer)} ({peer / own:.1f}×)" for peer in peers))
 
 
