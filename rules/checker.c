@@ -175,6 +175,11 @@ bool can_exceed(RuleContext *ctx, Number a, Number b)
     return most > 0 && most < number_interval(excess, NULL).high / 2 && rest_on(ctx, number_less(b, a), true);
 }
 
+void require_cause(RuleContext *ctx)
+{
+    ((Checker *)ctx)->claim.needs_cause = true;
+}
+
 Diagnostic *report(RuleContext *ctx, Span span, const char *format, ...)
 {
     Checker *checker = (Checker *)ctx;
@@ -301,6 +306,15 @@ static void observe(void *data, const Model *model, const Step *step)
         break;
     case STEP_CLOCK:
         ASK_RULES(checker, on_clock, ctx)
+        break;
+    case STEP_HOST_WAIT:
+        ASK_RULES(checker, on_host_wait, ctx)
+        break;
+    case STEP_SEARCH_END:
+        ASK_RULES(checker, on_search_end, ctx, step->failed)
+        break;
+    case STEP_NULL_ACCESS:
+        ASK_RULES(checker, on_null_access, ctx, step->failed)
         break;
     case STEP_EXIT:
         ASK_RULES(checker, on_exit, ctx)

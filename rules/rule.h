@@ -38,6 +38,9 @@ typedef struct {
     void (*on_misuse)(RuleContext *ctx, const HandleMisuse *misuse);
     void (*on_loss)(RuleContext *ctx, const Loss *loss);
     void (*on_clock)(RuleContext *ctx);
+    void (*on_host_wait)(RuleContext *ctx);
+    void (*on_search_end)(RuleContext *ctx, const Site *failed);
+    void (*on_null_access)(RuleContext *ctx, const Site *failed);
     // Of a launch, or of a kernel with no host, where there is no model and no site.
     void (*on_hazard)(RuleContext *ctx, const Hazard *hazard);
     void (*on_kernel_error)(RuleContext *ctx, const Compilation *compilation,
@@ -65,6 +68,9 @@ Diagnostic *report_times(RuleContext *ctx, uint64_t count, Span span, const char
 bool must(RuleContext *ctx, Number condition);
 // Whether the program's own tests set a limit to `a - b`, and yet let it be above 0.
 bool can_exceed(RuleContext *ctx, Number a, Number b);
+// The next report stands only where an input or a failure brings it about. This is for a mistake that would
+// stop any run of the program, so that to find it on every path says more about what we failed to follow.
+void require_cause(RuleContext *ctx);
 
 // The version of OpenCL that the code at this step is written for, or 0 where nobody said.
 unsigned target_version(const RuleContext *ctx);

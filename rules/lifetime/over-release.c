@@ -1,4 +1,5 @@
 // over-release: a release with no reference left to give up.
+#include "query/syntax.h"
 #include "rules/history.h"
 #include "rules/operands.h"
 #include "rules/phrases.h"
@@ -74,7 +75,8 @@ static void on_call(RuleContext *ctx, const Call *call)
         return;
     const Argument *handle = &call->arguments[0];
     const Object *object = call_handle(call, call->function->roles[0]);
-    if (handle->value.kind == VALUE_UNSET) {
+    // One that only some paths set is for null-handle.
+    if (handle->value.kind == VALUE_UNSET && is_first_mention(handle->node)) {
         Diagnostic *d = report(ctx, handle->span, "%s is released, but was never given an object",
                                quoted(ctx, handle->node, "a handle"));
         remark(d, "it holds whatever was in that memory, so the call can crash");

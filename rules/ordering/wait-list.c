@@ -120,8 +120,21 @@ static void on_call(RuleContext *ctx, const Call *call)
         check_flushed(ctx, command);
 }
 
+static void on_host_wait(RuleContext *ctx)
+{
+    HeldCallback held = model_held_callback(ctx->model);
+    if (!held.site)
+        return;
+    Diagnostic *d =
+        report_as(ctx, SEVERITY_WARNING, ctx->site->span,
+                  "this waits for a callback, but %s is never flushed", object_phrase(ctx, held.queue));
+    note_path(ctx, d, held.site, "the callback is set here");
+    remark(d, "a driver may hold commands back until clFlush, and then the wait never ends");
+}
+
 const Rule rule_wait_list = {
     {"wait-list", "ordering", SEVERITY_ERROR, "A wait list that is malformed or can never be satisfied",
      .runs_live = true},
     .on_call = on_call,
+    .on_host_wait = on_host_wait,
 };

@@ -68,6 +68,7 @@ static IrVar *var_new(Lowering *l, CXCursor cursor, IrStorage storage, const IrF
                    storage == STORAGE_PARAMETER ? decayed(l, type) : type,
                    storage,
                    true,
+                   .is_thread_local = clang_getCursorTLSKind(cursor) != CXTLS_None,
                    .has_cleanup = storage == STORAGE_AUTOMATIC && has_cleanup(cursor),
                    .is_generic = storage == STORAGE_PARAMETER && is_generic(clang_getCursorType(cursor)),
                    .owner = owner,

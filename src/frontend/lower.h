@@ -159,6 +159,9 @@ IrNode *lower_part(Lowering *l, CXCursor use, CXCursor named);
 
 // attributes.c
 bool has_cleanup(CXCursor variable);
+
+// directives.c
+void read_directive(Lowering *l, IrNode *statement);
 void read_attributes(Lowering *l, IrFunction *function, CXCursor cursor);
 
 // constructors.c

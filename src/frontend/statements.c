@@ -87,7 +87,9 @@ static void add_statement(Lowering *l, CXCursor cursor, Nodes *statements)
                 add_decomposition(l, declaration, span, statements);
         }
     } else if (cursor.kind != CXCursor_NullStmt) {
-        LIST_PUSH(&l->scratch, statements, lower(l, cursor));
+        IrNode *statement = lower(l, cursor);
+        read_directive(l, statement);
+        LIST_PUSH(&l->scratch, statements, statement);
     }
 }
 

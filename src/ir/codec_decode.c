@@ -82,9 +82,10 @@ static const IrNode *get_node(Decoder *decoder)
     if (!kind)
         return NULL;
     IrNode *node = ARENA_NEW(decoder->arena, IrNode);
-    uint64_t op = get_number(decoder, CODEC_NODE_OPS * 8 - 1);
+    uint64_t op = get_number(decoder, DIRECTIVE_COUNT * CODEC_NODE_OPS * 8 - 1);
     node->kind = kind - 1;
-    node->op = op >> 3;
+    node->op = (op >> 3) % CODEC_NODE_OPS;
+    node->directive = (op >> 3) / CODEC_NODE_OPS;
     node->is_qualified = op >> 2 & 1;
     node->is_default = op >> 1 & 1;
     node->is_implicit = op & 1;

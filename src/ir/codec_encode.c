@@ -76,7 +76,8 @@ static void put_node(Encoder *encoder, const IrNode *node)
     put_number(encoder, node ? node->kind + 1 : 0);
     if (!node)
         return;
-    put_number(encoder, node->op << 3 | node->is_qualified << 2 | node->is_default << 1 | node->is_implicit);
+    put_number(encoder, (node->directive * CODEC_NODE_OPS + node->op) << 3 | node->is_qualified << 2 |
+                            node->is_default << 1 | node->is_implicit);
     put_number(encoder, number_of(&encoder->tables[TABLE_TYPES], node->type));
     put_span(encoder, &node->span);
     put_member(encoder, &codec_payloads[node->kind], (const char *)node);

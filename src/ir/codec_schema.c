@@ -44,6 +44,7 @@ const CodecSchema codec_tables[TABLE_COUNT] = {
         SHARED(IrVar, type, TABLE_TYPES),
         BOUNDED(IrVar, storage, STORAGE_EXTERN),
         FLAG(IrVar, is_defined),
+        FLAG(IrVar, is_thread_local),
         FLAG(IrVar, has_cleanup),
         FLAG(IrVar, is_generic),
         NUMBER(IrVar, slot),

@@ -166,12 +166,23 @@ typedef struct {
     const IrStringRun *runs;
 } IrString;
 
+// What an OpenMP directive makes of a statement.
+typedef enum {
+    DIRECTIVE_NONE,
+    DIRECTIVE_TEAM,       // several threads run it
+    DIRECTIVE_SHARES_OUT, // a loop or sections, whose parts run side by side
+    DIRECTIVE_SHARE,      // one of those parts
+    DIRECTIVE_EXCLUSIVE,  // one thread runs it at a time
+    DIRECTIVE_COUNT
+} IrDirective;
+
 struct IrNode {
     IrKind kind : 8;
     IrOp op : 8;
     bool is_implicit : 1;  // the author did not write it: a conversion, `this`, the step to a base class
     bool is_default : 1;   // a default argument, which is implicit too
     bool is_qualified : 1; // a call of a virtual method that does not dispatch: `Base::run()`
+    IrDirective directive : 3;
     uint32_t count;
     const IrNode **children;
     const IrType *type; // never NULL; void for a statement
@@ -201,7 +212,8 @@ struct IrVar {
     const char *name, *link;
     const IrType *type; // an array parameter's is the pointer that it really is
     IrStorage storage;
-    bool is_defined;           // here, and not only declared
+    bool is_defined; // here, and not only declared
+    bool is_thread_local;
     bool has_cleanup;          // __attribute__((cleanup))
     bool is_generic;           // a parameter whose type is, or refers to, an argument of its template
     uint32_t slot;             // of a parameter or automatic variable: its index in `owner->vars`

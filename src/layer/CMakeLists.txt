@@ -1,6 +1,6 @@
 # The layer is loaded into other people's programs: it needs libc alone, and no sanitizer.
 add_library(layer MODULE altered.c binaries.c children.c content.c entry.c extensions.c facts.c hints.c layer.c log.c
-  notes.c peek.c provider.c python.c rebind.c record.c samples.c sanitizing.c stack.c timing.c ../api/api.c)
+  notes.c peek.c provider.c python.c rebind.c record.c samples.c sanitizing.c stack.c threads.c timing.c ../api/api.c)
 target_compile_options(layer PRIVATE -fno-sanitize=all -fasynchronous-unwind-tables -fno-plt)
 target_link_options(layer PRIVATE -fno-sanitize=all -static-libgcc LINKER:--exclude-libs,ALL,-Bsymbolic,-z,nodelete)
 target_include_directories(layer SYSTEM PRIVATE ${XXHASH_INCLUDE_DIRS})

@@ -3,6 +3,7 @@
 #include "layer/log.h"
 
 #include "layer/notes.h"
+#include "layer/threads.h"
 
 #include <fcntl.h>
 #include <limits.h>
@@ -184,6 +185,7 @@ static void in_child(void)
 // Recording goes on after this: destructors still release objects.
 static void mark_exit(void)
 {
+    threads_note_exit();
     if (file->header)
         file->header->has_exited = true;
 }

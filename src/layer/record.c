@@ -5,6 +5,7 @@
 #include "layer/log.h"
 #include "layer/peek.h"
 #include "layer/stack.h"
+#include "layer/threads.h"
 #include "layer/timing.h"
 
 #include <string.h>
@@ -233,7 +234,7 @@ bool record_call(Intercepted *call)
     answers += log_arguments(call);
     call->answers = log_offset();
     log_reserve(answers * sizeof(uint64_t));
-    timing_log_details(call);
+    threads_log(call, timing_log_details(call));
     log_end();
     log_unlock();
     return true;

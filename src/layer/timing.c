@@ -51,17 +51,18 @@ static uint32_t thread_id(void)
     return known.id;
 }
 
-void timing_log_details(Intercepted *call)
+bool timing_log_details(Intercepted *call)
 {
     const ApiFunction *function = call->function;
     if (!answers_host_time(function) && timing_mode != TIMING_FULL)
-        return;
+        return false;
     size_t size = content_is_compared(function) ? sizeof(CallDetails)
                   : api_enqueues(function)      ? offsetof(CallDetails, label)
                                                 : offsetof(CallDetails, queued);
     call->began = now();
     log_text((const char *)&(CallDetails){call->began, thread_id()}, size);
     call->details = log_offset() - size;
+    return true;
 }
 
 // Adds profiling to the arguments, with `list` as room. NULL where the queue must stay as it was asked for.

@@ -13,6 +13,6 @@ extern TimingMode timing_mode;
 
 void timing_start(void);
 // Ends the open record of a call that is timed with its CallDetails, and sets `began` and `details`.
-void timing_log_details(Intercepted *call);
+bool timing_log_details(Intercepted *call);
 // Stands in for forward().
 void timing_forward(Intercepted *call);

@@ -267,10 +267,28 @@ static bool sees_completion(const Call *call)
              status > CL_COMPLETE);
 }
 
+// Any call that flushes or waits may well let the command run.
+static void follow_callbacks(Model *model, const Call *call)
+{
+    const Object *event = call->function->id == API_clSetEventCallback ? call_handle(call, ROLE_EVENT) : NULL;
+    if (event && event->event->queue && event->event->command & model->commands.unflushed)
+        model->held_callback = (HeldCallback){call->site, event->event->queue};
+    else if (call->function->action == ACTION_WAIT || may_block(call) || call->function->id == API_clFlush ||
+             call->function->id == API_clReleaseCommandQueue)
+        model->held_callback = (HeldCallback){0};
+}
+
+HeldCallback model_held_callback(const Model *model)
+{
+    return model->held_callback;
+}
+
 void commands_apply(Model *model, const Call *call)
 {
     Commands *commands = &model->commands;
     ApiId id = call->function->id;
+    if (!call->is_live)
+        follow_callbacks(model, call);
     if (commands->present) {
         enqueue(model, call);
     } else if (id == API_clCreateUserEvent) {

@@ -55,5 +55,12 @@ CommandSet model_unflushed(const Model *model);
 CommandSet model_user_events(const Model *model);
 // Whether the command waits for one, and so does not begin until the host lets it.
 bool command_is_held(const Model *model, const Command *command);
+// In source: the latest call that gave a callback to a command, where nothing has been flushed since.
+typedef struct {
+    const Site *site; // NULL for none
+    const Object *queue;
+} HeldCallback;
+
+HeldCallback model_held_callback(const Model *model);
 // Takes one command out of the set, the latest first. NULL when it is empty.
 const Command *commands_take(const Model *model, CommandSet *set);

@@ -97,3 +97,22 @@ bool context_lacks(const Object *object, const Object *device)
             return false;
     return context->is_complete || types_differ(context->type, device->device->type);
 }
+
+const PlatformSearch *model_platform_search(const Model *model)
+{
+    return &model->search;
+}
+
+void search_apply(PlatformSearch *search, const Call *call)
+{
+    ApiId id = call->function->id;
+    if (call->function->action != ACTION_QUERY && call->function->action != ACTION_RELEASE)
+        search->in_vain = id == API_clGetDeviceIDs && call->status == CL_DEVICE_NOT_FOUND ? call->site : NULL;
+    if (id == API_clGetPlatformIDs) {
+        uint64_t found = value_bits(argument_item(call_argument(call, ROLE_COUNT_OUT), 0));
+        *search = (PlatformSearch){MIN(found, call_bits(call, ROLE_COUNT))};
+    } else if (id == API_clGetDeviceIDs && call_handle(call, ROLE_PLATFORM) != search->latest) {
+        search->latest = call_handle(call, ROLE_PLATFORM);
+        search->asked++;
+    }
+}

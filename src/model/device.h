@@ -1,7 +1,7 @@
 // Platforms, devices and contexts.
 #pragma once
 
-#include "model/object.h"
+#include "model/model.h"
 
 // The least CL_DEVICE_MEM_BASE_ADDR_ALIGN that the full profile allows, in bytes: the size of a long16.
 enum { LEAST_BASE_ALIGNMENT = 128 };
@@ -29,6 +29,14 @@ typedef struct Context {
     Object **devices;
 } Context;
 
+// In a run: how far the program has got through the platforms.
+typedef struct {
+    uint64_t platforms, asked; // the platforms that it has listed, and those whose devices it has asked for
+    const Object *latest;      // of those; only to compare with
+    const Site *in_vain;       // its last call, where that found no device
+} PlatformSearch;
+
+const PlatformSearch *model_platform_search(const Model *model);
 // The device that an object works on, or the first of its context's; a platform's own record. Never NULL:
 // where none is known, all its fields are 0.
 const Device *object_device(const Object *object);

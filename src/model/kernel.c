@@ -38,6 +38,7 @@ void kernel_init(Object *kernel, KernelLibrary *library, const Call *call, const
 {
     Kernel *state = kernel->kernel = ARENA_NEW(&kernel->arena, Kernel);
     *state = (Kernel){.has_unseen_args = !call, .binding = identity};
+    state->is_per_thread = call && call->thread && call->thread->is_team && !call->thread->locks;
     if (call && call->function->id == API_clCloneKernel) {
         copy_kernel(kernel, call_handle(call, ROLE_KERNEL));
     } else if (call) {
@@ -63,13 +64,20 @@ void kernel_set_arg(Object *kernel, const Call *call)
     const Argument *index = call_argument(call, ROLE_ARG_INDEX), *size = call_argument(call, ROLE_ARG_SIZE);
     const Argument *value = call_argument(call, size ? ROLE_ARG_VALUE : ROLE_SVM_PTR);
     int64_t position;
+    state->last_set = past_call(call);
     if (!value_constant(index->value, &position) || position < 0 || position >= KERNEL_MAX_ARGS) {
         state->has_unseen_args = true;
         return;
     }
     while (state->args.count <= position)
         LIST_PUSH(&kernel->arena, &state->args, (KernelArg){0});
+    const KernelArg *earlier = &state->args.items[position];
+    PastCall displaced = earlier->displaced.thread == call->thread ? (PastCall){0} : earlier->displaced;
+    if (earlier->site && !earlier->is_used && earlier->setter != call->thread)
+        displaced = (PastCall){earlier->site, earlier->setter};
     state->args.items[position] = (KernelArg){
+        .setter = call->thread,
+        .displaced = displaced,
         .site = call->site,
         .value = size ? argument_item(value, 0) : value->value,
         .size = call_number(call, ROLE_ARG_SIZE),
@@ -93,7 +101,11 @@ void kernel_launch(Object *kernel, const Call *call)
 {
     kernel->kernel->most_dimensions = MAX(kernel->kernel->most_dimensions, call_bits(call, ROLE_WORK_DIM));
     kernel->kernel->was_launched = true;
+    kernel->kernel->last_launch = past_call(call);
     kernel_use_args(kernel);
+    for (uint32_t i = 0; i < kernel->kernel->args.count; i++)
+        if (kernel->kernel->args.items[i].displaced.thread == call->thread)
+            kernel->kernel->args.items[i].displaced = (PastCall){0};
 }
 
 void kernel_forget_args(Object *kernel)

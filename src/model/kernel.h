@@ -3,6 +3,7 @@
 
 #include "kernel/body/launch.h"
 #include "model/program.h"
+#include "model/thread.h"
 
 enum { KERNEL_MAX_ARGS = 1024 }; // an index beyond this is not tracked
 
@@ -27,7 +28,9 @@ typedef struct {
     ArgShape shape;
     Span index_span, size_span, value_span;
     const IrNode *kernel_node, *size_node; // may be NULL
-    bool is_used;                          // since it was set: by a launch, a clone or a query
+    const Thread *setter;                  // may be NULL
+    PastCall displaced; // another thread's call that had set it, and that no launch has followed yet
+    bool is_used;       // since it was set: by a launch, a clone or a query
 } KernelArg;
 
 typedef struct Kernel {
@@ -41,6 +44,9 @@ typedef struct Kernel {
     uint32_t most_dimensions; // of its launches so far
     const Binding *binding;   // NULL for a foreign kernel of unknown identity
     const Binding *fitting;   // likewise; those of its candidates that the arguments fit best
+    unsigned ruled_out;       // a bit for each of the binding's variants that an argument did not fit
+    PastCall last_set, last_launch;
+    bool is_per_thread; // each thread of an OpenMP team has made one
 } Kernel;
 
 // What a launch does with the memory behind one argument.

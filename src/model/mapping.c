@@ -3,6 +3,8 @@
 #include "model/memory.h"
 #include "model/state.h"
 
+#include <CL/cl.h>
+
 // A run that maps without end must not grow.
 enum { MAX_MAPPINGS = 64 };
 
@@ -144,8 +146,14 @@ void mapping_end(Model *model, const Call *call)
     if (!object)
         return;
     int index = memory_find_mapping(object, pointer);
-    if (index < 0)
+    if (index < 0) {
         mappings_forget(object);
-    else
-        g_array_remove_index(memory_storage(object)->mappings, index);
+        return;
+    }
+    // What the host wrote reaches the buffer only when the unmap has run.
+    const Mapping *mapping = memory_mapping(object, index);
+    if (mapping->flags & ~(uint64_t)CL_MAP_READ && !svm)
+        command_add_use(model,
+                        (Use){object, mapping->range, .writes = true, .may_write = true, .arg_index = -1});
+    g_array_remove_index(memory_storage(object)->mappings, index);
 }

@@ -189,6 +189,8 @@ static void apply_call(Model *model, Call *call)
 {
     if (call->function->action == ACTION_BUILD && call_handle(call, ROLE_PROGRAM))
         program_build(call_handle(call, ROLE_PROGRAM), call);
+    if (call->is_live)
+        search_apply(&model->search, call);
     if (call->status != 0)
         return;
     if (call->is_live)
@@ -296,6 +298,8 @@ void model_share_user_events(Model *model)
 void model_unseen_code(Model *model)
 {
     commands_after_unseen_code(&model->commands);
+    if (model->held_callback.queue && !object_is_private(model->held_callback.queue))
+        model->held_callback = (HeldCallback){0};
     for (GList *link = model->objects.head; link; link = link->next) {
         Object *object = link->data;
         if (object->kind == HANDLE_KERNEL && !object_is_private(object))

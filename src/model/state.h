@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/hash.h"
+#include "model/device.h"
 #include "model/host_state.h"
 #include "model/memory.h"
 #include "model/stopwatch.h"
@@ -27,6 +28,8 @@ struct Model {
     bool is_live, has_indirect_svm, has_released, shares_user_events;
     GQueue objects;
     Commands commands;
+    HeldCallback held_callback;
+    PlatformSearch search;
     Stopwatch stopwatch;
     GTree *svm;          // in a run: allocations by address
     GHashTable *set_ups; // by place
@@ -45,6 +48,7 @@ void stopwatch_apply(Model *model, const Call *call);
 
 // device.c
 void device_init(Object *device, const Call *call);
+void search_apply(PlatformSearch *search, const Call *call);
 void context_init(Object *object, const Call *call);
 void context_finish(Object *object);
 
@@ -78,6 +82,7 @@ void commands_after_unseen_code(Commands *commands);
 
 // uses.c, on the present command
 void command_find_uses(Model *model, const Call *call);
+void command_add_use(Model *model, Use use); // its range is in the root
 void command_add_host(Model *model, HostAccess access);
 void command_apply_uses(Model *model, const Call *call);
 

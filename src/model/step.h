@@ -43,7 +43,8 @@ typedef struct {
     // Known beforehand: in a run, what the driver answered; in source, 0, or -1 on a path that supposes
     // failure. A call that fails changes nothing.
     int status;
-    const char *death; // in a run, for a call that its process died in: "was killed by SIGSEGV"
+    const char *death;           // in a run, for a call that its process died in: "was killed by SIGSEGV"
+    const struct Thread *thread; // may be NULL
     // Set by the model: the new object, the handle that a query gives, or a pointer to a mapped or SVM block.
     // A run has no blocks: its host pointers are integers, and it sets a returned pointer here beforehand.
     Value result;
@@ -100,6 +101,9 @@ typedef enum {
     STEP_EXIT,         // the program ends in good order; never sent for a library's entry point
     STEP_BREAK_OFF,    // a run ends in any other way
     STEP_CRASH,        // before STEP_BREAK_OFF
+    STEP_HOST_WAIT,    // the program's only thread waits for something other than OpenCL; only in source
+    STEP_SEARCH_END,   // a loop over platforms is left, because `failed` found no device; only in source
+    STEP_NULL_ACCESS,  // through the null pointer that `failed`, a map, gave when it failed; only in source
     STEP_KERNEL_FAULT, // at the launch that it happened in, which may be many calls ago
 } StepKind;
 
@@ -114,6 +118,7 @@ typedef struct {
         HandleMisuse misuse;
         Loss loss;
         Crash crash;
+        const Site *failed;
         const struct KernelFault *fault;
     };
 } Step;

@@ -11,11 +11,16 @@ static Number origin_in_root(const Object *object)
     return memory->parent ? number_add(memory->origin, origin_in_root(memory->parent)) : number_of(0);
 }
 
+void command_add_use(Model *model, Use use)
+{
+    object_pin(use.object);
+    LIST_PUSH(&model->arena, &model->commands.present->uses, use);
+}
+
 static void add_use(Model *model, Use use)
 {
     use.range.offset = number_add(use.range.offset, origin_in_root(use.object));
-    object_pin(use.object);
-    LIST_PUSH(&model->arena, &model->commands.present->uses, use);
+    command_add_use(model, use);
 }
 
 void command_add_host(Model *model, HostAccess access)

@@ -15,6 +15,9 @@ static const char *const table[] = {
     [WORDS_STATUS_CHECK] = "check|err|error|err chk|err check|error check|check err|check error|assert|"
                            "verify|must|die",
     [WORDS_SLEEP] = "sleep|usleep|msleep|nanosleep|delay|udelay|mdelay|throttle",
+    [WORDS_SYNCHRONIZATION] =
+        "lock|locker|unlock|spin lock|rw lock|mutex|critical|sem|semaphore|wait|barrier|"
+        "latch|cond|condition|atomic|sync|join",
     [WORDS_CLOCK] = "wtime|get time|get timer|current time|time stamp|wall time|clock::now",
     [WORDS_STOPWATCH_BUTTON] = "tic|toc|tick|tock|start|restart|stop",
 

@@ -10,6 +10,7 @@ typedef enum {
     WORDS_CLEAN_UP,
     WORDS_STATUS_CHECK,
     WORDS_SLEEP,
+    WORDS_SYNCHRONIZATION,
     WORDS_CLOCK,
     WORDS_STOPWATCH_BUTTON,
     // Types, variables and members.

@@ -5,6 +5,7 @@
 #include "api/status.h"
 #include "kernel/library.h"
 #include "model/comparison.h"
+#include "model/thread.h"
 #include "replay/binaries.h"
 #include "replay/calls.h"
 #include "replay/command_buffers.h"
@@ -34,6 +35,8 @@ typedef struct {
     const Site *last_site;
     Crash crash; // in a call
     const Site *crash_site;
+    GHashTable *threads; // by number
+    uint64_t calls;
 } Process;
 
 typedef struct {
@@ -109,6 +112,7 @@ static void end_process(Replay *replay, bool is_whole)
     handles_end(&process->handles);
     g_array_unref(process->stacks);
     checker_end_path(replay->checker);
+    g_hash_table_unref(process->threads);
     process->model = NULL;
 }
 
@@ -121,6 +125,7 @@ static void begin_process(Replay *replay, const TraceProcess *recorded)
     Model *model = checker_begin_path(replay->checker, replay->kernels);
     replay->process = (Process){model, recorded->ending, recorded->is_cut_short,
                                 g_array_new(FALSE, FALSE, sizeof(Stack)), handles_begin(model)};
+    replay->process.threads = g_hash_table_new_full(NULL, NULL, NULL, g_free);
     replay->process.handles.pointer_size = recorded->pointer_size;
     replay->process.handles.has_unseen_makers = recorded->is_forked;
     profile_begin_process(replay->profile, &replay->process.handles);
@@ -222,11 +227,25 @@ static void pass_over_call(Replay *replay, Stack *stack, const TraceCall *record
             arena_printf(&replay->coverage->arena, "this cllint does not know %s: update it", name));
 }
 
+// A run does not record unlocks, so any may have come.
+static const Thread *thread_of(Process *process, CallThread recorded)
+{
+    Thread *thread = g_hash_table_lookup(process->threads, GSIZE_TO_POINTER(recorded.number));
+    if (!thread)
+        g_hash_table_insert(process->threads, GSIZE_TO_POINTER(recorded.number), thread = g_new(Thread, 1));
+    *thread = (Thread){.now = process->calls,
+                       .released_at = UINT64_MAX,
+                       .acquired_at = process->calls - 1 - MIN(recorded.unordered, process->calls - 1),
+                       .is_exiting = recorded.is_exiting};
+    return thread;
+}
+
 static void replay_call(Replay *replay, const TraceCall *recorded)
 {
     Process *process = &replay->process;
     Stack *stack = &g_array_index(process->stacks, Stack, recorded->stack);
     replay->run->calls++;
+    process->calls++;
     handles_advance(&process->handles);
     if (!trace_call_is_known(recorded)) {
         pass_over_call(replay, stack, recorded);
@@ -239,6 +258,7 @@ static void replay_call(Replay *replay, const TraceCall *recorded)
     call.site = process->last_site = stack->site;
     call.through_bindings = stack->through_bindings;
     call_build(&replay->builder, &process->handles, checked, &call);
+    call.thread = thread_of(process, recorded->thread);
     call.death = death_in_call(replay, &call);
     model_step(process->model, &(Step){STEP_CALL, call.site, .call = &call});
     complete_findings(replay, &call);

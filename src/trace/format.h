@@ -125,6 +125,13 @@ typedef struct {
     uint32_t likeness;
 } CallDetails;
 
+// After the details, these three numbers may follow.
+typedef struct {
+    uint64_t number;    // of the thread, by the order of their first calls
+    uint64_t unordered; // the calls that began since it last locked, waited, joined or was started
+    bool is_exiting;    // it runs the handlers that were set up before the first call
+} CallThread;
+
 // How a transfer's bytes compare with those of the last that had its label.
 typedef enum {
     LIKENESS_NEW,

@@ -228,6 +228,9 @@ static void read_call(Cursor *cursor, RecordDecoder *decoder, TraceCall *call)
     Slice details = bytes_left(cursor) ? cursor_text(cursor) : (Slice){""};
     call->details = (CallDetails){0};
     memcpy(&call->details, details.text, MIN(details.length, sizeof call->details));
+    call->thread.number = bytes_left(cursor) ? read_number(cursor) : 0;
+    call->thread.unordered = bytes_left(cursor) ? read_number(cursor) : 0;
+    call->thread.is_exiting = bytes_left(cursor) && read_number(cursor);
     if (!(declaration->answers & 1U << ANSWER_HOST_TIME)) {
         call->host_time = call->details.brief_time;
     } else if (call->details.started && !call->has_device_time) {

@@ -66,6 +66,7 @@ typedef struct {
     bool has_device_time;
     uint64_t device_time;
     CallDetails details;
+    CallThread thread;
     TraceArgument arguments[API_MAX_PARAMS];
 } TraceCall;
 

@@ -81,6 +81,7 @@ typedef struct {
     // What the rule asked of the path, or 1: it holds for every input that takes it, or only for some.
     Number premise;
     bool is_partial;
+    bool needs_cause; // it stands only where an input or a failure brings it about
 } Claim;
 
 const PathCondition *evidence_path(const Evidence *evidence);

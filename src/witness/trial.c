@@ -156,6 +156,8 @@ static bool stands(Trial *trial, const Case *one)
 {
     if (one->claim.rank == 0)
         return !is_contested(one);
+    if (one->claim.needs_cause && !one->witness->failing_place)
+        return !one->is_in_doubt && has_free_deciders(trial, one) && one->verdict->conditions.count;
     if (!one->claim.is_partial && survives_every_change(trial, one))
         return true;
     return !one->is_in_doubt && has_free_deciders(trial, one);

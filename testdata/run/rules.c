@@ -303,5 +303,12 @@ void failures(Gpu *gpu)
     clCreateContext(NULL, 1, &gpu->device, NULL, data, NULL); // error: invalid-call
     for (int i = 0; i < 1000; i++)
         clFlush(NULL); // error: invalid-call
-    clReleaseEvent(NULL); // advice: invalid-call
+    clReleaseEvent(NULL); // warning: null-handle
+}
+
+void read_in_flight_at_exit(Gpu *gpu)
+{
+    cl_command_queue other = new_queue(gpu, 0);
+    clEnqueueReadBuffer(other, filled_buffer(gpu), CL_FALSE, 0, 4, data, 0, NULL, NULL); // warning: exit-order
+    usleep(100 * 1000);
 }

@@ -44,7 +44,7 @@ class Rules(RunTestCase):
         rules = json.loads(run(CLLINT, "--list-rules", "--format", "json").stdout)["rules"]
         tested = {rule for expected in scenarios_in(PROGRAMS / "rules.c").values() for _, _, rule in expected}
         self.assertEqual({rule["id"] for rule in rules if rule["runs_live"] and rule["group"] != "kernels"},
-                         tested | {"api-version"})
+                         tested | {"api-version", "device-search", "shared-kernel"})  # these have tests of their own
 
     def test_a_failure_names_its_condition_once_with_a_count(self):
         report = self.watch(self.scenarios("rules.c"), "failures").report

@@ -60,7 +60,9 @@ Value as_condition(Machine *m, Value value)
     }
     if (value.kind == VALUE_POINTER && value.block->kind == BLOCK_UNKNOWN && number_is(value.number, 0))
         return value_of_number(presence(m, &value.block->contents->presence));
-    return value.kind == VALUE_POINTER || value.kind == VALUE_FUNCTION ? value_of_int(1) : fresh_integer(m);
+    if (value.kind == VALUE_POINTER)
+        return (Value){VALUE_INT, .number = number_of(1), .status = value.block->contents->status};
+    return value.kind == VALUE_FUNCTION ? value_of_int(1) : fresh_integer(m);
 }
 
 Value negate_condition(Machine *m, Value condition)

@@ -144,7 +144,8 @@ Truth decide(Machine *m, Branch *branch)
 
     uint32_t yes = side_flags(m, branch, branch->yes), no = side_flags(m, branch, branch->no);
     uint8_t ways[] = {way_of(m, yes), way_of(m, no)};
-    if (has_failed(m) && m->frame->forks && leaves_function(yes) != leaves_function(no)) {
+    if (has_failed(m) && !m->calls.search.query && m->frame->forks &&
+        leaves_function(yes) != leaves_function(no)) {
         truth = leaves_function(yes); // this may be the check, in a form that we could not follow
     } else if (needs_own_path(m, yes | no)) {
         // Two ways that both leave are alike but for the work in them.

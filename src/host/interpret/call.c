@@ -7,6 +7,7 @@
 #include "host/interpret/lvalue.h"
 #include "host/interpret/unfollowed.h"
 #include "host/library/reading.h"
+#include "host/library/threads.h"
 #include "host/memory/memory.h"
 #include "host/opencl/api_call.h"
 #include "query/clocks.h"
@@ -198,6 +199,7 @@ Value invoke(Machine *m, Invocation *call)
         return follow(m, call, function);
     const Text *path = kernel_path_among(m, call);
     Value result = pass_over(m, call, function);
+    note_synchronization(m, call);
     return path ? suppose_read(m, call, result, path) : result;
 }
 

@@ -9,10 +9,14 @@
 #include "host/interpret/statement.h"
 #include "host/interpret/weak.h"
 #include "host/library/std_containers.h"
+#include "host/library/threads.h"
 #include "host/memory/escape.h"
 #include "host/memory/lifetime.h"
 #include "host/memory/memory.h"
 #include "host/memory/variables.h"
+#include "host/opencl/device_search.h"
+#include "query/syntax.h"
+#include "query/words.h"
 
 #include <string.h>
 
@@ -70,6 +74,7 @@ static void run_pass(Machine *m, const Loop *loop)
     run_body(m, loop);
     if (m->control.flow == FLOW_CONTINUE)
         m->control.flow = FLOW_NEXT;
+    note_search_pass(m, loop->node);
     if (!m->loops.may_have_broken && !m->frame->may_have_returned)
         m->weak = outer;
     else
@@ -298,10 +303,28 @@ static Loop begin_loop(Machine *m, const IrNode *node)
     return loop;
 }
 
+static bool names_sleep(const IrNode *node)
+{
+    return node->kind == IR_CALL && ir_callee(node) && mentions_word(ir_callee(node)->name, WORDS_SLEEP);
+}
+
+// `while (!done);`, or the same with a sleep.
+static bool only_waits(const Machine *m, const Loop *loop)
+{
+    const IrNode *body = loop->body && loop->body->kind == IR_BLOCK && loop->body->count <= 1
+                             ? ir_child(loop->body, 0)
+                             : loop->body;
+    return loop->condition && !loop->step && (!body || names_sleep(body)) &&
+           !find_where(loop->condition, is_update) && !is_constant(loop->condition) &&
+           !(flags_of(m, loop->condition) & EFFECT_OPENCL);
+}
+
 void execute_loop(Machine *m, const IrNode *node)
 {
     Scope scope = open_scope(m);
     Loop loop = begin_loop(m, node);
+    if (m->frame->forks && only_waits(m, &loop))
+        wait_for_others(m, node);
     Breakable outer = enter_breakable(m, node);
     const IrNode *condition = ir_without_casts(loop.condition), *outer_loop = m->frame->loop;
     if (node->kind == IR_DO && condition->kind == IR_INT && !condition->integer) {

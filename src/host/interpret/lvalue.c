@@ -8,12 +8,14 @@
 #include "host/interpret/expression.h"
 #include "host/memory/memory.h"
 #include "host/memory/variables.h"
+#include "host/opencl/status.h"
 
 // The pointer that `node` follows. A handle points to nothing that a program may look at.
 static Value followed(Machine *m, Value pointer, const IrNode *node, const IrNode *operand)
 {
     if (pointer.kind == VALUE_HANDLE)
         report_misuse(m, node, (HandleMisuse){MISUSE_DEREFERENCE, pointer, operand});
+    note_null_access(m, pointer, node);
     if (pointer.kind == VALUE_RECORD)
         pointer.kind = VALUE_POINTER;
     return pointer.kind == VALUE_POINTER ? pointer : unknown_value();

@@ -1,6 +1,7 @@
 // Sets a path up, runs it and tears it down.
 #include "host/interpret/machine.h"
 
+#include "host/interpret/exit.h"
 #include "host/interpret/frame.h"
 #include "host/interpret/symbols.h"
 #include "host/interpret/weak.h"
@@ -44,6 +45,7 @@ int64_t run_path(World *world, const IrFunction *entry)
         .symbols = symbols_new(),
         .weak = strong(),
         .memory = {.serial = 1, .statics = g_hash_table_new(NULL, NULL)},
+        .threads = {&(Thread){0}},
         .library = {g_hash_table_new(NULL, NULL)},
     };
     Machine *m = &machine;
@@ -51,7 +53,7 @@ int64_t run_path(World *world, const IrFunction *entry)
 
     call_entry(m, entry);
     if (is_main(entry))
-        emit(m, (Step){STEP_EXIT, site_at(m, entry->body)});
+        exit_in_order(m, entry->body);
     if (m->budget.was_cut_short)
         reach_cut_short(world->reach, entry);
     vouch_for_held_objects(m);

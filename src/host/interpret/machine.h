@@ -78,6 +78,7 @@ typedef struct {
     Unseen unseen;
     Handles handles;
     Calls calls;
+    Threads threads;
     Library library;
 } Machine;
 

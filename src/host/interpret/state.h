@@ -2,6 +2,7 @@
 #pragma once
 
 #include "model/model.h"
+#include "model/thread.h"
 #include "symbolic/path_condition.h"
 
 typedef struct Closure Closure; // closure.h
@@ -92,14 +93,40 @@ typedef struct {
     Object *defaults[HANDLE_KIND_COUNT]; // those of the C++ bindings
 } Handles;
 
+// device_search.c
+typedef struct {
+    const Site *query; // that this path supposes to find no device, until its loop's pass ends
+    uint32_t forks;    // of the path by then
+} FailedSearch;
+
 // opencl/
 typedef struct {
-    Status *statuses;      // the latest first
-    bool is_handling;      // the code at hand runs because it has seen the failure
-    uint64_t failed_place; // of the call that this path supposes to fail, once it is made; else 0
+    FailedSearch search;
+    const Site *failed_map; // the call that this path supposes to fail, where it is a map
+    Status *statuses;       // the latest first
+    bool is_handling;       // the code at hand runs because it has seen the failure
+    uint64_t failed_place;  // of the call that this path supposes to fail, once it is made; else 0
     uint32_t
         made_before_exit; // 1 + the objects made at the last way out that was planned; 0 before the first
 } Calls;
+
+typedef struct {
+    Value target; // a function, or a static object
+    Span span;
+    bool is_early; // see Thread.is_exiting
+} ExitHandler;
+
+// threads.c and exit.c
+typedef struct {
+    Thread *current;
+    LIST(Thread *) all; // but the first
+    uint64_t clock;
+    uint32_t depth;           // of the started threads that are under way, one within another
+    uint32_t forks_at_number; // of the path, when a thread last asked for its number
+    bool has_started;
+    bool some_go_on; // beside the path, where we do not follow them
+    LIST(ExitHandler) exit_handlers;
+} Threads;
 
 // library/
 typedef struct {

@@ -8,6 +8,7 @@
 #include "host/interpret/loop.h"
 #include "host/interpret/lvalue.h"
 #include "host/interpret/weak.h"
+#include "host/library/threads.h"
 #include "host/memory/join.h"
 #include "host/memory/lifetime.h"
 #include "host/memory/references.h"
@@ -231,10 +232,8 @@ static void execute_simple(Machine *m, const IrNode *node)
         jump(m, node, FLOW_RETURN);
 }
 
-void execute(Machine *m, const IrNode *node)
+static void execute_by_kind(Machine *m, const IrNode *node)
 {
-    if (!node || !take_step(m))
-        return;
     switch (node->kind) {
     case IR_BLOCK:
         execute_block(m, node);
@@ -270,4 +269,14 @@ void execute(Machine *m, const IrNode *node)
     default:
         execute_simple(m, node);
     }
+}
+
+void execute(Machine *m, const IrNode *node)
+{
+    if (!node || !take_step(m))
+        return;
+    if (node->directive && flags_of(m, node) & EFFECT_OPENCL)
+        execute_directive(m, node, execute_by_kind);
+    else
+        execute_by_kind(m, node);
 }

@@ -4,14 +4,15 @@
 #include "host/interpret/arithmetic.h"
 #include "host/library/bindings.h"
 #include "host/memory/memory.h"
+#include "host/opencl/status.h"
 
 #include <string.h>
 
 GHashTable *builtins_new(void)
 {
-    const BuiltinRow *const tables[] = {memory_builtins,       string_builtins, file_builtins,
-                                        misc_builtins,         input_builtins,  container_builtins,
-                                        string_class_builtins, utility_builtins};
+    const BuiltinRow *const tables[] = {memory_builtins,       string_builtins,  file_builtins,
+                                        misc_builtins,         input_builtins,   container_builtins,
+                                        string_class_builtins, utility_builtins, thread_builtins};
     GHashTable *builtins = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     for (size_t t = 0; t < G_N_ELEMENTS(tables); t++)
         for (const BuiltinRow *row = tables[t]; row->names; row++) {
@@ -104,6 +105,8 @@ Value data_argument(Machine *m, const Invocation *call, uint32_t index)
     if (value.kind == VALUE_HANDLE)
         report_misuse(m, call->node,
                       (HandleMisuse){MISUSE_AS_DATA, value, call->arguments[index].node, call->callee->name});
+    if (!is_named(call, "free"))
+        note_null_access(m, value, call->node);
     return value.kind == VALUE_POINTER ? value : unknown_value();
 }
 

@@ -1,8 +1,8 @@
-// The rest of the C library that matters: rounding, options, threads, variadic arguments and exits.
+// The rest of the C library that matters: rounding, options, variadic arguments and exits.
 #include "host/library/builtin.h"
 
+#include "host/interpret/exit.h"
 #include "host/interpret/symbols.h"
-#include "host/interpret/unfollowed.h"
 #include "host/memory/memory.h"
 
 #include <string.h>
@@ -30,8 +30,10 @@ static Value run_round(Machine *m, const Invocation *call)
 
 static Value run_exit(Machine *m, const Invocation *call)
 {
+    if (!is_named(call, "exit"))
+        m->threads.exit_handlers.count = 0;
     if (value_is_null(argument(m, call, 0)) && !m->weak.before && is_main(m->entry))
-        emit(m, (Step){STEP_EXIT, site_at(m, call->node)});
+        exit_in_order(m, call->node);
     m->control.flow = FLOW_EXIT;
     return unknown_value();
 }
@@ -64,7 +66,7 @@ const BuiltinRow misc_builtins[] = {
     {"__builtin_expect", first_argument},
     {"ceil ceilf ceill floor floorf floorl", run_round},
     {"exit _exit quick_exit abort", run_exit},
-    {"pthread_join thrd_join", call_back},
+    {"atexit", run_at_exit},
     {"va_start", run_va_start},
     {"va_copy", run_va_copy},
     {0},

@@ -6,6 +6,7 @@
 #include "host/interpret/symbols.h"
 #include "host/interpret/unfollowed.h"
 #include "host/library/std_strings.h"
+#include "host/library/threads.h"
 #include "host/memory/escape.h"
 #include "host/memory/lifetime.h"
 #include "host/memory/memory.h"
@@ -182,6 +183,8 @@ static void append(Machine *m, const Invocation *call, Value data, Number count)
     } else if (call->count == 2 && given->kind == element->kind &&
                (given->kind != TYPE_RECORD || given->name == element->name)) {
         assign_unseen_copy(m, slot, element, argument(m, call, 1), call->node);
+    } else if (is_thread_class(element) && call->count > 1) {
+        start_thread(m, call, 1);
     } else {
         construct_from(m, slot, element, call, 1);
     }

@@ -248,7 +248,7 @@ const BuiltinRow utility_builtins[] = {
     {"std::copy std::copy_n", run_copy},
     {"std::transform std::for_each", run_transform},
     {"std::operator== std::operator!=", run_equality},
-    {"std::function::operator() std::thread::join std::future::get std::__basic_future::wait", call_back},
+    {"std::function::operator()", call_back},
     {"std::unique_ptr:: std::shared_ptr:: std::__shared_ptr:: std::__shared_ptr_access::", run_smart_pointer},
     {0},
 };

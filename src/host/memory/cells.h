@@ -41,6 +41,7 @@ struct Contents {
     const Text *path;              // of the file that a FILE or a stream reads
     Value *either;   // of BLOCK_UNKNOWN: the two pointers of which this is one, if that is known
     Number presence; // of BLOCK_UNKNOWN: 0 where the pointer is null
+    Status *status;  // of BLOCK_MAPPED: that of the map, whose failure a null pointer tells
     Object *object;  // of BLOCK_UNKNOWN: what the pointer turned out to be a handle of
 };
 

@@ -5,6 +5,7 @@
 #include "host/interpret/call.h"
 #include "host/interpret/expression.h"
 #include "host/interpret/initialize.h"
+#include "host/library/threads.h"
 #include "host/memory/escape.h"
 #include "host/memory/memory.h"
 #include "host/memory/references.h"
@@ -41,6 +42,8 @@ static void destroy(Machine *m, HostBlock *block, LossKind how, const IrNode *at
         else
             run_destructors(m, pointer_to(block, type), type, at);
     }
+    if (type && type->is_library && block->var)
+        end_library_object(m, type);
     if (block->var && block->var->has_cleanup)
         invalidate(m, pointer_to(block, type), MAY_KEEP);
     for (uint32_t i = 0; i < block->contents->cells.count; i++) {
@@ -82,6 +85,26 @@ void close_scope(Machine *m, Scope scope, const IrNode *at)
 void close_temporaries(Machine *m, Scope scope, const IrNode *at)
 {
     end_blocks(m, scope, at, true);
+}
+
+void abandon_scope(Machine *m, Scope scope)
+{
+    for (; m->memory.live.count > scope.live; m->memory.live.count--)
+        invalidate(m, pointer_to(m->memory.live.items[m->memory.live.count - 1], NULL), MAY_DO_ANYTHING);
+}
+
+void destroy_static(Machine *m, HostBlock *block, const IrNode *at)
+{
+    const IrType *type = block->type;
+    if (type && needs_destructor(type) && number_is(block->size, (int64_t)type->size))
+        run_destructors(m, pointer_to(block, type), type, at);
+    for (uint32_t i = 0; i < block->contents->cells.count; i++) {
+        HostBlock *owned = value_block(block->contents->cells.items[i].value);
+        if (owned && owned->contents->owner == block && !owned->contents->may_have_moved) {
+            owned->contents->owner = NULL;
+            destroy_static(m, owned, at);
+        }
+    }
 }
 
 void keep_temporaries(Machine *m, Scope scope)

@@ -11,10 +11,14 @@ Scope open_scope(const Machine *m);
 // Ends the variables and temporaries that began since the scope opened. `at` is what ends them.
 void close_scope(Machine *m, Scope scope, const IrNode *at);
 void close_temporaries(Machine *m, Scope scope, const IrNode *at);
+// Control will never come back to the scope, so what its variables hold is out of our sight.
+void abandon_scope(Machine *m, Scope scope);
 void keep_temporaries(Machine *m, Scope scope);
 
 HostBlock *allocate(Machine *m, Number size, Fill fill, const char *allocator, const IrNode *at);
 // `free` and its like.
 void deallocate(Machine *m, Value pointer, const IrNode *at);
+// Runs the destructors of a static object and of what it owns. The memory and its handles stay.
+void destroy_static(Machine *m, HostBlock *block, const IrNode *at);
 Value evaluate_new(Machine *m, const IrNode *node);
 void evaluate_delete(Machine *m, const IrNode *node);

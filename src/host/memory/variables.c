@@ -4,6 +4,7 @@
 #include "host/interpret/arithmetic.h"
 #include "host/interpret/assignment.h"
 #include "host/interpret/closure.h"
+#include "host/interpret/exit.h"
 #include "host/interpret/expression.h"
 #include "host/interpret/initialize.h"
 #include "host/interpret/weak.h"
@@ -52,13 +53,31 @@ static HostBlock *static_block(Machine *m, const IrVar *named)
     g_hash_table_insert(m->memory.statics, (void *)key, block);
     if (may_change(m->world->effect_table, var))
         LIST_PUSH(&m->arena, &m->memory.globals, block);
+    const Status *calls_before = m->calls.statuses;
     if (is_known && var->initializer)
         initialize_static(m, block, var->initializer);
+    // One at file scope is really made before `main` begins.
+    if (is_known && !var->is_thread_local)
+        destroy_at_exit(m, block, m->calls.statuses == (var->owner ? NULL : calls_before));
+    return block;
+}
+
+// A thread of OpenMP may have been here before, so no copy is taken to be new.
+static HostBlock *thread_copy(Machine *m, const IrVar *var)
+{
+    void *key = GSIZE_TO_POINTER(hash_mix((uintptr_t)m->threads.current, (uintptr_t)var));
+    HostBlock *block = g_hash_table_lookup(m->memory.statics, key);
+    if (!block) {
+        block = variable_block(m, var, BLOCK_UNKNOWN, FILL_UNKNOWN);
+        g_hash_table_insert(m->memory.statics, key, block);
+    }
     return block;
 }
 
 Value locate_variable(Machine *m, const IrVar *var)
 {
+    if (var->is_thread_local && m->threads.current->parent)
+        return pointer_to(thread_copy(m, var), var->type);
     if (var->storage >= STORAGE_STATIC) {
         HostBlock *block = g_hash_table_lookup(m->memory.statics, var);
         if (!block) {

@@ -4,12 +4,14 @@
 #include "host/interpret/assignment.h"
 #include "host/interpret/symbols.h"
 #include "host/interpret/unfollowed.h"
+#include "host/library/threads.h"
 #include "host/memory/escape.h"
 #include "host/memory/memory.h"
 #include "host/memory/references.h"
 #include "host/opencl/api_arguments.h"
 #include "host/opencl/callbacks.h"
 #include "host/opencl/counting.h"
+#include "host/opencl/device_search.h"
 #include "host/opencl/status.h"
 #include "model/kernel.h"
 
@@ -123,6 +125,9 @@ static void store_outputs(Machine *m, const Call *call, Status *status)
     // To wait for the event of a failed call is to miss the status, which has a rule of its own.
     if (call->status != 0) {
         fill_memory(m, call_value(call, ROLE_EVENT_OUT), number_of(pointer_size(m)), FILL_UNKNOWN, NULL);
+        // So has to go by the count of a list that was not filled.
+        if (value_block(call_value(call, ROLE_COUNT_OUT)))
+            fill_memory(m, call_value(call, ROLE_DEVICES_OUT), number_unknown(), FILL_UNKNOWN, NULL);
         return;
     }
     for (int index = 0; call->function->roles[index]; index++)
@@ -136,8 +141,10 @@ static Value result_of(Machine *m, const Call *call, Status *status)
     Value result = call->result;
     if (result.kind == VALUE_HANDLE)
         track_new_object(m, result.object, status);
-    if (result.kind == VALUE_POINTER && !result.block->contents)
+    if (result.kind == VALUE_POINTER && !result.block->contents) {
         share_with_device(m, result);
+        result.block->contents->status = call->function->action == ACTION_MAP ? status : NULL;
+    }
     if (result.kind == VALUE_UNKNOWN && call->function->result == RESULT_POINTER)
         return fresh_value(m, pointer_type(m));
     return result;
@@ -146,7 +153,9 @@ static Value result_of(Machine *m, const Call *call, Status *status)
 static Value status_value(Machine *m, const Call *call, Status *status)
 {
     Value value = {VALUE_INT, .status = status, .origin = call->site->node};
-    if (call->status != 0)
+    if (call->site == m->calls.search.query)
+        value.number = number_of(CL_DEVICE_NOT_FOUND);
+    else if (call->status != 0)
         value.number = new_symbol(m, FREEDOM_GUESS, (Interval){INT16_MIN, -1});
     return value;
 }
@@ -189,12 +198,15 @@ Value perform_request(Machine *m, const ApiRequest *request)
     note_reach(m, &call, site);
     Status *status = status_new(m, site);
     call.status = explorer_fails_at(m->world->explorer, site->place) ? -1 : 0;
+    call.thread = calling_thread(m);
+    note_device_query(m, &call);
     Value host = call_value(&call, ROLE_HOST_PTR);
     if (call_argument(&call, ROLE_CALLBACK))
         note_callback(m, call_value(&call, ROLE_CALLBACK));
     emit(m, (Step){STEP_CALL, site, .call = &call});
     if (call.status != 0 && !has_failed(m)) {
         m->calls.failed_place = site->place;
+        m->calls.failed_map = function->action == ACTION_MAP ? site : NULL;
         evidence_fail(m->world->evidence, site, function->name);
     }
     m->budget.steps_left -= API_MAX_PARAMS;
@@ -206,7 +218,7 @@ Value perform_request(Machine *m, const ApiRequest *request)
     if (function->result == RESULT_STATUS)
         return status_value(m, &call, status);
     store(m, call_value(&call, ROLE_STATUS_OUT), &status_type, status_value(m, &call, status), NULL);
-    return call.status == 0 ? result_of(m, &call, status) : value_of_int(0);
+    return call.status == 0 ? result_of(m, &call, status) : (Value){VALUE_INT, .origin = site->node};
 }
 
 Value call_api(Machine *m, const ApiFunction *function, const Invocation *call)

@@ -53,6 +53,18 @@ void note_status_branch(const Machine *m, Status *status, const IrNode *success,
         (flags_of(m, success) & EFFECT_OPENCL || (failure && find_where(failure, is_continue)));
 }
 
+// The null is the map's own, or one that the function around the map returns in its place.
+void note_null_access(Machine *m, Value pointer, const IrNode *at)
+{
+    const Site *map = m->calls.failed_map;
+    if (!map || !value_is_null(pointer) || m->weak.before || !pointer.origin ||
+        !holds_node(map->function->body, pointer.origin) ||
+        (pointer.origin != map->node && m->frame->function == map->function))
+        return;
+    emit(m, (Step){STEP_NULL_ACCESS, site_at(m, at), .failed = map});
+    m->control.flow = FLOW_STOP;
+}
+
 // A test makes a bad call on purpose, and expects one error code and nothing else, or any failure.
 void excuse_expected_failures(const Machine *m)
 {

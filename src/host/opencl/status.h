@@ -33,6 +33,9 @@ bool is_refused_on_purpose(const Status *status);
 // The program branches on the status, and takes the first of these two ways where the call succeeds.
 void note_status_branch(const Machine *m, Status *status, const IrNode *success, const IrNode *failure);
 
+// The program reads or writes through the pointer, which may be what a failed map left it with.
+void note_null_access(Machine *m, Value pointer, const IrNode *at);
+
 // At a path's end: withdraws the findings that predict the failures which the program expects.
 void excuse_expected_failures(const Machine *m);
 // Likewise after the body of an IR_TRY, for the calls since `before`.

@@ -19,7 +19,7 @@ static void another_device(Gpu &gpu)
     std::vector<cl::Device> devices;
     cl::Platform::get().getDevices(CL_DEVICE_TYPE_ALL, &devices);
     cl::Context context(devices[0]);
-    cl::CommandQueue queue(context, devices[1]); // error: context-mismatch
+    cl::CommandQueue queue(context, devices[1]); // error: context-mismatch, warning: device-search
 }
 
 int main()

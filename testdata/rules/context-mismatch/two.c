@@ -19,7 +19,7 @@ static void another_device(const Gpu *gpu)
     cl_device_id devices[2];
     check(clGetDeviceIDs(gpu->platform, CL_DEVICE_TYPE_ALL, 2, devices, NULL));
     cl_context context = clCreateContext(NULL, 1, devices, NULL, NULL, NULL);
-    clReleaseCommandQueue(clCreateCommandQueue(context, devices[1], 0, NULL)); // error: context-mismatch
+    clReleaseCommandQueue(clCreateCommandQueue(context, devices[1], 0, NULL)); // error: context-mismatch, warning: device-search
     clReleaseContext(context);
 }
 

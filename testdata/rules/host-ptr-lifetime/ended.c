@@ -33,6 +33,7 @@ static void behind_two_buffers(const Gpu *gpu)
     cl_mem in = new_buffer(gpu, CL_MEM_USE_HOST_PTR, data), out = new_buffer(gpu, CL_MEM_USE_HOST_PTR, data);
     cl_kernel twice = new_kernel(gpu, "twice", in, out);
     check(LAUNCH(gpu->queue, twice)); // error: host-ptr-lifetime
+    check(clFinish(gpu->queue));
     clReleaseKernel(twice);
     clReleaseMemObject(in);
     clReleaseMemObject(out);

@@ -13,7 +13,7 @@ void handles(Gpu *gpu)
     clGetDeviceIDs(gpu->platform, CL_DEVICE_TYPE_ALL, 2, devices, NULL);
     clGetPlatformInfo((cl_platform_id)own, CL_PLATFORM_NAME, 0, NULL, &size); // error: handle-cast
     clEnqueueMarkerWithWaitList(queue, 1, &foreign, NULL); // error: context-mismatch
-    clCreateCommandQueue(clCreateContext(NULL, 1, devices, NULL, NULL, NULL), devices[1], 0, NULL); // error: context-mismatch
+    clCreateCommandQueue(clCreateContext(NULL, 1, devices, NULL, NULL, NULL), devices[1], 0, NULL); // error: context-mismatch, warning: device-search
     clEnqueueMarkerWithWaitList(queue, 1, NULL, NULL); // error: wait-list
     clWaitForEvents(0, NULL); // error: wait-list
     clWaitForEvents(1, &none); // error: wait-list

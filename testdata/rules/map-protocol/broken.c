@@ -53,6 +53,7 @@ static void never_mapped(const Gpu *gpu)
     printf("%f\n", data[0]); // warning: map-protocol
     data[0] = 0; // warning: map-protocol
     check(LAUNCH(gpu->queue, bump));
+    check(clFinish(gpu->queue));
     clReleaseKernel(bump);
     clReleaseMemObject(buffer);
 }

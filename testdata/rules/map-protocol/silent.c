@@ -33,6 +33,7 @@ static void own_memory(const Gpu *gpu)
     data[0] /= 2;
     check(clEnqueueWriteBuffer(gpu->queue, buffer, CL_TRUE, 0, sizeof data, data, 0, NULL, NULL));
     check(LAUNCH(gpu->queue, bump));
+    check(clFinish(gpu->queue));
     clReleaseKernel(bump);
     clReleaseMemObject(buffer);
 }

@@ -14,10 +14,10 @@ int main(void)
         goto done;
     third = clCreateBuffer(gpu.context, 0, N, NULL, &status);
 done:
-    clReleaseMemObject(first);
+    clReleaseMemObject(first); // warning: null-handle
     if (second)
-        clReleaseMemObject(second); // error: over-release
-    clReleaseMemObject(third);
+        clReleaseMemObject(second); // warning: null-handle
+    clReleaseMemObject(third); // warning: null-handle
     gpu_close(&gpu);
     return status != CL_SUCCESS;
 }

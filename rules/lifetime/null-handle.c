@@ -1,0 +1,162 @@
+// null-handle: a handle or a mapped pointer is used or released where it is null or was never set.
+#include "fix/edits.h"
+#include "query/syntax.h"
+#include "rules/history.h"
+#include "rules/operands.h"
+#include "rules/phrases.h"
+
+#include <CL/cl.h>
+
+extern const Rule rule_over_release, rule_unchecked_status;
+
+static const int statuses[HANDLE_KIND_COUNT] = {
+    [HANDLE_DEVICE] = CL_INVALID_DEVICE,       [HANDLE_CONTEXT] = CL_INVALID_CONTEXT,
+    [HANDLE_QUEUE] = CL_INVALID_COMMAND_QUEUE, [HANDLE_MEM] = CL_INVALID_MEM_OBJECT,
+    [HANDLE_PROGRAM] = CL_INVALID_PROGRAM,     [HANDLE_KERNEL] = CL_INVALID_KERNEL,
+    [HANDLE_EVENT] = CL_INVALID_EVENT,         [HANDLE_SAMPLER] = CL_INVALID_SAMPLER,
+};
+
+// A null platform is the default one, a kernel's queries may leave out the device, and extensions give a null
+// handle meanings of their own. Events that are waited for or queried are for wait-list.
+static bool needs_handle(const Call *call, const Operand *operand)
+{
+    const ApiFunction *function = call->function;
+    bool is_subject = operand->argument == &call->arguments[0];
+    if (operand->wanted == HANDLE_EVENT)
+        return function->action == ACTION_RELEASE || function->action == ACTION_RETAIN;
+    if (operand->value.kind == VALUE_UNSET)
+        return operand->wanted != HANDLE_PLATFORM;
+    return statuses[operand->wanted] && g_ascii_islower(function->name[strlen(function->name) - 1]) &&
+           (is_subject || operand->wanted != HANDLE_DEVICE || function->action != ACTION_QUERY) &&
+           function->id != API_clSetDefaultDeviceCommandQueue;
+}
+
+// In a kernel's argument, the variable whose address is given. NULL where it is no handle.
+static const IrNode *handle_node(const Operand *operand)
+{
+    const IrNode *node =
+        operand->wanted ? ir_without_casts(operand->argument->node) : addressed(operand->argument->node);
+    return operand->wanted || (node && node->type->kind == TYPE_HANDLE) ? node : NULL;
+}
+
+static bool is_release(const IrNode *node)
+{
+    return node->kind == IR_CALL && node->api && node->api->action == ACTION_RELEASE && node->count == 2;
+}
+
+// The block that holds the call's statement, where that block releases things. Else NULL.
+static const IrNode *clean_up_around(const Site *site)
+{
+    const IrNode *block = site->node && site->statement ? parent_of(site->function, site->statement) : NULL;
+    for (uint32_t i = 0; block && block->kind == IR_BLOCK && i < block->count; i++)
+        if (find_where(block->children[i], is_release))
+            return block;
+    return NULL;
+}
+
+static const IrNode *past_label(const IrNode *statement)
+{
+    return statement && statement->kind == IR_LABEL ? ir_child(statement, 0) : statement;
+}
+
+// One fix for all the releases in the block whose handles may be null, so that their findings are one.
+static void offer_tests(RuleContext *ctx, Diagnostic *d, const IrNode *block)
+{
+    Fix *fix = safe_fix(d, "release each handle only where it is set");
+    for (uint32_t i = 0; i < block->count; i++) {
+        const IrNode *release = past_label(block->children[i]);
+        const IrNode *handle = release && is_release(release) ? ir_without_casts(release->children[1]) : NULL;
+        if (handle && span_editable(release->span) && !has_effects(handle) && spelling(ctx, handle) &&
+            (handle->kind != IR_VAR || handle->var->storage != STORAGE_AUTOMATIC ||
+             is_zero(initializer_of(handle->var))))
+            fix_replace(fix, span_before(release->span), "if (%s) ", spelling(ctx, handle));
+    }
+}
+
+static void report_clean_up(RuleContext *ctx, const Operand *operand, const IrNode *block, const char *name)
+{
+    Diagnostic *d = report(ctx, operand->argument->span, "the clean-up is given a handle that is still NULL");
+    label(d, "%s is NULL here", name);
+    note(d, ctx->site->function->span, "in this function");
+    remark(d, "the call fails, and a driver that is linked with no ICD loader may crash instead");
+    if (!is_template(ctx->site->function))
+        offer_tests(ctx, d, block);
+}
+
+// A function's own variable cannot have been set by code that we failed to follow.
+static bool is_in_sight(const Call *call, const IrNode *node)
+{
+    return node && node->kind == IR_VAR && node->var->storage == STORAGE_AUTOMATIC &&
+           (call->function->action == ACTION_RELEASE ||
+            !find_node(node->var->owner->body, shares_address, node->var));
+}
+
+static void report_operand(RuleContext *ctx, const Call *call, const Operand *operand, const IrNode *node)
+{
+    ApiAction action = call->function->action;
+    bool is_unset = operand->value.kind == VALUE_UNSET, releases = action == ACTION_RELEASE;
+    const char *name =
+        quoted(ctx, node,
+               operand->wanted ? arena_printf(ctx->arena, "the %s", api_handles[operand->wanted].noun)
+                               : "the handle");
+    if (!is_in_sight(call, node))
+        require_cause(ctx);
+    const IrNode *block = clean_up_around(call->site);
+    if (!is_unset && block && (releases || action == ACTION_WAIT || call->function->id == API_clFlush)) {
+        report_clean_up(ctx, operand, block, name);
+        return;
+    }
+    Diagnostic *d = report(ctx, operand->argument->span, "%s is %s, but %s", name,
+                           releases ? "released" : "used", is_unset ? "was never set" : "is NULL");
+    const IrNode *origin = operand->value.origin;
+    if (d && releases && (is_unset || call->is_live))
+        d->former_rule = is_unset ? &rule_over_release.info : &rule_unchecked_status.info;
+    if (is_unset) {
+        note(d, node && node->kind == IR_VAR ? node->var->span : (Span){0},
+             "it is declared here, with no value");
+        remark(d, "the driver follows a stray pointer, and can crash%s",
+               releases ? "; start it as NULL, and release it only where it is set" : "");
+        return;
+    }
+    if (origin)
+        note(d, origin->span, origin->kind == IR_CALL ? "this call gave NULL" : "it is set to NULL here");
+    remark_fails_with(d, statuses[operand->wanted]);
+}
+
+static void on_call(RuleContext *ctx, const Call *call)
+{
+    // A run does not show where a null came from, and invalid-call explains each other call that fails by
+    // one.
+    bool releases = call->function->action == ACTION_RELEASE;
+    if (releases ? call->through_bindings : call->is_live)
+        return;
+    Operands walk = {call};
+    for (const Operand *operand; (operand = next_operand(&walk));) {
+        if (operand->value.kind != VALUE_UNSET && !value_is_null(operand->value))
+            continue;
+        const IrNode *node = handle_node(operand);
+        // A null that is written at the call, and a variable that no path sets, have rules that give errors.
+        bool is_plain = is_zero(node) ||
+                        (operand->value.kind == VALUE_UNSET && is_first_mention(operand->argument->node));
+        if ((operand->wanted || node) && !is_plain && needs_handle(call, operand)) {
+            report_operand(ctx, call, operand, node);
+            return;
+        }
+    }
+}
+
+static void on_null_access(RuleContext *ctx, const Site *map)
+{
+    Diagnostic *d =
+        report(ctx, ctx->site->span, "a mapped pointer is used, but is NULL since the map failed");
+    note_at(d, map, "the map is made here");
+    remark(d, "a map fails when memory is short, or after a kernel has faulted; test the pointer first");
+}
+
+const Rule rule_null_handle = {
+    {"null-handle", "lifetime", SEVERITY_WARNING,
+     "A handle or a mapped pointer that is null or was never set", .runs_live = true},
+    .judges_clean_up = true,
+    .on_call = on_call,
+    .on_null_access = on_null_access,
+};
