@@ -12,6 +12,7 @@ struct Annotator {
     Annotations *annotations;
     GHashTable *seen; // hashes of the annotations, and of what they were made from
     KernelLibrary *kernels;
+    Sources *sources;
     Observer next;
 };
 
@@ -118,6 +119,20 @@ static void note_name(Annotator *annotator, const Call *call)
                    signature->span);
 }
 
+static const char *size_text(RuleContext *ctx, const Memory *memory)
+{
+    if (memory->kind != MEMORY_IMAGE) {
+        const char *written = number_text(ctx->arena, memory->size) ? NULL : spelling(ctx, memory->size_node);
+        return written ? arena_printf(ctx->arena, "%s bytes", written) : bytes_phrase(ctx, memory->size);
+    }
+    const Image *image = &memory->image;
+    uint32_t dimensions = image->type == CL_MEM_OBJECT_IMAGE3D   ? 3
+                          : image->type == CL_MEM_OBJECT_IMAGE2D ? 2
+                                                                 : 1;
+    const char *pixels = sizes_phrase(ctx, (Number[]){image->width, image->height, image->depth}, dimensions);
+    return arena_printf(ctx->arena, "%s pixels", pixels ? pixels : "an unknown number of");
+}
+
 static const char *memory_text(RuleContext *ctx, const Memory *memory)
 {
 #define FLAG(name) {name, #name}
@@ -127,14 +142,7 @@ static const char *memory_text(RuleContext *ctx, const Memory *memory)
     } flags[] = {FLAG(CL_MEM_READ_WRITE),   FLAG(CL_MEM_WRITE_ONLY),     FLAG(CL_MEM_READ_ONLY),
                  FLAG(CL_MEM_USE_HOST_PTR), FLAG(CL_MEM_ALLOC_HOST_PTR), FLAG(CL_MEM_COPY_HOST_PTR)};
 #undef FLAG
-    const Image *image = &memory->image;
-    const char *pixels = sizes_phrase(ctx, (Number[]){image->width, image->height, image->depth},
-                                      image->type == CL_MEM_OBJECT_IMAGE3D   ? 3
-                                      : image->type == CL_MEM_OBJECT_IMAGE2D ? 2
-                                                                             : 1);
-    const char *text = memory->kind != MEMORY_IMAGE ? bytes_phrase(ctx, memory->size)
-                       : pixels                     ? arena_printf(ctx->arena, "%s pixels", pixels)
-                                                    : "an unknown number of pixels";
+    const char *text = size_text(ctx, memory);
     const char *separator = ", ";
     for (size_t i = 0; i < G_N_ELEMENTS(flags); i++) {
         if (memory->flags & flags[i].bit) {
@@ -168,7 +176,7 @@ static void note_handle(Annotator *annotator, const Call *call, int index)
         hash_mix(hash_mix(hash_mix(call->site->place, index), object->made->place), size.constant);
     if (!is_new(annotator, hash) && !size.sum)
         return;
-    RuleContext ctx = {.arena = &annotator->scratch};
+    RuleContext ctx = {.sources = annotator->sources, .arena = &annotator->scratch};
     const char *kernel = object->kind == HANDLE_KERNEL ? object->kernel->name : NULL;
     const char *text = kernel ? kernel_phrase(&ctx, object->kernel) : object_phrase(&ctx, object);
     if (object->kind == HANDLE_MEM)
@@ -189,7 +197,7 @@ static void note_handle(Annotator *annotator, const Call *call, int index)
 
 static void note_launch(Annotator *annotator, const Call *call)
 {
-    RuleContext ctx = {.arena = &annotator->scratch};
+    RuleContext ctx = {.sources = annotator->sources, .arena = &annotator->scratch};
     const Kernel *kernel = launched_kernel(call);
     Launch launch = launch_of(call, kernel);
     const char *global = launch.dimensions ? sizes_phrase(&ctx, launch.global, launch.dimensions) : NULL;
@@ -234,8 +242,9 @@ static void observe(void *data, const Model *model, const Step *step)
     arena_clear(&annotator->scratch);
 }
 
-Observer annotator_observer(Annotator *annotator, KernelLibrary *kernels, Observer next)
+Observer annotator_observer(Annotator *annotator, KernelLibrary *kernels, Sources *sources, Observer next)
 {
+    annotator->sources = sources;
     annotator->kernels = kernels;
     annotator->next = next;
     return (Observer){observe, annotator};

@@ -32,7 +32,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Annotator, annotator_free)
 
 void annotator_add(Annotator *annotator, Annotation annotation);
 // Sees each step, and passes it on to `next`.
-Observer annotator_observer(Annotator *annotator, KernelLibrary *kernels, Observer next);
+Observer annotator_observer(Annotator *annotator, KernelLibrary *kernels, Sources *sources, Observer next);
 
 // "__global float *out", from a type as the compiler spells it.
 char *declaration_text(Arena *arena, const char *type, const char *name);

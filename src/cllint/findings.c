@@ -82,7 +82,7 @@ static GBytes *evaluate_part(const Evaluation *evaluation, Task *task)
     g_autoptr(Annotator) annotator = annotator_new(&task->arena, &annotations);
     Observer observer = checker_observer(checker, evidence);
     analyse(evaluation->analysis, task->part, kernels,
-            pass->annotates ? annotator_observer(annotator, kernels, observer) : observer, evidence,
+            pass->annotates ? annotator_observer(annotator, kernels, sources, observer) : observer, evidence,
             task->reach, sites);
 
     g_autoptr(GList) paths = sources_paths(sources);

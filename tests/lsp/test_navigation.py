@@ -86,6 +86,19 @@ class Navigation(TestCase):
         self.assert_hover(self.host, "clEnqueueND|Range", "global size: 307,200", "local size: chosen by the driver")
         self.assertIsNone(self.hover(self.host, "pixels[i] = |0.25f"))
 
+    def test_hover_on_an_image_and_on_a_size_that_is_not_known(self):
+        host = self.write("sizes.c", """#include <CL/cl.h>
+size_t measure(int);
+void f(cl_context c, const cl_image_format *format) {
+    cl_mem picture = clCreateImage2D(c, CL_MEM_READ_ONLY, format, 640, 480, 0, 0, 0);
+    cl_mem table = clCreateBuffer(c, 0, measure(1), 0, 0);
+    clReleaseMemObject(picture);
+    clReleaseMemObject(table);
+}""")
+        self.start(host)
+        self.assert_hover(host, "(|picture)", "image 'picture': 640 x 480 pixels, CL_MEM_READ_ONLY")
+        self.assert_hover(host, "(|table)", "buffer 'table': measure(1) bytes")
+
     def test_definitions_and_references(self):
         self.start(self.host)
         self.assertEqual(self.definition(self.host, '"bri|ghten")'), [("brighten.cl", "brighten")])

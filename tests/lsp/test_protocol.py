@@ -127,6 +127,19 @@ class Protocol(TestCase):
         self.assertIn("argument 0", self.hover(self.host, "&|in"))
         self.assertEqual(self.told("window/showMessage"), [])
 
+    def test_a_check_that_crashes_twice_fails_its_requests_and_the_next_edit_is_checked(self):
+        client = self.start(self.host)
+        client.splice(self.host, 0, 0, ENDLESS)
+        client.send(frame({"id": "lost", "method": "textDocument/hover", "params": self.at(self.host, "&|in")}))
+        for _ in range(2):
+            for _ in range(3):
+                client.ask("a turn/in which the check begins")
+            self.kill(self.analyser())
+        self.assertEqual(self.error(client.response("lost")), -32603)
+        self.assertIn("crashed", self.told("window/showMessage")[0]["message"])
+        client.replace(self.host, ENDLESS, "")
+        self.assertEqual(client.findings(self.host), [])
+
     def test_a_file_that_defeats_the_parser_costs_only_its_own_findings(self):
         other = self.write("other.c", HOST.replace("sizeof(count)", "sizeof(&count)"))
         client = self.start(self.host)

@@ -28,6 +28,11 @@ static const char *escaped(Hover *hover, const char *text)
     return arena_strndup(&hover->arena, out->str, out->len);
 }
 
+static const char *kernel_named(Hover *hover, const char *name)
+{
+    return name ? arena_printf(&hover->arena, "'%s'", escaped(hover, name)) : "its kernel";
+}
+
 static const char *link_to(Hover *hover, Span span)
 {
     g_autofree char *path = g_uri_escape_string(span.file, "/", FALSE);
@@ -77,10 +82,9 @@ static void describe_name(Hover *hover, const Annotation *name)
 
 static void describe_launch(Hover *hover, const Annotation *launch)
 {
-    const char *kernel = launch->kernel ? arena_printf(&hover->arena, "'%s'", escaped(hover, launch->kernel))
-                                        : "an unknown kernel";
     add_once(hover->paragraphs,
-             arena_printf(&hover->arena, "launch of %s  \n%s", kernel, escaped(hover, launch->text)));
+             arena_printf(&hover->arena, "launch of %s  \n%s", kernel_named(hover, launch->kernel),
+                          escaped(hover, launch->text)));
     if (launch->target.file)
         add_kernel(hover, launch->kernel, launch->target);
 }
@@ -89,9 +93,8 @@ static void describe_site(Hover *hover, const KernelSite *site)
 {
     if (site->parameter)
         add_once(hover->paragraphs,
-                 arena_printf(&hover->arena, "argument %u of '%s': `%s`%s", site->index,
-                              escaped(hover, site->kernel ? site->kernel : ""),
-                              site_label(&hover->arena, site),
+                 arena_printf(&hover->arena, "argument %u of %s: `%s`%s", site->index,
+                              kernel_named(hover, site->kernel), site_label(&hover->arena, site),
                               site->is_ambiguous ? ", and other parameters on other paths" : ""));
     if (site->shortfall && site->reason)
         add_once(hover->paragraphs,

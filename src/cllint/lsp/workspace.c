@@ -170,7 +170,7 @@ void workspace_notice(Workspace *workspace, const char *file, Event event)
         workspace->settled_errors = errors_in(workspace->outcome);
     workspace->edited = file;
     workspace->has_edits = true;
-    if (workspace->job == JOB_CHECK)
+    if (workspace->job)
         workspace->kill_due = workspace->job_began + GRACE;
     refuse_outdated(workspace, file);
 }
@@ -238,8 +238,11 @@ static void start_check(Workspace *workspace)
 int workspace_advance(Workspace *workspace)
 {
     int64_t now = g_get_monotonic_time();
-    if (workspace->kill_due && now >= workspace->kill_due)
+    if (workspace->kill_due && now >= workspace->kill_due) {
+        if (workspace->job == JOB_REQUEST)
+            refuse(workspace, workspace->requests.head, RPC_CONTENT_MODIFIED, "a document has changed");
         stop_analyser(workspace);
+    }
     if (!workspace->job) {
         const cJSON *request = g_queue_peek_head(&workspace->requests);
         if (!request && !*workspace->paths && !workspace->outcome)
