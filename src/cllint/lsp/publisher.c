@@ -61,7 +61,7 @@ static bool is_pending(const GPtrArray *workspaces, const Document *document)
 {
     for (guint i = 0; i < workspaces->len; i++) {
         const Workspace *workspace = workspaces->pdata[i];
-        if (workspace_depth(workspace, document->file) && workspace->outcome_revision < document->revision)
+        if (workspace_depth(workspace, document->file) && workspace->results.revision < document->revision)
             return true;
     }
     return false;
@@ -71,7 +71,7 @@ void publish(Publisher *publisher, const GPtrArray *workspaces)
 {
     g_autoptr(GHashTable) fresh = new_table();
     for (guint i = 0; i < workspaces->len; i++)
-        add_outcome(fresh, ((const Workspace *)workspaces->pdata[i])->outcome);
+        add_outcome(fresh, ((const Workspace *)workspaces->pdata[i])->results.outcome);
     g_autoptr(GList) files = g_list_concat(g_hash_table_get_keys(publisher->shown),
                                            g_hash_table_get_keys(publisher->editor->documents));
     for (const GList *file = files; file; file = file->next)

@@ -27,7 +27,8 @@ static void check_after(Workspace *workspace, int64_t delay)
 Workspace *workspace_new(Editor *editor, const char *folder, char **paths)
 {
     Workspace *workspace = g_new(Workspace, 1);
-    *workspace = (Workspace){editor, folder, paths, watcher_new(), .has_news = true, .is_settled = true};
+    *workspace = (Workspace){editor,        folder,           paths,
+                             watcher_new(), .has_news = true, .results = {editor, .is_settled = true}};
     check_after(workspace, DISK_DELAY);
     return workspace;
 }
@@ -47,38 +48,6 @@ size_t workspace_depth(const Workspace *workspace, const char *file)
         if (path_is_within(file, path_in(NULL, *path)))
             depth = MAX(depth, strlen(path_in(NULL, *path)));
     return depth;
-}
-
-static void send_progress(Workspace *workspace, const char *kind, const char *message)
-{
-    cJSON *params = cJSON_CreateObject();
-    cJSON_AddNumberToObject(params, "token", workspace->progress);
-    cJSON *value = cJSON_AddObjectToObject(params, "value");
-    json_add_text(value, "kind", kind);
-    json_add_text(value, "title", g_str_equal(kind, "begin") ? "cllint" : NULL);
-    json_add_text(value, "message", message);
-    editor_notify(workspace->editor, "$/progress", params);
-}
-
-static void show_progress(Workspace *workspace, const char *message)
-{
-    Editor *editor = workspace->editor;
-    if (workspace->progress) {
-        send_progress(workspace, "report", message);
-    } else if (editor->shows_progress) {
-        workspace->progress = editor->requests_sent + 1;
-        cJSON *params = cJSON_CreateObject();
-        cJSON_AddNumberToObject(params, "token", workspace->progress);
-        editor_request(editor, "window/workDoneProgress/create", params);
-        send_progress(workspace, "begin", message);
-    }
-}
-
-static void end_progress(Workspace *workspace)
-{
-    if (workspace->progress)
-        send_progress(workspace, "end", NULL);
-    workspace->progress = 0;
 }
 
 static bool start_analyser(Workspace *workspace)
@@ -127,12 +96,12 @@ static void refuse(Workspace *workspace, GList *link, RpcError code, const char 
 void workspace_free(Workspace *workspace)
 {
     stop_analyser(workspace);
-    end_progress(workspace);
+    end_progress(&workspace->results);
     while (workspace->requests.head)
         refuse(workspace, workspace->requests.head, RPC_CANCELLED, "the workspace was closed");
     close(workspace->watcher);
     g_strfreev(workspace->paths);
-    cJSON_Delete(workspace->outcome);
+    cJSON_Delete(workspace->results.outcome);
     g_free(workspace);
 }
 
@@ -152,24 +121,15 @@ static void refuse_outdated(Workspace *workspace, const char *file)
     }
 }
 
-static int errors_in(const cJSON *outcome)
-{
-    return JSON_AT(outcome, "errors") ? JSON_AT(outcome, "errors")->valueint : INT_MAX;
-}
-
 void workspace_notice(Workspace *workspace, const char *file, Event event)
 {
     check_after(workspace, event == EVENT_ELSEWHERE ? DISK_DELAY : 0);
     workspace->has_news |= event != EVENT_EDITED;
     workspace->is_job_stale |= event != EVENT_ELSEWHERE;
-    if (event != EVENT_ELSEWHERE)
-        workspace->is_settled = event != EVENT_EDITED;
+    workspace->results.is_settled |= event == EVENT_OPENED;
     if (event != EVENT_EDITED)
         return;
-    if (file != workspace->edited)
-        workspace->settled_errors = errors_in(workspace->outcome);
-    workspace->edited = file;
-    workspace->has_edits = true;
+    results_note_edit(&workspace->results, file);
     if (workspace->job)
         workspace->kill_due = workspace->job_began + GRACE;
     refuse_outdated(workspace, file);
@@ -202,7 +162,7 @@ static void start_job(Workspace *workspace, Job job, cJSON *message)
 
 static void give_up(Workspace *workspace, const char *reason)
 {
-    end_progress(workspace);
+    end_progress(&workspace->results);
     editor_tell(workspace->editor, "window/showMessage", MESSAGE_ERROR, reason);
     while (workspace->requests.head)
         refuse(workspace, workspace->requests.head, RPC_INTERNAL_ERROR, reason);
@@ -217,18 +177,14 @@ static void start_check(Workspace *workspace)
         give_up(workspace, "cllint cannot start a process");
         return;
     }
-    if (!workspace->outcome && *workspace->paths)
-        show_progress(workspace, "Reading the project");
+    if (!workspace->results.outcome && *workspace->paths)
+        show_progress(&workspace->results, "Reading the project");
     cJSON *job = cJSON_CreateObject();
     cJSON_AddItemToObject(job, "documents", editor_changes(workspace->editor, workspace->revision));
     cJSON *paths = cJSON_AddArrayToObject(job, "paths");
     for (char **path = workspace->paths; *path; path++)
         cJSON_AddItemToArray(paths, cJSON_CreateString(*path));
-    if (workspace->has_edits && JSON_AT(workspace->outcome, "findings")) {
-        const cJSON *hosts = JSON_AT(workspace->outcome, "hosts", workspace->edited);
-        cJSON_AddItemToObject(job, "focus", hosts ? cJSON_Duplicate(hosts, true) : cJSON_CreateArray());
-        cJSON_AddItemToArray(JSON_AT(job, "focus"), cJSON_CreateString(workspace->edited));
-    }
+    cJSON_AddItemToObject(job, "focus", results_focus(&workspace->results));
     cJSON_AddBoolToObject(job, "watch", workspace->has_news);
     workspace->revision = workspace->editor->revision;
     workspace->checks++;
@@ -245,7 +201,7 @@ int workspace_advance(Workspace *workspace)
     }
     if (!workspace->job) {
         const cJSON *request = g_queue_peek_head(&workspace->requests);
-        if (!request && !*workspace->paths && !workspace->outcome)
+        if (!request && !*workspace->paths && !workspace->results.outcome)
             workspace->check_due = 0;
         if (request && workspace->analyser && !workspace->check_due)
             start_job(workspace, JOB_REQUEST, cJSON_Duplicate(request, true));
@@ -262,91 +218,32 @@ void workspace_polls(const Workspace *workspace, struct pollfd *polls)
     polls[1] = (struct pollfd){workspace->watcher, POLLIN};
 }
 
-static bool is_new(const Workspace *workspace, const cJSON *outcome, const char *key)
-{
-    return JSON_AT(outcome, key) &&
-           !cJSON_Compare(JSON_AT(outcome, key), JSON_AT(workspace->outcome, key), true);
-}
-
-static void keep_known(cJSON *findings, const cJSON *known)
-{
-    for (cJSON *list = findings->child; list; list = list->next) {
-        for (cJSON *diagnostic = list->child, *next; diagnostic; diagnostic = next) {
-            next = diagnostic->next;
-            if (!has_alike(JSON_AT(known, list->string), diagnostic, "message"))
-                cJSON_Delete(cJSON_DetachItemViaPointer(list, diagnostic));
-        }
-    }
-}
-
-// While an edit has left errors that were not there before, the code is half typed, and a new finding may
-// well be due to that. It waits until the errors are gone, or the user saves or turns to another file.
-static void hold_back(Workspace *workspace, cJSON *outcome)
-{
-    workspace->is_settled |= errors_in(outcome) <= workspace->settled_errors;
-    if (workspace->is_settled)
-        workspace->settled_errors = errors_in(outcome);
-    else if (JSON_AT(outcome, "findings"))
-        keep_known(JSON_AT(outcome, "findings"), JSON_AT(workspace->outcome, "findings"));
-    workspace->outcome_revision = workspace->revision;
-}
-
-// The other files keep their findings until the check ends.
-static void take_first_look(Workspace *workspace, cJSON *look)
-{
-    hold_back(workspace, look);
-    cJSON *findings = JSON_AT(workspace->outcome, "findings");
-    for (const cJSON *file = JSON_AT(look, "focus")->child; file; file = file->next) {
-        cJSON_DeleteItemFromObjectCaseSensitive(findings, file->valuestring);
-        cJSON_AddItemToObject(
-            findings, file->valuestring,
-            cJSON_DetachItemFromObjectCaseSensitive(JSON_AT(look, "findings"), file->valuestring));
-    }
-    show_progress(workspace, "Checking the other files");
-}
-
-static void take_outcome(Workspace *workspace, cJSON *outcome)
-{
-    Editor *editor = workspace->editor;
-    end_progress(workspace);
-    hold_back(workspace, outcome);
-    workspace->has_edits = false;
-    if (is_new(workspace, outcome, "summary"))
-        editor_tell(editor, "window/logMessage", MESSAGE_INFO, JSON_TEXT(outcome, "summary"));
-    if (is_new(workspace, outcome, "trouble"))
-        editor_tell(editor, "window/showMessage", MESSAGE_WARNING, JSON_TEXT(outcome, "trouble"));
-    if (is_new(workspace, outcome, "hints") && workspace->outcome && editor->refreshes_hints)
-        editor_request(editor, "workspace/inlayHint/refresh", NULL);
-    cJSON_Delete(workspace->outcome);
-    workspace->outcome = outcome;
-}
-
-// Takes the message. True for a new outcome.
+// Takes the message. True where there are new findings.
 static bool hear(Workspace *workspace, cJSON *message)
 {
     Job job = workspace->job;
     bool has_findings = false;
     if (JSON_AT(message, "progress")) {
-        show_progress(workspace, JSON_TEXT(message, "progress"));
+        show_progress(&workspace->results, JSON_TEXT(message, "progress"));
     } else if (JSON_AT(message, "again")) {
         check_after(workspace, DISK_DELAY);
     } else if (JSON_AT(message, "focus")) {
         has_findings = !workspace->is_job_stale;
         if (has_findings)
-            take_first_look(workspace, message);
+            results_take_first_look(&workspace->results, message, workspace->revision);
     } else {
         workspace->job = JOB_NONE;
         workspace->kill_due = 0;
         workspace->has_crashed = false;
         if (job == JOB_REQUEST) {
-            end_progress(workspace);
+            end_progress(&workspace->results);
             cJSON_Delete(g_queue_pop_head(&workspace->requests));
             channel_put(&workspace->editor->channel, message);
             return false;
         }
         if (!workspace->is_job_stale) {
             workspace->has_news &= workspace->check_due != 0;
-            take_outcome(workspace, message);
+            results_take(&workspace->results, message, workspace->revision);
             return true;
         }
     }

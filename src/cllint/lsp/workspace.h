@@ -2,7 +2,7 @@
 // analyser one job at a time, and replaces an analyser that is busy with stale work or has died.
 #pragma once
 
-#include "cllint/lsp/editor.h"
+#include "cllint/lsp/results.h"
 
 #include <poll.h>
 
@@ -26,14 +26,7 @@ typedef struct {
     bool has_crashed;                       // in the last check
     GQueue requests;                        // with JOB_REQUEST, the first is under way
 
-    const char *edited; // the file of the latest edit
-    bool has_edits;     // since the latest outcome
-    bool is_settled;    // nothing is half typed
-    int settled_errors; // of the compiler, while nothing was half typed
-
-    unsigned progress; // its token, or 0
-    uint64_t outcome_revision;
-    cJSON *outcome; // of the latest check (see analyser.h), or NULL
+    Results results;
 } Workspace;
 
 // These two take the paths.
@@ -61,5 +54,5 @@ int workspace_advance(Workspace *workspace);
 
 enum { WORKSPACE_POLLS = 2 };
 void workspace_polls(const Workspace *workspace, struct pollfd *polls);
-// After poll(). True where there is a new outcome.
+// After poll(). True where there are new findings.
 bool workspace_listen(Workspace *workspace, const struct pollfd *polls);
