@@ -16,6 +16,8 @@ static bool is_point(Interval a)
 // Exact where the dividends have one quotient.
 static Interval remainder_interval(Interval a, Interval b)
 {
+    if (is_point(b) && 0 <= a.low && a.high < b.low)
+        return a;
     bool is_bounded = a.low != INT64_MIN && a.high != INT64_MAX;
     if (is_point(b) && b.low > 0 && is_bounded && a.low / b.low == a.high / b.low)
         return (Interval){a.low % b.low, a.high % b.low};

@@ -178,6 +178,20 @@ Truth item_box_reaches(const ItemBox *item_box, const Guard *guard)
     return all;
 }
 
+const Guard *item_box_open_guard(Arena *arena, const ItemBox *item_box, const Guard *guard)
+{
+    const Guard *open = NULL, **last = &open;
+    for (; guard; guard = guard->outer) {
+        if (item_box_passes(item_box, guard) == TRUTH_YES)
+            continue;
+        Guard *copy = arena_copy(arena, guard, sizeof *guard);
+        *last = copy;
+        last = &copy->outer;
+    }
+    *last = NULL;
+    return open;
+}
+
 static bool may_reach_from(ItemBox item_box, const Guard *guard, uint32_t depth, int64_t pass)
 {
     item_box.pass[depth].low = pass;

@@ -25,6 +25,8 @@ Interval item_box_value(const ItemBox *item_box, Number formula);
 // Of this guard alone, and of the guard with all those around it.
 Truth item_box_passes(const ItemBox *item_box, const Guard *guard);
 Truth item_box_reaches(const ItemBox *item_box, const Guard *guard);
+// A copy of the guard, without those tests that the whole box passes: it is quicker to try on each work-item.
+const Guard *item_box_open_guard(Arena *arena, const ItemBox *item_box, const Guard *guard);
 
 static inline bool item_box_constant(const ItemBox *item_box, Number formula, int64_t *constant)
 {

@@ -82,12 +82,13 @@ static bool arrives(ItemBox item_box, const Guard *guard)
 // `group` has one pass of each loop.
 static void check_group(Inspection *inspection, const Meeting *meeting, const ItemBox *group)
 {
-    if (item_box_reaches(group, meeting->guard) != TRUTH_UNKNOWN)
+    const Guard *open = item_box_open_guard(inspection->scratch, group, meeting->guard);
+    if (item_box_reaches(group, open) != TRUTH_UNKNOWN)
         return;
     ItemBox item = item_box_first(group), reaches = {0}, misses = {0};
     do {
         inspection->steps_left--;
-        Truth truth = item_box_reaches(&item, meeting->guard);
+        Truth truth = item_box_reaches(&item, open);
         if (truth == TRUTH_NO && !misses.launch)
             misses = item;
         else if (truth != TRUTH_NO && !reaches.launch)

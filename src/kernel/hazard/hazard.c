@@ -39,7 +39,10 @@ static Hazards inspect(Record *record, const Specimen *specimen)
     NumberPool *numbers = number_pool_new();
     Inspection inspection = {&record->library->arena,
                              usage_in(&scratch, numbers, record->signature, specimen),
-                             record->signature->usage, &specimen->launch, .steps_left = STEPS_FOR_A_SPECIMEN};
+                             record->signature->usage,
+                             &specimen->launch,
+                             .steps_left = STEPS_FOR_A_SPECIMEN,
+                             .scratch = &scratch};
     find_divergence(&inspection);
     find_bad_accesses(&inspection);
     find_races(&inspection);

@@ -10,6 +10,7 @@ typedef struct {
     const Launch *launch;         // all constants
     Hazards hazards;
     int64_t steps_left;
+    Arena *scratch;
 } Inspection;
 
 void find_divergence(Inspection *inspection);

@@ -186,12 +186,12 @@ static void each_touch(Contest *contest, const Access *access,
     for (int g = 0; g < contest->group_count && inspection->steps_left > 0; g++) {
         ItemBox box = item_box_of_group(inspection->launch, contest->groups[g], access->guard);
         trim_box(&box, access, contest->region->space == SPACE_LOCAL ? MAX_TOUCHES : MAX_GLOBAL_TOUCHES);
-        Truth all = item_box_reaches(&box, access->guard);
-        if (all == TRUTH_NO)
+        const Guard *open = item_box_open_guard(inspection->scratch, &box, access->guard);
+        if (item_box_reaches(&box, open) == TRUTH_NO)
             continue;
         ItemBox item_box = item_box_first(&box);
         do {
-            Truth truth = all == TRUTH_YES ? all : item_box_reaches(&item_box, access->guard);
+            Truth truth = item_box_reaches(&item_box, open);
             Touch touch = {.access = access, .group = g, .is_sure = truth == TRUTH_YES};
             if (truth == TRUTH_NO || !item_box_constant(&item_box, access->offset, &touch.start) ||
                 __builtin_add_overflow(touch.start, access->size.constant, &touch.end) ||
