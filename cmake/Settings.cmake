@@ -22,6 +22,8 @@ add_compile_definitions(_GNU_SOURCE _FILE_OFFSET_BITS=64 CL_TARGET_OPENCL_VERSIO
                         CLLINT_VERSION="${PROJECT_VERSION}")
 add_compile_options(-Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wvla
                     -Wno-missing-field-initializers)
+# gcc would pass pairs of integers, such as intervals, through memory to vector registers, and each such load stalls.
+add_compile_options($<$<AND:$<C_COMPILER_ID:GNU>,$<CONFIG:Release,RelWithDebInfo>>:-fno-tree-slp-vectorize>)
 if(CLLINT_WERROR)
   add_compile_options(-Werror)
 endif()
