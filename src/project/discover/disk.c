@@ -30,8 +30,10 @@ typedef struct {
 
 struct Disk {
     Memo folders, files, stamps;
-    Scans *scans;  // or NULL
-    int64_t began; // microseconds
+    GMutex sums_lock;
+    GHashTable *sums; // a set of pairs: a key, and its sum
+    Scans *scans;     // or NULL
+    int64_t began;    // microseconds
 };
 
 static void *recall(Disk *disk, Memo *memo, const char *path)
@@ -227,6 +229,8 @@ Disk *disk_new(Overlays overlays, Scans *scans)
     memo_init(&disk->folders, list_folder, free_folder);
     memo_init(&disk->files, read_file, free_file);
     memo_init(&disk->stamps, read_stamp, g_free);
+    g_mutex_init(&disk->sums_lock);
+    disk->sums = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL);
     disk->began = g_get_real_time();
     for (uint32_t index = 0; index < overlays.count; index++)
         apply_overlay(disk, overlays.items[index]);
@@ -238,6 +242,8 @@ void disk_free(Disk *disk)
     memo_clear(&disk->folders);
     memo_clear(&disk->files);
     memo_clear(&disk->stamps);
+    g_hash_table_unref(disk->sums);
+    g_mutex_clear(&disk->sums_lock);
     g_free(disk);
 }
 
@@ -293,6 +299,21 @@ uint64_t disk_fingerprint(Disk *disk, const char *path)
 {
     const DiskFile *file = path_is_system(path) ? NULL : disk_file(disk, path);
     return file && file->hash ? file->hash : *(uint64_t *)recall(disk, &disk->stamps, path);
+}
+
+uint64_t disk_sum(Disk *disk, uint64_t key, uint64_t (*add_up)(const void *data), const void *data)
+{
+    g_mutex_lock(&disk->sums_lock);
+    const uint64_t *known = g_hash_table_lookup(disk->sums, &key);
+    uint64_t pair[] = {key, known ? known[1] : 0};
+    g_mutex_unlock(&disk->sums_lock);
+    if (known)
+        return pair[1];
+    pair[1] = add_up(data);
+    g_mutex_lock(&disk->sums_lock);
+    g_hash_table_add(disk->sums, g_memdup2(pair, sizeof pair));
+    g_mutex_unlock(&disk->sums_lock);
+    return pair[1];
 }
 
 bool disk_is_settled(const Disk *disk, const char *path)

@@ -27,6 +27,8 @@ const Folder *disk_folder(Disk *disk, const char *path);
 // The interned paths of those that were listed, but for the system's. No other thread may be at work.
 GPtrArray *disk_folders(Disk *disk);
 const DiskFile *disk_file(Disk *disk, const char *path);
+// What `add_up` gives, asked once for each key: the disk counts as unchanged for the length of a run.
+uint64_t disk_sum(Disk *disk, uint64_t key, uint64_t (*add_up)(const void *data), const void *data);
 // Reads the file again. The caller frees the text, which is empty where the file has a problem.
 char *disk_text(Disk *disk, const char *path);
 // Changes when the file does. It is a hash of the content, but for a system file, whose size and date serve.
