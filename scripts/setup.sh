@@ -5,6 +5,9 @@ root=$(realpath "$(dirname "${BASH_SOURCE[0]}")/..")
 
 build_packages=(gcc libc6-dev cmake ninja-build pkgconf libclang libglib2.0-dev libcjson-dev libxxhash-dev
                 libdw-dev libz3-dev ocl-icd-opencl-dev opencl-clhpp-headers)
+# Each release of LLVM formats and warns a little differently.
+# shellcheck disable=SC2034 # for the scripts that source this
+lint_packages=(libcmocka-dev libclblast-dev python3 git clang-format-19 clang-tidy-19 shellcheck mypy)
 
 heading() {
     printf '\n== %s\n' "$*" >&2

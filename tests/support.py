@@ -36,6 +36,11 @@ def lint(*arguments, **options):
     return json.loads(result.stdout)
 
 
+def sampled(cases):
+    """All of a long table of slow cases, or every Nth where the environment has SAMPLE=N."""
+    return list(cases)[::int(os.environ.get("SAMPLE", 1))]
+
+
 def places(finding):
     """The file and line of a finding, and of each of its repeats."""
     repeats = [note for note in finding["notes"] if note.get("role") == "repeat"]

@@ -4,6 +4,7 @@ import unittest
 
 from matmul_support import MatmulCase, cause_ids, shape_text
 from mutants import CORRECT, FAULTS
+from support import sampled
 
 
 class Mutants(MatmulCase):
@@ -27,7 +28,7 @@ class Mutants(MatmulCase):
 
 
 for table, method in ((FAULTS, Mutants.assert_explained), (CORRECT, Mutants.assert_passes)):
-    for name, case in table.items():
+    for name, case in sampled(table.items()):
         setattr(Mutants, f"test_{name}", lambda self, method=method, case=case: method(self, case))
 
 if __name__ == "__main__":

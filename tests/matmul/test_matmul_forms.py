@@ -5,7 +5,7 @@ import shlex
 import unittest
 
 from matmul_support import KERNELS, MatmulCase, cause_ids
-from support import CLDIAG, SANITIZED, run
+from support import CLDIAG, SANITIZED, run, sampled
 
 BLAS_ARGS = "transa,transb,M,N,K,alpha,A,offa,lda,stridea,B,offb,ldb,strideb,beta,C,offc,ldc,stridec"
 DEVICE_ONLY = ["--no-oclgrind", "--no-sanitizer"]
@@ -158,7 +158,7 @@ class Forms(MatmulCase):
         self.assertEqual(self.check(*shlex.split(entry["command"])[2:], *DEVICE_ONLY)["verdict"], "fail")
 
 
-for name, fault in FAULTS.items():
+for name, fault in sampled(FAULTS.items()):
     setattr(Forms, f"test_{name}", lambda self, fault=fault: self.assert_explained(*fault))
 
 if __name__ == "__main__":

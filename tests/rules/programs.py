@@ -52,9 +52,9 @@ def lint_program(program, *options):
     return lint("-j1", "-I", INCLUDE, *options, program, cwd="/")
 
 
-def run_on_each(check):
+def run_on_each(check, choose=list):
     """Runs `check` on the programs that the command line selects, side by side, as one test for each."""
-    chosen = programs(sys.argv[1:])
+    chosen = choose(programs(sys.argv[1:]))
     assert chosen, "no program is selected"
     with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
         suite = unittest.TestSuite(

@@ -11,7 +11,7 @@ import tempfile
 from pathlib import Path
 
 from programs import lint_program, run_on_each
-from support import places
+from support import places, sampled
 
 SEED, ROUNDS = int(os.environ.get("SEED", 1)), int(os.environ.get("ROUNDS", 1))
 HANDLE = r"cl_(?:mem|kernel|event|program|context|command_queue)"
@@ -87,4 +87,4 @@ def check(program):
 
 
 if __name__ == "__main__":
-    run_on_each(check)
+    run_on_each(check, sampled)

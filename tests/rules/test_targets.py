@@ -4,7 +4,7 @@ import json
 import unittest
 
 from programs import INCLUDE, programs
-from support import TestCase, lint
+from support import TestCase, lint, sampled
 
 ARM = "--target=armv7-linux-gnueabihf"
 # These rely on a pointer having 8 bytes.
@@ -55,8 +55,8 @@ class Targets(TestCase):
                 self.assertEqual(self.wrong_lines("a.c"), lines)
 
     def test_right_programs_stay_silent_with_32_bits(self):
-        for program in programs():
-            if program.name.startswith("silent") and f"{program.parent.name}/{program.name}" not in WIDE_ONLY:
+        for program in sampled(program for program in programs() if program.name.startswith("silent")):
+            if f"{program.parent.name}/{program.name}" not in WIDE_ONLY:
                 with self.subTest(str(program)):
                     both = [lint("--ignore", "advice", "-I", INCLUDE, program, "--", *flags)["diagnostics"]
                             for flags in ([], [ARM])]
