@@ -12,7 +12,7 @@ import unittest
 
 from support import BUILD, ROOT, TestCase, run
 
-PAGES = [*ROOT.glob("*.md"), *sorted(ROOT.glob("docs/*.md"))]
+PAGES = [*ROOT.glob("*.md"), *sorted(ROOT.glob("docs/**/*.md"))]
 PARTS = re.compile(r'^<!-- run in (\S+) -->$|^```(\w*)(?: title="(.+?)")?\n(.*?)^```$', re.M | re.S)
 
 
@@ -20,6 +20,15 @@ def pattern_of(shown):
     lines = [r"(?:.*\n)*?" if line == "..." else ".*".join(map(re.escape, line.split("..."))) + r"\n"
              for line in shown.splitlines()]
     return r"\A" + "".join(lines) + r"\Z"
+
+
+def prose_of(page):
+    return PARTS.sub("", page.read_text())
+
+
+def anchors_of(page):
+    headings = re.findall(r"^#+ (.*)", prose_of(page), re.M)
+    return [re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings]
 
 
 class Manual(TestCase):
@@ -46,9 +55,12 @@ class Manual(TestCase):
 
     def test_links(self):
         for page in PAGES:
-            for target in re.findall(r"\]\((?!https?:)([\w./-]+)(?:#[\w-]+)?\)", PARTS.sub("", page.read_text())):
-                with self.subTest(page=page.name, target=target):
-                    self.assertTrue((page.parent / target).exists())
+            for path, anchor in re.findall(r"\]\((?!https?:)([\w./-]*)(?:#([\w-]+))?\)", prose_of(page)):
+                with self.subTest(page=page.name, target=path, anchor=anchor):
+                    target = page.parent / path if path else page
+                    self.assertTrue(target.exists())
+                    if anchor:
+                        self.assertIn(anchor, anchors_of(target))
 
 
 if __name__ == "__main__":
