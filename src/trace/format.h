@@ -1,5 +1,5 @@
-// The bytes of a trace, and of the logs that it is made from; see docs/contributing/tracing.md. The layer writes
-// one log for each process, and cldiag seals the logs into a trace. Both hold the same records.
+// The bytes of a trace, and of the logs that it is made from; see docs/contributing/tracing.md. The layer
+// writes one log for each process, and cldiag seals the logs into a trace. Both hold the same records.
 #pragma once
 
 #include "api/api.h"
