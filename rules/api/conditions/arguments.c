@@ -220,11 +220,18 @@ static bool is_outside(const Question *q, Number value, int64_t first, int64_t l
     return must(q->ctx, number_or(number_less(value, number_of(first)), number_less(number_of(last), value)));
 }
 
+// A vendor's name under `#ifdef` is 1 in the configuration that we make up to reach that code.
+static bool may_be_switch(Number name)
+{
+    return number_is(name, 1);
+}
+
 // An extension may add any mode of its own.
 bool is_other_name(const Question *q, Number value, int64_t first, int64_t last)
 {
     Interval possible = number_interval(value, NULL);
-    return possible.high < FIRST_EXTENSION_NAME && is_outside(q, value, first, last);
+    return possible.high < FIRST_EXTENSION_NAME && !(first >= FIRST_NAME && may_be_switch(value)) &&
+           is_outside(q, value, first, last);
 }
 
 static const char *unless_among(const Question *q, int64_t first, int64_t last)
@@ -248,8 +255,9 @@ const char *bad_query(const Question *q)
     const InfoQuery *query = info_find(name);
     if (query && query->function != q->call->function->id)
         return SAY("%s is a query of %s", query->name, api_functions[query->function].name);
-    return name < FIRST_NAME ? constant_phrase(&(Question){q->ctx, q->call, ROLE_INFO_NAME}, number_of(name))
-                             : NULL;
+    return name < FIRST_NAME && !may_be_switch(number_of(name))
+               ? constant_phrase(&(Question){q->ctx, q->call, ROLE_INFO_NAME}, number_of(name))
+               : NULL;
 }
 
 const char *bad_create_type(const Question *q)
@@ -305,7 +313,8 @@ const char *bad_callback_status(const Question *q)
 const char *bad_exec_info(const Question *q)
 {
     int64_t name;
-    return value_constant(given(q, q->role), &name) && (name < FIRST_NAME || info_find(name))
+    return value_constant(given(q, q->role), &name) && !may_be_switch(number_of(name)) &&
+                   (name < FIRST_NAME || info_find(name))
                ? constant_phrase(q, number_of(name))
                : NULL;
 }

@@ -22,7 +22,7 @@ Check null_handle, null_argument, zero_argument, null_item, null_output, no_outp
     bad_normalized, bad_addressing, bad_filter, repeats_unnormalized, bad_user_status, bad_callback_status,
     bad_exec_info, bad_exec_info_size, data_missing, native_arguments_disagree, native_places_disagree;
 // properties.c: lists of properties, and flags
-Check repeated_property, foreign_property, bad_queue_flags, bad_sampler_property, bad_partition,
+Check no_devices, repeated_property, foreign_property, bad_queue_flags, bad_sampler_property, bad_partition,
     pipe_has_properties, svm_flags_elsewhere, host_pointer_flags, atomics_without_fine_grain, bad_alignment;
 // memory.c: buffers, images and SVM
 Check not_image, not_pipe, is_pipe, short_row_pitch, bad_slice_pitch, pitches_differ, copy_overlaps,

@@ -31,6 +31,18 @@ static bool has_one_value(int64_t key)
     return info_find(key) || key == CL_CONTEXT_PLATFORM || key == CL_CONTEXT_INTEROP_USER_SYNC;
 }
 
+// With a vendor's property the devices may come from elsewhere, as on macOS they come from OpenGL.
+const char *no_devices(const Question *q)
+{
+    uint32_t end = 0;
+    while (has_one_value(key_at(q, end)))
+        end += 2;
+    const Argument *properties = call_argument(q->call, ROLE_PROPERTIES);
+    if (properties && !value_is_null(properties->value) && !value_is_null(argument_item(properties, end)))
+        return NULL;
+    return q->role == ROLE_DEVICES ? null_argument(q) : zero_argument(q);
+}
+
 const char *repeated_property(const Question *q)
 {
     for (uint32_t i = 0; has_one_value(key_at(q, i)); i += 2)

@@ -20,6 +20,10 @@ void vendors(Gpu *gpu)
     cl_queue_properties priority[] = {0x1096, 1, CL_QUEUE_PROPERTIES, 1 << 31, 0};
     size_t size;
     clCreateCommandQueueWithProperties(gpu->context, gpu->device, priority, NULL);
+    clCreateContext((cl_context_properties[]){0x10000000, 1, 0}, 0, NULL, NULL, NULL, NULL);
+#ifdef CL_DEVICE_VENDORS_OWN
+    clGetDeviceInfo(gpu->device, CL_DEVICE_VENDORS_OWN, 0, NULL, &size);
+#endif
     clGetDeviceInfo(gpu->device, 0x4038, 0, NULL, &size);
     clCreateSampler(gpu->context, CL_FALSE, CL_ADDRESS_CLAMP, 0x40C0, NULL);
     clEnqueueMigrateMemObjects(gpu->queue, 1, &(cl_mem){bytes(gpu, 64)}, 1 << 20, NO_EVENTS);
