@@ -78,8 +78,10 @@ static bool check_element_measure(RuleContext *ctx, const Extents *extents)
         is_cast_to_point_at(extents->host_node, measured))
         return false;
     Number count = number_div(size->value.number, number_of((int64_t)measured->size));
-    bool counts_all = !number_is(count, 1) &&
-                      number_equal(number_mul(count, number_of((int64_t)data->size)), value_room(host));
+    // A caller's vector has a size too, though it is a symbol.
+    Number room = number_sub(host.block->size, host.number);
+    bool counts_all =
+        !number_is(count, 1) && number_equal(number_mul(count, number_of((int64_t)data->size)), room);
     bool mixes_reals = measured->kind == TYPE_FLOAT && data->kind == TYPE_FLOAT &&
                        !number_equal(size->value.number, value_room(host));
     if (!counts_all && !mixes_reals)
