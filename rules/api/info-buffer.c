@@ -117,16 +117,31 @@ static bool counts_elements(const InfoCall *info, Number size, Number room)
            (number_constant(size, &constant) && constant > 0 && constant < element);
 }
 
-static void report_beyond(RuleContext *ctx, const InfoCall *info)
+// Of a member array, which the rest of its struct does not extend; else the block's.
+static Number room_of(const Argument *value)
 {
-    const HostBlock *block = info->value->value.block;
-    Number size = value_number(info->size->value), room = value_room(info->value->value);
+    const IrNode *node = addressed(value->node) ? addressed(value->node) : ir_without_casts(value->node);
+    bool is_member =
+        node && node->kind == IR_MEMBER && node->type->kind == TYPE_ARRAY && node->type->count > 1;
+    return is_member && node->type->size ? number_of((int64_t)node->type->size) : value_room(value->value);
+}
+
+static void report_beyond(RuleContext *ctx, const Call *call, const InfoCall *info)
+{
+    const HostBlock *block = value_block(info->value->value);
+    Number size = value_number(info->size->value), room = room_of(info->value);
+    const char *name = number_equal(room, value_room(info->value->value))
+                           ? block_phrase(ctx, block)
+                           : quoted(ctx, ir_without_casts(info->value->node), "the array");
+    const char *query =
+        info->query ? info->query->name : quoted(ctx, call_argument(call, ROLE_INFO_NAME)->node, "the query");
     Diagnostic *d = number_text(ctx->arena, size) && number_text(ctx->arena, room)
-                        ? report(ctx, info->size->span, "the size is given as %s, but %s has %s",
-                                 bytes_phrase(ctx, size), block_phrase(ctx, block), bytes_phrase(ctx, room))
+                        ? report(ctx, info->size->span, "the size for %s is given as %s, but %s has %s",
+                                 query, bytes_phrase(ctx, size), name, bytes_phrase(ctx, room))
                         : report(ctx, info->size->span, "%s is more bytes than %s has",
-                                 quoted(ctx, info->size->node, "the size"), block_phrase(ctx, block));
+                                 quoted(ctx, info->size->node, "the size"), name);
     note_block(ctx, d, block);
+    remark(d, "a driver may write that many bytes, and some fill what the answer leaves with zeros");
 }
 
 static void report_other_size(RuleContext *ctx, const InfoCall *info, const InfoQuery *other)
@@ -156,12 +171,12 @@ static void check_query(RuleContext *ctx, const Call *call, const InfoCall *info
     if (info->element &&
         ((query->class == INFO_TEXT && info->element->kind == TYPE_POINTER) || is_container(info->element)))
         return; // a matter for `info-type`
-    Number size = value_number(info->size->value), room = value_room(destination);
+    Number size = value_number(info->size->value), room = room_of(info->value);
     int64_t constant;
     if (call->is_live) {
         check_answer(ctx, call, info);
     } else if (number_exceeds(size, room)) {
-        report_beyond(ctx, info);
+        report_beyond(ctx, call, info);
     } else if (counts_elements(info, size, room)) {
         Diagnostic *d = report(ctx, info->size->span, "%s counts elements, but the size is in bytes",
                                quoted(ctx, info->size->node, "this"));
@@ -173,6 +188,14 @@ static void check_query(RuleContext *ctx, const Call *call, const InfoCall *info
     } else if (number_constant(size, &constant) && (constant != 0 || value_is_address(destination))) {
         check_fixed(ctx, call, info, constant);
     }
+}
+
+// `&devices[i]` with the count of all, which is right only while `i` is 0.
+static bool starts_within(const Argument *list, Number bytes)
+{
+    const IrNode *element = addressed(list->node);
+    return element && element->kind == IR_INDEX && !is_constant(element->children[1]) && bytes.sum &&
+           value_block(list->value) && number_equal(bytes, list->value.block->size);
 }
 
 static void check_count(RuleContext *ctx, const Call *call, const Argument *count, const Argument *list)
@@ -190,6 +213,9 @@ static void check_count(RuleContext *ctx, const Call *call, const Argument *coun
     } else if (number_exceeds(number_mul(claimed, number_of(entry)), room)) {
         d = report(ctx, count->span, "%s counts entries of %" PRId64 " bytes, but the list has only %s",
                    quoted(ctx, count->node, "this"), entry, bytes_phrase(ctx, room));
+    } else if (starts_within(list, number_mul(claimed, number_of(entry)))) {
+        d = report(ctx, count->span, "%s counts the whole list, but %s is one entry of it",
+                   quoted(ctx, count->node, "this"), quoted(ctx, addressed(list->node), "the argument"));
     } else if (answered_by(claimed, ROLE_COUNT_OUT) && call->function->action == ACTION_LIST && !room.sum &&
                !is_bounded(call->site, count)) {
         bool is_ample = room.constant >= ENOUGH_ENTRIES * entry;
@@ -255,12 +281,21 @@ static void on_function(RuleContext *ctx, const IrFunction *function)
     ir_walk(function->body, check_loops, &(Search){ctx, function->body});
 }
 
+// A destination of another type is a matter for `info-type`.
+static bool suits_answer(const InfoCall *info)
+{
+    return info->element && info->element->size == info->element_size && info->query->length == LENGTH_ONE;
+}
+
 static void on_call(RuleContext *ctx, const Call *call)
 {
     InfoCall info;
-    if (info_call(call, &info) && info.query->function == call->function->id &&
-        info.query->length > LENGTH_THREE)
+    bool is_known = info_call(call, &info) && info.query->function == call->function->id;
+    if (is_known && info.query->length > LENGTH_THREE)
         check_query(ctx, call, &info);
+    else if (call->function->action == ACTION_QUERY && (is_known ? suits_answer(&info) : !info.query) &&
+             number_exceeds(value_number(info.size->value), room_of(info.value)))
+        report_beyond(ctx, call, &info);
     for (int i = 0; !call->is_live && !call->through_bindings && call->function->roles[i]; i++) {
         const ApiRoleInfo *role = &api_roles[call->function->roles[i]];
         if (role->count && (role->shape == SHAPE_HANDLES_OUT || role->handle == HANDLE_DEVICE))

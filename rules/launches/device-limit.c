@@ -6,6 +6,9 @@
 
 #include <CL/cl.h>
 
+// Next to no kernel has a limit below this, on a device that allows more.
+enum { SAFE_GROUP = 256 };
+
 static const Device common_device = {
     .max_work_group_size = 1024,
     .max_work_item_sizes = {1024, 1024, 1024},
@@ -93,7 +96,7 @@ static void check_constant_buffers(RuleContext *ctx, const Kernel *kernel, const
     }
 }
 
-static void check_limit_as_side(RuleContext *ctx, const Call *call)
+static bool check_limit_as_side(RuleContext *ctx, const Call *call)
 {
     const Argument *local = call_argument(call, ROLE_LOCAL_SIZE);
     const IrNode *query = NULL;
@@ -105,11 +108,53 @@ static void check_limit_as_side(RuleContext *ctx, const Call *call)
         long_sides += asked || (value_constant(local->items[d], &side) && side > 1);
     }
     if (!query || long_sides < 2)
-        return;
+        return false;
     Diagnostic *d =
         report(ctx, local->span, "the device's limit for a whole work-group is used for one side of it");
     note(d, query->span, "this limits the product of all sides");
     remark_fails_with(d, CL_INVALID_WORK_GROUP_SIZE);
+    return true;
+}
+
+// In a run: the launch was refused for a group of just the device's limit, which suits the global size.
+static bool fails_at_limit(const Call *call, const Target *target)
+{
+    Launch launch = launch_of(call, NULL);
+    for (uint32_t d = 0; d < launch.dimensions; d++)
+        if (!number_is(number_mod(launch.global[d], launch.local[d]), 0))
+            return false;
+    return (call->status == CL_INVALID_WORK_GROUP_SIZE || call->status == CL_OUT_OF_RESOURCES) &&
+           number_is(launch_volume(launch.local), (int64_t)target->device->max_work_group_size);
+}
+
+static Number common_limit(const Substitution *substitution G_GNUC_UNUSED, const Atom *symbol G_GNUC_UNUSED)
+{
+    return number_of((int64_t)common_device.max_work_group_size);
+}
+
+// Whether the size stays safe where each value that it depends on is as large as a common device's limit.
+static bool is_capped(Number size)
+{
+    Number largest = number_substitute(size, &(Substitution){common_limit});
+    return !largest.sum && largest.constant <= SAFE_GROUP;
+}
+
+static void check_limit_of_device(RuleContext *ctx, const Call *call, const Target *target)
+{
+    const Argument *local = call_argument(call, ROLE_LOCAL_SIZE);
+    const Kernel *kernel = launched_kernel(call);
+    if (!local->item_count || (kernel && kernel->signature && kernel->signature->required_group_size[0]))
+        return;
+    const IrNode *query = call->is_live ? NULL : device_limit_behind(ctx, call);
+    if (query ? is_capped(value_number(local->items[0])) : !call->is_live || !fails_at_limit(call, target))
+        return;
+    Diagnostic *d =
+        report_as(ctx, target->severity, local->span,
+                  "the local size is taken from the device's limit, which a kernel may not reach");
+    if (query)
+        note(d, query->span, "this is the most that any kernel can have");
+    remark(d, "a kernel with many registers has less, and its launch then fails; ask "
+              "clGetKernelWorkGroupInfo for\nits limit, CL_KERNEL_WORK_GROUP_SIZE");
 }
 
 // A binary is made for one device, which is often an FPGA.
@@ -126,9 +171,9 @@ static bool may_run_on_any_gpu(const Call *call)
 
 static void on_call(RuleContext *ctx, const Call *call)
 {
-    check_limit_as_side(ctx, call);
     if (call->function->action != ACTION_LAUNCH)
         return;
+    bool has_long_sides = check_limit_as_side(ctx, call);
     const Object *queue = call_handle(call, ROLE_QUEUE);
     Target target = {&common_device, "common GPUs allow at most", SEVERITY_WARNING};
     if (call->is_live && queue)
@@ -138,6 +183,8 @@ static void on_call(RuleContext *ctx, const Call *call)
         return;
     if (call->function->id == API_clEnqueueNDRangeKernel)
         check_group(ctx, call, &target);
+    if (call->function->id == API_clEnqueueNDRangeKernel && !has_long_sides)
+        check_limit_of_device(ctx, call, &target);
     const Kernel *kernel = launched_kernel(call);
     if (kernel && kernel->signature) {
         check_local_memory(ctx, call, kernel, &target);

@@ -21,7 +21,8 @@ int main(void)
     size_t most;
     check(clGetDeviceInfo(gpu.device, CL_DEVICE_MAX_WORK_GROUP_SIZE, sizeof most, &most, NULL));
     launch(&gpu, any, 1, &items, &items);
-    launch(&gpu, any, 1, &most, &most);
+    size_t part = most / 4;
+    launch(&gpu, any, 1, &part, &part);
     clSetKernelArg(stage, 0, 4096 * sizeof(float), NULL);
     SET(stage, 1, table);
     LAUNCH(gpu.queue, stage);
