@@ -1,24 +1,9 @@
 // kernel-build: source that cannot compile, a malformed option, or builds and kernels in the wrong order.
 #include "rules/kernels.h"
 #include "rules/phrases.h"
+#include "rules/programs/option_fix.h"
 
 #include <CL/cl.h>
-#include <string.h>
-
-static void fix_option(Diagnostic *d, const Text *text, const BuildOptions *options)
-{
-    size_t length = strlen(options->malformed);
-    for (const TextPiece *piece = text->pieces; piece < text->pieces + text->count; piece++) {
-        const char *word =
-            piece->literal ? memmem(piece->bytes, piece->length, options->malformed, length) : NULL;
-        uint32_t begin = word ? word - piece->literal->string->bytes : 0;
-        Span span = word ? literal_span(piece->literal, begin, begin + length) : (Span){0};
-        if (span.end - span.begin == length) {
-            fix_replace(unsafe_fix(d, "write '%s'", options->correction), span, "%s", options->correction);
-            return;
-        }
-    }
-}
 
 static bool check_options(RuleContext *ctx, const Call *call)
 {
@@ -31,7 +16,7 @@ static bool check_options(RuleContext *ctx, const Call *call)
     remark(d, "the build fails, or goes on without what was meant");
     if (options.correction && pattern_is_known(options.correction)) {
         label(d, "did you mean '%s'?", options.correction);
-        fix_option(d, argument->texts[0], &options);
+        offer_option(d, argument->texts[0], options.malformed, options.correction);
     }
     return true;
 }

@@ -89,13 +89,19 @@ static bool devices_differ(const Device *a, const Device *b)
            types_differ(a->type, b->type);
 }
 
+bool devices_lack(Object *const *devices, uint32_t count, const Object *device)
+{
+    for (uint32_t i = 0; i < count; i++)
+        if (!devices_differ(devices[i]->device, device->device))
+            return false;
+    return true;
+}
+
 bool context_lacks(const Object *object, const Object *device)
 {
     const Context *context = object->devices;
-    for (uint32_t i = 0; i < context->count; i++)
-        if (!devices_differ(context->devices[i]->device, device->device))
-            return false;
-    return context->is_complete || types_differ(context->type, device->device->type);
+    return devices_lack(context->devices, context->count, device) &&
+           (context->is_complete || types_differ(context->type, device->device->type));
 }
 
 const PlatformSearch *model_platform_search(const Model *model)

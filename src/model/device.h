@@ -41,7 +41,8 @@ const PlatformSearch *model_platform_search(const Model *model);
 // where none is known, all its fields are 0.
 const Device *object_device(const Object *object);
 void device_set_place(Object *device, const void *list, int64_t position);
-// Whether the device is certainly none of the context's.
+// Whether the device is certainly none of these, or none of the context's.
+bool devices_lack(Object *const *devices, uint32_t count, const Object *device);
 bool context_lacks(const Object *context, const Object *device);
 // A run learns the devices of a context that was made from a type.
 void context_add_device(Object *object, Object *device);

@@ -87,6 +87,7 @@ void kernel_set_arg(Object *kernel, const Call *call)
         .kernel_node = call_argument(call, ROLE_KERNEL)->node,
         .size_node = size ? size->node : NULL,
         .shape = arg_shape(call),
+        .value_node = value->node,
     };
     candidates_narrow(state);
 }

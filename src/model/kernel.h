@@ -27,8 +27,8 @@ typedef struct {
     Number size;
     ArgShape shape;
     Span index_span, size_span, value_span;
-    const IrNode *kernel_node, *size_node; // may be NULL
-    const Thread *setter;                  // may be NULL
+    const IrNode *kernel_node, *size_node, *value_node; // may be NULL
+    const Thread *setter;                               // may be NULL
     PastCall displaced; // another thread's call that had set it, and that no launch has followed yet
     bool is_used;       // since it was set: by a launch, a clone or a query
 } KernelArg;

@@ -20,7 +20,10 @@ static const char *const table[] = {
         "latch|cond|condition|atomic|sync|join",
     [WORDS_CLOCK] = "wtime|get time|get timer|current time|time stamp|wall time|clock::now",
     [WORDS_STOPWATCH_BUTTON] = "tic|toc|tick|tock|start|restart|stop",
+    [WORDS_TRANSPOSE] = "transpose|trans|transp|rotate|flip|swap|col major|column major|row major",
+    [WORDS_TEXT_BINARY] = "ptx|nvptx",
 
+    [WORDS_DECORATION] = "d|m|g|p|cl|ocl|gpu|dev|device|buf|buff|buffer|mem|obj|arg|param|ptr|data",
     [WORDS_STOPWATCH] = "timer|stop watch",
     [WORDS_TIMER_START] = "start|tstart|start time|restart|begin|tbegin|tic(",
     [WORDS_ENQUEUE_COST] = "enq|enqueue|submit|submitted|submission|overhead|queued|dispatch|issue",
@@ -110,4 +113,44 @@ bool mentions_word(const char *text, Words words)
         }
     }
     return false;
+}
+
+// In lower case, and without decorations. Each run of digits is a word too.
+static GPtrArray *words_of(const char *name)
+{
+    GPtrArray *words = g_ptr_array_new_with_free_func(g_free);
+    for (const char *at = name, *end; *at; at = end) {
+        end = at + 1;
+        while (g_ascii_isdigit(*at) ? g_ascii_isdigit(*end) : !is_boundary(name, end))
+            end++;
+        g_autofree char *word = g_ascii_strdown(at, end - at);
+        if (g_ascii_isalnum(*at) && !has_word_at(word, word, WORDS_DECORATION))
+            g_ptr_array_add(words, g_steal_pointer(&word));
+    }
+    return words;
+}
+
+static bool abbreviates(const char *part, const char *word)
+{
+    enum { SHORTEST_STEM = 2 };
+    return g_str_equal(part, word) ||
+           (g_ascii_isalpha(*part) && g_str_has_prefix(word, part) &&
+            (strlen(part) >= SHORTEST_STEM || g_str_equal(word, "width") || g_str_equal(word, "height")));
+}
+
+NameLikeness name_likeness(const char *first, const char *second)
+{
+    g_autoptr(GPtrArray) a = words_of(first), b = words_of(second);
+    const GPtrArray *fewer = a->len < b->len ? a : b, *more = fewer == a ? b : a;
+    bool is_telling = false;
+    for (guint i = 0; i < fewer->len; i++) {
+        const char *word = fewer->pdata[i];
+        bool is_shared = false;
+        for (guint k = 0; k < more->len; k++)
+            is_shared |= abbreviates(word, more->pdata[k]) || abbreviates(more->pdata[k], word);
+        if (!is_shared)
+            return NAMES_DIFFER;
+        is_telling |= g_ascii_isalpha(*word) && (word[1] || *word == 'w' || *word == 'h');
+    }
+    return !is_telling ? NAMES_DIFFER : a->len == b->len ? NAMES_MATCH : NAMES_OVERLAP;
 }

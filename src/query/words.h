@@ -13,7 +13,10 @@ typedef enum {
     WORDS_SYNCHRONIZATION,
     WORDS_CLOCK,
     WORDS_STOPWATCH_BUTTON,
+    WORDS_TRANSPOSE,
+    WORDS_TEXT_BINARY,
     // Types, variables and members.
+    WORDS_DECORATION,
     WORDS_STOPWATCH,
     WORDS_TIMER_START,
     WORDS_ENQUEUE_COST,
@@ -35,3 +38,10 @@ typedef enum {
 // Whether the text holds one of the words as a whole word, in any case: `initCL` and `my_init2` hold "init",
 // and `finite_diff` does not. Accepts NULL.
 bool mentions_word(const char *text, Words words);
+
+typedef enum { NAMES_DIFFER, NAMES_OVERLAP, NAMES_MATCH } NameLikeness;
+
+// Two names match where they have the same words, and overlap where one has more: `imageWidth` and `width`.
+// A word may be cut short, and decorations such as `d_` do not count. Single letters other than w and h are
+// like nothing, since each kernel has its own meaning for them.
+NameLikeness name_likeness(const char *first, const char *second);

@@ -18,6 +18,7 @@ typedef struct {
 // Immutable. A NULL text is a wholly unknown one.
 struct Text {
     uint32_t count;
+    const IrNode *opener; // of the path of a PIECE_FILE: the call that opened the file; may be NULL
     TextPiece pieces[];
 };
 

@@ -292,6 +292,23 @@ void dies_with_a_kernel_in_flight(Gpu *gpu)
     abort();
 }
 
+void restrict_twice(Gpu *gpu)
+{
+    cl_kernel kernel = kernel_of(gpu, "kernel void k(global float *restrict a, global float *restrict b)"
+                                      "{ b[get_global_id(0)] = a[get_global_id(0)]; }");
+    cl_mem buffer = filled_buffer(gpu);
+    SET(kernel, 0, buffer);
+    SET(kernel, 1, buffer); // warning: aliased-argument
+    LAUNCH(gpu->queue, kernel);
+}
+
+void relaxed_math(Gpu *gpu)
+{
+    const char *source = "kernel void k(global float *v) { *v = isnan(*v); }";
+    cl_program program = clCreateProgramWithSource(gpu->context, 1, &source, NULL, NULL);
+    clBuildProgram(program, 0, NULL, "-cl-fast-relaxed-math", NULL, NULL); // warning: build-options
+}
+
 void forgiven(Gpu *gpu)
 {
     clCreateSampler(gpu->context, CL_FALSE, CL_FILTER_LINEAR, CL_ADDRESS_CLAMP, NULL); // warning: invalid-call

@@ -167,6 +167,15 @@ bind@(kernel);
 clFinish(queue);
 printf("launch %d\\n", clEnqueueNDRangeKernel(queue, kernel, 1, NULL, &global, NULL, 0, NULL, NULL));
 clFinish(queue);""",
+    "binary in text mode": """
+size_t size = 0;
+clGetProgramInfo(program, CL_PROGRAM_BINARY_SIZES, sizeof size, &size, NULL);
+unsigned char *binary = malloc(size);
+clGetProgramInfo(program, CL_PROGRAM_BINARIES, sizeof binary, &binary, NULL);
+FILE *file = fopen("/dev/null", {"w"|"w+"|"a"});
+? printf("saved %d\\n", fwrite(binary, 1, size, file) == size);
+fclose(file);
+free(binary);""",
     "one variable for two queries": """
 size_t value = 0;
 ? clGetDeviceInfo(device, CL_DEVICE_MAX_WORK_GROUP_SIZE, sizeof(size_t), &value, NULL), printf("%lu\\n", (long)value);

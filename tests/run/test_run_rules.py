@@ -44,7 +44,7 @@ class Rules(RunTestCase):
         rules = json.loads(run(CLLINT, "--list-rules", "--format", "json").stdout)["rules"]
         tested = {rule for expected in scenarios_in(PROGRAMS / "rules.c").values() for _, _, rule in expected}
         self.assertEqual({rule["id"] for rule in rules if rule["runs_live"] and rule["group"] != "kernels"},
-                         tested | {"api-version", "device-search", "shared-kernel"})  # these have tests of their own
+                         tested | {"api-version", "device-search", "program-binary", "shared-kernel"})  # tested apart
 
     def test_a_failure_names_its_condition_once_with_a_count(self):
         report = self.watch(self.scenarios("rules.c"), "failures").report
@@ -104,6 +104,13 @@ class Rules(RunTestCase):
             }"""))
         [error] = self.watch(program, env={**self.pocl(), "POCL_DEVICES": "pthread pthread"}).report["diagnostics"]
         self.assertRegex(error["notes"][-1]["message"], r"(?s)build log says:.*missing")
+
+    def test_a_launch_on_a_device_that_the_build_left_out(self):
+        source = TESTDATA / "rules" / "program-binary" / "text.c"
+        main = f'#include "{source}"\nint main() {{ Gpu gpu; gpu_open(&gpu); launch_elsewhere(gpu.platform, "kernel void k() {{}}"); }}'
+        result = self.watch(self.compile(self.write("main.c", main), "-I", TESTDATA / "include"),
+                            env={**self.pocl(), "POCL_DEVICES": "pthread pthread"})
+        self.assertIn((line_of(source, "LAUNCH(second"), "warning", "program-binary"), findings(result.report))
 
     def test_a_call_newer_than_the_platform_is_named_though_the_program_dies_in_it(self):
         source = PROGRAMS / "sub-buffer.c"

@@ -439,7 +439,7 @@ const Condition all_conditions[] = {
            "the driver has kept nothing about the parameters"),
 
     // Launches
-    UNCHECKED(INVALID_PROGRAM_EXECUTABLE, NONE, IN(LAUNCHES),
+    ELSEWHERE("program-binary", INVALID_PROGRAM_EXECUTABLE, NONE, IN(LAUNCHES), NULL,
               "the program has not been built for this device"),
     ELSEWHERE("arg-unset", INVALID_KERNEL_ARGS, NONE, IN(LAUNCHES), unset_argument,
               "an argument of the kernel is not set"),

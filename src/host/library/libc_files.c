@@ -8,28 +8,27 @@
 
 enum { FIRST_DESCRIPTOR = 3 };
 
-static Value open_file(Machine *m, Value name)
+static Value open_file(Machine *m, const Invocation *call, uint32_t name)
 {
     HostBlock *file = block_new(m, BLOCK_HEAP, number_unknown(), NULL, FILL_UNKNOWN);
-    const Text *path = as_path(text_at(m, name));
-    m->library.opened_path = file->contents->path = path ? path : text_join(&m->arena, NULL, NULL);
+    file->contents->path = open_path(m, text_at(m, argument(m, call, name)), call->node);
     return pointer_to(file, NULL);
 }
 
 static Value run_fopen(Machine *m, const Invocation *call)
 {
-    return open_file(m, argument(m, call, 0));
+    return open_file(m, call, 0);
 }
 
 static Value run_fopen_s(Machine *m, const Invocation *call)
 {
-    store(m, argument(m, call, 0), pointer_type(m), open_file(m, argument(m, call, 1)), NULL);
+    store(m, argument(m, call, 0), pointer_type(m), open_file(m, call, 1), NULL);
     return value_of_int(0);
 }
 
 static Value run_open(Machine *m, const Invocation *call)
 {
-    open_file(m, argument(m, call, 0));
+    open_file(m, call, 0);
     return value_of_number(fresh_at_least(m, FIRST_DESCRIPTOR));
 }
 

@@ -10,6 +10,14 @@ const Text *as_path(const Text *text)
     return text && text->count == 1 && text->pieces[0].kind == PIECE_FILE ? text->pieces[0].path : text;
 }
 
+const Text *open_path(Machine *m, const Text *name, const IrNode *opener)
+{
+    const Text *path = as_path(name) ? as_path(name) : text_join(&m->arena, NULL, NULL);
+    Text *opened = arena_copy(&m->arena, path, sizeof *path + path->count * sizeof *path->pieces);
+    opened->opener = opener;
+    return m->library.opened_path = opened;
+}
+
 const Text *kernel_path_among(Machine *m, const Invocation *call)
 {
     for (uint32_t i = 0; i < call->count; i++) {

@@ -144,9 +144,8 @@ static Value run_str(Machine *m, const Invocation *call)
 // A file's stream, and an iterator over it, hold the file's content as a string holds its text.
 static Value run_open(Machine *m, const Invocation *call)
 {
-    const Text *path = call->count > 1 ? as_path(text_of_argument(m, call, 1)) : NULL;
-    m->library.opened_path = path ? path : text_join(&m->arena, NULL, NULL);
-    set_string(m, passed(call, 0), call->count > 1 ? text_of_file(m, m->library.opened_path) : NULL);
+    const Text *path = open_path(m, call->count > 1 ? text_of_argument(m, call, 1) : NULL, call->node);
+    set_string(m, passed(call, 0), call->count > 1 ? text_of_file(m, path) : NULL);
     return unknown_value();
 }
 

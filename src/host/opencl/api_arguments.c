@@ -179,6 +179,11 @@ void read_arguments(Machine *m, Call *call, const Passed *passed)
         const IrNode *node = passed[i].node && !passed[i].node->is_default ? passed[i].node : NULL;
         call->arguments[i] = (Argument){value, node, node && node->span.file ? node->span : call->site->span};
     }
-    for (int i = 0; roles[i]; i++)
-        read_items(m, call, &call->arguments[i], &api_roles[roles[i]]);
+    for (int i = 0; roles[i]; i++) {
+        // Binaries are read as strings are, which tells what file they come from.
+        ApiRoleInfo role = api_roles[roles[i]];
+        if (roles[i] == ROLE_BINARIES || (roles[i] == ROLE_DATA && call->function->result == RESULT_PROGRAM))
+            role.shape = role.count ? SHAPE_STRINGS : SHAPE_STRING;
+        read_items(m, call, &call->arguments[i], &role);
+    }
 }
