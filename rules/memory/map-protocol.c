@@ -1,6 +1,7 @@
 // map-protocol: the host and the device use a buffer's memory without handing it over by map and unmap.
 #include "model/host_state.h"
 #include "model/memory.h"
+#include "query/syntax.h"
 #include "rules/history.h"
 #include "rules/memory/mapped_use.h"
 #include "rules/phrases.h"
@@ -66,17 +67,52 @@ static void on_host_end(RuleContext *ctx, const HostBlock *block)
             block);
 }
 
+static bool is_within(const Site *site, const IrNode *loop)
+{
+    return site && (site->loop == loop || is_within(site->caller, loop) || holds_node(loop, site->node));
+}
+
+static bool wraps_around(const IrNode *node)
+{
+    return node->kind == IR_BINARY && (node->op == OP_MOD || node->op == OP_BIT_AND) &&
+           is_constant(node->children[1]);
+}
+
+static bool is_ring(const IrNode *node)
+{
+    const IrNode *index = node->kind == IR_INDEX ? ir_without_casts(node->children[1]) : NULL;
+    if (index && index->kind == IR_VAR)
+        index = ir_without_casts(initializer_of(index->var));
+    return index && wraps_around(index);
+}
+
+// A loop that takes its buffers from a ring, as in `slots[frame % 3]`, comes back to each in passes that no
+// path runs.
+static const Site *refill_in_ring(const Site *launch, const Object *buffer)
+{
+    const Site *fill = memory_storage(buffer)->first_fill;
+    const IrNode *loop = launch->loop;
+    return fill && loop && is_within(fill, loop) && !is_within(buffer->made, loop) &&
+                   find_where(loop, is_ring)
+               ? fill
+               : NULL;
+}
+
 static void check_stale_input(RuleContext *ctx, const Use *use)
 {
     const Storage *storage = memory_storage(use->object);
     const HostBlock *block = value_block(memory_root(use->object)->memory->host);
-    if (!use->in_kernel.read.file || !storage->host_change || storage->is_exposed || block->kind == BLOCK_SVM)
+    const Site *change = storage->host_change ? storage->host_change : refill_in_ring(ctx->site, use->object);
+    if (!use->in_kernel.read.file || !change || storage->is_exposed || block->kind == BLOCK_SVM)
         return;
-    Diagnostic *d = report(ctx, storage->host_change->span, "%s is changed with no map or write of %s",
+    Diagnostic *d = report(ctx, change->span, "%s is changed with no map or write of %s",
                            block_phrase(ctx, block), object_phrase(ctx, use->object));
-    note_at(d, storage->last_launch,
+    note_at(d, storage->last_launch ? storage->last_launch : ctx->site,
             "under CL_MEM_USE_HOST_PTR the driver may keep a copy from this launch on");
-    note_at(d, ctx->site, "this launch may then read the old values");
+    if (storage->last_launch)
+        note_at(d, ctx->site, "this launch may then read the old values");
+    else
+        remark(d, "when the loop comes back to this buffer, the kernel may read the old values");
 }
 
 static void check_unmap(RuleContext *ctx, const Call *call)
@@ -119,6 +155,17 @@ static void check_left_mapped(RuleContext *ctx, const Object *object)
     remark(d, "call clEnqueueUnmapMemObject when the host is done with it");
 }
 
+static void check_flags(RuleContext *ctx, const Call *call)
+{
+    const Argument *flags = call_argument(call, ROLE_MAP_FLAGS);
+    // Flags that are wrongly joined to 0 are a matter for `create-flags`.
+    const IrNode *origin = ir_without_casts(flags->value.origin);
+    if (!value_is_null(flags->value) || (origin && origin->kind == IR_BINARY))
+        return;
+    remark(report(ctx, flags->span, "the map's flags are 0, so it is neither for reading nor for writing"),
+           "a driver that maps by copying may then copy nothing; give CL_MAP_READ, CL_MAP_WRITE or both");
+}
+
 static void on_call(RuleContext *ctx, const Call *call)
 {
     const Command *command = model_command(ctx->model);
@@ -133,6 +180,8 @@ static void on_call(RuleContext *ctx, const Call *call)
             use->pointer.block->state->unmapped)
             check_mapped_access(ctx, use, use->pointer.block);
     }
+    if (call->function->action == ACTION_MAP)
+        check_flags(ctx, call);
     const Object *object = call_handle(call, ROLE_MEM);
     if (call->function->id == API_clEnqueueUnmapMemObject)
         check_unmap(ctx, call);

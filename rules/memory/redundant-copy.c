@@ -8,6 +8,9 @@
 
 #include <CL/cl.h>
 
+// In a run, a few parameters or a flag may well be the same by chance.
+enum { SMALLEST_SEEN = 4096 };
+
 static bool holds_already(const Mirror *mirror, const Use *use, Value source)
 {
     const HostBlock *block = value_block(source);
@@ -19,11 +22,29 @@ static bool holds_already(const Mirror *mirror, const Use *use, Value source)
            range_covers((Range){number_of(0), mirror->range.size}, use->range.size);
 }
 
+static void report_same_bytes(RuleContext *ctx, const Call *call)
+{
+    Number size = call_number(call, ROLE_SIZE);
+    if (size.constant < SMALLEST_SEEN)
+        return;
+    bool is_again = span_equal(call->same_bytes->span, call->site->span) && !call->were_read;
+    Diagnostic *d = report(ctx, call->site->span,
+                           call->were_read ? "%s went to the host, and are written back unchanged"
+                                           : "%s are written again, though the buffer holds them already",
+                           bytes_phrase(ctx, size));
+    if (!is_again)
+        note_at(d, call->same_bytes, call->were_read ? "they are read here" : "they are first sent here");
+    remark(d, call->were_read ? "leave the results on the device, and read them when the host needs them"
+                              : "write them once, and again only after a change");
+}
+
 static void on_call(RuleContext *ctx, const Call *call)
 {
     const Command *command =
         call->function->id == API_clEnqueueWriteBuffer ? model_command(ctx->model) : NULL;
-    if (!command || !command->uses.count || call->is_live)
+    if (call->same_bytes)
+        report_same_bytes(ctx, call);
+    if (!command || !command->uses.count)
         return;
     const Use *use = &command->uses.items[0];
     const Storage *storage = memory_storage(use->object);
@@ -60,6 +81,7 @@ static void on_call(RuleContext *ctx, const Call *call)
 }
 
 const Rule rule_redundant_copy = {
-    {"redundant-copy", "memory", SEVERITY_ADVICE, "A write of data that the buffer already holds"},
+    {"redundant-copy", "memory", SEVERITY_ADVICE, "A write of data that the buffer already holds",
+     .runs_live = true},
     .on_call = on_call,
 };

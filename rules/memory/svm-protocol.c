@@ -191,6 +191,50 @@ static void report_never_mapped(RuleContext *ctx, const Use *use)
     remark(d, "what the host writes counts only between clEnqueueSVMMap and clEnqueueSVMUnmap");
 }
 
+static bool is_argument(const Command *launch, const Object *svm)
+{
+    for (uint32_t i = 0; i < launch->uses.count; i++)
+        if (launch->uses.items[i].object == svm)
+            return true;
+    return false;
+}
+
+// An allocation that a pointer to `target` in `holder` seems to lead to, since no kernel was ever given it.
+// Where the types do not tell, a struct that points to its own kind is taken to stay in its allocation.
+static const Object *hidden_allocation(const Model *model, const IrType *holder, const IrType *target)
+{
+    for (const GList *link = model_objects(model); link; link = link->next) {
+        const Object *object = link->data;
+        if (!object_is_svm(object) || object->references <= 0 || memory_storage(object)->last_launch ||
+            is_argument(model_command(model), object))
+            continue;
+        const IrType *element = object->memory->element;
+        if (element ? element->name == target->name : holder->name != target->name)
+            return object;
+    }
+    return NULL;
+}
+
+static void check_indirect(RuleContext *ctx, const Call *call, const Use *use)
+{
+    const Kernel *kernel = launched_body(call);
+    ArgSlot slot = arg_slot(kernel, use->arg_index);
+    const Region *region = slot.param ? &kernel->signature->usage->params[slot.index] : NULL;
+    if (!region || !region->followed || !slot.param->data || model_has_indirect_svm(ctx->model) ||
+        !object_is_private(call_handle(call, ROLE_KERNEL)))
+        return;
+    const IrType *target = ir_element(region->followed->type)->target;
+    const Object *hidden = target ? hidden_allocation(ctx->model, slot.param->data, target) : NULL;
+    if (!hidden)
+        return;
+    Diagnostic *d = report(ctx, call_span(call), "%s follows '%s' to SVM that is not among its arguments",
+                           kernel_phrase(ctx, kernel), region->followed->name);
+    note(d, region->followed_at, "the kernel follows it here");
+    note_at(d, hidden->made, "no kernel is given this allocation");
+    remark(d, "a driver need not make it resident: list it in CL_KERNEL_EXEC_INFO_SVM_PTRS, with "
+              "clSetKernelExecInfo");
+}
+
 static void on_call(RuleContext *ctx, const Call *call)
 {
     if (call->function->id == API_clSetKernelArg)
@@ -202,6 +246,8 @@ static void on_call(RuleContext *ctx, const Call *call)
         const Use *use = &command->uses.items[i];
         if (!object_is_svm(use->object))
             continue;
+        if (use->arg_index >= 0)
+            check_indirect(ctx, call, use);
         if (use->object->references <= 0)
             report_freed(ctx, use->object, "given to a command");
         else if (call->is_live && is_filled_unmapped(use) && !model_has_indirect_svm(ctx->model))

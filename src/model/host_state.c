@@ -42,7 +42,11 @@ void host_apply_access(const HostAccess *access, const Site *site)
         if (!host_accesses_meet(access, &(HostAccess){buffer->memory->host, buffer->memory->size}))
             continue;
         storage->device_change = NULL; // overwritten, or read and so judged
-        if (access->writes && storage->last_launch && !memory_mapping_count(buffer) && !storage->host_change)
+        if (!access->writes || memory_mapping_count(buffer))
+            continue;
+        if (!storage->last_launch)
+            storage->first_fill = site;
+        else if (!storage->host_change)
             storage->host_change = site;
     }
 }

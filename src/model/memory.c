@@ -173,7 +173,7 @@ static void note_write(Object *object, const Use *use, const Call *call)
 void memory_apply_use(const Use *use, const Call *call)
 {
     Storage *storage = memory_storage(use->object);
-    storage->host_change = NULL;
+    storage->host_change = storage->first_fill = NULL;
     if (use->arg_index >= 0)
         storage->last_launch = call->site;
     else

@@ -51,6 +51,7 @@ typedef struct {
     Mirror mirror;
     // Under CL_MEM_USE_HOST_PTR: a change on one side that no map or transfer has brought to the other.
     const Site *device_change, *host_change;
+    const Site *first_fill; // the same as `host_change`, before any launch
 } Storage;
 
 typedef struct Memory {

@@ -45,6 +45,9 @@ typedef struct {
     int status;
     const char *death;           // in a run, for a call that its process died in: "was killed by SIGSEGV"
     const struct Thread *thread; // may be NULL
+    // In a run, for a write: the transfer since which that place has held these very bytes. Else NULL.
+    const Site *same_bytes;
+    bool were_read; // that transfer brought them to the host
     // Set by the model: the new object, the handle that a query gives, or a pointer to a mapped or SVM block.
     // A run has no blocks: its host pointers are integers, and it sets a returned pointer here beforehand.
     Value result;

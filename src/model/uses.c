@@ -93,6 +93,15 @@ static void add_map(Model *model, const Call *call)
                              .may_write = flags != CL_MAP_READ, .arg_index = -1});
 }
 
+// It changes no byte for the host, but needs the allocation until it has run.
+static void add_svm_unmap(Model *model, const Call *call)
+{
+    Range range = {.size = number_unknown()};
+    Object *svm = model_svm(model, call_value(call, ROLE_SVM_PTR), &range.offset);
+    if (svm)
+        add_use(model, (Use){svm, range, .arg_index = -1});
+}
+
 // A foreign kernel is known only by the place that holds it, and a general wrapper holds many.
 static bool is_misjudged(const Object *kernel)
 {
@@ -141,6 +150,9 @@ void command_find_uses(Model *model, const Call *call)
         break;
     case ACTION_MAP:
         add_map(model, call);
+        break;
+    case ACTION_UNMAP:
+        add_svm_unmap(model, call);
         break;
     case ACTION_LAUNCH:
         add_launch(model, call);
@@ -196,7 +208,8 @@ static void apply_to_listed(const Call *call)
         Object *object = value_object_of(list->items[i], HANDLE_MEM);
         // FPGA programs hand memory over by migration. Native kernels and OpenGL may do anything.
         if (object && call->function->id == API_clEnqueueMigrateMemObjects)
-            memory_storage(object)->device_change = memory_storage(object)->host_change = NULL;
+            memory_storage(object)->device_change = memory_storage(object)->host_change =
+                memory_storage(object)->first_fill = NULL;
         else if (object)
             memory_expose(object);
     }

@@ -260,6 +260,7 @@ static void replay_call(Replay *replay, const TraceCall *recorded)
     call_build(&replay->builder, &process->handles, checked, &call);
     call.thread = thread_of(process, recorded->thread);
     call.death = death_in_call(replay, &call);
+    profile_compare(replay->profile, &call, recorded);
     model_step(process->model, &(Step){STEP_CALL, call.site, .call = &call});
     complete_findings(replay, &call);
     faults_note_call(&replay->faults, &call);

@@ -309,6 +309,28 @@ void relaxed_math(Gpu *gpu)
     clBuildProgram(program, 0, NULL, "-cl-fast-relaxed-math", NULL, NULL); // warning: build-options
 }
 
+void same_bytes(Gpu *gpu)
+{
+    cl_mem weights = new_buffer(gpu, 0, NULL), state = filled_buffer(gpu);
+    cl_kernel kernel = clCreateKernel(gpu->program, "bump", NULL);
+    static float table[N] = {1};
+    SET(kernel, 0, state);
+    for (int pass = 0; pass < 4; pass++) {
+        clEnqueueWriteBuffer(gpu->queue, weights, CL_TRUE, 0, sizeof table, table, 0, NULL, NULL); // advice: redundant-copy
+        LAUNCH(gpu->queue, kernel);
+        READ(gpu->queue, state);
+        clEnqueueWriteBuffer(gpu->queue, state, CL_TRUE, 0, sizeof data, data, 0, NULL, NULL); // advice: redundant-copy
+    }
+}
+
+void unmap_pending(Gpu *gpu)
+{
+    void *shared = clSVMAlloc(gpu->context, CL_MEM_READ_WRITE, 64, 0);
+    clEnqueueSVMMap(gpu->queue, CL_TRUE, 0, shared, 64, 0, NULL, NULL); // warning: map-protocol
+    clEnqueueSVMUnmap(gpu->queue, shared, 0, NULL, NULL);
+    clSVMFree(gpu->context, shared); // warning: svm-protocol
+}
+
 void forgiven(Gpu *gpu)
 {
     clCreateSampler(gpu->context, CL_FALSE, CL_FILTER_LINEAR, CL_ADDRESS_CLAMP, NULL); // warning: invalid-call

@@ -184,3 +184,14 @@ void objects_from_an_extension(Gpu *gpu)
     clFinish(gpu->queue);
     clReleaseMemObject(buffer);
 }
+
+void restores_what_a_kernel_changed(Gpu *gpu)
+{
+    cl_mem state = new_buffer(gpu, 0, NULL);
+    cl_kernel kernel = clCreateKernel(gpu->program, "bump", NULL);
+    SET(kernel, 0, state);
+    for (int pass = 0; pass < 4; pass++) {
+        clEnqueueWriteBuffer(gpu->queue, state, CL_TRUE, 0, sizeof data, data, 0, NULL, NULL);
+        LAUNCH(gpu->queue, kernel);
+    }
+}

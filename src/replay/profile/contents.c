@@ -15,6 +15,7 @@ typedef struct {
     uint64_t offset, size;
     uint32_t label;
     bool is_intact, is_upload;
+    const Site *site;
 } Part;
 
 typedef struct {
@@ -102,8 +103,8 @@ static Part replace(Held *held, Part part)
     return before;
 }
 
-static bool follow_transfer(Contents *contents, const Object *buffer, const TraceCall *recorded,
-                            bool is_upload)
+static bool follow_transfer(Contents *contents, const Site *site, const Object *buffer,
+                            const TraceCall *recorded, bool is_upload)
 {
     if (!buffer || memory_root(buffer)->is_foreign || memory_storage(buffer)->is_exposed)
         return false;
@@ -114,13 +115,27 @@ static bool follow_transfer(Contents *contents, const Object *buffer, const Trac
     }
     uint32_t label = recorded->details.label;
     uint64_t offset = trace_value(recorded, is_upload ? ROLE_DST_OFFSET : ROLE_SRC_OFFSET);
-    Part before = replace(
-        held, (Part){buffer->made_at, offset, trace_value(recorded, ROLE_SIZE), label, true, is_upload});
+    Part before = replace(held, (Part){buffer->made_at, offset, trace_value(recorded, ROLE_SIZE), label, true,
+                                       is_upload, site});
     if (!label)
         return false;
     if (before.label)
         return before.label == label && (before.is_intact || !is_upload);
     return is_upload && contents->discarded[label % DISCARDED_LABELS] == label;
+}
+
+void contents_compare(const Contents *contents, Call *call, const TraceCall *recorded)
+{
+    const Object *buffer = call_handle(call, ROLE_DST_MEM);
+    const Held *held = held_by(contents, buffer);
+    for (guint i = 0; held && !memory_storage(buffer)->is_exposed && i < held->parts->len; i++) {
+        const Part *part = &g_array_index(held->parts, Part, i);
+        if (part->is_intact && part->label == recorded->details.label && part->memory == buffer->made_at &&
+            part->offset == trace_value(recorded, ROLE_DST_OFFSET)) {
+            call->same_bytes = part->site;
+            call->were_read = !part->is_upload;
+        }
+    }
 }
 
 bool contents_follow(Contents *contents, const Call *call, const TraceCall *recorded)
@@ -129,14 +144,15 @@ bool contents_follow(Contents *contents, const Call *call, const TraceCall *reco
     for (uint32_t i = 0; objects && i < objects->item_count; i++)
         spoil(contents, value_object_of(objects->items[i], HANDLE_MEM));
     if (call->function->id == API_clEnqueueWriteBuffer)
-        return follow_transfer(contents, call_handle(call, ROLE_DST_MEM), recorded, true);
+        return follow_transfer(contents, call->site, call_handle(call, ROLE_DST_MEM), recorded, true);
     if (call->function->id == API_clEnqueueReadBuffer)
-        return follow_transfer(contents, call_handle(call, ROLE_SRC_MEM), recorded, false);
+        return follow_transfer(contents, call->site, call_handle(call, ROLE_SRC_MEM), recorded, false);
 
     switch (call->function->action) {
     case ACTION_CREATE:
         return recorded->details.label &&
-               follow_transfer(contents, value_object_of(call->result, HANDLE_MEM), recorded, true);
+               follow_transfer(contents, call->site, value_object_of(call->result, HANDLE_MEM), recorded,
+                               true);
     case ACTION_RELEASE:
         follow_release(contents, call_handle(call, ROLE_MEM));
         break;

@@ -15,6 +15,8 @@ typedef struct {
 Contents contents_begin(void);
 void contents_end(Contents *contents);
 
+// Before the model's step for a write: sets the call's `same_bytes` where the buffer holds them.
+void contents_compare(const Contents *contents, Call *call, const TraceCall *recorded);
 // After each call that succeeded. True for an upload of bytes that the device had been given and that nothing
 // has changed there, and for a download of the bytes that last crossed to or from that place.
 bool contents_follow(Contents *contents, const Call *call, const TraceCall *recorded);

@@ -244,6 +244,14 @@ static void follow_other(Profile *profile, const Call *call, const TraceCall *re
         profile->keeps_binaries |= trace_value(recorded, ROLE_INFO_NAME) == CL_PROGRAM_BINARIES;
 }
 
+void profile_compare(const Profile *profile, Call *call, const TraceCall *recorded)
+{
+    call->same_bytes = NULL;
+    if (call->function->id == API_clEnqueueWriteBuffer && call->status == CL_SUCCESS &&
+        recorded->details.likeness == LIKENESS_PROVED && !profile->process.handles->has_unseen_commands)
+        contents_compare(&profile->process.contents, call, recorded);
+}
+
 Slot profile_add(Profile *profile, const Call *call, const TraceCall *recorded)
 {
     Process *process = &profile->process;

@@ -15,6 +15,8 @@ void profile_free(Profile *profile);
 void profile_begin_process(Profile *profile, const Handles *handles);
 void profile_end_process(Profile *profile);
 
+// Before the model's step for any call: see Call's `same_bytes`.
+void profile_compare(const Profile *profile, Call *call, const TraceCall *recorded);
 // After the model's step for a call that succeeded. The slot is empty unless it has enqueued a command.
 Slot profile_add(Profile *profile, const Call *call, const TraceCall *recorded);
 void profile_add_rates(Profile *profile, const TraceRates *rates);
