@@ -40,8 +40,19 @@ static void offer_vector_call(RuleContext *ctx, Diagnostic *d, const Hazard *haz
                     spelling(ctx, pointer));
 }
 
+static void report_loose_bytes(RuleContext *ctx, const Hazard *hazard)
+{
+    Diagnostic *d = report_as(ctx, SEVERITY_ADVICE, hazard->first.at.span,
+                              "'%s' points to bytes, but is used as a type that is aligned to %" PRIu64,
+                              hazard->name, hazard->alignment);
+    note(d, hazard->cause, "it is declared here");
+    remark(d, "a driver need align a __local argument only for its own type: declare it with the widest one");
+}
+
 static void on_hazard(RuleContext *ctx, const Hazard *hazard)
 {
+    if (hazard->kind == HAZARD_LOOSE_BYTES)
+        report_loose_bytes(ctx, hazard);
     if (hazard->kind != HAZARD_MISALIGNED)
         return;
     const Party *access = &hazard->first;

@@ -5,10 +5,12 @@
 #include "kernel/hazard/hazard.h"
 #include "kernel/lone.h"
 #include "project/parallel.h"
+#include "query/syntax.h"
 
 typedef struct {
     const char *file;
-    CheckedKernels launched; // in this file
+    LIST(const IrNode *) strings; // with kernels, where it is a host's file
+    CheckedKernels launched;      // in this file
     Arena arena;
     DependencyLog *dependencies;
     Outcome outcome;
@@ -49,6 +51,19 @@ static bool is_launched(const Task *task, Span kernel)
     return false;
 }
 
+static Slice slice_of(const IrNode *literal)
+{
+    return (Slice){literal->string->bytes, literal->string->length};
+}
+
+static bool has_unlaunched_kernels(const Task *task, const IrNode *literal)
+{
+    uint32_t launched = 0;
+    for (uint32_t i = 0; i < task->launched.count; i++)
+        launched += span_holds(literal->span, task->launched.items[i].span);
+    return count_kernels(slice_of(literal)) > launched;
+}
+
 static GBytes *check_file(const LoneCheck *check, Task *task)
 {
     const Arguments *arguments = check->setup->arguments;
@@ -58,8 +73,11 @@ static GBytes *check_file(const LoneCheck *check, Task *task)
     Checker *checker = checker_new(all_rules, &check->setup->config->settings, sources);
     bool was_named = is_named(check->setup, task->file);
     LoneFile lone = {0};
-    if (count_kernels(source_file(sources, task->file)) > task->launched.count ||
-        (was_named && !task->launched.count))
+    for (uint32_t i = 0; i < task->strings.count; i++)
+        if (has_unlaunched_kernels(task, task->strings.items[i]))
+            lone_string_read(library, task->strings.items[i], &lone);
+    if (!task->strings.count && (count_kernels(source_file(sources, task->file)) > task->launched.count ||
+                                 (was_named && !task->launched.count)))
         lone = lone_file_read(library, task->file, check->setup->project.flags, was_named);
 
     Launch launch = launch_without_host(arguments->local_size, arguments->global_size);
@@ -90,6 +108,10 @@ static DependencyLog *dependency_log_of(const LoneCheck *check, const Task *task
     uint64_t premises = catalogue_mains_digest(check->catalogue);
     for (uint32_t i = 0; i < task->launched.count; i++)
         premises = hash_number(premises, task->launched.items[i].span.begin);
+    for (uint32_t i = 0; i < task->strings.count; i++) {
+        const IrNode *literal = task->strings.items[i];
+        premises = hash_number(hash_text(premises, literal->string->bytes), literal->span.begin);
+    }
     return dependency_log_new(check->pass->project, subject, premises);
 }
 
@@ -161,18 +183,70 @@ static void count_kernels_checked(Arena *arena, CheckedKernels all, Outcome *out
     }
 }
 
+typedef struct {
+    GArray *tasks;
+    GHashTable *indexes; // a file to 1 + the index of its task
+    GHashTable *hosts;   // the input files that are not kernel source
+} Tasks;
+
+static Task *task_for(Tasks *tasks, const char *file)
+{
+    if (!g_hash_table_contains(tasks->indexes, file)) {
+        g_array_append_vals(tasks->tasks, &(Task){file}, 1);
+        g_hash_table_insert(tasks->indexes, (void *)file, GUINT_TO_POINTER(tasks->tasks->len));
+    }
+    return &g_array_index(tasks->tasks, Task,
+                          GPOINTER_TO_UINT(g_hash_table_lookup(tasks->indexes, file)) - 1);
+}
+
+// Whole kernels only. A header's string is in each unit that uses it.
+static bool add_string(const IrNode *node, void *data)
+{
+    Tasks *tasks = data;
+    const char *text = node->kind == IR_STRING && node->span.file ? node->string->bytes : "";
+    if (!strchr(text, '}') || !strstr(text, "kernel") || !strstr(text, "void") ||
+        !g_hash_table_contains(tasks->hosts, node->span.file))
+        return true;
+    Task *task = task_for(tasks, node->span.file);
+    for (uint32_t i = 0; i < task->strings.count; i++)
+        if (span_equal(task->strings.items[i]->span, node->span))
+            return true;
+    LIST_PUSH(&task->arena, &task->strings, node);
+    return true;
+}
+
+static GArray *list_tasks(const Project *project)
+{
+    g_autoptr(GHashTable) indexes = g_hash_table_new(NULL, NULL);
+    g_autoptr(GHashTable) hosts = g_hash_table_new(NULL, NULL);
+    Tasks tasks = {g_array_new(false, false, sizeof(Task)), indexes, hosts};
+    for (uint32_t i = 0; i < project->kernel_inputs.count; i++)
+        task_for(&tasks, project->kernel_inputs.items[i]);
+    for (uint32_t i = 0; i < project->inputs.count; i++)
+        if (!g_hash_table_contains(indexes, project->inputs.items[i]))
+            g_hash_table_add(hosts, (void *)project->inputs.items[i]);
+    for (uint32_t u = 0; u < project->units.count; u++) {
+        const IrUnit *unit = project->units.items[u];
+        for (uint32_t i = 0; i < unit->globals.count; i++)
+            ir_walk(unit->globals.items[i]->initializer, add_string, &tasks);
+        for (uint32_t i = 0; i < unit->functions.count; i++)
+            ir_walk(unit->functions.items[i]->body, add_string, &tasks);
+    }
+    return tasks.tasks;
+}
+
 void check_lone_kernels(const LoneCheck *check, CheckedKernels launched, Outcome *outcome)
 {
     const Project *project = check->pass->project;
-    uint32_t count = project->kernel_inputs.count;
+    g_autoptr(GArray) list = list_tasks(project);
+    Task *tasks = (Task *)list->data;
+    uint32_t count = list->len;
     CheckedKernels all = {0};
     for (uint32_t i = 0; i < launched.count; i++)
         add_kernel(check->arena, &all, launched.items[i]);
 
-    g_autofree Task *tasks = g_new0(Task, count);
     g_autofree void **queue = g_new(void *, count);
     for (uint32_t t = 0; t < count; t++) {
-        tasks[t].file = project->kernel_inputs.items[t];
         for (uint32_t i = 0; i < all.count; i++)
             if (all.items[i].span.file == tasks[t].file)
                 LIST_PUSH(&tasks[t].arena, &tasks[t].launched, all.items[i]);

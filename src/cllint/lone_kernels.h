@@ -1,4 +1,4 @@
-// Checks the kernels of the input files that no host was seen to launch.
+// Checks the kernels of the input files, and of strings in host code, that no host was seen to launch.
 #pragma once
 
 #include "cllint/outcome.h"

@@ -40,7 +40,10 @@ void lower_arguments(Lowering *l, CXCursor call, CXCursor callee, Nodes *argumen
 
 static const ApiFunction *api_ending(const char *name)
 {
-    const ApiFunction *api = NULL;
+    // clew calls its pointer for clFinish `__clewFinish`.
+    g_autofree char *unwrangled =
+        g_str_has_prefix(name, "__clew") ? g_strconcat("cl", name + strlen("__clew"), NULL) : NULL;
+    const ApiFunction *api = unwrangled ? api_find(unwrangled) : NULL;
     for (; !api && (name = strstr(name, "cl")); name++)
         api = api_find(name);
     return api;

@@ -31,13 +31,12 @@ static BuildOptions options_of_flags(Arena *arena, char *const *flags)
     return options;
 }
 
-static const Compilation *compile(KernelLibrary *library, const char *file, char *const *flags,
-                                  bool is_fragment)
+static const Compilation *compile(KernelLibrary *library, const char *file, TextPiece piece,
+                                  char *const *flags, bool is_fragment)
 {
     Arena *arena = &library->arena;
     Listing *listing = ARENA_NEW(arena, Listing);
-    *listing =
-        listing_new(arena, library->finder.sources, path_parent(file), &(TextPiece){PIECE_FILE, file}, 1);
+    *listing = listing_new(arena, library->finder.sources, path_parent(file), &piece, 1);
     BuildOptions options = options_of_flags(arena, flags);
     Compilation *compilation =
         compilation_new(arena, &library->finder, &(Anchors){{file}}, listing, &options, is_fragment);
@@ -59,11 +58,12 @@ static void add_gap(Arena *arena, LoneFile *lone, Span span, const char *subject
 LoneFile lone_file_read(KernelLibrary *library, const char *file, char *const *flags, bool is_named)
 {
     Arena *arena = &library->arena;
-    LoneFile lone = {compile(library, file, flags, !is_named)};
+    TextPiece piece = {PIECE_FILE, file};
+    LoneFile lone = {compile(library, file, piece, flags, !is_named)};
     if (is_named && !compilation_lacks_something(lone.compilation))
         lone.error = compilation_certain_error(lone.compilation);
     if (is_named && !lone.error && (!lone.compilation->unit || lone.compilation->unit->errors.count))
-        lone.compilation = compile(library, file, flags, true);
+        lone.compilation = compile(library, file, piece, flags, true);
     if (!lone.error)
         lone.error = compilation_own_error(lone.compilation);
 
@@ -81,4 +81,19 @@ LoneFile lone_file_read(KernelLibrary *library, const char *file, char *const *f
     if (!lone.kernels.count && !lone.gaps.count && count_kernels(source_file(library->finder.sources, file)))
         add_gap(arena, &lone, (Span){.file = file}, "the file");
     return lone;
+}
+
+void lone_string_read(KernelLibrary *library, const IrNode *literal, LoneFile *lone)
+{
+    TextPiece piece = {PIECE_BYTES, literal->string->bytes, literal->string->length, literal};
+    const Compilation *compilation = compile(library, literal->span.file, piece, NULL, true);
+    const IrUnit *unit = compilation->unit;
+    for (uint32_t i = 0; unit && !unit->errors.count && i < unit->functions.count; i++) {
+        const IrFunction *function = unit->functions.items[i];
+        bool is_own =
+            function->is_kernel && function->body && function->span.file == compilation->listing->name;
+        const Signature *signature = is_own ? signature_read(&library->arena, compilation, function) : NULL;
+        if (signature && signature->usage)
+            LIST_PUSH(&library->arena, &lone->kernels, signature);
+    }
 }

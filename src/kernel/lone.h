@@ -1,4 +1,4 @@
-// A kernel file that is read with no host.
+// A kernel file, or a string of kernels in host code, that is read with no launch in sight.
 #pragma once
 
 #include "kernel/library.h"
@@ -15,5 +15,7 @@ typedef struct {
 // `flags` are a compiler's. A file that the user names is taken to need no other options, if it compiles
 // without. The result lasts as long as the library.
 LoneFile lone_file_read(KernelLibrary *library, const char *file, char *const *flags, bool is_named);
+// Adds the kernels of an IR_STRING that parses. Any other may be a part or a pattern, so it is no gap.
+void lone_string_read(KernelLibrary *library, const IrNode *literal, LoneFile *lone);
 // How many kernels a text seems to define.
 uint32_t count_kernels(Slice text);

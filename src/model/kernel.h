@@ -44,7 +44,6 @@ typedef struct Kernel {
     uint32_t most_dimensions; // of its launches so far
     const Binding *binding;   // NULL for a foreign kernel of unknown identity
     const Binding *fitting;   // likewise; those of its candidates that the arguments fit best
-    unsigned ruled_out;       // a bit for each of the binding's variants that an argument did not fit
     PastCall last_set, last_launch;
     bool is_per_thread; // each thread of an OpenMP team has made one
 } Kernel;

@@ -10,8 +10,9 @@ typedef enum {
     HAZARD_OVERRUN,
     HAZARD_MISALIGNED,
     HAZARD_UNSET,
-    HAZARD_CUT,      // an id does not fit the variable that takes it
-    HAZARD_SLIP,     // wrong in any launch
+    HAZARD_CUT,         // an id does not fit the variable that takes it
+    HAZARD_SLIP,        // wrong in any launch
+    HAZARD_LOOSE_BYTES, // a __local argument of bytes is cast to a type that needs more alignment
     HAZARD_UNFILLED, // the group is too small for its __local memory; it only rules out a size that we chose
 } HazardKind;
 

@@ -4,6 +4,7 @@
 
 typedef struct {
     Arena *arena;
+    const IrFunction *kernel;
     const Compilation *compilation;
     GHashTable *functions; // that have been read
     Hazards slips;
@@ -15,6 +16,38 @@ static void add_slip(Reader *reader, Span span, const IrNode *node, const char *
     if (!compilation_in_doubtful_branch(reader->compilation, span) &&
         !compilation_doubt(reader->compilation, span))
         LIST_PUSH(reader->arena, &reader->slips, (Hazard){HAZARD_SLIP, place, .name = problem});
+}
+
+// The kernel's parameter that a pointer is, or is an offset from; else NULL.
+static const IrVar *parameter_behind(const Reader *reader, const IrNode *pointer)
+{
+    while (pointer->kind == IR_BINARY && pointer->op == OP_ADD)
+        pointer = pointer->children[0];
+    return pointer->kind == IR_VAR && pointer->var->owner == reader->kernel &&
+                   pointer->var->storage == STORAGE_PARAMETER
+               ? pointer->var
+               : NULL;
+}
+
+// Drivers give a __local argument the alignment of a word at least, and more only where its type asks for it.
+static void check_cast(Reader *reader, const IrNode *cast)
+{
+    const IrVar *bytes =
+        cast->type->kind == TYPE_POINTER ? parameter_behind(reader, cast->children[0]) : NULL;
+    if (!bytes || bytes->type->kind != TYPE_POINTER || bytes->type->target->space != SPACE_LOCAL ||
+        bytes->type->target->size != 1 || cast->type->target->alignment <= sizeof(int32_t))
+        return;
+    for (uint32_t i = 0; i < reader->slips.count; i++)
+        if (reader->slips.items[i].var == bytes)
+            return;
+    const Listing *listing = reader->compilation->listing;
+    LIST_PUSH(reader->arena, &reader->slips,
+              (Hazard){HAZARD_LOOSE_BYTES,
+                       {{listing_origin(listing, cast->span)}, cast},
+                       .name = bytes->name,
+                       .cause = listing_origin(listing, bytes->span),
+                       .var = bytes,
+                       .alignment = cast->type->target->alignment});
 }
 
 static bool find_effect(const IrNode *node, void *found)
@@ -93,6 +126,9 @@ static void check_printf(Reader *reader, const IrNode *call)
             add_slip(reader, argument->span, argument,
                      arena_printf(reader->arena, "'%.*s' prints %s, but this is of type '%s'", length, start,
                                   due, argument->type->spelling));
+        else if (at[-1] == 's' && parameter_behind(reader, argument))
+            add_slip(reader, argument->span, argument,
+                     "'%s' prints only literal strings, and this is a buffer");
     }
 }
 
@@ -103,6 +139,8 @@ static bool read_node(const IrNode *node, void *data)
     for (uint32_t i = 0; i < node->count; i++)
         if (node->children[i])
             check_comma(reader, node, node->children[i]);
+    if (node->kind == IR_CAST)
+        check_cast(reader, node);
     if (!callee)
         return true;
     callee = kernel_definition(reader->compilation->unit, callee);
@@ -123,7 +161,7 @@ static bool is_any(const Token *token, const void *unused)
 Hazards find_slips(Arena *arena, const Signature *signature)
 {
     g_autoptr(GHashTable) functions = g_hash_table_new(NULL, NULL);
-    Reader reader = {arena, signature->usage->compilation, functions};
+    Reader reader = {arena, signature->function, signature->usage->compilation, functions};
     const IrFunction *kernel = signature->function;
     ir_walk(kernel->body, read_node, &reader);
     for (uint32_t i = 0; i < signature->param_count && reader.compilation->is_given_whole; i++) {

@@ -41,6 +41,7 @@ static ListingPart add_file(GString *text, Sources *sources, const char *file)
     ListingPart part = {text->len, .file = file, .origin = skipped};
     g_string_append_len(text, content.text + skipped, content.length - skipped);
     template_fill(text->str + part.offset);
+    template_unquote(text->str + part.offset);
     return part;
 }
 

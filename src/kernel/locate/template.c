@@ -40,3 +40,33 @@ bool template_fill(char *text)
     }
     return true;
 }
+
+// The line has no white space at its ends.
+static bool opens_string(const char *line)
+{
+    return !g_str_has_prefix(line, "//") &&
+           (g_pattern_match_simple("*char*= \"", line) || g_pattern_match_simple("*char*=\"", line) ||
+            g_pattern_match_simple("R\"*(", line) || g_pattern_match_simple("*= R\"*(", line));
+}
+
+static bool closes_string(const char *line)
+{
+    return g_str_equal(line, "\";") || g_pattern_match_simple(")*\"", line) ||
+           g_pattern_match_simple(")*\";", line);
+}
+
+void template_unquote(char *text)
+{
+    bool is_open = false;
+    for (char *quote = text; (quote = strchr(quote, '"'));) {
+        char *line = quote;
+        while (line > text && line[-1] != '\n')
+            line--;
+        quote += strcspn(quote, "\r\n");
+        g_autofree char *copy = g_strstrip(g_strndup(line, quote - line));
+        if (!(is_open ? closes_string : opens_string)(copy))
+            continue;
+        memset(line, ' ', quote - line);
+        is_open = !is_open;
+    }
+}

@@ -11,3 +11,8 @@ kernel void formats(float4 colour, int count)
     printf("%f\n", colour);       // warning: kernel-slip
     printf("%d of %d\n", count);  // warning: kernel-slip
 }
+
+kernel void greet(constant char *name)
+{
+    printf("hello, %s\n", name); // warning: kernel-slip
+}
