@@ -136,11 +136,11 @@ static bool read_node(const IrNode *node, void *data)
 {
     Reader *reader = data;
     const IrFunction *callee = node->kind == IR_CALL ? ir_callee(node) : NULL;
+    if (node->kind == IR_CAST)
+        check_cast(reader, node);
     for (uint32_t i = 0; i < node->count; i++)
         if (node->children[i])
             check_comma(reader, node, node->children[i]);
-    if (node->kind == IR_CAST)
-        check_cast(reader, node);
     if (!callee)
         return true;
     callee = kernel_definition(reader->compilation->unit, callee);
