@@ -61,6 +61,12 @@ static const ApiFunction *bindings_call(const IrFunction *function, const IrNode
     return enqueues ? &api_functions[API_clEnqueueTask] : NULL;
 }
 
+// One of the program's own functions that hands a status on.
+static bool is_wrapper_call(const IrNode *node)
+{
+    return calls_helper(node) && ir_callee(node) && g_strcmp0(node->type->spelling, "cl_int") == 0;
+}
+
 // Whether nothing takes the node's value.
 static bool is_statement(const Cursor *cursor)
 {
@@ -118,7 +124,7 @@ static void walk(const Walk *w, const Cursor *cursor, const Cursor *statement)
         statement = cursor;
     const ApiFunction *api =
         node->kind == IR_CALL && node->api ? node->api : bindings_call(w->function, node);
-    if (api && statement && (api->result == RESULT_STATUS || status_argument(node))) {
+    if (statement && (api ? api->result == RESULT_STATUS || status_argument(node) : is_wrapper_call(node))) {
         StatusCall call = {cursor, statement,
                            node->kind == IR_CONSTRUCT ? node->type->name
                            : node->api                ? api->name

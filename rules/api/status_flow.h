@@ -22,7 +22,7 @@ typedef struct {
     const Cursor *call;
     const Cursor *statement; // that holds the call, and stands in a block or is a body
     const char *name;        // of the function
-    const ApiFunction *api;  // for a method of the C++ bindings, one that it stands for
+    const ApiFunction *api;  // NULL for a wrapper; for a method of the C++ bindings, one that it stands for
     StatusFate fate;
     const IrNode *variable; // where the status is stored
     const Cursor *store;    // the assignment, where it is stored by one

@@ -44,10 +44,12 @@ static void weigh_call(RuleContext *ctx G_GNUC_UNUSED, const IrFunction *functio
 {
     Unchecked *found = data;
     bool is_stored = call->fate == STATUS_STORED;
-    found->calls += weight_of(call->api) > 0;
-    if (!weight_of(call->api) || (call->fate != STATUS_DROPPED && !is_stored))
-        return;
     NextUse next = is_stored ? status_next_use(call) : (NextUse){0};
+    // A wrapper may deal with a failure itself, so only a status that is kept and then lost counts.
+    unsigned weight = call->api ? weight_of(call->api) : next.statement && !next.is_read;
+    found->calls += weight > 0;
+    if (!weight || (call->fate != STATUS_DROPPED && !is_stored))
+        return;
     // A null result tells of the failure as well.
     if (next.is_read || call->passes_result ||
         (call->result && find_node(function->body, tests, call->result)))
@@ -55,7 +57,7 @@ static void weigh_call(RuleContext *ctx G_GNUC_UNUSED, const IrFunction *functio
     found->unchecked++;
     found->dropped_arguments += !is_stored && call->api->action == ACTION_SET_ARG;
     // Whoever stored a status meant to check it.
-    unsigned rank = 2 * weight_of(call->api) + is_stored;
+    unsigned rank = 2 * weight + is_stored;
     if (rank <= found->rank)
         return;
     found->rank = rank;

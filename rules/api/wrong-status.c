@@ -164,6 +164,8 @@ static void check_other_result(RuleContext *ctx, const IrFunction *function, con
 static void check_call(RuleContext *ctx, const IrFunction *function, const StatusCall *call,
                        void *data G_GNUC_UNUSED)
 {
+    if (!call->api)
+        return;
     check_store(ctx, call);
     if (call->result) {
         check_result(ctx, call);

@@ -61,6 +61,11 @@ static int64_t pointee_size(const Builtin *call, uint32_t index)
     return type_of(call, index)->target ? (int64_t)type_of(call, index)->target->size : 0;
 }
 
+static void use_argument(Walker *walker, const Builtin *call, uint32_t index)
+{
+    walker_use(walker, call->arguments[index], call->node->children[index + 1]);
+}
+
 // vload4(offset, p) and vstore4(data, offset, p).
 static void vector_transfer(Walker *walker, Builtin *call)
 {
@@ -74,6 +79,9 @@ static void vector_transfer(Walker *walker, Builtin *call)
     walker_follow(walker, pointer, call->node);
     address.region = pointer.region;
     bool writes = g_str_has_prefix(call->name, "vstore");
+    use_argument(walker, call, call->count - 2);
+    if (writes && pointer.region && pointer.region->space == SPACE_GLOBAL)
+        use_argument(walker, call, 0);
     Number stored = writes ? fact_source(call->arguments[0]) : number_of(0);
     walker_access(
         walker, address,
@@ -94,8 +102,10 @@ static void atomic(Walker *walker, Builtin *call)
     walker_access(walker, call->arguments[0], access);
     if (only_writes && call->arguments[0].region)
         call->arguments[0].region->may_read = true;
-    for (uint32_t i = 1; i < call->count; i++)
+    for (uint32_t i = 1; i < call->count; i++) {
         fact_escape(call->arguments[i]);
+        use_argument(walker, call, i);
+    }
     walker->atomics++;
     call->result = private_value(walker);
 }
@@ -172,6 +182,8 @@ static void texel(Walker *walker, Builtin *call)
 {
     bool writes = *call->name == 'w';
     walker_access(walker, call->arguments[0], (Access){!writes, writes, .node = call->node});
+    for (uint32_t i = 1; i < call->count; i++)
+        use_argument(walker, call, i);
     call->result.origin = MAX(call->result.origin, ORIGIN_SHARED_DATA);
     Region *image = call->arguments[0].region;
     if (image && call->count == 2U + writes)
@@ -268,7 +280,7 @@ Fact walk_builtin(Walker *walker, const IrNode *node, const Fact *arguments)
     for (uint32_t i = 0; i < call.count; i++) {
         fact_escape(arguments[i]);
         if (!g_str_has_suffix(call.name, "select") && !g_str_has_prefix(call.name, "shuffle"))
-            walker_use(walker, arguments[i], node->children[i + 1]);
+            use_argument(walker, &call, i);
     }
     // A function of another file, or of a vendor.
     if (is_declared_by_user(walker, callee)) {

@@ -19,3 +19,12 @@ kernel void count(global const uchar *pixels)
     local uint bins[256];
     atomic_inc(&bins[pixels[get_global_id(0)]]); // warning: uninitialized-value
 }
+
+kernel void through_built_ins(write_only image2d_t image, global float *out, global int *count)
+{
+    float4 colour, row;
+    int step;
+    write_imagef(image, (int2)(get_global_id(0), 0), colour); // warning: uninitialized-value
+    vstore4(row, get_global_id(0), out);                      // warning: uninitialized-value
+    atomic_add(count, step);                                  // warning: uninitialized-value
+}
