@@ -85,6 +85,8 @@ static const char *how_lost(RuleContext *ctx, const Loss *loss)
                    : "its only handle is overwritten here";
     case LOSS_FREED:
         return "the memory that holds its only handle is freed here";
+    case LOSS_LEFT_OUT:
+        return "this clean-up releases others, but not this one";
     case LOSS_DISCARDED:
         return "its handle is never stored";
     default:

@@ -41,7 +41,7 @@ static bool is_clean_up(const Site *site)
 static void check_foreign(RuleContext *ctx, const Call *call, const Object *object)
 {
     Span span = call->arguments[0].span;
-    if (object->is_only_borrowed && object->references == 0 && !is_clean_up(call->site)) {
+    if (object->is_only_borrowed && object->references == 0 && !is_clean_up(object->borrowed)) {
         Diagnostic *d = report_as(ctx, SEVERITY_WARNING, span, "%s is released, but was only borrowed",
                                   object_phrase(ctx, object));
         note_at(d, object->borrowed, "this query gives the handle without a reference");

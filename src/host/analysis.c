@@ -3,6 +3,7 @@
 
 #include "host/library/builtin.h"
 #include "witness/trial.h"
+#include <stdio.h> // DEBUG
 
 enum {
     STEPS_FOR_AN_ENTRY = 5 * STEPS_FOR_A_PATH,
@@ -28,12 +29,17 @@ static bool rerun(const Route *route, uint32_t decision, uint32_t way, void *dat
     return true;
 }
 
-// Returns the steps that it took.
-static int64_t explore(World *world, const IrFunction *entry)
+typedef struct {
+    int64_t steps;
+    bool is_complete;
+} Exploration;
+
+static Exploration explore(World *world, const IrFunction *entry)
 {
     Explorer *explorer = world->explorer;
     bool is_observed = world->observer.observe;
     int64_t steps = 0, failure_steps = 0;
+    bool is_complete = true;
     explorer_restart(explorer);
     for (int paths = 0; explorer_next(explorer, is_observed && has_unreached_calls(world->reach, entry));
          paths++) {
@@ -41,14 +47,16 @@ static int64_t explore(World *world, const IrFunction *entry)
         if (supposes_failure && (!is_observed || failure_steps > STEPS_FOR_FAILURES))
             break;
         if (!supposes_failure && (steps > STEPS_FOR_AN_ENTRY || paths >= PATHS_FOR_AN_ENTRY)) {
-            reach_cut_short(world->reach, entry);
+            is_complete = false;
             break;
         }
         *(supposes_failure ? &failure_steps : &steps) += run_path(world, entry);
     }
-    if (!try_claims(world->evidence, rerun, &(Reruns){world, entry, STEPS_FOR_A_PATH + steps}))
+    is_complete &= try_claims(world->evidence, rerun, &(Reruns){world, entry, STEPS_FOR_A_PATH + steps});
+    // What a life cycle leaves unreached gets a run of its own.
+    if (!is_complete && !world->cycle)
         reach_cut_short(world->reach, entry);
-    return steps;
+    return (Exploration){steps, is_complete};
 }
 
 static bool find_count_test(const IrNode *node, void *data)
@@ -116,7 +124,7 @@ static void explore_rank(World *world, const GPtrArray *functions, Rank rank)
         const IrFunction *function = functions->pdata[i];
         if (!is_entry(world, function, rank))
             continue;
-        if (explore(world, function) < STEPS_FOR_A_SMALL_PROGRAM && rank == RANK_MAIN)
+        if (explore(world, function).steps < STEPS_FOR_A_SMALL_PROGRAM && rank == RANK_MAIN)
             explore_defaults(world, function);
     }
 }
@@ -143,10 +151,7 @@ static void learn_fields(const World *world, const GPtrArray *functions)
         if (!is_main(function) && !function->is_lambda)
             g_ptr_array_add(makers, (void *)function);
     }
-    World collecting = *world;
-    collecting.observer = (Observer){0};
-    collecting.reach = reach_new();
-    collecting.explorer = explorer_new(world->evidence);
+    World collecting = unwatched_world(world);
     for (guint i = 0; i < makers->len; i++)
         if (!g_hash_table_contains(called, ((const IrFunction *)makers->pdata[i])->link))
             explore(&collecting, makers->pdata[i]);
@@ -155,9 +160,63 @@ static void learn_fields(const World *world, const GPtrArray *functions)
             has_unreached_calls(world->reach, makers->pdata[i]) &&
             has_unreached_calls(collecting.reach, makers->pdata[i]))
             explore(&collecting, makers->pdata[i]);
-    reach_free(collecting.reach);
-    explorer_free(collecting.explorer);
+    unwatched_world_free(&collecting);
     field_summaries_complete(world->fields);
+}
+
+static void plan_life_cycles(const World *world, const GPtrArray *functions, LifeCycles *cycles)
+{
+    for (guint i = 0; i < functions->len; i++)
+        if (is_entry(world, functions->pdata[i], RANK_UNCALLED) ||
+            is_entry(world, functions->pdata[i], RANK_CALLED))
+            life_cycles_plan(cycles, functions->pdata[i]);
+}
+
+// False where its set-up fails, or has too many paths.
+static bool explore_life_cycle(World world, World learning, const LifeCycle *cycle)
+{
+    const IrFunction *last = last_step(cycle)->routine->function;
+    world.cycle = learning.cycle = cycle;
+    world.set_up = learning.set_up = set_up_summary_new();
+    bool is_known = explore(&learning, last).is_complete && set_up_summary_complete(world.set_up);
+    if (getenv("LC")) {
+        fprintf(stderr, "cycle %d %s:", is_known, cycle->family->record ? cycle->family->record->name : "-");
+        for (uint32_t k = 0; k < cycle->count; k++)
+            fprintf(stderr, " %s", short_name(cycle->steps[k]->routine->function));
+        fprintf(stderr, "\n");
+    } // DEBUG
+    if (is_known)
+        explore(&world, last);
+    set_up_summary_free(world.set_up);
+    return is_known;
+}
+
+// A function that has run after its set-up needs no run of its own, unless that left some of it unreached.
+// The cycles with a culprit come last, so that they only add what takes one.
+static void explore_library(World *world, const Part *part, GPtrArray *functions)
+{
+    LifeCycles *cycles = life_cycles_new(world->linker, world->effect_table, part);
+    plan_life_cycles(world, functions, cycles);
+    World learning = unwatched_world(world), harming = *world;
+    harming.explorer = explorer_new(world->evidence);
+    bool has_run = false;
+    for (uint32_t i = 0; i < cycles->count; i++) {
+        const LifeCycle *cycle = &cycles->items[i];
+        const IrFunction *last = last_step(cycle)->routine->function;
+        if (cycle->culprit || (cycle->is_fallback && has_run))
+            continue;
+        has_run = explore_life_cycle(*world, learning, cycle);
+        if (has_run && !has_unreached_calls(world->reach, last))
+            g_ptr_array_remove(functions, (void *)last);
+    }
+    explore_rank(world, functions, RANK_UNCALLED);
+    explore_rank(world, functions, RANK_CALLED);
+    for (uint32_t i = 0; i < cycles->count; i++)
+        if (cycles->items[i].culprit)
+            explore_life_cycle(harming, learning, &cycles->items[i]);
+    explorer_free(harming.explorer);
+    unwatched_world_free(&learning);
+    life_cycles_free(cycles);
 }
 
 void analyse(const Analysis *analysis, const Part *part, KernelLibrary *kernels, Observer observer,
@@ -179,10 +238,13 @@ void analyse(const Analysis *analysis, const Part *part, KernelLibrary *kernels,
                    .clocks = clocks,
                    .kernels = kernels};
     explore_rank(&world, functions, RANK_MAIN);
-    if (part->keeps_kernels && has_entries_left(&world, functions))
+    if (part->keeps_handles && has_entries_left(&world, functions)) {
         learn_fields(&world, functions);
-    explore_rank(&world, functions, RANK_UNCALLED);
-    explore_rank(&world, functions, RANK_CALLED);
+        explore_library(&world, part, functions);
+    } else {
+        explore_rank(&world, functions, RANK_UNCALLED);
+        explore_rank(&world, functions, RANK_CALLED);
+    }
     explorer_free(world.explorer);
     field_summaries_free(world.fields);
 }

@@ -316,6 +316,12 @@ static inline const IrType *ir_class_of(const IrFunction *method)
     return method->param_count ? method->vars[0]->type->target : NULL;
 }
 
+// What a virtual method has in common with those that it overrides, or that override it.
+static inline const char *topmost_link(const IrFunction *method)
+{
+    return method->overrides ? method->overrides : method->link;
+}
+
 static inline bool is_main(const IrFunction *function)
 {
     return function->kind == FUNCTION_PLAIN && g_str_equal(function->name, "main");

@@ -39,14 +39,6 @@ static const IrVar *global_within(const IrNode *node)
     return node->kind == IR_VAR && node->var->storage >= STORAGE_STATIC ? node->var : NULL;
 }
 
-// Strings and their tables are often declared writable, and passed around, though nobody writes them.
-static bool holds_text(const IrType *type)
-{
-    while (type->kind == TYPE_POINTER || type->kind == TYPE_ARRAY)
-        type = type->target;
-    return is_string_class(type) || (type->kind == TYPE_INT && type->size == 1);
-}
-
 static bool takes_reference(const IrNode *call, uint32_t child)
 {
     const IrFunction *callee = call->kind == IR_CALL ? ir_callee(call) : NULL;
@@ -74,6 +66,7 @@ static bool may_change_child(const IrNode *node, uint32_t index, const IrVar *va
     bool gives_address =
         node->kind == IR_ADDRESS || takes_reference(node, index) ||
         (!selects_part && node->kind != IR_SIZEOF && (type->kind == TYPE_ARRAY || type->kind == TYPE_RECORD));
+    // Strings and their tables are often declared writable, and passed around, though nobody writes them.
     return gives_address && !(var->initializer && holds_text(var->type));
 }
 

@@ -98,8 +98,7 @@ static const Symbols *definitions_of_var(const Linker *linker, const IrVar *var)
 
 static const Symbols *overrides_of(const Linker *linker, const IrFunction *function)
 {
-    const char *topmost = function->overrides ? function->overrides : function->link;
-    return symbols_in(linker->overrides, function->is_virtual ? topmost : NULL);
+    return symbols_in(linker->overrides, function->is_virtual ? topmost_link(function) : NULL);
 }
 
 // Another unit's copy of a header's constructor is no part of this one's program.

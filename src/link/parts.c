@@ -1,8 +1,9 @@
 #include "link/parts.h"
 
 #include "base/hash.h"
+#include "query/types.h"
 
-// A root with the units that it alone uses. Clusters that keep kernels in the same places are joined.
+// A root with the units that it alone uses. Clusters that keep handles in the same places are joined.
 typedef struct Cluster {
     const IrUnit *root;     // NULL for the common one
     struct Cluster *leader; // the one that it has joined, or NULL
@@ -49,23 +50,18 @@ static uint64_t digest_of(EffectTable *effect_table, const IrUnit *unit)
     return digest;
 }
 
-static bool holds_kernel(const IrType *type)
-{
-    return ir_element(type)->handle == HANDLE_KERNEL || ir_element(type)->handle == HANDLE_PROGRAM;
-}
-
 static void find_stores(Arena *arena, Member *member)
 {
     const IrUnit *unit = member->unit;
     for (uint32_t i = 0; i < unit->named_types.count; i++) {
         const IrType *type = &unit->named_types.items[i];
         for (uint32_t k = 0; k < type->field_count; k++)
-            if (holds_kernel(type->fields[k].type))
+            if (held_handle(type->fields[k].type))
                 LIST_PUSH(arena, &member->stores, type->fields[k].span);
     }
     for (uint32_t i = 0; i < unit->named_vars.count; i++) {
         const IrVar *var = &unit->named_vars.items[i];
-        if (var->storage >= STORAGE_STATIC && holds_kernel(var->type))
+        if (var->storage >= STORAGE_STATIC && held_handle(var->type))
             LIST_PUSH(arena, &member->stores, var->storage == STORAGE_EXTERN ? (Span){var->link} : var->span);
     }
 }
@@ -139,8 +135,7 @@ static void join(Cluster *a, Cluster *b)
         a->leader = b;
 }
 
-// A field or a variable that can hold a kernel or a program from one entry point to another: see
-// host/explore/fields.h.
+// A field or a variable that can hold a handle from one entry point to another.
 typedef struct {
     Span name; // first, to serve as a key
     Cluster *program, *library;
@@ -231,7 +226,7 @@ static void deal_functions(Arena *arena, Division *division, EffectTable *effect
                 continue;
             Part *part = (is_main(function) ? leader_of(member->cluster) : copies->owner)->part;
             LIST_PUSH(arena, &part->functions, function);
-            part->keeps_kernels |= member->cluster->has_stores;
+            part->keeps_handles |= member->cluster->has_stores;
             part->size += function_effects(effect_table, function).size;
             part->digest = hash_number(part->digest, view + i);
         }

@@ -6,6 +6,14 @@
 
 #include <string.h>
 
+const char *short_name(const IrFunction *function)
+{
+    // A conversion's own name may hold colons: `operator cl::Buffer`.
+    const char *conversion = strstr(function->name, "::operator ");
+    const char *colon = conversion ? conversion + 1 : strrchr(function->name, ':');
+    return colon ? colon + 1 : function->name;
+}
+
 bool is_bindings(const IrFunction *function)
 {
     return function && function->is_library && g_str_has_prefix(function->name, "cl::");
@@ -20,6 +28,13 @@ bool is_test(const IrFunction *function)
 bool is_string_class(const IrType *type)
 {
     return type->is_library && g_str_has_prefix(type->name, "std::basic_") && strstr(type->name, "string");
+}
+
+bool holds_text(const IrType *type)
+{
+    while (type->kind == TYPE_POINTER || type->kind == TYPE_ARRAY)
+        type = type->target;
+    return is_string_class(type) || (type->kind == TYPE_INT && type->size == 1);
 }
 
 static bool is_printable(const IrType *type)

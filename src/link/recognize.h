@@ -11,3 +11,7 @@ bool is_bindings(const IrFunction *function);
 bool is_test(const IrFunction *function);
 // A std::string, or a stream that builds one.
 bool is_string_class(const IrType *type);
+// The name without its class or namespace.
+const char *short_name(const IrFunction *function);
+// Characters or strings, behind any number of pointers.
+bool holds_text(const IrType *type);

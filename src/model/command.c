@@ -313,9 +313,9 @@ void commands_end_call(Commands *commands)
     commands->awaited = commands->ending = commands->flushing = 0;
 }
 
-void commands_after_unseen_code(Commands *commands)
+void commands_after_unseen_code(Commands *commands, bool reaches_all)
 {
-    CommandSet reachable = 0;
+    CommandSet reachable = reaches_all ? commands->pending : 0;
     for (CommandSet set = commands->pending; set; set &= set - 1) {
         const Command *command = &commands->slots[first_slot(set)];
         bool by_queue =

@@ -62,7 +62,7 @@ void model_expose(Model *model, Value value)
 }
 
 // Launches that we cannot follow may now use whatever was bound.
-static void forget_args(Model *model, Object *kernel)
+void model_forget_args(Model *model, Object *kernel)
 {
     for (uint32_t i = 0; i < kernel->kernel->args.count; i++)
         model_expose(model, kernel->kernel->args.items[i].value);
@@ -92,7 +92,7 @@ static void set_arg(Model *model, const Call *call)
     for (GList *link = model->objects.head; link && !call->is_live; link = link->next) {
         Object *object = link->data;
         if (object->kind == HANDLE_KERNEL && (!kernel || object == kernel))
-            forget_args(model, object);
+            model_forget_args(model, object);
     }
 }
 
@@ -220,6 +220,11 @@ bool model_lost_before(const Model *model, const Site *site)
     return caller && site->caller && caller->place != site->caller->place;
 }
 
+void model_set_observer(Model *model, Observer observer)
+{
+    model->observer = observer;
+}
+
 void model_step(Model *model, const Step *step)
 {
     model->steps++;
@@ -282,7 +287,7 @@ void model_escape(Model *model, Object *object)
     if (object->kind == HANDLE_MEM)
         memory_expose(object);
     if (object->kind == HANDLE_KERNEL)
-        forget_args(model, object);
+        model_forget_args(model, object);
 }
 
 void model_share_user_events(Model *model)
@@ -295,15 +300,31 @@ void model_share_user_events(Model *model)
     model->shares_user_events = true;
 }
 
+void model_pause(Model *model)
+{
+    commands_after_unseen_code(&model->commands, true);
+    model->stopwatch = (Stopwatch){0};
+    model->held_callback = (HeldCallback){0};
+    g_hash_table_remove_all(model->set_ups);
+    g_hash_table_remove_all(model->losers);
+    for (GList *link = model->objects.head; link; link = link->next) {
+        Object *object = link->data;
+        if (object->kind == HANDLE_KERNEL)
+            kernel_use_args(object);
+        if (object->kind == HANDLE_MEM)
+            mappings_forget(object);
+    }
+}
+
 void model_unseen_code(Model *model)
 {
-    commands_after_unseen_code(&model->commands);
+    commands_after_unseen_code(&model->commands, false);
     if (model->held_callback.queue && !object_is_private(model->held_callback.queue))
         model->held_callback = (HeldCallback){0};
     for (GList *link = model->objects.head; link; link = link->next) {
         Object *object = link->data;
         if (object->kind == HANDLE_KERNEL && !object_is_private(object))
-            forget_args(model, object);
+            model_forget_args(model, object);
         if (object->kind == HANDLE_MEM && !object_is_private(object))
             mappings_forget(object);
     }

@@ -16,6 +16,7 @@ typedef struct {
 Model *model_new(KernelLibrary *kernels, Observer observer);
 void model_free(Model *model);
 
+void model_set_observer(Model *model, Observer observer);
 void model_step(Model *model, const Step *step);
 
 // Every object, oldest first.
@@ -45,6 +46,10 @@ void model_escape(Model *model, Object *object);
 void model_expose(Model *model, Value value);
 // Code that we cannot see, and that may use OpenCL, runs: it may wait for or change whatever is not private.
 void model_unseen_code(Model *model);
+// Code that we do not follow may set the kernel's arguments, and launch it.
+void model_forget_args(Model *model, Object *kernel);
+// A library has returned to its user, who may wait for any command, and fill or map any buffer.
+void model_pause(Model *model);
 // From now on another thread may complete any user event.
 void model_share_user_events(Model *model);
 // Why the kernel's parameters are unknown and what the user can do, or NULL where they are known.

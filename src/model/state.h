@@ -78,7 +78,7 @@ void host_apply_access(const HostAccess *access, const Site *site);
 void commands_prepare(Model *model, const Call *call);
 void commands_apply(Model *model, const Call *call);
 void commands_end_call(Commands *commands);
-void commands_after_unseen_code(Commands *commands);
+void commands_after_unseen_code(Commands *commands, bool reaches_all);
 
 // uses.c, on the present command
 void command_find_uses(Model *model, const Call *call);

@@ -77,6 +77,7 @@ typedef enum {
     LOSS_OVERWRITTEN,
     LOSS_OUT_OF_SCOPE, // `site->node` is the block that ends, or the jump that leaves it
     LOSS_FREED,        // with the heap block that held it
+    LOSS_LEFT_OUT,     // of the clean-up of the record that holds it
     LOSS_DISCARDED,    // never stored
 } LossKind;
 

@@ -49,3 +49,25 @@ bool is_handle_alias(const IrType *type)
 {
     return type->kind == TYPE_HANDLE && !strstr(type->spelling, api_handles[type->handle].type);
 }
+
+HandleKind held_handle(const IrType *type)
+{
+    while (type->kind == TYPE_ARRAY || type->kind == TYPE_POINTER)
+        type = type->target;
+    HandleKind kind = type->handle;
+    for (uint32_t i = 0; !kind && i < MIN(type->argument_count, 2); i++)
+        kind = held_handle(type->arguments[i]);
+    return kind;
+}
+
+int64_t base_offset(const IrType *type, const IrType *base)
+{
+    if (!type || !base || type->kind != TYPE_RECORD)
+        return -1;
+    for (uint32_t i = 0; i < type->field_count; i++) {
+        int64_t offset = type->fields[i].is_base ? base_offset(type->fields[i].type, base) : -1;
+        if (offset >= 0)
+            return (int64_t)type->fields[i].offset + offset;
+    }
+    return type->name == base->name && span_equal(type->span, base->span) ? 0 : -1;
+}

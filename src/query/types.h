@@ -40,3 +40,12 @@ const char *type_name(Arena *arena, const IrType *type);
 const char *host_type_for(Arena *arena, const IrType *type);
 // A handle's type under a name of the user's own.
 bool is_handle_alias(const IrType *type);
+// The kind of handle that the type is, or that it is an array, a container or an owner of.
+HandleKind held_handle(const IrType *type);
+// Where the base lies in the class; -1 where it is none. A class is its own base. Either may be NULL.
+int64_t base_offset(const IrType *type, const IrType *base);
+
+static inline bool derives_from(const IrType *type, const IrType *base)
+{
+    return base_offset(type, base) >= 0;
+}

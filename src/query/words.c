@@ -9,6 +9,9 @@ static const char *const table[] = {
     [WORDS_TEST] = "test|tester|unit test|self test|test case|test suite|test bench|gtest",
     [WORDS_RUNS_ONCE] = "main|wmain|tmain|init|initialize|initialise|initialization|initialisation|"
                         "initializer|reinit|set up|start up|test|tester|unit test|self test|test case",
+    [WORDS_RUNS_AGAIN] = "set|resize|reshape|update|reload|rebuild|recreate|realloc|reallocate|replace",
+    [WORDS_MAKING] = "create|new|open|load|build|compile|alloc|allocate|"
+                     "prepare|configure|construct|constructed",
     [WORDS_CLEAN_UP] = "~|release|destroy|destruct|destructor|free|clean|clean up|close|delete|deleter|"
                        "shut down|tear down|uninit|uninitialize|uninitialise|deinit|deinitialize|"
                        "deinitialise|final|finalize|finalise|finalizer",

@@ -7,6 +7,8 @@ typedef enum {
     // Functions and files.
     WORDS_TEST,
     WORDS_RUNS_ONCE,
+    WORDS_RUNS_AGAIN,
+    WORDS_MAKING,
     WORDS_CLEAN_UP,
     WORDS_STATUS_CHECK,
     WORDS_SLEEP,

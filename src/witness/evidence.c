@@ -106,6 +106,13 @@ void evidence_fail(Evidence *evidence, const Site *site, const char *function)
         (Note){site->span, arena_printf(&evidence->arena, "if %s fails here", function), NOTE_CONDITION};
 }
 
+void evidence_follows(Evidence *evidence, const IrFunction *function, bool is_same)
+{
+    const char *text = is_same ? arena_printf(&evidence->arena, "when '%s' is called again", function->name)
+                               : arena_printf(&evidence->arena, "after a call of '%s'", function->name);
+    evidence->route->earlier_call = (Note){function->span, text, NOTE_CONDITION};
+}
+
 const IrNode *evidence_last_pass(Evidence *evidence, const IrNode *loop)
 {
     const IrNode *outer = evidence->ending_loop;

@@ -41,6 +41,7 @@ typedef struct {
     LIST(Decision) decisions;
     uint64_t failing_place; // of the call that it supposes to fail; 0 for none
     Note failure;
+    Note earlier_call; // of the library, that its user makes before this one; may be zeros
 } Route;
 
 typedef struct {
@@ -63,6 +64,8 @@ uint32_t evidence_decide(Evidence *evidence, Decision decision);
 // What followed from the decision ran code that we cannot see.
 void evidence_distrust(Evidence *evidence, uint32_t decision);
 void evidence_fail(Evidence *evidence, const Site *site, const char *function);
+// The entry point is called after this function, which may be itself.
+void evidence_follows(Evidence *evidence, const IrFunction *function, bool is_same);
 // The steps from here on are in the last pass of the loop, or of none for NULL. Returns the one before.
 const IrNode *evidence_last_pass(Evidence *evidence, const IrNode *loop);
 // The next step runs where `guard` holds, which is 1 but in code that is run both ways, and may be unknown.

@@ -178,6 +178,9 @@ bool try_claims(Evidence *evidence, Rerun *rerun, void *data)
         if (one->ending_loop)
             add_condition(evidence, verdict, one->ending_loop->children[0]->span,
                           "in the last pass of this loop");
+        if (one->witness->earlier_call.message)
+            add_condition(evidence, verdict, one->witness->earlier_call.span,
+                          one->witness->earlier_call.message);
         if (one->witness->failing_place)
             add_condition(evidence, verdict, one->witness->failure.span, one->witness->failure.message);
     }

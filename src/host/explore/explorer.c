@@ -7,6 +7,7 @@ enum { MAX_DETOURS = 16 };
 typedef struct {
     const IrNode *node;
     uint32_t way;
+    bool is_telling;
     uint32_t taken, planned, unblocked; // the last entry point in which it was; 0 for none
 } Edge;
 
@@ -34,6 +35,7 @@ struct Explorer {
     // The path under way.
     Plan plan;
     bool is_rerun;
+    LIST(Edge *) new_edges;
     GHashTable *ways; // a fork's place to 1 + the way to take
 };
 
@@ -101,6 +103,7 @@ static void begin_path(Explorer *explorer, Plan plan, bool is_rerun)
 {
     explorer->plan = plan;
     explorer->is_rerun = is_rerun;
+    explorer->new_edges.count = 0;
     g_hash_table_remove_all(explorer->ways);
     for (uint32_t i = 0; i < plan.count; i++)
         set_way(explorer, plan.route->decisions.items[i].fork.place, plan.route->decisions.items[i].way);
@@ -121,7 +124,7 @@ static Plan variation(const Route *route, uint32_t decision, uint32_t way)
 static void add_plan(Explorer *explorer, Plan plan)
 {
     GQueue *queue = plan.failing_place              ? &explorer->failures
-                    : plan.goal && plan.goal->taken ? &explorer->repeats
+                    : plan.goal && plan.goal->taken && !plan.goal->is_telling ? &explorer->repeats
                                                     : &explorer->plans;
     g_queue_push_tail(queue, arena_copy(&explorer->arena, &plan, sizeof plan));
 }
@@ -221,8 +224,17 @@ uint32_t explorer_decide(Explorer *explorer, Decision *decision)
 
 void explorer_passed(Explorer *explorer, const IrNode *node, uint32_t way)
 {
-    if (!explorer->is_rerun)
-        find_edge(explorer, node, way)->taken = explorer->entry;
+    Edge *edge = explorer->is_rerun ? NULL : find_edge(explorer, node, way);
+    if (edge && !is_taken(explorer, edge)) {
+        edge->taken = explorer->entry;
+        LIST_PUSH(&explorer->arena, &explorer->new_edges, edge);
+    }
+}
+
+void explorer_mark_telling(Explorer *explorer)
+{
+    for (uint32_t i = 0; i < explorer->new_edges.count; i++)
+        explorer->new_edges.items[i]->is_telling = true;
 }
 
 // One try for each way: the latest decision about the same symbols goes another way.

@@ -21,6 +21,8 @@ void explorer_rerun(Explorer *explorer, const Route *route, uint32_t decision, u
 uint32_t explorer_decide(Explorer *explorer, Decision *decision);
 // The branch at `node` went this way because it had to.
 void explorer_passed(Explorer *explorer, const IrNode *node, uint32_t way);
+// The ways that this path was the first to take made a difference, so each entry point takes them again.
+void explorer_mark_telling(Explorer *explorer);
 // This way is closed only by what the path has assumed of `tested`.
 void explorer_blocked(Explorer *explorer, const IrNode *node, uint32_t way, Number tested);
 // This way would be taken if the call at `place` failed.

@@ -335,7 +335,7 @@ Value apply_cast(Machine *m, const IrNode *node, Value operand)
     if (type->kind == TYPE_HANDLE)
         return as_handle(m, operand, type->handle);
     if (operand.kind == VALUE_POINTER && type->kind == TYPE_POINTER)
-        return seen_as(operand, type->target);
+        return seen_as(m, operand, type->target);
     if (operand.kind == VALUE_INT && from->kind == TYPE_FLOAT && type->kind == TYPE_INT)
         operand.number = number_round_ratio(operand.number, false);
     return convert(m, operand, type);

@@ -9,7 +9,7 @@
 #include "host/opencl/status.h"
 #include "query/syntax.h"
 
-enum { LONGEST_CHOICE = 8 };
+enum { LONGEST_CHOICE = 8, MOST_NAMES = 24 };
 
 static uint32_t side_flags(const Machine *m, const Branch *branch, const IrNode *side)
 {
@@ -54,8 +54,20 @@ static Way way_of(const Machine *m, uint32_t flags)
     return flags & EFFECT_OPENCL ? WAY_LIKELY : WAY_OPEN;
 }
 
+static uint32_t likeliest_way(const Fork *fork)
+{
+    uint32_t best = 0;
+    for (uint32_t way = 0; way < fork->way_count; way++)
+        best = fork->ways[way] > fork->ways[best] ? way : best;
+    return best;
+}
+
 uint32_t take_fork(Machine *m, Fork fork, Number tested, Freedom freedom, uint32_t *index)
 {
+    if (m->life.is_repeating) {
+        uint32_t way = set_up_way(m->world->set_up, fork.place, likeliest_way(&fork));
+        return way < fork.way_count && fork.ways[way] != WAY_CLOSED ? way : likeliest_way(&fork);
+    }
     Decision decision = {fork, .freedom = freedom, .condition = tested, .caller = m->frame->site};
     uint32_t recorded = explorer_decide(m->world->explorer, &decision);
     if (index)
@@ -63,21 +75,28 @@ uint32_t take_fork(Machine *m, Fork fork, Number tested, Freedom freedom, uint32
     return decision.way;
 }
 
-// Away from OpenCL, one possibility is as good as another.
+// Away from OpenCL, one possibility is as good as another. But a set-up must show each kernel that it may
+// make, wherever the name is chosen, and the pass that collects kernels needs nothing else.
+static bool is_worth_paths(const Machine *m, const Fork *fork)
+{
+    // A helper's short table of names is a choice of its caller's, which other paths must make differently.
+    bool is_table = fork->node->kind == IR_SWITCH && m->frame->caller->forks && fork->way_count <= LONGEST_CHOICE;
+    if (m->world->observer.observe)
+        return m->frame->forks || is_table;
+    uint32_t flags = flags_of(m, fork->node);
+    if (m->world->cycle && !m->frame->forks)
+        return flags & EFFECT_BUILDS_TEXT && fork->way_count <= MOST_NAMES &&
+               holds_text(m->frame->function->result);
+    return (m->frame->forks || is_table) && (m->world->cycle || fork->node->kind == IR_INDEX ||
+                               flags & (EFFECT_MAKES_KERNELS | EFFECT_BUILDS_TEXT));
+}
+
 static uint32_t choose(Machine *m, Fork fork, Number tested, uint32_t *index)
 {
-    uint32_t best = 0;
-    for (uint32_t way = 0; way < fork.way_count; way++)
-        best = fork.ways[way] > fork.ways[best] ? way : best;
+    uint32_t best = likeliest_way(&fork);
     m->symbols.doubts++;
     m->symbols.forks++;
-    // The first pass only collects kernels, so it forks only where one may be made.
-    bool is_idle = !m->world->observer.observe && fork.node->kind != IR_INDEX &&
-                   !(flags_of(m, fork.node) & (EFFECT_MAKES_KERNELS | EFFECT_BUILDS_TEXT));
-    // A helper's short table of names is a choice of its caller's, which other paths must make differently.
-    bool is_table =
-        fork.node->kind == IR_SWITCH && m->frame->caller->forks && fork.way_count <= LONGEST_CHOICE;
-    if (fork.ways[best] == WAY_CLOSED || !(m->frame->forks || is_table) || is_idle)
+    if (fork.ways[best] == WAY_CLOSED || !is_worth_paths(m, &fork))
         return best;
     fork.place = place_of(m, fork.node);
     // A helper provides for the cases of all its callers, so its test says nothing of what this one may pass.

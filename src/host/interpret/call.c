@@ -120,16 +120,17 @@ static const IrFunction *dispatch(Machine *m, const Invocation *call)
 {
     g_autoptr(GPtrArray) candidates = linker_candidates(m->world->linker, call->callee);
     const HostBlock *object = value_block(passed(call, 0));
-    const IrFunction *constructor = object ? object->contents->constructor : NULL, *found = NULL;
-    const IrType *known = ir_class_of(constructor ? constructor : call->callee);
+    const IrFunction *found = NULL;
+    const IrType *exact = object ? object->contents->class : NULL;
+    const IrType *known = exact ? exact : ir_class_of(call->callee);
     if (object && object->type && derives_from(object->type, known))
         known = object->type;
     for (guint i = 0; i < candidates->len; i++) {
         const IrFunction *method = candidates->pdata[i];
         bool is_inherited = derives_from(known, ir_class_of(method));
-        if (!is_inherited && (constructor || !derives_from(ir_class_of(method), known)))
+        if (!is_inherited && (exact || !derives_from(ir_class_of(method), known)))
             continue;
-        if (!constructor && found && found->link != method->link)
+        if (!exact && found && found->link != method->link)
             return NULL;
         if (!found || derives_from(ir_class_of(method), ir_class_of(found)))
             found = method;

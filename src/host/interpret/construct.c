@@ -23,8 +23,8 @@ static void construct_implicitly(Machine *m, Value object, const IrType *type, c
 // The first constructor to run is that of the whole object, and not of a base or a member.
 static void note_class(Value object, const IrFunction *constructor)
 {
-    if (number_is(object.number, 0) && !object.block->contents->constructor)
-        object.block->contents->constructor = constructor;
+    if (number_is(object.number, 0) && !object.block->contents->class)
+        object.block->contents->class = ir_class_of(constructor);
 }
 
 void construct(Machine *m, Value object, const IrNode *node)

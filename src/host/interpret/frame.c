@@ -1,6 +1,7 @@
 // A call from its parameters to its result.
 #include "host/interpret/frame.h"
 
+#include "host/explore/life.h"
 #include "host/interpret/assignment.h"
 #include "host/interpret/initialize.h"
 #include "host/interpret/statement.h"
@@ -29,8 +30,10 @@ static void bind_parameters(Machine *m, const Invocation *call, const IrFunction
                           : any_value(m, parameter->type, freedom_of_parameters(m, call, function));
         if (!call->node && i == 0 && m->world->has_no_arguments)
             value = value_of_int(1);
-        if (!call->node)
+        if (!call->node) {
+            value = subject_for(m, function, i, value);
             name_value(m, value, parameter->name);
+        }
         assign_value(m, begin_variable(m, parameter, NULL), parameter->type, value, function->body);
     }
 }
@@ -82,8 +85,11 @@ Value run_function(Machine *m, const Invocation *call, const IrFunction *functio
     Scope scope = open_scope(m);
     bind_parameters(m, call, function);
     execute(m, function->body);
-    if (!site)
+    // The next step of a life cycle may need what this one made.
+    if (!site && !(m->world->cycle && m->life.step + 1 < m->world->cycle->count))
         invalidate(m, frame.result, MAY_KEEP);
+    else if (!site && frame.result.kind == VALUE_HANDLE)
+        escape_object(m, frame.result.object);
     close_scope(m, scope, is_running(m) ? function->body : m->control.jump);
     if (!has_ended(m) || (m->control.flow == FLOW_EXIT && frame.may_have_returned))
         m->control.flow = FLOW_NEXT;
@@ -93,10 +99,10 @@ Value run_function(Machine *m, const Invocation *call, const IrFunction *functio
     m->weak = weak;
     m->loops.may_have_broken = may_have_broken;
     m->loops.may_have_continued = may_have_continued;
-    return site ? take_result(m, &frame, call->node) : unknown_value();
+    return site ? take_result(m, &frame, call->node) : frame.result;
 }
 
-void call_entry(Machine *m, const IrFunction *entry)
+Value call_entry(Machine *m, const IrFunction *entry)
 {
-    run_function(m, &(Invocation){.callee = entry}, entry);
+    return run_function(m, &(Invocation){.callee = entry}, entry);
 }

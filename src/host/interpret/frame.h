@@ -5,4 +5,4 @@
 
 Value run_function(Machine *m, const Invocation *call, const IrFunction *function);
 // Runs the path's first function, with any arguments.
-void call_entry(Machine *m, const IrFunction *entry);
+Value call_entry(Machine *m, const IrFunction *entry);

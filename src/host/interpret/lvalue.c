@@ -1,6 +1,7 @@
 // Addresses of variables, fields and elements, and loads from them.
 #include "host/interpret/lvalue.h"
 
+#include "host/explore/life.h"
 #include "host/interpret/arithmetic.h"
 #include "host/interpret/assignment.h"
 #include "host/interpret/branch.h"
@@ -36,9 +37,10 @@ Value locate_field(Machine *m, const IrNode *node)
     const IrNode *base = node->children[0];
     bool is_arrow =
         base->type->kind == TYPE_POINTER || base->type->kind == TYPE_HANDLE || base->type->kind == TYPE_ARRAY;
-    Value record = is_arrow ? with_pointee(followed(m, evaluate(m, base), node, base),
-                                           base->type->target ? base->type->target : base->type)
-                            : locate(m, base);
+    if (!is_arrow)
+        return pointer_at(locate(m, base), node->field->offset);
+    const IrType *type = base->type->target ? base->type->target : base->type;
+    Value record = with_pointee(as_subject(m, followed(m, evaluate(m, base), node, base), type), type);
     return pointer_at(record, node->field->offset);
 }
 

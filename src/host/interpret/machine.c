@@ -1,12 +1,28 @@
 // Sets a path up, runs it and tears it down.
 #include "host/interpret/machine.h"
 
+#include "host/explore/life.h"
 #include "host/interpret/exit.h"
 #include "host/interpret/frame.h"
 #include "host/interpret/symbols.h"
 #include "host/interpret/weak.h"
 #include "host/memory/references.h"
 #include "host/opencl/status.h"
+
+World unwatched_world(const World *world)
+{
+    World unwatched = *world;
+    unwatched.observer = (Observer){0};
+    unwatched.reach = reach_new();
+    unwatched.explorer = explorer_new(world->evidence);
+    return unwatched;
+}
+
+void unwatched_world_free(World *unwatched)
+{
+    reach_free(unwatched->reach);
+    explorer_free(unwatched->explorer);
+}
 
 // What follows a supposed failure is judged by itself.
 uint64_t place_of(const Machine *m, const IrNode *node)
@@ -51,10 +67,13 @@ int64_t run_path(World *world, const IrFunction *entry)
     Machine *m = &machine;
     evidence_begin_path(world->evidence, m->symbols.path);
 
-    call_entry(m, entry);
+    if (world->cycle)
+        run_life_cycle(m);
+    else
+        call_entry(m, entry);
     if (is_main(entry))
         exit_in_order(m, entry->body);
-    if (m->budget.was_cut_short)
+    if (m->budget.was_cut_short && !world->cycle)
         reach_cut_short(world->reach, entry);
     vouch_for_held_objects(m);
     excuse_expected_failures(m);
@@ -64,5 +83,5 @@ int64_t run_path(World *world, const IrFunction *entry)
     g_hash_table_unref(m->memory.statics);
     symbols_free(&m->symbols);
     arena_clear(&m->arena);
-    return STEPS_FOR_A_PATH - m->budget.steps_left;
+    return m->budget.steps_before + STEPS_FOR_A_PATH - m->budget.steps_left;
 }

@@ -10,10 +10,11 @@
 #include "host/explore/explorer.h"
 #include "host/explore/fields.h"
 #include "host/explore/reach.h"
+#include "host/explore/set_up.h"
 #include "host/explore/sites.h"
 #include "host/interpret/state.h"
 #include "host/memory/layout.h"
-#include "link/effects.h"
+#include "link/life_cycle.h"
 #include "symbolic/operators.h"
 
 enum { STEPS_FOR_A_PATH = 200000 };
@@ -32,8 +33,14 @@ typedef struct {
     GHashTable *builtins; // name to BuiltinRow
     GHashTable *clocks;   // IrFunction to whether it reads the time, as far as it has been asked
     KernelLibrary *kernels;
-    bool has_no_arguments; // `main` is run as by its bare name
+    const LifeCycle *cycle; // that leads up to the entry point; may be NULL
+    SetUpSummary *set_up;   // of that cycle
+    bool has_no_arguments;  // `main` is run as by its bare name
 } World;
+
+// A copy whose paths no rule sees, and that leave no trace in the explorer or the reach.
+World unwatched_world(const World *world);
+void unwatched_world_free(World *unwatched);
 
 // An argument of a call that is under way.
 typedef struct {
@@ -80,6 +87,7 @@ typedef struct {
     Calls calls;
     Threads threads;
     Library library;
+    Life life;
 } Machine;
 
 // Follows one path from `entry`, and returns the steps that it took.

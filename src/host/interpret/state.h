@@ -27,6 +27,7 @@ typedef struct {
 
 typedef struct {
     int64_t steps_left;
+    int64_t steps_before; // of a life cycle's earlier calls
     bool was_cut_short;
 } Budget;
 
@@ -127,6 +128,14 @@ typedef struct {
     bool some_go_on; // beside the path, where we do not follow them
     LIST(ExitHandler) exit_handlers;
 } Threads;
+
+// explore/life.c
+typedef struct {
+    uint32_t step;
+    HostBlock *subject; // the record that the steps share; NULL until one has seen it
+    bool is_repeating;  // the set-up, as its summary says
+    bool has_subject;   // this step has
+} Life;
 
 // library/
 typedef struct {

@@ -80,7 +80,9 @@ void invalidate_arguments(Machine *m, const Invocation *call, uint32_t first, In
             invalidate_callback(m, referred);
             lend(m, call, referred);
         }
-        bool is_const = type && type->kind != TYPE_HANDLE && type->target && type->target->is_const;
+        // Past the parameters, or through a pointer, the argument's own type tells.
+        const IrType *seen = type && type->kind != TYPE_UNKNOWN ? type : argument_type(call, i);
+        bool is_const = seen->kind != TYPE_HANDLE && seen->target && seen->target->is_const;
         if (value.kind == VALUE_HANDLE)
             escape_object(m, value.object);
         else

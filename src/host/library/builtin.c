@@ -56,14 +56,6 @@ Builtin find_builtin(Machine *m, const IrFunction *function)
     return row->run;
 }
 
-const char *short_name(const IrFunction *function)
-{
-    // A conversion's own name may hold colons: `operator cl::Buffer`.
-    const char *conversion = strstr(function->name, "::operator ");
-    const char *colon = conversion ? conversion + 1 : strrchr(function->name, ':');
-    return colon ? colon + 1 : function->name;
-}
-
 const IrType *parameter_type(const Invocation *call, uint32_t index)
 {
     return call->callee && index < call->callee->param_count ? call->callee->vars[index]->type : NULL;

@@ -44,8 +44,6 @@ const IrType *object_type(const Invocation *call);
 const IrType *parameter_type(const Invocation *call, uint32_t index);
 // A pointer to data. A handle in its place is reported.
 Value data_argument(Machine *m, const Invocation *call, uint32_t index);
-// The name without its class or namespace.
-const char *short_name(const IrFunction *function);
 
 static inline bool is_named(const Invocation *call, const char *name)
 {

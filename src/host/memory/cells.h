@@ -19,6 +19,7 @@ typedef struct {
     int64_t size;
     Value value;
     bool is_text; // a string starts here, and `value` is unknown
+    bool was_read;
     const Text *text;
     uint32_t last_change; // as Change.previous
 } Cell;
@@ -34,10 +35,11 @@ struct Contents {
     bool may_have_moved; // storage that is not freed with its owner
     bool is_volatile;    // a device writes it too
     bool is_punned;      // the program has seen it as numbers of two types
+    bool is_subject;     // the record of a life cycle, or a stand-in for it
     bool has_spare_room; // a vector's storage, which may then grow where it is
 
     HostBlock *owner;              // the std::vector or the like that frees this block
-    const IrFunction *constructor; // tells an object's class
+    const IrType *class; // of the object, where that is sure
     const Text *path;              // of the file that a FILE or a stream reads
     Value *either;   // of BLOCK_UNKNOWN: the two pointers of which this is one, if that is known
     Number presence; // of BLOCK_UNKNOWN: 0 where the pointer is null

@@ -1,6 +1,7 @@
 // Sweeps the memory that a value leads to, and visits each block once.
 #include "host/memory/escape.h"
 
+#include "host/explore/interlude.h"
 #include "host/interpret/symbols.h"
 #include "host/memory/memory.h"
 #include "host/memory/references.h"
@@ -48,7 +49,8 @@ static bool sweep_cell(Machine *m, HostBlock *block, Cell *cell, Invalidation ho
         return true;
     }
     // A setting that the path has branched on is taken to stay, or the path could go both ways on it.
-    if (cell->value.kind == VALUE_INT && path_constrains(m->symbols.path, cell->value.number))
+    if (cell->value.kind == VALUE_INT && (path_constrains(m->symbols.path, cell->value.number) ||
+                                          is_own_setting(m, block, cell)))
         return true;
     if (cell->value.kind != VALUE_POINTER)
         return !may_change || cell->value.kind == VALUE_FUNCTION;

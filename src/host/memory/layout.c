@@ -79,13 +79,3 @@ bool needs_destructor(const IrType *type)
             return true;
     return type->destructor;
 }
-
-bool derives_from(const IrType *type, const IrType *base)
-{
-    if (!type || !base || type->kind != TYPE_RECORD)
-        return false;
-    for (uint32_t i = 0; i < type->field_count; i++)
-        if (type->fields[i].is_base && derives_from(type->fields[i].type, base))
-            return true;
-    return type->name == base->name && span_equal(type->span, base->span);
-}

@@ -24,5 +24,3 @@ bool is_class(const IrType *type, const char *name);
 const IrType *element_of(const IrType *type);
 // Whether the user's code runs when an object of this type dies.
 bool needs_destructor(const IrType *type);
-// A class derives from itself. Either may be NULL.
-bool derives_from(const IrType *type, const IrType *base);

@@ -19,6 +19,15 @@ Scope open_scope(const Machine *m)
     return (Scope){m->memory.live.count, m->handles.unheld.count};
 }
 
+static void run_destructors(Machine *m, Value object, const IrType *type, const IrNode *at);
+
+static void destroy_members(Machine *m, Value object, const IrType *type, const IrNode *at)
+{
+    for (uint32_t i = type->field_count; i-- > 0;)
+        if (needs_destructor(type->fields[i].type))
+            run_destructors(m, pointer_at(object, type->fields[i].offset), type->fields[i].type, at);
+}
+
 static void run_destructors(Machine *m, Value object, const IrType *type, const IrNode *at)
 {
     if (type->kind == TYPE_ARRAY)
@@ -26,9 +35,7 @@ static void run_destructors(Machine *m, Value object, const IrType *type, const 
     object.pointee = type;
     if (type->destructor)
         call_method(m, type->destructor, object, at);
-    for (uint32_t i = type->field_count; i-- > 0;)
-        if (needs_destructor(type->fields[i].type))
-            run_destructors(m, pointer_at(object, type->fields[i].offset), type->fields[i].type, at);
+    destroy_members(m, object, type, at);
 }
 
 // A compiler may elide the copies whose destructors these would be, so they run only where it cannot.
@@ -111,6 +118,20 @@ void keep_temporaries(Machine *m, Scope scope)
 {
     for (uint32_t i = scope.live; i < m->memory.live.count; i++)
         m->memory.live.items[i]->contents->is_temporary = false;
+}
+
+void end_record(Machine *m, HostBlock *record, const IrFunction *clean_up)
+{
+    Scope scope = open_scope(m);
+    const IrType *class = clean_up->kind == FUNCTION_DESTRUCTOR ? ir_class_of(clean_up) : NULL;
+    if (class)
+        destroy_members(m, pointer_to(record, class), class, clean_up->body);
+    // The destructor that we did not run may release the rest.
+    if (!class && needs_destructor(record->type))
+        invalidate(m, pointer_to(record, NULL), MAY_KEEP);
+    record->contents->is_moved = true;
+    destroy(m, record, LOSS_LEFT_OUT, clean_up->body);
+    close_scope(m, scope, clean_up->body);
 }
 
 HostBlock *allocate(Machine *m, Number size, Fill fill, const char *allocator, const IrNode *at)

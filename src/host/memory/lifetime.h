@@ -14,6 +14,8 @@ void close_temporaries(Machine *m, Scope scope, const IrNode *at);
 // Control will never come back to the scope, so what its variables hold is out of our sight.
 void abandon_scope(Machine *m, Scope scope);
 void keep_temporaries(Machine *m, Scope scope);
+// Its clean-up function has run, and was the last to see it.
+void end_record(Machine *m, HostBlock *record, const IrFunction *clean_up);
 
 HostBlock *allocate(Machine *m, Number size, Fill fill, const char *allocator, const IrNode *at);
 // `free` and its like.

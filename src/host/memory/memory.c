@@ -1,6 +1,7 @@
 // Loads make up what is not known, and stores are joined with the old value where they are weak.
 #include "host/memory/memory.h"
 
+#include "host/explore/life.h"
 #include "host/memory/escape.h"
 #include "host/memory/join.h"
 #include "host/memory/references.h"
@@ -39,8 +40,10 @@ static bool is_wide_number(const IrType *type)
     return (type->kind == TYPE_INT || type->kind == TYPE_FLOAT) && type->size > 1;
 }
 
-Value seen_as(Value pointer, const IrType *target)
+Value seen_as(Machine *m, Value pointer, const IrType *target)
 {
+    if (target->field_count)
+        pointer = as_subject(m, pointer, target);
     const IrType *before = pointer.pointee;
     if (!before && target->kind != TYPE_VOID)
         pointer.pointee = target;
@@ -201,11 +204,14 @@ Value load(Machine *m, Value pointer, const IrType *type, const IrNode *at)
     }
     if (pointer.block->is_watched)
         touch(m, pointer, number_of(cell_size(m, type)), false, at);
-    const Cell *cell = cell_at(pointer);
+    Cell *cell = cell_at(pointer);
     bool is_exact = cell && !cell->is_text && cell->size == cell_size(m, type);
+    if (is_exact)
+        cell->was_read = true;
     Value value = is_exact ? cell->value : first_look(m, pointer, type);
     value.is_wrapped &= value.kind != VALUE_HANDLE;
-    return value.kind == VALUE_POINTER && type->kind == TYPE_POINTER ? seen_as(value, type->target) : value;
+    return value.kind == VALUE_POINTER && type->kind == TYPE_POINTER ? seen_as(m, value, type->target)
+                                                                     : value;
 }
 
 static uint32_t note_change(Machine *m, Value pointer, const Cell *cell, Value before)

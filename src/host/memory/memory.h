@@ -20,7 +20,7 @@ static inline Number size_of(const IrType *type)
 }
 
 // A cast, or the variable that holds it, takes the pointer for one to `target`. The first to say so stands.
-Value seen_as(Value pointer, const IrType *target);
+Value seen_as(Machine *m, Value pointer, const IrType *target);
 // Any value of the type.
 Value any_value(Machine *m, const IrType *type, Freedom freedom);
 

@@ -28,7 +28,7 @@ void track_new_object(Machine *m, Object *object, Status *status)
 
 static bool is_exposed(const HostBlock *block)
 {
-    return block->kind == BLOCK_UNKNOWN || block->has_escaped ||
+    return (block->kind == BLOCK_UNKNOWN && !block->contents->is_subject) || block->has_escaped ||
            (block->var && block->var->storage == STORAGE_EXTERN);
 }
 

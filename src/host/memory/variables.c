@@ -1,6 +1,7 @@
 // A static is initialized when the path first names it, and is unknown if unfollowed code may have set it.
 #include "host/memory/variables.h"
 
+#include "host/explore/interlude.h"
 #include "host/interpret/arithmetic.h"
 #include "host/interpret/assignment.h"
 #include "host/interpret/closure.h"
@@ -26,7 +27,7 @@ static bool is_pristine(const Machine *m, const IrVar *var)
 {
     if (!may_change(m->world->effect_table, var))
         return true;
-    return is_main(m->entry) && !m->unseen.skipped_code_ran &&
+    return (is_main(m->entry) || m->world->cycle) && !m->unseen.skipped_code_ran &&
            !(m->unseen.code_ran && var->storage == STORAGE_EXTERN);
 }
 
@@ -56,6 +57,8 @@ static HostBlock *static_block(Machine *m, const IrVar *named)
     const Status *calls_before = m->calls.statuses;
     if (is_known && var->initializer)
         initialize_static(m, block, var->initializer);
+    if (m->world->cycle && may_change(m->world->effect_table, var))
+        pass_interlude_for(m, block);
     // One at file scope is really made before `main` begins.
     if (is_known && !var->is_thread_local)
         destroy_at_exit(m, block, m->calls.statuses == (var->owner ? NULL : calls_before));

@@ -9,5 +9,5 @@ void filter_apply(void *data, cl_command_queue queue, cl_kernel callers_own)
     PROBE(filter->sharpen);
     PROBE(shared_kernel); // error: arg-type
     PROBE(callers_own);
-    check(LAUNCH(queue, filter->sharpen));
+    check(LAUNCH(queue, filter->sharpen)); // error: arg-unset
 }
