@@ -49,15 +49,26 @@ static const ApiFunction *api_ending(const char *name)
     return api;
 }
 
-static const ApiFunction *api_called(Lowering *l, const IrNode *callee)
+// `__clewCreateKernel` and `pfnCreateKernel`.
+static const ApiFunction *api_without_prefix(const char *name)
+{
+    const char *words = name + strcspn(name, "ABCDEFGHIJKLMNOPQRSTUVWXYZ");
+    g_autofree char *whole = g_strconcat("cl", words, NULL);
+    return api_find(whole);
+}
+
+static const ApiFunction *api_called(Lowering *l, const IrNode *callee, bool takes_handle)
 {
     while (callee->kind == IR_DEREF || callee->kind == IR_CAST)
         callee = callee->children[0];
     if (callee->kind == IR_FUNCTION)
         return api_find(callee->function->name);
-    const ApiFunction *api = callee->kind == IR_VAR      ? api_ending(callee->var->name)
-                             : callee->kind == IR_MEMBER ? api_ending(callee->field->name)
-                                                         : NULL;
+    const char *name = callee->kind == IR_VAR      ? callee->var->name
+                       : callee->kind == IR_MEMBER ? callee->field->name
+                                                   : "";
+    const ApiFunction *api = api_ending(name);
+    if (!api && takes_handle)
+        api = api_without_prefix(name);
     if (api)
         return api;
     // Loaders define each name as a macro for a pointer, and a missing header may hide a table's type.
@@ -83,7 +94,8 @@ static IrNode *call_node(Lowering *l, CXCursor cursor, Nodes children)
     if (function && !function->is_lambda &&
         (function->result->kind == TYPE_UNKNOWN || node->type->kind == TYPE_UNKNOWN))
         node->type = without_reference(function->result);
-    const ApiFunction *api = api_called(l, children.items[0]);
+    const ApiFunction *api =
+        api_called(l, children.items[0], children.count > 1 && children.items[1]->type->kind == TYPE_HANDLE);
     if (api && api_param_count(api) == children.count - 1)
         node->api = api;
     if (node->api && node->type->kind == TYPE_UNKNOWN)

@@ -2,6 +2,7 @@
 #include "host/analysis.h"
 
 #include "host/library/builtin.h"
+#include "link/loader.h"
 #include "witness/trial.h"
 #include <stdio.h> // DEBUG
 
@@ -269,6 +270,7 @@ static void complete_effect_table(EffectTable *effect_table, const IrUnit *unit)
 Analysis *analysis_new(const Project *project)
 {
     Analysis *analysis = g_new0(Analysis, 1);
+    resolve_loaded_functions(project);
     analysis->linker = linker_new(project);
     analysis->effect_table = effect_table_new(project, analysis->linker);
     for (uint32_t i = 0; i < project->units.count; i++)

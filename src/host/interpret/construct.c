@@ -5,8 +5,11 @@
 #include "host/interpret/expression.h"
 #include "host/interpret/initialize.h"
 #include "host/interpret/unfollowed.h"
+#include "host/library/bindings.h"
 #include "host/library/std_strings.h"
+#include "host/memory/escape.h"
 #include "host/memory/memory.h"
+#include "host/memory/texts.h"
 #include "query/clocks.h"
 
 // Wrappers and containers begin empty. Of other members we know nothing: they may have initializers.
@@ -100,8 +103,46 @@ static const IrFunction *choose_constructor(Machine *m, const IrType *type, cons
     return is_tied ? NULL : best;
 }
 
+static bool is_copy(const IrType *type, const IrType *given)
+{
+    return type->kind == TYPE_RECORD
+               ? given->name == type->name ||
+                     (type->handle && given->kind == TYPE_RECORD && given->handle == type->handle)
+               : is_scalar(given) || given->kind == TYPE_ARRAY;
+}
+
+void convert_into(Machine *m, Value slot, const IrType *type, Value value, const IrType *given,
+                  const IrNode *at)
+{
+    if (is_string_class(type)) {
+        set_string(m, slot, is_string_class(given) ? string_text(m, as_pointer(value)) : text_at(m, value));
+    } else if (is_copy(type, given) && (type->kind == given->kind || type->kind != TYPE_INT)) {
+        assign_unseen_copy(m, slot, type, value, at);
+    } else {
+        fill_memory(m, slot, size_of(type), FILL_UNKNOWN, NULL);
+        invalidate(m, value, MAY_KEEP);
+    }
+}
+
+// What takes no constructor of the user's. False for any other.
+static bool construct_simply(Machine *m, Value object, const IrType *type, const Invocation *forwarder,
+                             uint32_t first)
+{
+    const IrType *given = argument_type(forwarder, first);
+    uint32_t count = forwarder->count - first;
+    if (count == 0 && (type->is_library || type->kind != TYPE_RECORD))
+        fill_memory(m, object, size_of(type), FILL_ZERO, NULL);
+    else if (count == 1 && (is_string_class(type) || is_copy(type, given)))
+        convert_into(m, object, type, argument(m, forwarder, first), given, forwarder->node);
+    else
+        return type->handle && construct_binding(m, object, type, forwarder, first);
+    return true;
+}
+
 void construct_from(Machine *m, Value object, const IrType *type, const Invocation *forwarder, uint32_t first)
 {
+    if (construct_simply(m, object, type, forwarder, first))
+        return;
     const IrFunction *constructor = choose_constructor(m, type, forwarder, first);
     fill_memory(m, object, size_of(type), FILL_UNKNOWN, NULL);
     if (!constructor || object.kind != VALUE_POINTER) {

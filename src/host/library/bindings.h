@@ -7,6 +7,10 @@ Value call_bindings(Machine *m, const Invocation *call);
 // Whether a call of the function, which may be NULL, sets a kernel's arguments.
 bool binding_sets_arguments(const IrFunction *function);
 
+// As construct_from(), for a class of the bindings. False where we do not know the constructor.
+bool construct_binding(Machine *m, Value object, const IrType *class, const Invocation *forwarder,
+                       uint32_t first);
+
 // What the files of the bindings share.
 
 // A request whose arguments are all null, but for the default context and queue.

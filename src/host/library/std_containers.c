@@ -1,4 +1,4 @@
-// std::vector, std::array and the maps. A vector's size is that of its block.
+// std::array, std::vector, and the containers that we keep as a vector. Its size is that of its block.
 #include "host/library/std_containers.h"
 
 #include "host/interpret/construct.h"
@@ -12,7 +12,13 @@
 #include "host/memory/memory.h"
 #include "host/memory/texts.h"
 
-enum { MAX_REPEATED = 8 };
+enum { MAX_REPEATED = 8, MOST_INSERTED = 32 };
+
+static bool is_sequence(const IrType *type)
+{
+    return is_class(type, "std::vector") || is_class(type, "std::deque") || is_class(type, "std::list") ||
+           is_class(type, "std::set") || is_class(type, "std::unordered_set");
+}
 
 // Storage with room enough is used again, so pointers into it stay good, though we no longer know its size.
 static void retire_storage(Machine *m, Value old, Number needed, const IrNode *at)
@@ -47,7 +53,7 @@ static HostBlock *new_vector(Machine *m, Value vector, const IrType *type, Numbe
     HostBlock *block =
         give_storage(m, vector, number_mul(count, size_of(element_of(type))), fill, "std::vector", at);
     block->type = element_of(type);
-    if (type->argument_count > 1 && !is_class(type->arguments[1], "std::allocator"))
+    if (!is_std_vector(type) || (type->argument_count > 1 && !is_class(type->arguments[1], "std::allocator")))
         block->alignment = 0;
     else if (block->type)
         block->alignment = MAX(block->alignment, block->type->alignment);
@@ -63,7 +69,7 @@ static bool is_uncertain(const Machine *m, const HostBlock *block)
 Value elements_of(Machine *m, Value container, const IrType *type, Number *count)
 {
     const IrType *element = type->kind == TYPE_ARRAY ? type->target : element_of(type);
-    bool is_vector = is_class(type, "std::vector") || is_class(type, "std::initializer_list");
+    bool is_vector = is_sequence(type) || is_class(type, "std::initializer_list");
     if (!element || !element->size || container.kind != VALUE_POINTER ||
         !(is_vector || type->kind == TYPE_ARRAY || is_class(type, "std::array"))) {
         invalidate(m, container, MAY_DO_ANYTHING);
@@ -76,7 +82,7 @@ Value elements_of(Machine *m, Value container, const IrType *type, Number *count
         return container;
     }
     Value data = load(m, container, pointer_type(m), NULL);
-    if (value_is_null(data) && is_class(type, "std::vector") && !is_uncertain(m, container.block)) {
+    if (value_is_null(data) && is_sequence(type) && !is_uncertain(m, container.block)) {
         data = pointer_to(
             new_vector(m, container, type, number_of(0), FILL_UNKNOWN, m->frame->function->body), NULL);
         data.block->made = container.block->made;
@@ -144,7 +150,7 @@ static Value make_vector(Machine *m, const Invocation *call)
     } else if (first->kind == TYPE_INT) {
         count = number_argument(m, call, 1);
         fill_vector(m, call, new_vector(m, passed(call, 0), type, count, FILL_UNKNOWN, call->node), count);
-    } else if (is_class(first, "std::vector")) {
+    } else if (is_sequence(first)) {
         assign_value(m, passed(call, 0), type, passed(call, 1), call->node);
     } else if (is_class(first, "std::initializer_list") ||
                (first->kind == TYPE_ARRAY && !is_given(call, 2))) {
@@ -164,11 +170,12 @@ static Value make_vector(Machine *m, const Invocation *call)
     return passed(call, 0);
 }
 
-static void append(Machine *m, const Invocation *call, Value data, Number count)
+// Returns the place of one more element.
+static Value grow(Machine *m, const Invocation *call, Value data, Number count)
 {
     const IrType *element = data.pointee;
-    if (data.block->is_watched && !data.block->contents->has_spare_room && is_scalar(element) &&
-        !element->handle && !is_weak(m, data.block))
+    if (data.block->is_watched && is_std_vector(object_type(call)) && !data.block->contents->has_spare_room &&
+        is_scalar(element) && !element->handle && !is_weak(m, data.block))
         data.block = new_vector(m, passed(call, 0), object_type(call), number_add(count, number_of(1)),
                                 FILL_UNKNOWN, call->node);
     if (is_uncertain(m, data.block))
@@ -176,18 +183,17 @@ static void append(Machine *m, const Invocation *call, Value data, Number count)
     Number grown = is_weak(m, data.block) ? fresh_at_least(m, 0) : number_add(count, number_of(1));
     data.block->size = number_mul(grown, size_of(element));
     data.block->contents->has_spare_room = true;
-    Value slot = element_at(data, count);
-    const IrType *given = argument_type(call, 1);
-    if (call->count == 2 && is_string_class(element)) {
-        set_string(m, slot, text_of_argument(m, call, 1));
-    } else if (call->count == 2 && given->kind == element->kind &&
-               (given->kind != TYPE_RECORD || given->name == element->name)) {
-        assign_unseen_copy(m, slot, element, argument(m, call, 1), call->node);
-    } else if (is_thread_class(element) && call->count > 1) {
+    return element_at(data, count);
+}
+
+static Value append(Machine *m, const Invocation *call, Value data, Number count)
+{
+    Value slot = grow(m, call, data, count);
+    if (is_thread_class(data.pointee) && call->count > 1 && !is_thread_class(argument_type(call, 1)))
         start_thread(m, call, 1);
-    } else {
-        construct_from(m, slot, element, call, 1);
-    }
+    else
+        construct_from(m, slot, data.pointee, call, 1);
+    return slot;
 }
 
 static void resize(Machine *m, const Invocation *call, Value data, Number count)
@@ -237,8 +243,8 @@ static Value run_sequence(Machine *m, const Invocation *call)
     if (is_named(call, "empty"))
         return value_of_number(number_not(count));
     if (is_named(call, "push_back") || is_named(call, "emplace_back"))
-        append(m, call, data, count);
-    else if (is_named(call, "resize") || is_named(call, "clear"))
+        return append(m, call, data, count);
+    if (is_named(call, "resize") || is_named(call, "clear"))
         resize(m, call, data, count);
     else if (is_named(call, "reserve"))
         data.block->is_reserved = data.block->contents->has_spare_room = true;
@@ -249,33 +255,38 @@ static Value run_sequence(Machine *m, const Invocation *call)
 
 static Value run_vector(Machine *m, const Invocation *call)
 {
-    if (is_any(call, "vector", "assign", "operator="))
+    if (call->callee->kind == FUNCTION_CONSTRUCTOR || is_named(call, "assign") || is_named(call, "operator="))
         return make_vector(m, call);
     return run_sequence(m, call);
 }
 
-// Each key has a place of its own in one block.
-static Value run_map_lookup(Machine *m, const Invocation *call)
+// We keep a set as the sequence of what went into it, which serves the one use that matters: build options.
+static Value run_set(Machine *m, const Invocation *call)
 {
-    const IrType *mapped = call->node->type;
-    Value data = load(m, passed(call, 0), pointer_type(m), NULL);
-    if (value_is_null(data)) {
-        data = fresh_value(m, pointer_type(m));
-        store(m, passed(call, 0), pointer_type(m), data, NULL);
-    }
-    if (data.kind != VALUE_POINTER || !mapped->size)
+    const IrType *type = object_type(call);
+    if (is_any(call, "find", "count", "contains") || is_named(call, "size"))
+        return fresh_result(m, call);
+    if (!is_named(call, "insert") && !is_named(call, "emplace"))
+        return run_vector(m, call);
+    Number count, added = number_of(1);
+    Value data = elements_of(m, passed(call, 0), type, &count), from = argument(m, call, 1);
+    bool is_range = call->count == 3 && is_iterator(argument_type(call, 1));
+    if (is_range)
+        added = number_div(bytes_between(from, argument(m, call, 2)), size_of(element_of(type)));
+    if (data.kind != VALUE_POINTER || added.sum || added.constant > MOST_INSERTED ||
+        (!is_range && (call->count != 2 || is_class(argument_type(call, 1), "std::initializer_list"))))
         return call_unknown_library(m, call);
-    const char *key = text_known(&m->arena, text_of_argument(m, call, 1));
-    bool is_number = argument_type(call, 1)->kind == TYPE_INT;
-    return element_at(pointer_to(data.block, mapped), is_number ? number_argument(m, call, 1)
-                                                      : key     ? number_of(g_str_hash(key))
-                                                                : fresh_number(m));
+    if (!is_range)
+        append(m, call, data, count);
+    for (int64_t i = 0; is_range && i < added.constant; i++)
+        convert_into(m, grow(m, call, data, number_add(count, number_of(i))), data.pointee,
+                     load(m, element_at(from, number_of(i)), data.pointee, NULL), data.pointee, call->node);
+    return fresh_result(m, call);
 }
 
 const BuiltinRow container_builtins[] = {
-    {"std::vector::", run_vector},
+    {"std::vector:: std::deque:: std::list::", run_vector},
     {"std::array:: std::initializer_list:: std::begin std::end std::size std::data", run_sequence},
-    {"std::map::operator[] std::map::at std::unordered_map::operator[] std::unordered_map::at",
-     run_map_lookup},
+    {"std::set:: std::unordered_set::", run_set},
     {0},
 };

@@ -1,4 +1,4 @@
-// The C++ library's iterators, algorithms, smart pointers and small helpers.
+// The C++ library's iterators, algorithms and small helpers.
 #include "host/library/builtin.h"
 
 #include "host/interpret/arithmetic.h"
@@ -8,7 +8,6 @@
 #include "host/library/std_containers.h"
 #include "host/memory/escape.h"
 #include "host/memory/join.h"
-#include "host/memory/lifetime.h"
 #include "host/memory/memory.h"
 
 static Value run_move(Machine *m, const Invocation *call)
@@ -56,15 +55,14 @@ static Value store_pair(Machine *m, const Invocation *call, Value pair, uint32_t
     fill_memory(m, pair, number_of((int64_t)type->size), FILL_UNKNOWN, NULL);
     bool is_plain = call->count == first + 2 && type->argument_count == 2;
     for (uint32_t i = 0; is_plain && i < 2; i++)
-        is_plain = type->arguments[i]->kind != TYPE_RECORD && type->arguments[i]->alignment;
+        is_plain = type->arguments[i]->alignment;
     if (call->count == first + 1 && argument_type(call, first)->name == type->name &&
         argument_type(call, first)->size == type->size) {
         assign_value(m, pair, type, passed(call, first), call->node);
     } else if (is_plain) {
-        Number second = number_round_up(number_of((int64_t)type->arguments[0]->size),
-                                        number_of((int64_t)type->arguments[1]->alignment));
-        store(m, pair, type->arguments[0], argument(m, call, first), call->node);
-        store(m, pointer_plus(pair, second), type->arguments[1], argument(m, call, first + 1), call->node);
+        for (uint32_t i = 0; i < 2; i++)
+            convert_into(m, pointer_at(pair, i * second_offset(type)), type->arguments[i],
+                         argument(m, call, first + i), argument_type(call, first + i), call->node);
     } else {
         invalidate_arguments(m, call, first, MAY_KEEP);
     }
@@ -81,7 +79,13 @@ static Value run_make_pair(Machine *m, const Invocation *call)
     return store_pair(m, call, temporary(m, call->node->type), 0);
 }
 
-// An iterator of a vector is held as the pointer that it wraps.
+static bool is_of_map(const IrType *iterator)
+{
+    return (strstr(iterator->name, "_Rb_tree") || strstr(iterator->name, "_Node_")) && element_of(iterator) &&
+           is_class(element_of(iterator), "std::pair");
+}
+
+// An iterator is held as a pointer to its element.
 static Value run_iterator(Machine *m, const Invocation *call)
 {
     Value slot = passed(call, 0);
@@ -97,6 +101,8 @@ static Value run_iterator(Machine *m, const Invocation *call)
     Value moved = offset_pointer(m, call->node, call->written[0], pointer,
                                  number_mul(count, number_of(goes_back ? -1 : 1)),
                                  pointer.kind == VALUE_POINTER ? pointer.pointee : NULL);
+    if (is_of_map(object_type(call)))
+        moved = steps ? fresh_value(m, pointer_type(m)) : pointer;
     if (!steps && !is_named(call, "operator+=") && !is_named(call, "operator-="))
         return is_named(call, "base") ? slot : moved;
     store(m, slot, pointer_type(m), moved, NULL);
@@ -107,6 +113,8 @@ static Value run_compare_iterators(Machine *m, const Invocation *call)
 {
     Value left = argument(m, call, 0);
     Number gap = bytes_between(argument(m, call, 1), left);
+    if (value_is_null(left) || value_is_null(argument(m, call, 1))) // the end of a map
+        gap = as_condition(m, argument(m, call, value_is_null(left))).number;
     if (is_named(call, "operator-"))
         return value_of_number(left.kind == VALUE_POINTER && left.pointee
                                    ? number_div(gap, number_of((int64_t)left.pointee->size))
@@ -161,6 +169,12 @@ static Value run_transform(Machine *m, const Invocation *call)
 static Value run_equality(Machine *m, const Invocation *call)
 {
     const IrType *type = argument_type(call, 0);
+    if (is_iterator(type))
+        return run_compare_iterators(m, call);
+    if (is_smart_pointer(type) && call->count == 2 && !is_smart_pointer(argument_type(call, 1))) {
+        Value is_set = as_condition(m, load(m, passed(call, 0), pointer_type(m), NULL));
+        return is_named(call, "operator==") ? negate_condition(m, is_set) : is_set;
+    }
     if (!is_class(type, "std::vector") && !is_class(type, "std::array"))
         return call_unknown_library(m, call);
     for (uint32_t i = 0; i < call->count; i++) {
@@ -171,62 +185,6 @@ static Value run_equality(Machine *m, const Invocation *call)
     return fresh_result(m, call);
 }
 
-// Only a unique_ptr with the usual deleter is known to free its block when it dies.
-static void hold(Machine *m, Value holder, const IrType *type, Value pointer)
-{
-    bool frees = is_class(type, "std::unique_ptr") && type->argument_count == 2 &&
-                 is_class(type->arguments[1], "std::default_delete");
-    if (pointer.kind == VALUE_POINTER && frees)
-        pointer.block->contents->owner = value_block(holder);
-    else if (pointer.kind == VALUE_HANDLE)
-        escape_object(m, pointer.object);
-    store(m, holder, pointer_type(m), pointer, NULL);
-}
-
-static Value run_make_pointer(Machine *m, const Invocation *call)
-{
-    const IrType *type = call->node->type, *made = element_of(type);
-    if (!made)
-        return call_unknown_library(m, call);
-    Number count = made->kind == TYPE_ARRAY ? number_argument(m, call, 0) : number_of(1);
-    HostBlock *block =
-        allocate(m, number_mul(count, size_of(ir_element(made))), FILL_UNKNOWN, "new", call->node);
-    block->type = ir_element(made);
-    Value holder = temporary(m, type), pointer = pointer_to(block, block->type);
-    if (made->kind != TYPE_ARRAY)
-        construct_from(m, pointer, made, call, 0);
-    hold(m, holder, type, pointer);
-    return load(m, holder, type, NULL);
-}
-
-static Value run_smart_pointer(Machine *m, const Invocation *call)
-{
-    const IrType *type = argument_type(call, 0), *given = argument_type(call, 1);
-    if (is_named(call, "get") || is_named(call, "operator->") || is_named(call, "operator*"))
-        return load(m, passed(call, 0), pointer_type(m), NULL);
-    if (is_named(call, "operator[]"))
-        return offset_pointer(m, call->node, call->written[0],
-                              load(m, passed(call, 0), pointer_type(m), NULL), number_argument(m, call, 1),
-                              call->node->type);
-    if (is_named(call, "operator bool"))
-        return as_condition(m, load(m, passed(call, 0), pointer_type(m), NULL));
-
-    Value old = peek(passed(call, 0));
-    if (old.kind == VALUE_POINTER)
-        old.block->contents->owner = NULL;
-    if (call->callee->kind == FUNCTION_CONSTRUCTOR || is_named(call, "reset") ||
-        is_named(call, "operator=")) {
-        Value pointer = call->count < 2 ? value_of_int(0)
-                        : given->kind == TYPE_RECORD
-                            ? load(m, as_pointer(passed(call, 1)), pointer_type(m), NULL)
-                            : argument(m, call, 1);
-        hold(m, passed(call, 0), type, pointer);
-        invalidate_arguments(m, call, 2, MAY_KEEP);
-        return passed(call, 0);
-    }
-    return is_named(call, "release") ? old : call_unknown_library(m, call);
-}
-
 const BuiltinRow utility_builtins[] = {
     {"std::move std::forward", run_move},
     {"std::addressof", first_argument},
@@ -234,8 +192,10 @@ const BuiltinRow utility_builtins[] = {
     {"std::min std::max", run_min_or_max},
     {"std::pair::pair", run_pair},
     {"std::make_pair", run_make_pair},
-    {"std::make_unique std::make_shared", run_make_pointer},
-    {"__gnu_cxx::__normal_iterator::", run_iterator},
+    {"__gnu_cxx::__normal_iterator:: std::_Deque_iterator:: std::_List_iterator:: "
+     "std::_List_const_iterator:: std::_Rb_tree_iterator:: "
+     "std::_Rb_tree_const_iterator:: std::__detail::_Node_iterator:: std::__detail::_Node_const_iterator::",
+     run_iterator},
     {"__gnu_cxx::operator== __gnu_cxx::operator!= __gnu_cxx::operator< __gnu_cxx::operator-",
      run_compare_iterators},
     {"std::accumulate std::all_of std::any_of std::count std::count_if std::equal std::find std::find_if "
@@ -247,8 +207,7 @@ const BuiltinRow utility_builtins[] = {
      run_writer},
     {"std::copy std::copy_n", run_copy},
     {"std::transform std::for_each", run_transform},
-    {"std::operator== std::operator!=", run_equality},
+    {"std::operator== std::operator!= std::__detail::operator== std::__detail::operator!=", run_equality},
     {"std::function::operator()", call_back},
-    {"std::unique_ptr:: std::shared_ptr:: std::__shared_ptr:: std::__shared_ptr_access::", run_smart_pointer},
     {0},
 };

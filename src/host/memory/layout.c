@@ -59,8 +59,23 @@ Extent array_around(const IrType *type, int64_t offset, uint64_t stride)
 
 bool is_iterator(const IrType *type)
 {
-    return type->is_library &&
-           (is_class(type, "__gnu_cxx::__normal_iterator") || is_class(type, "std::__wrap_iter"));
+    static const char *const iterators[] = {"__gnu_cxx::__normal_iterator",
+                                            "std::__wrap_iter",
+                                            "std::_Deque_iterator",
+                                            "std::_List_iterator",
+                                            "std::_List_const_iterator",
+                                            "std::_Rb_tree_iterator",
+                                            "std::_Rb_tree_const_iterator",
+                                            "std::__detail::_Node_iterator",
+                                            "std::__detail::_Node_const_iterator",
+                                            "std::__detail::_Node_iterator_base",
+                                            NULL};
+    return type->is_library && strstr(type->name, "_iter") && g_strv_contains(iterators, type->name);
+}
+
+bool is_smart_pointer(const IrType *type)
+{
+    return is_class(type, "std::unique_ptr") || is_class(type, "std::shared_ptr");
 }
 
 bool is_scalar(const IrType *type)
@@ -68,6 +83,12 @@ bool is_scalar(const IrType *type)
     if (type->kind == TYPE_RECORD)
         return type->handle || is_iterator(type);
     return type->kind != TYPE_ARRAY && type->kind != TYPE_VECTOR;
+}
+
+uint64_t second_offset(const IrType *pair)
+{
+    uint64_t alignment = MAX(pair->arguments[1]->alignment, 1);
+    return (pair->arguments[0]->size + alignment - 1) / alignment * alignment;
 }
 
 bool needs_destructor(const IrType *type)

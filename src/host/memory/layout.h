@@ -19,8 +19,11 @@ Extent array_around(const IrType *type, int64_t offset, uint64_t stride);
 // Whether a value of the type is one Value, and not a stretch of memory. C++ wrappers and iterators are.
 bool is_scalar(const IrType *type);
 bool is_iterator(const IrType *type);
+bool is_smart_pointer(const IrType *type);
 bool is_class(const IrType *type, const char *name);
 // The first template argument; NULL where there is none.
 const IrType *element_of(const IrType *type);
+// Where the second of a std::pair lies, or the value in a map's pairs.
+uint64_t second_offset(const IrType *pair);
 // Whether the user's code runs when an object of this type dies.
 bool needs_destructor(const IrType *type);
