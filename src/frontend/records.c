@@ -268,6 +268,24 @@ static void lower_template_arguments(Lowering *l, IrType *type, CXType canonical
         defer_type(l, clang_Type_getTemplateArgumentAsType(canonical, i), &type->arguments[i]);
 }
 
+static bool has_virtual_method(Cursors members)
+{
+    for (uint32_t i = 0; i < members.count; i++)
+        if (members.items[i].kind == CXCursor_CXXMethod && clang_CXXMethod_isVirtual(members.items[i]))
+            return true;
+    return false;
+}
+
+// No call names the overrides of a template's instance, nor the constructor that make_shared calls.
+static bool is_called_unseen(Lowering *l, CXCursor member, const IrType *type, Cursors members)
+{
+    bool is_unnamed = member.kind == CXCursor_Constructor
+                          ? has_virtual_method(members)
+                          : member.kind == CXCursor_CXXMethod && clang_CXXMethod_isVirtual(member);
+    return type->argument_count && is_unnamed && clang_isCursorDefinition(member) &&
+           !is_library_cursor(l, member);
+}
+
 static void describe_plain_record(Lowering *l, IrType *type, CXType canonical)
 {
     CXCursor declaration = declaration_of(canonical);
@@ -301,9 +319,13 @@ static void describe_plain_record(Lowering *l, IrType *type, CXType canonical)
     Cursors members = is_cxx ? members_of(l, declaration) : (Cursors){0};
     lower_fields(l, type, canonical, members);
     recognize_vector(type);
-    for (uint32_t i = 0; i < members.count && type->kind != TYPE_UNKNOWN; i++)
-        if (members.items[i].kind == CXCursor_Destructor && !clang_CXXMethod_isDefaulted(members.items[i]))
-            type->destructor = method_for(l, members.items[i], type);
+    for (uint32_t i = 0; i < members.count && type->kind != TYPE_UNKNOWN; i++) {
+        CXCursor member = members.items[i];
+        if (member.kind == CXCursor_Destructor && !clang_CXXMethod_isDefaulted(member))
+            type->destructor = method_for(l, member, type);
+        else if (is_called_unseen(l, member, type, members))
+            method_for(l, member, type);
+    }
 }
 
 // Every spelling of a record shares the fields of the plain one.

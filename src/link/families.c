@@ -214,6 +214,7 @@ static void add_operation(Assembly *assembly, Operation operation)
     routine_complete(assembly->grouping->table, routine);
     operation.family = assembly->family;
     operation.stage = stage_of(routine, assembly->family->record);
+    assembly->family->has_constructor |= operation.stage == STAGE_CONSTRUCT;
     operation.is_callable &= !is_main(function) && !is_test(function);
     LIST_PUSH(assembly->grouping->arena, &assembly->family->operations, operation);
     g_hash_table_insert(assembly->seen, routine, GUINT_TO_POINTER(assembly->family->operations.count));

@@ -27,6 +27,7 @@ typedef struct {
 struct Family {
     const IrType *record; // NULL for static variables
     bool is_base;         // of another family's record
+    bool has_constructor;
     LIST(Operation) operations;
     GHashTable *mentioners; // StateVar to a GPtrArray of the operations that mention it, callees included
 };

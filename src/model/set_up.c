@@ -81,19 +81,32 @@ uint64_t call_ingredients(const Call *call)
     return hash;
 }
 
-static uint32_t repetitions(const SetUp *last, const Call *call, uint64_t ingredients)
+// As a cache does, whose look-up we could not follow.
+static bool keeps_kernel_of(const Model *model, const Object *program)
+{
+    for (const GList *link = model->objects.head; link && program->dependents && !model->is_live;
+         link = link->next) {
+        const Object *kernel = link->data;
+        if (kernel->kind == HANDLE_KERNEL && kernel->owner == program && kernel->has_escaped)
+            return true;
+    }
+    return false;
+}
+
+static uint32_t repetitions(const Model *model, const SetUp *last, const Call *call, uint64_t ingredients)
 {
     if (!last || !ingredients || last->ingredients != ingredients)
         return 0;
     const Object *result = last->result;
     bool is_dropped =
         result == call_handle(call, ROLE_PROGRAM) || result->is_lost || object_is_released(result);
-    return is_dropped ? last->repetitions + 1 : 0;
+    return is_dropped && !keeps_kernel_of(model, result) ? last->repetitions + 1 : 0;
 }
 
 uint32_t model_repetitions(const Model *model, const Call *call)
 {
-    return repetitions(g_hash_table_lookup(model->set_ups, &call->site->place), call, call_ingredients(call));
+    return repetitions(model, g_hash_table_lookup(model->set_ups, &call->site->place), call,
+                       call_ingredients(call));
 }
 
 void set_up_apply(Model *model, const Call *call)
@@ -112,6 +125,7 @@ void set_up_apply(Model *model, const Call *call)
     }
     uint64_t ingredients = call_ingredients(call);
     Object *earlier = last->result;
-    *last = (SetUp){last->place, ingredients, repetitions(last, call, ingredients), object_pin(result)};
+    *last =
+        (SetUp){last->place, ingredients, repetitions(model, last, call, ingredients), object_pin(result)};
     object_unpin(earlier);
 }

@@ -60,6 +60,15 @@ HandleKind held_handle(const IrType *type)
     return kind;
 }
 
+// A unit that lacks a header may not know a template's argument.
+static bool is_same_class(const IrType *a, const IrType *b)
+{
+    for (uint32_t i = 0; a->name == b->name && i < MIN(a->argument_count, b->argument_count); i++)
+        if (a->arguments[i]->kind && b->arguments[i]->kind && a->arguments[i]->name != b->arguments[i]->name)
+            return false;
+    return a->name == b->name && span_equal(a->span, b->span);
+}
+
 int64_t base_offset(const IrType *type, const IrType *base)
 {
     if (!type || !base || type->kind != TYPE_RECORD)
@@ -69,5 +78,5 @@ int64_t base_offset(const IrType *type, const IrType *base)
         if (offset >= 0)
             return (int64_t)type->fields[i].offset + offset;
     }
-    return type->name == base->name && span_equal(type->span, base->span) ? 0 : -1;
+    return is_same_class(type, base) ? 0 : -1;
 }

@@ -17,11 +17,28 @@ static void adopt_subject(Machine *m, HostBlock *block)
         block->contents->class = family->record;
 }
 
+// With no constructor, a container is empty until the set-up fills it, if nothing else does.
+static void construct_containers(Machine *m)
+{
+    const LifeCycle *cycle = m->world->cycle;
+    const IrType *record = cycle->family->record;
+    for (uint32_t i = 0; !cycle->family->has_constructor && i < record->field_count; i++) {
+        const IrField *field = &record->fields[i];
+        const StateVar *var = state_of_field(cycle->table, field);
+        if (is_std_vector(field->type) && routine_mentions(cycle->steps[0]->routine, var) == MENTION_SET &&
+            !(mentions_between(cycle, var) & MENTION_SET))
+            store(m, pointer_at(pointer_to(m->life.subject, NULL), field->offset), pointer_type(m),
+                  value_of_int(0), NULL);
+    }
+}
+
 static Value take_subject(Machine *m, Value pointer, const IrType *type)
 {
     HostBlock *block = pointer.block;
-    if (!m->life.subject)
+    if (!m->life.subject) {
         adopt_subject(m, block);
+        construct_containers(m);
+    }
     block->contents->is_subject = m->life.has_subject = true;
     return pointer_at(pointer_to(m->life.subject, type), base_offset(m->life.subject->type, type));
 }
