@@ -67,8 +67,15 @@ static const IrType *named_parameter(Lowering *l, const char *name)
     if (!name || !l->scope || !is_function_cursor(l->scope->cursor))
         return NULL;
     const IrType *type = template_argument(l, l->scope->cursor, name);
+    CXCursor class = clang_getCursorSemanticParent(l->scope->cursor);
     if (!type)
-        type = template_argument(l, clang_getCursorSemanticParent(l->scope->cursor), name);
+        type = template_argument(l, class, name);
+    // The template's own method stands in for that of an instance.
+    Cursors parameters =
+        class.kind == CXCursor_ClassTemplate && l->scope->self ? children_of(l, class) : (Cursors){0};
+    const IrType *instance = parameters.count ? l->scope->self->type->target : NULL;
+    for (uint32_t i = 0; instance && !type && i < MIN(parameters.count, instance->argument_count); i++)
+        type = name_of(parameters.items[i]) == name ? instance->arguments[i] : NULL;
     return type && type->size ? type : NULL;
 }
 

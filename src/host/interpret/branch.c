@@ -80,7 +80,8 @@ uint32_t take_fork(Machine *m, Fork fork, Number tested, Freedom freedom, uint32
 static bool is_worth_paths(const Machine *m, const Fork *fork)
 {
     // A helper's short table of names is a choice of its caller's, which other paths must make differently.
-    bool is_table = fork->node->kind == IR_SWITCH && m->frame->caller->forks && fork->way_count <= LONGEST_CHOICE;
+    bool is_table =
+        fork->node->kind == IR_SWITCH && m->frame->caller->forks && fork->way_count <= LONGEST_CHOICE;
     if (m->world->observer.observe)
         return m->frame->forks || is_table;
     uint32_t flags = flags_of(m, fork->node);
@@ -88,7 +89,7 @@ static bool is_worth_paths(const Machine *m, const Fork *fork)
         return flags & EFFECT_BUILDS_TEXT && fork->way_count <= MOST_NAMES &&
                holds_text(m->frame->function->result);
     return (m->frame->forks || is_table) && (m->world->cycle || fork->node->kind == IR_INDEX ||
-                               flags & (EFFECT_MAKES_KERNELS | EFFECT_BUILDS_TEXT));
+                                             flags & (EFFECT_MAKES_KERNELS | EFFECT_BUILDS_TEXT));
 }
 
 static uint32_t choose(Machine *m, Fork fork, Number tested, uint32_t *index)
@@ -109,12 +110,14 @@ static void plan_failure(Machine *m, const Branch *branch, Truth truth)
 {
     uint32_t other = flags_of(m, truth == TRUTH_YES ? branch->no : branch->yes);
     // Nothing runs after `main`, but a jump within it leads to clean-up.
-    bool has_sequel = !is_in_main(m) || other & EFFECT_GOES_TO;
+    bool has_sequel = !is_in_main(m) || m->control.handler || other & EFFECT_GOES_TO;
     bool skips_work = truth == TRUTH_YES && flags_of(m, branch->yes) & EFFECT_OPENCL;
     const Status *status = branch->condition.status;
     // Ways out that do nothing themselves are all alike until there is something new to release.
-    bool leaves = has_sequel && (skips_work || other & EFFECT_RETURNS) &&
-                  m->calls.made_before_exit != status->made_before + 1;
+    bool leaves =
+        has_sequel &&
+        (skips_work || other & EFFECT_RETURNS || (m->control.handler && other & EFFECT_ENDS_PROGRAM)) &&
+        m->calls.made_before_exit != status->made_before + 1;
     if (leaves)
         m->calls.made_before_exit = status->made_before + 1;
     if (leaves || other & EFFECT_OPENCL)

@@ -6,6 +6,7 @@
 #include "host/interpret/initialize.h"
 #include "host/interpret/unfollowed.h"
 #include "host/library/bindings.h"
+#include "host/library/std_functions.h"
 #include "host/library/std_strings.h"
 #include "host/memory/escape.h"
 #include "host/memory/memory.h"
@@ -116,6 +117,8 @@ void convert_into(Machine *m, Value slot, const IrType *type, Value value, const
 {
     if (is_string_class(type)) {
         set_string(m, slot, is_string_class(given) ? string_text(m, as_pointer(value)) : text_at(m, value));
+    } else if (is_class(type, "std::function")) {
+        keep_function(m, slot, value, given, at);
     } else if (is_copy(type, given) && (type->kind == given->kind || type->kind != TYPE_INT)) {
         assign_unseen_copy(m, slot, type, value, at);
     } else {
@@ -132,7 +135,7 @@ static bool construct_simply(Machine *m, Value object, const IrType *type, const
     uint32_t count = forwarder->count - first;
     if (count == 0 && (type->is_library || type->kind != TYPE_RECORD))
         fill_memory(m, object, size_of(type), FILL_ZERO, NULL);
-    else if (count == 1 && (is_string_class(type) || is_copy(type, given)))
+    else if (count == 1 && (is_string_class(type) || is_class(type, "std::function") || is_copy(type, given)))
         convert_into(m, object, type, argument(m, forwarder, first), given, forwarder->node);
     else
         return type->handle && construct_binding(m, object, type, forwarder, first);

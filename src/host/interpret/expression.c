@@ -168,6 +168,7 @@ static Value compute(Machine *m, const IrNode *node)
         return evaluate_va_arg(m, node);
     case IR_THROW:
         m->control.flow = FLOW_EXIT;
+        m->control.is_thrown = has_failed(m);
         return unknown_value();
     case IR_BLOCK:
         return execute_for_value(m, node);

@@ -207,7 +207,9 @@ static bool run_exactly(Machine *m, Loop *loop, Mark *last)
 
         uint32_t doubts = m->symbols.doubts;
         *last = start;
+        const Status *latest_call = m->calls.statuses;
         (truth == TRUTH_YES ? run_pass : run_possible_pass)(m, loop);
+        loop->has_opencl |= m->calls.statuses != latest_call; // through a pointer to a function
         was_doubtful = m->symbols.doubts != doubts;
     }
     return true;

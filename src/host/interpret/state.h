@@ -23,6 +23,8 @@ typedef struct {
     Flow flow;
     const IrNode *jump;     // the statement that set `flow`
     const IrNode *entering; // the label or case that control is on its way to
+    const IrNode *handler;  // of the innermost `try`, where that has to do with OpenCL
+    bool is_thrown;         // FLOW_EXIT is on its way there
 } Control;
 
 typedef struct {
@@ -80,6 +82,7 @@ enum { MOST_LENT = 32 }; // unseen code is taken to use only the latest callback
 // escape.c and unfollowed.c: code that we do not follow.
 typedef struct {
     LIST(Value) lent;        // callbacks, and their data, that it has been given
+    LIST(Value) reached;     // lambdas in the memory that it has just been given
     LIST(HostBlock *) texts; // buffers that it has been given, and may write to at any time
     uint32_t calls;          // of code that we have no source for, which may even end the program
     bool code_ran, skipped_code_ran;

@@ -135,7 +135,7 @@ static void settle_return(Machine *m, const IrNode *node)
         !(flags_of(m, node) & (EFFECT_GOES_TO | EFFECT_OPENCL)) &&
         take_fork(m, (Fork){place_of(m, node), node, G_N_ELEMENTS(ways), ways}, number_of(1), FREEDOM_GUESS,
                   NULL))
-        m->control = (Control){FLOW_RETURN, node};
+        m->control = (Control){FLOW_RETURN, node, .handler = m->control.handler};
     else
         frame->has_result = false;
 }
@@ -180,12 +180,34 @@ static void execute_switch(Machine *m, const IrNode *node)
     leave_breakable(m, node, outer);
 }
 
-// Calls succeed, so no handler runs.
+// We do not know the exception's type, and only a handler that has to do with OpenCL is worth a path.
+static const IrNode *handler_of(const Machine *m, const IrNode *node)
+{
+    for (uint32_t i = 1; i < node->count && !m->weak.before; i++)
+        if (flags_of(m, node->children[i]) & EFFECT_OPENCL)
+            return node->children[i];
+    return NULL;
+}
+
 static void execute_try(Machine *m, const IrNode *node)
 {
     const Status *before = m->calls.statuses;
+    const IrNode *handler = handler_of(m, node), *outer = m->control.handler;
+    Scope scope = open_scope(m);
+    m->control.handler = handler;
     execute(m, node->children[0]);
+    m->control.handler = outer;
     excuse_expected_exceptions(m, node, before);
+    if (m->control.flow != FLOW_EXIT || !m->control.is_thrown || !handler) {
+        m->control.is_thrown = false;
+        return;
+    }
+    m->control = (Control){FLOW_NEXT, .handler = outer};
+    abandon_scope(m, scope);
+    bool was_handling = m->calls.is_handling;
+    m->calls.is_handling = true;
+    execute(m, handler);
+    m->calls.is_handling = was_handling;
 }
 
 static void execute_return(Machine *m, const IrNode *node)

@@ -4,6 +4,7 @@
 #include "host/interpret/closure.h"
 #include "host/memory/escape.h"
 #include "host/memory/memory.h"
+#include "host/memory/references.h"
 #include "host/memory/variables.h"
 #include "host/opencl/callbacks.h"
 
@@ -58,6 +59,25 @@ static void lend(Machine *m, const Invocation *call, Value callback)
         LIST_PUSH(&m->arena, &m->unseen.lent, last);
 }
 
+void lend_function(Machine *m, Value function, const HostBlock *holder)
+{
+    LIST_PUSH(&m->arena, &m->unseen.lent, function);
+    if (!holder || is_exposed(holder)) {
+        note_callback(m, function);
+        invalidate_callback(m, function);
+    }
+}
+
+// Those that a sweep has come upon.
+static void invalidate_kept_functions(Machine *m)
+{
+    for (uint32_t i = 0; i < m->unseen.reached.count && i < MOST_LENT; i++) {
+        note_callback(m, m->unseen.reached.items[i]);
+        invalidate_callback(m, m->unseen.reached.items[i]);
+    }
+    m->unseen.reached.count = 0;
+}
+
 Value call_back(Machine *m, const Invocation *call)
 {
     for (uint32_t i = m->unseen.lent.count - MIN(m->unseen.lent.count, MOST_LENT); i < m->unseen.lent.count;
@@ -88,6 +108,7 @@ void invalidate_arguments(Machine *m, const Invocation *call, uint32_t first, In
         else
             invalidate(m, value, is_const ? how & MAY_KEEP : how);
     }
+    invalidate_kept_functions(m);
 }
 
 Value call_unknown_library(Machine *m, const Invocation *call)

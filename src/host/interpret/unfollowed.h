@@ -17,3 +17,5 @@ Value skip_function(Machine *m, const Invocation *call, const IrFunction *functi
 void invalidate_guarded(Machine *m, const IrFunction *lambda);
 // Invalidates each argument from `first` on, as far as its parameter's type allows.
 void invalidate_arguments(Machine *m, const Invocation *call, uint32_t first, Invalidation how);
+// The function is kept in the block, which may be NULL, and so runs wherever that gets to.
+void lend_function(Machine *m, Value function, const HostBlock *holder);

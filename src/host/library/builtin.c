@@ -10,9 +10,10 @@
 
 GHashTable *builtins_new(void)
 {
-    const BuiltinRow *const tables[] = {
-        memory_builtins,    string_builtins, file_builtins,    misc_builtins,         input_builtins,
-        container_builtins, map_builtins,    pointer_builtins, string_class_builtins, utility_builtins, thread_builtins};
+    const BuiltinRow *const tables[] = {memory_builtins,       string_builtins,  file_builtins,
+                                        misc_builtins,         input_builtins,   container_builtins,
+                                        map_builtins,          pointer_builtins, function_builtins,
+                                        string_class_builtins, utility_builtins, thread_builtins};
     GHashTable *builtins = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     for (size_t t = 0; t < G_N_ELEMENTS(tables); t++)
         for (const BuiltinRow *row = tables[t]; row->names; row++) {

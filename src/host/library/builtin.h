@@ -26,8 +26,8 @@ typedef struct {
 
 // Each ends with an empty row.
 extern const BuiltinRow memory_builtins[], string_builtins[], file_builtins[], misc_builtins[],
-    input_builtins[], container_builtins[], map_builtins[], pointer_builtins[], string_class_builtins[],
-    utility_builtins[], thread_builtins[];
+    input_builtins[], container_builtins[], map_builtins[], pointer_builtins[], function_builtins[],
+    string_class_builtins[], utility_builtins[], thread_builtins[];
 
 GHashTable *builtins_new(void);
 // NULL where we know nothing of the function.

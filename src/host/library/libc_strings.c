@@ -141,6 +141,41 @@ static Value run_snprintf(Machine *m, const Invocation *call)
     return print_into(m, call, 2);
 }
 
+static Value run_strconcat(Machine *m, const Invocation *call)
+{
+    const Text *text = text_argument(m, call, 0), *slash = text_of_bytes(&m->arena, "/", 1);
+    for (uint32_t i = 1; i + 1 < call->count; i++)
+        text = text_join(&m->arena, is_named(call, "g_strconcat") ? text : text_join(&m->arena, text, slash),
+                         text_argument(m, call, i));
+    return new_string(m, call, text);
+}
+
+// A GString begins with the pointer to its characters.
+static Value run_string_new(Machine *m, const Invocation *call)
+{
+    Value string = pointer_to(allocate(m, number_unknown(), FILL_UNKNOWN, "malloc", call->node), NULL);
+    const Text *text =
+        passed(call, 0).kind == VALUE_INT ? text_of_bytes(&m->arena, "", 0) : text_argument(m, call, 0);
+    store(m, string, pointer_type(m), new_string(m, call, text), NULL);
+    return string;
+}
+
+static Value run_string_append(Machine *m, const Invocation *call)
+{
+    Value characters = load(m, passed(call, 0), pointer_type(m), NULL);
+    const Text *more =
+        g_str_has_suffix(call->name, "printf") ? formatted(m, call, 1) : text_argument(m, call, 1);
+    put_text(m, characters,
+             strstr(call->name, "append") ? text_join(&m->arena, text_at(m, characters), more) : more,
+             call->node);
+    return passed(call, 0);
+}
+
+static Value run_string_free(Machine *m, const Invocation *call)
+{
+    return load(m, passed(call, 0), pointer_type(m), NULL);
+}
+
 static Value run_asprintf(Machine *m, const Invocation *call)
 {
     const Text *text = formatted(m, call, 1);
@@ -162,6 +197,11 @@ const BuiltinRow string_builtins[] = {
     {"sprintf vsprintf", run_sprintf},
     {"snprintf vsnprintf _snprintf g_snprintf", run_snprintf},
     {"asprintf vasprintf", run_asprintf},
+    {"g_strconcat g_build_filename", run_strconcat},
+    {"g_string_new g_string_sized_new", run_string_new},
+    {"g_string_append g_string_append_len_inline g_string_append_printf g_string_assign g_string_printf",
+     run_string_append},
+    {"g_string_free g_string_free_and_steal", run_string_free},
     {"g_strdup_printf", run_strdup_printf},
     {0},
 };

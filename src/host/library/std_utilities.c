@@ -208,6 +208,5 @@ const BuiltinRow utility_builtins[] = {
     {"std::copy std::copy_n", run_copy},
     {"std::transform std::for_each", run_transform},
     {"std::operator== std::operator!= std::__detail::operator== std::__detail::operator!=", run_equality},
-    {"std::function::operator()", call_back},
     {0},
 };

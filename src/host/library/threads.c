@@ -5,7 +5,7 @@
 #include "host/interpret/call.h"
 #include "host/interpret/closure.h"
 #include "host/interpret/unfollowed.h"
-#include "host/library/std_strings.h"
+#include "host/library/std_functions.h"
 #include "host/memory/escape.h"
 #include "host/memory/lifetime.h"
 #include "host/memory/memory.h"
@@ -76,56 +76,10 @@ void wait_for_others(Machine *m, const IrNode *at)
     leave_if_started(m);
 }
 
-static bool is_reference_wrapper(const IrType *type)
-{
-    return is_class(type, "std::reference_wrapper");
-}
-
-// The thread has a copy of each argument, but for one in std::ref.
-static Value forwarded(Machine *m, const Invocation *call, uint32_t index, const IrType *wanted)
-{
-    const IrType *given = argument_type(call, index);
-    Value value = argument(m, call, index);
-    bool is_by_reference = wanted->kind == TYPE_REFERENCE;
-    const IrType *type = is_by_reference ? wanted->target : wanted;
-    if (is_reference_wrapper(given)) {
-        Value address = load(m, as_pointer(value), pointer_type(m), NULL);
-        return is_by_reference || wanted->kind == TYPE_POINTER ? address : load(m, address, type, NULL);
-    }
-    if (is_string_class(type)) {
-        Value copy = temporary(m, type);
-        set_string(m, copy, text_of_argument(m, call, index));
-        return copy;
-    }
-    if (given->kind != type->kind && given->kind != TYPE_ARRAY && (!is_scalar(given) || !is_scalar(type))) {
-        invalidate(m, value, MAY_DO_ANYTHING);
-        return fresh_value(m, wanted);
-    }
-    return is_by_reference ? passed(call, index) : value;
-}
-
-static void run_body(Machine *m, const Invocation *call, uint32_t first, Value target)
-{
-    uint32_t count = target.function->param_count;
-    Invocation body = {call->node,
-                       target.function,
-                       count,
-                       ARENA_ARRAY(&m->arena, Passed, count),
-                       ARENA_ARRAY(&m->arena, const IrNode *, count),
-                       closure_of(m, target)};
-    for (uint32_t i = 0; i < count; i++) {
-        body.written[i] = call->written[first + 1 + i];
-        body.arguments[i] = (Passed){forwarded(m, call, first + 1 + i, target.function->vars[i]->type),
-                                     call->arguments[first + 1 + i].node};
-    }
-    invalidate(m, invoke(m, &body), MAY_KEEP);
-}
-
 static bool can_follow(const Machine *m, const Invocation *call, uint32_t first, Value target)
 {
-    return target.kind == VALUE_FUNCTION && target.function->param_count == call->count - first - 1 &&
-           function_flags(m, target.function) & EFFECT_OPENCL && !m->weak.before && !has_failed(m) &&
-           !m->threads.current->locks && !is_late(m);
+    return can_call(call, first, target) && function_flags(m, target.function) & EFFECT_OPENCL &&
+           !m->weak.before && !has_failed(m) && !m->threads.current->locks && !is_late(m);
 }
 
 Value start_thread(Machine *m, const Invocation *call, uint32_t first)
@@ -140,7 +94,7 @@ Value start_thread(Machine *m, const Invocation *call, uint32_t first)
         Thread *parent = enter_thread(m, call->node);
         frame->loop = NULL; // what each thread does once is not repeated
         m->threads.depth++;
-        run_body(m, call, first, target);
+        invalidate(m, call_function(m, call, first, target), MAY_KEEP);
         m->threads.depth--;
         frame->loop = loop;
         m->threads.current = parent;

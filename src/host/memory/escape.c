@@ -49,9 +49,11 @@ static bool sweep_cell(Machine *m, HostBlock *block, Cell *cell, Invalidation ho
         return true;
     }
     // A setting that the path has branched on is taken to stay, or the path could go both ways on it.
-    if (cell->value.kind == VALUE_INT && (path_constrains(m->symbols.path, cell->value.number) ||
-                                          is_own_setting(m, block, cell)))
+    if (cell->value.kind == VALUE_INT &&
+        (path_constrains(m->symbols.path, cell->value.number) || is_own_setting(m, block, cell)))
         return true;
+    if (cell->value.kind == VALUE_FUNCTION && cell->value.function->is_lambda && how & MAY_KEEP)
+        LIST_PUSH(&m->arena, &m->unseen.reached, cell->value);
     if (cell->value.kind != VALUE_POINTER)
         return !may_change || cell->value.kind == VALUE_FUNCTION;
 

@@ -26,7 +26,7 @@ void track_new_object(Machine *m, Object *object, Status *status)
     LIST_PUSH(&m->arena, &m->handles.unheld, object);
 }
 
-static bool is_exposed(const HostBlock *block)
+bool is_exposed(const HostBlock *block)
 {
     return (block->kind == BLOCK_UNKNOWN && !block->contents->is_subject) || block->has_escaped ||
            (block->var && block->var->storage == STORAGE_EXTERN);

@@ -26,3 +26,5 @@ void drop_reference(Machine *m, Value value, const HostBlock *block, LossKind ho
 void settle_losses(Machine *m, uint32_t first);
 // At a path's end: an object that is still held is evidence against a leak that another path found.
 void vouch_for_held_objects(Machine *m);
+// Whether code that we cannot see may reach the block.
+bool is_exposed(const HostBlock *block);

@@ -182,6 +182,22 @@ static void note_reach(Machine *m, Call *call, Site *site)
         site->place = hash_mix(site->place, UNMATCHED_SALT);
 }
 
+// A failure of the bindings shows in no test, but goes straight to a handler. The first after each new object
+// is tried.
+static void consider_exception(Machine *m, const Call *call)
+{
+    if (!call->through_bindings || !m->control.handler || !m->frame->function->unit->uses_exceptions ||
+        cleans_up(call->function))
+        return;
+    if (call->status != 0) {
+        m->control.flow = FLOW_EXIT;
+        m->control.is_thrown = true;
+    } else if (m->calls.made_before_exit != m->handles.made.count + 1) {
+        m->calls.made_before_exit = m->handles.made.count + 1;
+        explorer_suppose_failure(m->world->explorer, call->site->node, 0, call->site->place);
+    }
+}
+
 Value perform_request(Machine *m, const ApiRequest *request)
 {
     const ApiFunction *function = request->function;
@@ -215,6 +231,7 @@ Value perform_request(Machine *m, const ApiRequest *request)
     if (host.kind != call_value(&call, ROLE_HOST_PTR).kind)
         invalidate(m, host, MAY_DO_ANYTHING);
     store_outputs(m, &call, status);
+    consider_exception(m, &call);
     if (function->result == RESULT_STATUS)
         return status_value(m, &call, status);
     store(m, call_value(&call, ROLE_STATUS_OUT), &status_type, status_value(m, &call, status), NULL);

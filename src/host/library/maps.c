@@ -150,6 +150,27 @@ static Value run_end(Machine *m, const Invocation *call)
     return value_of_int(0);
 }
 
+// A GHashTable is such a table of its values. It may have been told to release them.
+static Value run_table_new(Machine *m, const Invocation *call)
+{
+    return pointer_to(allocate(m, number_unknown(), FILL_ZERO, "malloc", call->node), NULL);
+}
+
+static Value run_table_access(Machine *m, const Invocation *call)
+{
+    Map map = {passed(call, 0)};
+    Value key = passed(call, 1);
+    if (map.table.kind != VALUE_POINTER)
+        return call_unknown_library(m, call);
+    Number index = key.kind == VALUE_INT ? number_of_value(m, key) : text_identity(m, key);
+    Value place = pointer_plus(map.table, number_mul(index, number_of(pointer_size(m))));
+    if (call->count == 2)
+        return look_up(m, &map, place);
+    invalidate(m, passed(call, 2), MAY_KEEP);
+    store(m, place, pointer_type(m), passed(call, 2), call->node);
+    return fresh_result(m, call);
+}
+
 #define OF_MAPS(method) "std::map::" method " std::unordered_map::" method " "
 
 const BuiltinRow map_builtins[] = {
@@ -158,5 +179,7 @@ const BuiltinRow map_builtins[] = {
     {OF_MAPS("operator[]") OF_MAPS("at") OF_MAPS("find") OF_MAPS("count") OF_MAPS("contains"), run_lookup},
     {OF_MAPS("end") OF_MAPS("cend"), run_end},
     {OF_MAPS("size") OF_MAPS("empty"), fresh_result},
+    {"g_hash_table_new g_hash_table_new_full", run_table_new},
+    {"g_hash_table_insert g_hash_table_replace g_hash_table_lookup", run_table_access},
     {0},
 };
