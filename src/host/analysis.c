@@ -4,7 +4,6 @@
 #include "host/library/builtin.h"
 #include "link/loader.h"
 #include "witness/trial.h"
-#include <stdio.h> // DEBUG
 
 enum {
     STEPS_FOR_AN_ENTRY = 5 * STEPS_FOR_A_PATH,
@@ -180,12 +179,6 @@ static bool explore_life_cycle(World world, World learning, const LifeCycle *cyc
     world.cycle = learning.cycle = cycle;
     world.set_up = learning.set_up = set_up_summary_new();
     bool is_known = explore(&learning, last).is_complete && set_up_summary_complete(world.set_up);
-    if (getenv("LC")) {
-        fprintf(stderr, "cycle %d %s:", is_known, cycle->family->record ? cycle->family->record->name : "-");
-        for (uint32_t k = 0; k < cycle->count; k++)
-            fprintf(stderr, " %s", short_name(cycle->steps[k]->routine->function));
-        fprintf(stderr, "\n");
-    } // DEBUG
     if (is_known)
         explore(&world, last);
     set_up_summary_free(world.set_up);

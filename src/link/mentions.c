@@ -195,7 +195,8 @@ static void read_call(const Reader *reader, const IrNode *call, uint32_t kinds)
     bool constructs = call->kind == IR_CONSTRUCT;
     add_callee(reader, callee);
     const IrNode *object = callee && callee->is_virtual && !call->is_qualified ? ir_child(call, 1) : NULL;
-    if (object && reader->routine->function->kind != FUNCTION_PLAIN && is_var_casts_aside(past_bases(object), reader->routine->function->vars[0]))
+    if (object && reader->routine->function->kind != FUNCTION_PLAIN &&
+        is_var_casts_aside(past_bases(object), reader->routine->function->vars[0]))
         LIST_PUSH(&reader->table->arena, &reader->routine->own_virtuals, topmost_link(callee));
     if (!constructs) {
         reader->routine->actions |= 1U << action_of(call);

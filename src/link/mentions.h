@@ -41,7 +41,7 @@ struct Routine {
     Mentions mentions;
     LIST(Routine *) callees, callers;
     LIST(const char *) own_virtuals; // the topmost link of each virtual method that it calls on `this`
-    uint32_t actions; // a bit for the ApiAction of each call that it makes itself
+    uint32_t actions;                // a bit for the ApiAction of each call that it makes itself
 
     // With its callees, once routine_complete() has been asked.
     GHashTable *reached;   // a set of Routine

@@ -123,9 +123,9 @@ static Plan variation(const Route *route, uint32_t decision, uint32_t way)
 
 static void add_plan(Explorer *explorer, Plan plan)
 {
-    GQueue *queue = plan.failing_place              ? &explorer->failures
+    GQueue *queue = plan.failing_place                                        ? &explorer->failures
                     : plan.goal && plan.goal->taken && !plan.goal->is_telling ? &explorer->repeats
-                                                    : &explorer->plans;
+                                                                              : &explorer->plans;
     g_queue_push_tail(queue, arena_copy(&explorer->arena, &plan, sizeof plan));
 }
 

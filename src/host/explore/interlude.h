@@ -8,5 +8,6 @@
 void pass_interlude(Machine *m);
 // For a static variable that the path names for the first time, and that has its initial value.
 void pass_interlude_for(Machine *m, HostBlock *variable);
-// Whether the cell is a field of the record that the path has relied on, or that only code which we follow sets.
+// Whether the cell is a field of the record that the path has relied on, or that only code which we follow
+// sets.
 bool is_own_setting(const Machine *m, const HostBlock *block, const Cell *cell);

@@ -38,13 +38,13 @@ struct Contents {
     bool is_subject;     // the record of a life cycle, or a stand-in for it
     bool has_spare_room; // a vector's storage, which may then grow where it is
 
-    HostBlock *owner;              // the std::vector or the like that frees this block
+    HostBlock *owner;    // the std::vector or the like that frees this block
     const IrType *class; // of the object, where that is sure
-    const Text *path;              // of the file that a FILE or a stream reads
-    Value *either;   // of BLOCK_UNKNOWN: the two pointers of which this is one, if that is known
-    Number presence; // of BLOCK_UNKNOWN: 0 where the pointer is null
-    Status *status;  // of BLOCK_MAPPED: that of the map, whose failure a null pointer tells
-    Object *object;  // of BLOCK_UNKNOWN: what the pointer turned out to be a handle of
+    const Text *path;    // of the file that a FILE or a stream reads
+    Value *either;       // of BLOCK_UNKNOWN: the two pointers of which this is one, if that is known
+    Number presence;     // of BLOCK_UNKNOWN: 0 where the pointer is null
+    Status *status;      // of BLOCK_MAPPED: that of the map, whose failure a null pointer tells
+    Object *object;      // of BLOCK_UNKNOWN: what the pointer turned out to be a handle of
 };
 
 // The cell that starts exactly at this address, if it is one and any does. Cells move when their block
