@@ -206,6 +206,10 @@ static void add_culprits(const LifeCycle *set_up, const Operation *last, LifeCyc
     for (uint32_t i = 0; i < last->routine->all_mentions.count; i++) {
         Mention used = last->routine->all_mentions.items[i];
         const GPtrArray *mentioners = family_mentioners(set_up->family, used.var);
+        LifeCycle made = *set_up;
+        // What it makes on first use, it has made in an earlier call.
+        if (used.kinds & MENTION_SET && !is_set_in(set_up, used.var) && made.count < LONGEST_SET_UP)
+            add_step(&made, last);
         for (guint k = 0; used.var->handle && used.kinds & MENTION_TEST && k < mentioners->len; k++) {
             const Operation *culprit = mentioners->pdata[k];
             bool is_allowed = culprit->stage == STAGE_USE ||
@@ -213,9 +217,9 @@ static void add_culprits(const LifeCycle *set_up, const Operation *last, LifeCyc
             if (is_allowed && culprit != last && culprit->is_callable && culprit->is_outermost &&
                 (kinds_of(culprit, used.var) & (MENTION_RELEASE | MENTION_SET | MENTION_CLEAR)) ==
                     MENTION_RELEASE &&
-                is_set_in(set_up, used.var) && g_hash_table_size(tried) < MOST_CULPRITS &&
+                is_set_in(&made, used.var) && g_hash_table_size(tried) < MOST_CULPRITS &&
                 g_hash_table_add(tried, (void *)culprit))
-                finish(*set_up, culprit, last, cycles);
+                finish(made, culprit, last, cycles);
         }
     }
 }

@@ -100,7 +100,7 @@ static uint32_t repetitions(const Model *model, const SetUp *last, const Call *c
     const Object *result = last->result;
     bool is_dropped =
         result == call_handle(call, ROLE_PROGRAM) || result->is_lost || object_is_released(result);
-    return is_dropped && !keeps_kernel_of(model, result) ? last->repetitions + 1 : 0;
+    return is_dropped && !(result && keeps_kernel_of(model, result)) ? last->repetitions + 1 : 0;
 }
 
 uint32_t model_repetitions(const Model *model, const Call *call)

@@ -29,6 +29,8 @@ def library(name, rng, slip):
         "run": f"if (!{changing}) {changing} = {make};"
                f"check(clEnqueueCopyBuffer(gpu->queue, {kept}, {changing}, 0, 0, 4, 0, NULL, NULL));",
     }
+    if slip == "overwritten":
+        del methods["trim"]  # or its user may be meant to call that first
     declared = f"cl_mem {', '.join(fields)};"
     if is_class:
         functions = [f"{name}::{name}(Gpu *gpu) {{ {start} }}", f"{name}::~{name}() {{ {end} }}",
