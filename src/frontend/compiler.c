@@ -16,7 +16,7 @@ Compilation compilation_new(Arena *arena, IrLanguage language)
         [LANGUAGE_OPENCL] = {"-xcl", "-w", "--target=spir64", "-nostdlibinc",
                              "-D__OPENCL_VERSION__=__OPENCL_C_VERSION__"},
     };
-    Compilation compilation = {arena};
+    Compilation compilation = {arena, language};
     for (const char *const *flag = flags[language]; *flag; flag++)
         add_flag(&compilation, *flag);
     add_flag(&compilation, "-ferror-limit=0");

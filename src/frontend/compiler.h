@@ -13,6 +13,7 @@ typedef LIST(const char *) Names;
 
 typedef struct {
     Arena *arena;
+    IrLanguage language;
     Names flags;
     LIST(struct CXUnsavedFile) files;
 } Compilation;

@@ -90,7 +90,7 @@ static bool is_cuda(const ParseRequest *request)
 // The survey does not know what these languages add.
 static bool may_share(const ParseRequest *request)
 {
-    return request->language == LANGUAGE_CXX && !has_extension(request, "mm") && !is_cuda(request);
+    return !has_extension(request, "m") && !has_extension(request, "mm") && !is_cuda(request);
 }
 
 // The first `count` layers of the prelude, precompiled as far as they are. A shared one that is not must be
@@ -117,7 +117,7 @@ static Compilation compilation_with_layers(Reading *r, unsigned count)
 static BuildPolicy build_policy(const Reading *r)
 {
     const ParseRequest *request = r->request;
-    if (request->language != LANGUAGE_CXX &&
+    if (request->language != LANGUAGE_CXX && !r->sharing.count &&
         (!r->frontend->store.folder || request->files_to_come < C_FILES_THAT_REPAY))
         return BUILD_NEVER;
     return r->may_put_off ? BUILD_UNLESS_UNDERWAY : BUILD_ALWAYS;
@@ -197,7 +197,7 @@ static Translation read_once(Reading *r)
     Compilation compilation = compilation_with_layers(r, r->prelude.count);
     if (is_cuda(request))
         force_own_file(&compilation, "cuda.h", own_header("cuda.h"));
-    if (r->base.shared_count)
+    if (r->base.shared_count && request->language == LANGUAGE_CXX)
         force_own_file(&compilation, "anchors.h", shared_layer_anchors(&r->arena, r->base.shared_count));
     const char *guesses = declare_guesses(&r->arena, &r->guesses, 0);
     if (guesses)
@@ -347,7 +347,7 @@ static ParseResult lower_reading(Reading *r, const Survey *survey, Translation t
         LIST_PUSH(&unit->arena, &result.missing, survey->probed.items[i]);
     if (unit->language != LANGUAGE_OPENCL)
         translation = read_with_guesses(r, survey, translation);
-    lower_unit(&translation, unit, survey->macros,
+    lower_unit(&translation, unit, survey->macros, &r->guesses,
                r->request->flags && g_strv_contains(r->request->flags, READ_TEMPLATES_FLAG));
 
     for (unsigned i = 0; i < translation.layer_count; i++)

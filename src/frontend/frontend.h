@@ -35,7 +35,7 @@ static inline bool names_large_library(const char *include)
 
 enum { MAX_SHARED_LAYERS = 3 };
 
-// What other C++ files include too. It is read first, and precompiled, if that changes nothing.
+// What other files include too. It is read first, and precompiled, if that changes nothing.
 typedef struct {
     bool has_libraries;
     // Each is a list up to NULL: a stamp, which stands for the way that the flags find the headers' includes,

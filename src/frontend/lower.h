@@ -1,7 +1,7 @@
 // What the files that turn libclang's cursors into IR share.
 #pragma once
 
-#include "frontend/translation.h"
+#include "frontend/undeclared.h"
 #include "query/text.h"
 
 // The type that stands in for those of headers that are missing.
@@ -51,7 +51,7 @@ typedef struct {
     GHashTable *preset_fields;  // a set of the IrField that C++ gives a value where a list leaves them out
     GHashTable *entities;       // canonical cursor to IrVar or IrFunction
     GHashTable *global_cursors; // name to the cursor of a variable at file scope; only in a unit with errors
-    GHashTable *undeclared;     // the names of values that only the frontend declares
+    const Guesses *guesses;
     LIST(PendingBody) pending_bodies;
     LIST(PendingBody) patterns; // methods that were lowered from a template's own text, for one instance
     LIST(PendingType) pending_types;
@@ -64,7 +64,7 @@ typedef struct {
 } Lowering;
 
 // unit.c
-void lower_unit(const Translation *translation, IrUnit *unit, GHashTable *macros, bool reads_templates);
+void lower_unit(const Translation *translation, IrUnit *unit, GHashTable *macros, const Guesses *guesses, bool reads_templates);
 
 // cursors.c
 const char *name_of(CXCursor cursor);

@@ -19,8 +19,8 @@
 // Past this, whoever is building the same one may have been stopped.
 enum { LONGEST_WAIT_MILLISECONDS = 2000 };
 
-// The digest, the file's name, the inputs, the user's headers and the errors.
-#define LIST_TYPE "(ayayaayaaya(ayuaybb))"
+// The digest, the file's name, the inputs, the user's headers, the errors and the bookmarks.
+#define LIST_TYPE "(ayayaayaaya(ayuaybb)a(ayu))"
 
 typedef struct {
     PrecompiledStore *store;
@@ -150,6 +150,8 @@ static const char *digest_of(const Wanted *wanted, const Precompiled *precompile
         hash = hash_rivals(hash, *folder, precompiled->inputs);
     for (uint32_t i = 0; i < precompiled->headers.count; i++)
         hash = hash_text(hash, precompiled->headers.items[i]);
+    for (uint32_t i = 0; i < precompiled->bookmarks.count; i++)
+        hash = hash_number(hash_text(hash, precompiled->bookmarks.items[i].path), precompiled->bookmarks.items[i].offset);
     for (uint32_t i = 0; i < precompiled->inputs.count; i++) {
         struct stat status = {0};
         stat(precompiled->inputs.items[i], &status);
@@ -189,8 +191,8 @@ static Precompiled *load(const Wanted *wanted)
         g_variant_new_from_data(G_VARIANT_TYPE(LIST_TYPE), bytes, length, false, g_free, bytes);
     const char *digest, *name, *path, *message;
     g_autofree const char **inputs = NULL, **headers = NULL;
-    g_autoptr(GVariantIter) errors = NULL;
-    g_variant_get(list, "(^&ay^&ay^a&ay^a&aya(ayuaybb))", &digest, &name, &inputs, &headers, &errors);
+    g_autoptr(GVariantIter) errors = NULL, bookmarks = NULL;
+    g_variant_get(list, "(^&ay^&ay^a&ay^a&aya(ayuaybb)a(ayu))", &digest, &name, &inputs, &headers, &errors, &bookmarks);
 
     g_autoptr(Precompiled) found = precompiled_new();
     found->digest = g_intern_string(digest);
@@ -204,6 +206,8 @@ static Precompiled *load(const Wanted *wanted)
         LIST_PUSH(&found->arena, &found->errors,
                   (CompilerError){*path ? g_intern_string(path) : NULL, offset, g_intern_string(message),
                                   is_in_system_header, is_directive});
+    while (g_variant_iter_next(bookmarks, "(^&ayu)", &path, &offset))
+        LIST_PUSH(&found->arena, &found->bookmarks, (Bookmark){g_intern_string(path), offset});
     if (!is_current(wanted, found) || g_strcmp0(place_for(wanted->store, found->path), found->path) != 0)
         return NULL;
     mark_used(found->path);
@@ -225,17 +229,20 @@ static const char *save(const PrecompiledStore *store, CXTranslationUnit tu)
 // In place, since it is also the lock. A torn one fails its digest.
 static void write_list(const Precompiled *precompiled, const char *list_path)
 {
-    GVariantBuilder errors;
+    GVariantBuilder errors, bookmarks;
     g_variant_builder_init(&errors, G_VARIANT_TYPE("a(ayuaybb)"));
     for (uint32_t i = 0; i < precompiled->errors.count; i++) {
         const CompilerError *error = &precompiled->errors.items[i];
         g_variant_builder_add(&errors, "(^ayu^aybb)", error->path ? error->path : "", error->offset,
                               error->message, error->is_in_system_header, error->is_directive);
     }
+    g_variant_builder_init(&bookmarks, G_VARIANT_TYPE("a(ayu)"));
+    for (uint32_t i = 0; i < precompiled->bookmarks.count; i++)
+        g_variant_builder_add(&bookmarks, "(^ayu)", precompiled->bookmarks.items[i].path, precompiled->bookmarks.items[i].offset);
     g_autoptr(GVariant) list = g_variant_new(
-        "(^ay^ay@aay@aaya(ayuaybb))", precompiled->digest, path_name(precompiled->path),
+        "(^ay^ay@aay@aaya(ayuaybb)a(ayu))", precompiled->digest, path_name(precompiled->path),
         g_variant_new_bytestring_array(precompiled->inputs.items, precompiled->inputs.count),
-        g_variant_new_bytestring_array(precompiled->headers.items, precompiled->headers.count), &errors);
+        g_variant_new_bytestring_array(precompiled->headers.items, precompiled->headers.count), &errors, &bookmarks);
     g_file_set_contents_full(list_path, g_variant_get_data(list), (gssize)g_variant_get_size(list),
                              G_FILE_SET_CONTENTS_NONE, 0666, NULL);
 }
@@ -254,8 +261,9 @@ static Precompiled *build(const Wanted *wanted)
         return made;
     list_errors(tu, &made->arena, &made->errors);
     list_inclusions(tu, &made->arena, &made->inputs, wanted->is_projects ? &made->headers : NULL);
+    bool is_usable = wanted->is_projects ? compilation.language != LANGUAGE_C || bookmarks_list(tu, &made->arena, &made->bookmarks) : !made->errors.count;
     made->digest = digest_of(wanted, made, began);
-    if ((wanted->is_projects || !made->errors.count) && wanted->list_path &&
+    if (is_usable && wanted->list_path &&
         (made->path = save(wanted->store, tu)))
         write_list(made, wanted->list_path);
     clang_disposeTranslationUnit(tu);

@@ -1,15 +1,16 @@
 // Precompiled layers of preludes, shared between workers and runs through a folder.
 #pragma once
 
-#include "frontend/compiler.h"
+#include "frontend/bookmarks.h"
 
 // Of one layer alone, and not of those below it.
 typedef struct {
-    const char *path; // NULL where it cannot be saved, or is the system's and has errors
+    const char *path; // NULL where it cannot be saved or bookmarked, or is the system's and has errors
     bool is_underway; // in another process, which is all that is known
     Names inputs;
     Names headers; // the inputs that are the user's own code
     CompilerErrors errors;
+    Bookmarks bookmarks;
     const char *digest; // of the state of its inputs
     GHashTable *input_set, *mentions;
     Sources *texts;

@@ -203,7 +203,7 @@ IrNode *lower_rejected(Lowering *l, CXCursor cursor, Cursors operands)
     Span span = span_of(l, cursor);
     // In a macro's body, the text of a lone name would be all of the macro's arguments.
     if (!operands.count && span.in_macro &&
-        g_hash_table_contains(l->undeclared, slice_name(text_peek(spelled_text(l, cursor)))))
+        guess_of(l->guesses, slice_name(text_peek(spelled_text(l, cursor)))) == GUESS_VALUE)
         return node_new(l, IR_UNKNOWN, l->unknown_type, span);
     if (!operands.count)
         return unknown_from_text(l, span);

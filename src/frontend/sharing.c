@@ -108,7 +108,8 @@ static enum CXChildVisitResult find_wanted(CXCursor cursor, G_GNUC_UNUSED CXCurs
         cursor.kind == CXCursor_UnexposedDecl || cursor.kind == CXCursor_EnumDecl)
         return g_hash_table_contains(wanted, name_of(cursor)) ? CXChildVisit_Break : CXChildVisit_Recurse;
     if (!clang_isDeclaration(cursor.kind) || clang_Location_isFromMainFile(clang_getCursorLocation(cursor)) ||
-        (is_record_cursor(cursor) && !clang_isCursorDefinition(cursor)))
+        (is_record_cursor(cursor) && !clang_isCursorDefinition(cursor)) ||
+        (cursor.kind == CXCursor_VarDecl && clang_isInvalidDeclaration(cursor))) // perhaps a misread type
         return CXChildVisit_Continue;
     return cursor.kind == CXCursor_UsingDirective || g_hash_table_contains(wanted, name_of(cursor))
                ? CXChildVisit_Break
@@ -145,6 +146,9 @@ const char *shared_layer_text(Arena *arena, const Sharing *sharing, unsigned lay
         if (visit && visit->layer == layer && visit->is_outermost)
             g_string_append_printf(text, "#include \"%s\"\n", *name);
     }
+    // The last header may end in an unknown macro, such as G_END_DECLS, which needs something to follow it.
+    if (sharing->request->language == LANGUAGE_C)
+        return arena_printf(arena, "%sextern int cllint_layer_%u(void);\n", text->str, layer);
     return arena_printf(arena, "extern \"C++\" {\ntypedef int cllint_layer_%u;\n%s}\n", layer, text->str);
 }
 

@@ -6,6 +6,8 @@
 #include "frontend/stand_ins.h"
 #include "query/directive_condition.h"
 
+#include <fnmatch.h>
+
 enum { MAX_INCLUDE_DEPTH = 64 };
 
 typedef struct {
@@ -44,8 +46,8 @@ static bool is_setting(const char *name)
                                            "__STDC_WANT_*",
                                            "_GLIBCXX_*",
                                            "USE_CL_DEVICE_FISSION"};
-    for (size_t i = 0; strchr("C_U", name[0]) && i < G_N_ELEMENTS(patterns); i++)
-        if (g_pattern_match_simple(patterns[i], name))
+    for (size_t i = 0; i < G_N_ELEMENTS(patterns); i++)
+        if (name[0] == patterns[i][0] && fnmatch(patterns[i], name, 0) == 0)
             return true;
     return false;
 }

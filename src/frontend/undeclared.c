@@ -57,16 +57,17 @@ static Guess guess_from(const char *start, const char *name, CodeText after)
     return declares || slice_is(next, ")") || slice_is(next, ">") ? GUESS_TYPE : GUESS_VALUE;
 }
 
-// As EXPORT is in `EXPORT void run(void)`: a whole type and a name follow it.
+// As EXPORT is in `EXPORT void run(void)`: a whole type and a name follow it. Or as G_END_DECLS is, which ends a header.
 static bool is_attribute(CodeText after)
 {
     Slice type = text_token(&after);
+    if (slice_is(type, "#") && text_accept(&after, "endif") && !text_peek(after).length)
+        return true;
     while (text_accept(&after, "*"))
         continue;
     Slice name = text_token(&after);
     return slice_is_word(type) && slice_is_word(name) &&
            !slice_among(type, (const char *[]){"const", "volatile", "restrict", NULL}) &&
-
            !g_str_has_prefix(name.text, "__attr");
 }
 
@@ -85,7 +86,7 @@ static void add_guess(Guessing *g, const char *name, Guess guess)
     unsigned layer = GPOINTER_TO_UINT(g_hash_table_lookup(g->guesses->layers, name));
     if (g->layer && (!layer || g->layer < layer))
         g_hash_table_insert(g->guesses->layers, (void *)name, GUINT_TO_POINTER(g->layer));
-    if (guess > GPOINTER_TO_UINT(g_tree_lookup(g->guesses->kinds, name))) {
+    if (guess > guess_of(g->guesses, name)) {
         g_tree_insert(g->guesses->kinds, (void *)name, GUINT_TO_POINTER(guess));
         g->is_worth_it |= g->matters;
     }
@@ -193,6 +194,11 @@ void guesses_clear(Guesses *guesses)
 {
     g_tree_unref(guesses->kinds);
     g_hash_table_unref(guesses->layers);
+}
+
+Guess guess_of(const Guesses *guesses, const char *name)
+{
+    return GPOINTER_TO_UINT(g_tree_lookup(guesses->kinds, name));
 }
 
 bool guess_undeclared(const Translation *translation, Guesses *guesses)

@@ -19,6 +19,8 @@ typedef struct {
 
 Guesses guesses_new(void);
 void guesses_clear(Guesses *guesses);
+// 0 for none.
+Guess guess_of(const Guesses *guesses, const char *name);
 // True where it learned of one that is worth a reading.
 bool guess_undeclared(const Translation *translation, Guesses *guesses);
 // Those that go before one shared layer, or with 0 before the file; NULL for none.

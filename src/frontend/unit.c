@@ -90,9 +90,6 @@ static enum CXChildVisitResult visit_declaration(CXCursor cursor, G_GNUC_UNUSED 
                         (l->reads_templates && is_class_template(cursor)) ||
                         cursor.kind == CXCursor_LinkageSpec || cursor.kind == CXCursor_UnexposedDecl ||
                         (is_record_cursor(cursor) && l->unit->language == LANGUAGE_CXX);
-    if (l->has_errors && cursor.kind == CXCursor_VarDecl && clang_isInvalidDeclaration(cursor) &&
-        is_own_file(span_at(l, clang_getCursorLocation(cursor)).file))
-        g_hash_table_add(l->undeclared, (void *)name_of(cursor));
     bool is_definition = is_function_cursor(cursor) && clang_isCursorDefinition(cursor);
     if ((!is_container && !is_definition && cursor.kind != CXCursor_VarDecl) || is_library_cursor(l, cursor))
         return CXChildVisit_Continue;
@@ -110,7 +107,7 @@ static const IrType *plain_type(Arena *arena, IrTypeKind kind, const char *name)
     return arena_copy(arena, &type, sizeof type);
 }
 
-void lower_unit(const Translation *translation, IrUnit *unit, GHashTable *macros, bool reads_templates)
+void lower_unit(const Translation *translation, IrUnit *unit, GHashTable *macros, const Guesses *guesses, bool reads_templates)
 {
     CXTranslationUnit tu = translation->tu;
     Lowering l = {
@@ -128,7 +125,7 @@ void lower_unit(const Translation *translation, IrUnit *unit, GHashTable *macros
         .preset_fields = g_hash_table_new(NULL, NULL),
         .entities = g_hash_table_new(hash_cursor, equal_cursors),
         .global_cursors = g_hash_table_new(NULL, NULL),
-        .undeclared = g_hash_table_new(NULL, NULL),
+        .guesses = guesses,
         .unknown_type = plain_type(&unit->arena, TYPE_UNKNOWN, ""),
         .void_type = plain_type(&unit->arena, TYPE_VOID, "void"),
     };
@@ -137,12 +134,14 @@ void lower_unit(const Translation *translation, IrUnit *unit, GHashTable *macros
     clang_TargetInfo_dispose(target);
     l.has_errors = unit->errors.count;
     collect_errors(&l);
+    for (unsigned i = 0; i < translation->layer_count; i++)
+        bookmarks_visit(tu, translation->layers[i]->bookmarks, visit_declaration, &l);
     clang_visitChildren(clang_getTranslationUnitCursor(tu), visit_declaration, &l);
     for (uint32_t i = 0; i < l.pending_bodies.count; i++)
         lower_pending(&l, l.pending_bodies.items[i]);
 
     GHashTable *tables[] = {l.files,         l.paths,    l.types,          l.pointers,  l.field_totals,
-                            l.preset_fields, l.entities, l.global_cursors, l.undeclared};
+                            l.preset_fields, l.entities, l.global_cursors};
     for (size_t i = 0; i < G_N_ELEMENTS(tables); i++)
         g_hash_table_unref(tables[i]);
     arena_clear(&l.scratch);

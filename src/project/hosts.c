@@ -103,14 +103,14 @@ static void parse_all(Batch *batch, const GPtrArray *jobs)
 // Among all the files, and not only those that must be parsed, so that the cache has no say in it.
 static void share_headers(const Batch *batch, const GPtrArray *round, Arena *arena)
 {
-    Sharers sharers = {0};
+    Sharers sharers[LANGUAGE_OPENCL] = {0};
     for (unsigned index = 0; index < round->len; index++) {
         Job *job = round->pdata[index];
         job->sharer.host = &job->host;
-        if (job->host.language == LANGUAGE_CXX)
-            LIST_PUSH(arena, &sharers, &job->sharer);
+        LIST_PUSH(arena, &sharers[job->host.language], &job->sharer);
     }
-    choose_shared_headers(arena, batch->project->state->disk, sharers);
+    for (size_t language = 0; language < G_N_ELEMENTS(sharers); language++)
+        choose_shared_headers(arena, batch->project->state->disk, sharers[language]);
 }
 
 static void run_round(Batch *batch, const GPtrArray *round)
