@@ -25,7 +25,8 @@ static bool may_be_wanted(CXTranslationUnit tu, CXCursor cursor)
 {
     if (cursor.kind != CXCursor_FunctionDecl || !clang_isCursorDefinition(cursor))
         return cursor.kind == CXCursor_VarDecl;
-    return (clang_getCursorLinkage(cursor) == CXLinkage_External && !clang_Cursor_isFunctionInlined(cursor)) ||
+    return (clang_getCursorLinkage(cursor) == CXLinkage_External &&
+            !clang_Cursor_isFunctionInlined(cursor)) ||
            text_names_opencl(tu, cursor);
 }
 
@@ -44,7 +45,8 @@ static enum CXChildVisitResult add_bookmark(CXCursor cursor, G_GNUC_UNUSED CXCur
     unsigned offset;
     clang_getFileLocation(location, &file, NULL, NULL, &offset);
     if (!file || !clang_equalCursors(cursor_at(listing->tu, file, offset), cursor))
-        return CXChildVisit_Break;
+        return cursor.kind == CXCursor_VarDecl && clang_isInvalidDeclaration(cursor) ? CXChildVisit_Continue
+                                                                                     : CXChildVisit_Break;
     LIST_PUSH(listing->arena, listing->bookmarks, (Bookmark){path_of(file), offset});
     return CXChildVisit_Continue;
 }

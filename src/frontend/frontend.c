@@ -260,11 +260,11 @@ static Translation read_after_full_prelude(Reading *r, const Survey *survey)
 // Gives up on the shared layers that do not fit, then on the libraries, and at last on the full prelude.
 static Translation read_host(Reading *r, const Survey *survey, unsigned most_shared)
 {
-    bool has_libraries = r->request->shared.has_libraries && survey->libraries.count > 0;
+    bool has_libraries = survey->libraries.count > 0;
     for (;;) {
         sharing_clear(&r->sharing);
         r->sharing = sharing_new(&r->arena, r->request, survey, most_shared);
-        r->sharing.has_libraries = has_libraries;
+        r->sharing.has_libraries = has_libraries && (r->request->shared.has_libraries || !r->sharing.count);
         Translation translation = read_after_full_prelude(r, survey);
         if (translation.tu || r->is_put_off)
             return translation;

@@ -37,7 +37,7 @@ enum { MAX_SHARED_LAYERS = 3 };
 
 // What other files include too. It is read first, and precompiled, if that changes nothing.
 typedef struct {
-    bool has_libraries;
+    bool has_libraries; // below these layers; with no layer, a file's libraries are always precompiled
     // Each is a list up to NULL: a stamp, which stands for the way that the flags find the headers' includes,
     // and then their absolute paths. Unused ones are NULL.
     const char *const *layers[MAX_SHARED_LAYERS];

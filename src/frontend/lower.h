@@ -64,7 +64,8 @@ typedef struct {
 } Lowering;
 
 // unit.c
-void lower_unit(const Translation *translation, IrUnit *unit, GHashTable *macros, const Guesses *guesses, bool reads_templates);
+void lower_unit(const Translation *translation, IrUnit *unit, GHashTable *macros, const Guesses *guesses,
+                bool reads_templates);
 
 // cursors.c
 const char *name_of(CXCursor cursor);

@@ -151,7 +151,8 @@ static const char *digest_of(const Wanted *wanted, const Precompiled *precompile
     for (uint32_t i = 0; i < precompiled->headers.count; i++)
         hash = hash_text(hash, precompiled->headers.items[i]);
     for (uint32_t i = 0; i < precompiled->bookmarks.count; i++)
-        hash = hash_number(hash_text(hash, precompiled->bookmarks.items[i].path), precompiled->bookmarks.items[i].offset);
+        hash = hash_number(hash_text(hash, precompiled->bookmarks.items[i].path),
+                           precompiled->bookmarks.items[i].offset);
     for (uint32_t i = 0; i < precompiled->inputs.count; i++) {
         struct stat status = {0};
         stat(precompiled->inputs.items[i], &status);
@@ -192,7 +193,8 @@ static Precompiled *load(const Wanted *wanted)
     const char *digest, *name, *path, *message;
     g_autofree const char **inputs = NULL, **headers = NULL;
     g_autoptr(GVariantIter) errors = NULL, bookmarks = NULL;
-    g_variant_get(list, "(^&ay^&ay^a&ay^a&aya(ayuaybb)a(ayu))", &digest, &name, &inputs, &headers, &errors, &bookmarks);
+    g_variant_get(list, "(^&ay^&ay^a&ay^a&aya(ayuaybb)a(ayu))", &digest, &name, &inputs, &headers, &errors,
+                  &bookmarks);
 
     g_autoptr(Precompiled) found = precompiled_new();
     found->digest = g_intern_string(digest);
@@ -238,11 +240,13 @@ static void write_list(const Precompiled *precompiled, const char *list_path)
     }
     g_variant_builder_init(&bookmarks, G_VARIANT_TYPE("a(ayu)"));
     for (uint32_t i = 0; i < precompiled->bookmarks.count; i++)
-        g_variant_builder_add(&bookmarks, "(^ayu)", precompiled->bookmarks.items[i].path, precompiled->bookmarks.items[i].offset);
-    g_autoptr(GVariant) list = g_variant_new(
-        "(^ay^ay@aay@aaya(ayuaybb)a(ayu))", precompiled->digest, path_name(precompiled->path),
-        g_variant_new_bytestring_array(precompiled->inputs.items, precompiled->inputs.count),
-        g_variant_new_bytestring_array(precompiled->headers.items, precompiled->headers.count), &errors, &bookmarks);
+        g_variant_builder_add(&bookmarks, "(^ayu)", precompiled->bookmarks.items[i].path,
+                              precompiled->bookmarks.items[i].offset);
+    g_autoptr(GVariant) list =
+        g_variant_new("(^ay^ay@aay@aaya(ayuaybb)a(ayu))", precompiled->digest, path_name(precompiled->path),
+                      g_variant_new_bytestring_array(precompiled->inputs.items, precompiled->inputs.count),
+                      g_variant_new_bytestring_array(precompiled->headers.items, precompiled->headers.count),
+                      &errors, &bookmarks);
     g_file_set_contents_full(list_path, g_variant_get_data(list), (gssize)g_variant_get_size(list),
                              G_FILE_SET_CONTENTS_NONE, 0666, NULL);
 }
@@ -261,10 +265,11 @@ static Precompiled *build(const Wanted *wanted)
         return made;
     list_errors(tu, &made->arena, &made->errors);
     list_inclusions(tu, &made->arena, &made->inputs, wanted->is_projects ? &made->headers : NULL);
-    bool is_usable = wanted->is_projects ? compilation.language != LANGUAGE_C || bookmarks_list(tu, &made->arena, &made->bookmarks) : !made->errors.count;
+    bool is_usable = wanted->is_projects ? compilation.language != LANGUAGE_C ||
+                                               bookmarks_list(tu, &made->arena, &made->bookmarks)
+                                         : !made->errors.count;
     made->digest = digest_of(wanted, made, began);
-    if (is_usable && wanted->list_path &&
-        (made->path = save(wanted->store, tu)))
+    if (is_usable && wanted->list_path && (made->path = save(wanted->store, tu)))
         write_list(made, wanted->list_path);
     clang_disposeTranslationUnit(tu);
     return made;

@@ -16,8 +16,8 @@ bool shared_layer_fits(const Sharing *sharing, unsigned layer, const Precompiled
 // Whether the file's errors may come from the order of its headers.
 bool sharing_may_have_harmed(const Translation *translation);
 
-// The compiler lists no declaration of a precompiled header. So a layer of C++ is one `extern "C++"` block, and the
-// file is given a name for a type in it, which leads there.
+// The compiler lists no declaration of a precompiled header. So a layer of C++ is one `extern "C++"` block,
+// and the file is given a name for a type in it, which leads there.
 const char *shared_layer_text(Arena *arena, const Sharing *sharing, unsigned layer, const char *guesses_file);
 const char *shared_layer_anchors(Arena *arena, unsigned count);
 // The block, or else `declaration` itself.

@@ -57,7 +57,8 @@ static Guess guess_from(const char *start, const char *name, CodeText after)
     return declares || slice_is(next, ")") || slice_is(next, ">") ? GUESS_TYPE : GUESS_VALUE;
 }
 
-// As EXPORT is in `EXPORT void run(void)`: a whole type and a name follow it. Or as G_END_DECLS is, which ends a header.
+// As EXPORT is in `EXPORT void run(void)`: a whole type and a name follow it. Or as G_END_DECLS is, which
+// ends a header.
 static bool is_attribute(CodeText after)
 {
     Slice type = text_token(&after);

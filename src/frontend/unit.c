@@ -107,7 +107,8 @@ static const IrType *plain_type(Arena *arena, IrTypeKind kind, const char *name)
     return arena_copy(arena, &type, sizeof type);
 }
 
-void lower_unit(const Translation *translation, IrUnit *unit, GHashTable *macros, const Guesses *guesses, bool reads_templates)
+void lower_unit(const Translation *translation, IrUnit *unit, GHashTable *macros, const Guesses *guesses,
+                bool reads_templates)
 {
     CXTranslationUnit tu = translation->tu;
     Lowering l = {
@@ -140,8 +141,8 @@ void lower_unit(const Translation *translation, IrUnit *unit, GHashTable *macros
     for (uint32_t i = 0; i < l.pending_bodies.count; i++)
         lower_pending(&l, l.pending_bodies.items[i]);
 
-    GHashTable *tables[] = {l.files,         l.paths,    l.types,          l.pointers,  l.field_totals,
-                            l.preset_fields, l.entities, l.global_cursors};
+    GHashTable *tables[] = {l.files,        l.paths,         l.types,    l.pointers,
+                            l.field_totals, l.preset_fields, l.entities, l.global_cursors};
     for (size_t i = 0; i < G_N_ELEMENTS(tables); i++)
         g_hash_table_unref(tables[i]);
     arena_clear(&l.scratch);

@@ -135,6 +135,7 @@ class Sharing(probes.TestCase):
         self.write(self.files[0], "#define GTEST_DONT_DEFINE_TEST 1\n" + HEAD + check + sets("f", "Size"))
         self.assertEqual([file for file, _, rule, _ in self.findings(*self.files) if rule == "arg-size"], [self.files[0]])
         self.assertGreater(self.layers("gtest.h"), 0)
+        self.assertEqual([rule for _, _, rule, _ in self.findings(self.files[0]) if rule == "arg-size"], ["arg-size"])
 
     def test_random_orders(self):
         generator = random.Random(int(os.environ.get("SEED", 1)))
