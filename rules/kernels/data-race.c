@@ -69,7 +69,7 @@ static void offer_atomic(RuleContext *ctx, Diagnostic *d, const Hazard *race)
 
 static void offer_barrier(RuleContext *ctx, Diagnostic *d, const Hazard *race)
 {
-    const Moment *at = &race->second.at;
+    const ProgramPoint *at = &race->second.at;
     if (at->statement == race->first.at.statement) {
         remark(d, "the group must meet at barrier(%s) between the two: after each pass, or after the read",
                fence_of(race));

@@ -26,7 +26,7 @@ static Launch launch_of_any_size(const Kernel *kernel)
     return launch;
 }
 
-static uint32_t distance_to_twin(const Kernel *kernel, uint32_t index)
+static uint32_t distance_to_alias(const Kernel *kernel, uint32_t index)
 {
     const KernelArg *arg = kernel_arg(kernel, index);
     const Object *buffer = arg ? value_object(arg->value) : NULL;
@@ -49,7 +49,7 @@ Launch launch_of(const Call *call, const Kernel *kernel)
         return launch;
     launch.dimensions = dimensions;
     for (uint32_t i = 0; i < launch.arg_count; i++)
-        launch.twins[i] = distance_to_twin(kernel, i);
+        launch.alias_distance[i] = distance_to_alias(kernel, i);
     launch.has_local = !local || !value_is_null(local->value);
     for (uint32_t d = 0; d < 3; d++) {
         bool is_given = global && d < dimensions;

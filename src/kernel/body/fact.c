@@ -65,7 +65,7 @@ static Number opaque_test(Walker *walker, Origin origin, Number source, bool var
     return walker_symbol(walker, test, (Interval){0, 1});
 }
 
-Number walker_doubt(Walker *walker, bool varies)
+Number walker_unknown_condition(Walker *walker, bool varies)
 {
     return opaque_test(walker, ORIGIN_LOST, number_of(0), varies);
 }

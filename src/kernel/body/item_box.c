@@ -156,7 +156,7 @@ Truth item_box_passes(const ItemBox *item_box, const Guard *guard)
     Interval truth = item_box_value(item_box, condition);
     if (truth.low == truth.high)
         return truth.low ? TRUTH_YES : TRUTH_NO;
-    if (item_box->is_hopeful &&
+    if (item_box->is_optimistic &&
         (guard->pass || guard->keeps_looping || may_come_out(item_box, condition, true)))
         return TRUTH_YES;
     if (!item_box->enters_loops || !guard->keeps_looping)

@@ -9,8 +9,8 @@ typedef struct {
     const Launch *launch; // what is no constant in it is unknown here
     Interval item[3];     // from 0, whatever the global offset
     Interval pass[MAX_LOOP_DEPTH];
-    bool is_hopeful;   // a test that varies or keeps a loop going, and cannot be decided, counts as met
-    bool enters_loops; // so does that of a loop which whole groups enter or not
+    bool is_optimistic; // a test that varies or keeps a loop going, and cannot be decided, counts as met
+    bool enters_loops;  // so does that of a loop which whole groups enter or not
     // Tests of data whose outcomes are supposed, one bit for each.
     const Atom *tests[MAX_OUTCOMES];
     uint32_t test_count, outcomes;

@@ -226,7 +226,7 @@ bool launch_bounds_dimension(const Launch *launch, const Access *access, uint32_
 bool launch_may_reach(const Launch *launch, const Guard *guard, bool on_first_pass)
 {
     ItemBox item_box = on_first_pass ? item_box_new(launch) : item_box_of_all(launch);
-    item_box.is_hopeful = true;
+    item_box.is_optimistic = true;
     for (int d = 0; d < 3; d++)
         item_box.item[d] = (Interval){0, INT32_MAX};
     return item_box_reaches(&item_box, guard) == TRUTH_YES;
@@ -241,7 +241,7 @@ bool launch_skips_start(const Launch *launch, const Region *region)
         plain.offset[d] = number_of(0);
     }
     ItemBox item_box = item_box_new(&plain);
-    item_box.is_hopeful = true;
+    item_box.is_optimistic = true;
     for (uint32_t i = 0; i < region->accesses.count; i++) {
         const Access *access = &region->accesses.items[i];
         int64_t offset;

@@ -1,5 +1,5 @@
-// Holds a kernel's Usage against one launch, by looking for a work-item that does the thing in question.
-// Where the host's sizes are formulas, a thing counts only if it happens for each of a range of values.
+// Checks a kernel's Usage against one launch. Each question looks for a work-item that shows the mistake.
+// If the host's sizes are formulas, the mistake must show for every sample of their values.
 #pragma once
 
 #include "kernel/body/usage.h"
@@ -11,7 +11,7 @@ typedef struct {
     uint32_t dimensions; // 0 where unknown. The sizes past them are 1
     bool has_local;      // false where the driver chooses
     Number global[3], local[3], offset[3];
-    uint8_t twins[LAUNCH_MAX_ARGS]; // how many places before it a parameter has the same buffer; else 0
+    uint8_t alias_distance[LAUNCH_MAX_ARGS]; // to an earlier parameter with the same buffer, or 0
     uint32_t arg_count;
     Number args[LAUNCH_MAX_ARGS];
 } Launch;

@@ -57,9 +57,9 @@ typedef struct {
     SampleTest *test;
     Witness *witness;
     const void *data;
-} Trial;
+} SampleQuery;
 
-static bool passes(const Trial *trial, const Sample *sample)
+static bool passes(const SampleQuery *trial, const Sample *sample)
 {
     Launch launch = *trial->launch;
     for (int d = 0; d < 3; d++) {
@@ -76,7 +76,7 @@ static bool passes(const Trial *trial, const Sample *sample)
 }
 
 // Symbols may be related in ways that we do not know, so each in turn dwarfs the others.
-static bool passes_family(const Trial *trial, Sample *sample, bool is_round)
+static bool passes_family(const SampleQuery *trial, Sample *sample, bool is_round)
 {
     for (uint32_t large = 0; large <= sample->count; large++) {
         for (uint32_t i = 0; i < sample->count; i++)
@@ -111,7 +111,7 @@ bool sample_usually(const Launch *launch, Number size, SampleTest *test, Witness
     // An argument that is a formula is unknown to the test, so what passes here needs no samples.
     if (witness->is_exact)
         return test(launch, size, witness, data);
-    Trial trial = {launch, size, test, witness, data};
+    SampleQuery trial = {launch, size, test, witness, data};
     Sample sample = symbols_of(launch, size);
     // A host that rounds a size up expects sizes that do not divide.
     return passes_family(&trial, &sample, false) &&
@@ -128,5 +128,5 @@ bool sample_always(const Launch *launch, Number size, SampleTest *test, Witness 
     Sample least = symbols_of(launch, size);
     for (uint32_t i = 0; i < least.count; i++)
         least.values[i] = i < least.local_count ? 3 : i < least.size_count ? 2 : 0;
-    return passes(&(Trial){launch, size, test, witness, data}, &least);
+    return passes(&(SampleQuery){launch, size, test, witness, data}, &least);
 }

@@ -3,8 +3,8 @@
 
 #include "symbolic/operators.h"
 
-// A specimen has more accesses, since it unrolls loops.
-enum { MAX_STEPS = 300000, MAX_ACCESSES = 128, MAX_SPECIMEN_ACCESSES = 1024, MAX_RECORDS = 1024 };
+// A concrete launch has more accesses, since it unrolls loops.
+enum { MAX_STEPS = 300000, MAX_ACCESSES = 128, MAX_CONCRETE_ACCESSES = 1024, MAX_RECORDS = 1024 };
 enum { RECENT_ACCESSES = 16, LARGEST_GROUP = 1 << 16 };
 
 static void add_variable(const Atom *atom, void *set)
@@ -44,24 +44,24 @@ Fact *walker_variable(const Walker *walker, const IrVar *var)
 
 void walker_assume(Walker *walker, Number condition, Span span)
 {
-    if (!condition.sum || walker->is_rehearsing)
+    if (!condition.sum || walker->is_dry_run)
         return;
     if (number_is_unknown(condition))
-        condition = walker_doubt(walker, true);
+        condition = walker_unknown_condition(walker, true);
     const Guard *outer = walker->guard;
     Guard guard = {outer, condition, span, variables_in(condition) | (outer ? outer->variables : 0)};
     walker->guard = arena_copy(walker->arena, &guard, sizeof guard);
 }
 
 // False for code that is not to be recorded, or that another build may not have.
-static bool take_moment(Walker *walker, const IrNode *node, Moment *moment)
+static bool take_point(Walker *walker, const IrNode *node, ProgramPoint *point)
 {
-    if (walker->is_rehearsing || compilation_in_doubtful_branch(walker->compilation, node->span))
+    if (walker->is_dry_run || compilation_in_doubtful_branch(walker->compilation, node->span))
         return false;
     walker->at.order++;
-    *moment = walker->at;
-    moment->function = walker->frame->function;
-    moment->span = listing_origin(walker->compilation->listing, node->span);
+    *point = walker->at;
+    point->function = walker->frame->function;
+    point->span = listing_origin(walker->compilation->listing, node->span);
     return true;
 }
 
@@ -92,9 +92,9 @@ void walker_access(Walker *walker, Fact pointer, Access access)
 {
     Region *region = pointer.region;
     walker_follow(walker, pointer, access.node);
-    if (!region || walker->is_rehearsing)
+    if (!region || walker->is_dry_run)
         return;
-    bool is_certain = take_moment(walker, access.node, &access.at);
+    bool is_certain = take_point(walker, access.node, &access.at);
     access.is_first = !region->may_write;
     access.offset = region->element_size ? pointer.number : number_unknown();
     access.size = number_is(access.size, 0) ? number_unknown() : access.size;
@@ -105,21 +105,21 @@ void walker_access(Walker *walker, Fact pointer, Access access)
                                                    : 0;
     region->may_read |= access.reads;
     region->may_write |= access.writes;
-    if (!is_certain || region->accesses.count == (walker->specimen ? MAX_SPECIMEN_ACCESSES : MAX_ACCESSES))
+    if (!is_certain || region->accesses.count == (walker->concrete ? MAX_CONCRETE_ACCESSES : MAX_ACCESSES))
         region->has_unseen_use = true;
     else if (!is_repeat(region, &access))
         LIST_PUSH(walker->arena, &region->accesses, access);
 }
 
-void walker_meet(Walker *walker, Meeting meeting)
+void walker_group_call(Walker *walker, GroupCall group_call)
 {
-    walker->local_phase += (meeting.fences & FENCE_LOCAL) != 0;
-    walker->global_phase += (meeting.fences & FENCE_GLOBAL) != 0;
-    meeting.guard = walker->guard;
-    if (!take_moment(walker, meeting.node, &meeting.at))
+    walker->local_phase += (group_call.fences & FENCE_LOCAL) != 0;
+    walker->global_phase += (group_call.fences & FENCE_GLOBAL) != 0;
+    group_call.guard = walker->guard;
+    if (!take_point(walker, group_call.node, &group_call.at))
         return;
-    if (walker->usage->meetings.count < MAX_RECORDS)
-        LIST_PUSH(walker->arena, &walker->usage->meetings, meeting);
+    if (walker->usage->group_calls.count < MAX_RECORDS)
+        LIST_PUSH(walker->arena, &walker->usage->group_calls, group_call);
     else
         walker->steps_left = -1;
 }
@@ -133,14 +133,14 @@ void walker_end_phase(Walker *walker)
 void walker_lose_track(Walker *walker, Span span)
 {
     walker->frame->is_sure_so_far = false;
-    walker_assume(walker, walker_doubt(walker, true), span);
+    walker_assume(walker, walker_unknown_condition(walker, true), span);
     walker_end_phase(walker);
 }
 
 void walker_use(Walker *walker, Fact fact, const IrNode *node)
 {
     VariableUse use = {fact.unset, .guard = walker->guard, .node = node};
-    if (fact.unset && walker->usage->unset_uses.count < MAX_RECORDS && take_moment(walker, node, &use.at))
+    if (fact.unset && walker->usage->unset_uses.count < MAX_RECORDS && take_point(walker, node, &use.at))
         LIST_PUSH(walker->arena, &walker->usage->unset_uses, use);
 }
 
@@ -148,7 +148,7 @@ void walker_narrow(Walker *walker, const IrVar *var, const IrNode *declaration, 
 {
     VariableUse use = {var, value, walker->guard, .node = declaration};
     if (var->type->kind == TYPE_INT && var->type->size == 2 && (variables_in(value) & POSITION_VARIABLES) &&
-        walker->usage->narrowings.count < MAX_RECORDS && take_moment(walker, declaration, &use.at))
+        walker->usage->narrowings.count < MAX_RECORDS && take_point(walker, declaration, &use.at))
         LIST_PUSH(walker->arena, &walker->usage->narrowings, use);
 }
 
@@ -165,7 +165,7 @@ Region *walker_region(Walker *walker, const IrVar *var, Span declaration)
         region->size = var->type->size;
         region->element_size = element->size;
     }
-    if (walker->is_rehearsing)
+    if (walker->is_dry_run)
         return region;
     LIST_PUSH(walker->arena, &usage->regions, region);
     if (region->space == SPACE_LOCAL && var->type->kind == TYPE_ARRAY)
@@ -204,11 +204,12 @@ static Fact argument_for(Walker *walker, const Param *param, uint32_t index)
                        .id = index};
     LIST_PUSH(walker->arena, &walker->usage->regions, region);
     if (type->kind == TYPE_INT && param->data && index < LAUNCH_MAX_ARGS)
-        return (Fact){walker->specimen
-                          ? walker->specimen->launch.args[index]
+        return (Fact){walker->concrete
+                          ? walker->concrete->launch.args[index]
                           : walker_symbol(walker, (Variable){VARIABLE_PARAM, index}, type_interval(type))};
-    Region *twin =
-        walker->specimen && index < LAUNCH_MAX_ARGS ? region - walker->specimen->launch.twins[index] : region;
+    Region *twin = walker->concrete && index < LAUNCH_MAX_ARGS
+                       ? region - walker->concrete->launch.alias_distance[index]
+                       : region;
     if (twin != region && twin->space == region->space && region->element_size) {
 
         twin->is_shared = true;
@@ -243,8 +244,8 @@ static Number work_item_number(Walker *walker, VariableKind kind, uint32_t dimen
     bool is_size = kind >= VARIABLE_GLOBAL_SIZE && kind <= VARIABLE_GROUP_COUNT;
     bool is_local = kind == VARIABLE_LOCAL_ID || kind == VARIABLE_LOCAL_SIZE;
     Interval interval = {is_size, is_local ? LARGEST_GROUP : INT32_MAX};
-    if (walker->specimen)
-        interval = launch_interval(&walker->specimen->launch, kind, dimension);
+    if (walker->concrete)
+        interval = launch_interval(&walker->concrete->launch, kind, dimension);
     return interval.low == interval.high ? number_of(interval.low)
                                          : walker_symbol(walker, (Variable){kind, dimension}, interval);
 }
@@ -279,8 +280,9 @@ const Usage *usage_of(Arena *arena, const Compilation *compilation, const Signat
     return signature->function->body ? walk_kernel(&walker, signature) : NULL;
 }
 
-const Usage *usage_in(Arena *arena, NumberPool *numbers, const Signature *signature, const Specimen *specimen)
+const Usage *usage_in(Arena *arena, NumberPool *numbers, const Signature *signature,
+                      const ConcreteLaunch *concrete)
 {
-    Walker walker = {arena, signature->usage->compilation, numbers, specimen, signature->usage->params};
+    Walker walker = {arena, signature->usage->compilation, numbers, concrete, signature->usage->params};
     return walk_kernel(&walker, signature);
 }

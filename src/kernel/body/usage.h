@@ -20,7 +20,7 @@ typedef enum {
     VARIABLE_OPAQUE, // what no formula says, such as the outcome of a test of data
 } VariableKind;
 
-// Why a value is not known. One that is computed from several has the last of their origins.
+// Why a value is not known. A value computed from several has the highest of their origins.
 typedef enum {
     ORIGIN_FORMULA,     // it is known
     ORIGIN_SHARED_DATA, // an argument, or memory at an address that does not depend on the work-item
@@ -51,7 +51,7 @@ static inline VariableSet variable_bits(VariableKind kind)
     return variable_bit(kind + 1, 0) - variable_bit(kind, 0);
 }
 
-// Those that tell the work-items of one group apart, and those that tell any apart.
+// The variables that differ within one group, and those that differ between any two work-items.
 #define ITEM_VARIABLES (variable_bits(VARIABLE_GLOBAL_ID) | variable_bits(VARIABLE_LOCAL_ID))
 #define POSITION_VARIABLES (ITEM_VARIABLES | variable_bits(VARIABLE_GROUP_ID))
 
@@ -86,7 +86,7 @@ typedef struct {
     const IrNode *statement;
     const IrFunction *statement_function;
     uint32_t order; // counts accesses, barriers and waits
-} Moment;
+} ProgramPoint;
 
 typedef enum {
     ACCESS_PLAIN,
@@ -110,7 +110,7 @@ typedef struct {
     VariableSet variables; // those in `offset`
     const Guard *guard;
     uint32_t phase; // counts the barriers before it that order its memory
-    Moment at;
+    ProgramPoint at;
     const IrNode *node;
     uint64_t fitting[FITTING_LAUNCHES]; // hashes of launches and sizes in which it was found not to overrun
 } Access;
@@ -128,15 +128,15 @@ typedef struct {
     bool is_barrier, is_wait;
     unsigned fences;
     const Guard *guard;
-    Moment at;
+    ProgramPoint at;
     const IrNode *node;
-} Meeting;
+} GroupCall;
 
 typedef struct {
     const IrVar *var;
     Number value;
     const Guard *guard;
-    Moment at;
+    ProgramPoint at;
     const IrNode *node;
 } VariableUse;
 
@@ -160,7 +160,7 @@ typedef struct Region {
     Number stored; // of private memory: the source of what it holds, as in Variable
     bool may_read, may_write;
     bool has_unseen_use; // `accesses` are not all
-    bool is_shared;      // in a specimen: several parameters point to it
+    bool is_shared;      // in a concrete launch: several parameters point to it
     bool is_recast;      // the kernel casts the pointer to another type
     // Of an image: one for each coordinate, whose offsets count pixels. No sampler guards these accesses.
     struct Region *axes;
@@ -175,7 +175,7 @@ typedef struct Usage {
     Region *params;
     LIST(Region *) arrays;  // the __local ones
     LIST(Region *) regions; // all, by id
-    LIST(Meeting) meetings;
+    LIST(GroupCall) group_calls;
     LIST(VariableUse) unset_uses; // of private variables in which nothing has been stored
     LIST(VariableUse) narrowings; // a global id goes into a variable of 16 bits
     int64_t steps;                // that the walk took

@@ -113,7 +113,7 @@ static void atomic(Walker *walker, Builtin *call)
 // (to, from, count, event), with a stride for the __global side before the event in the strided one.
 static void group_copy(Walker *walker, Builtin *call)
 {
-    walker_meet(walker, (Meeting){call->name, .node = call->node});
+    walker_group_call(walker, (GroupCall){call->name, .node = call->node});
     bool is_flat = !strstr(call->name, "2D") && !strstr(call->name, "3D");
     for (int side = 1; side >= 0; side--) {
         const Region *region = call->arguments[side].region;
@@ -135,21 +135,21 @@ static void barrier(Walker *walker, Builtin *call)
 {
     int64_t flags;
     bool is_known = number_constant(call->arguments[0].number, &flags);
-    walker_meet(walker, (Meeting){call->name, .is_barrier = true,
-                                  .fences = is_known ? (unsigned)flags : FENCE_LOCAL | FENCE_GLOBAL,
-                                  .node = call->node});
+    walker_group_call(walker, (GroupCall){call->name, .is_barrier = true,
+                                          .fences = is_known ? (unsigned)flags : FENCE_LOCAL | FENCE_GLOBAL,
+                                          .node = call->node});
 }
 
 // A wait makes no promise about other accesses, but every driver's is a barrier, and programs lean on that.
 static void wait_for_copies(Walker *walker, Builtin *call)
 {
-    walker_meet(walker, (Meeting){call->name, .is_wait = true, .fences = FENCE_LOCAL | FENCE_GLOBAL,
-                                  .node = call->node});
+    walker_group_call(walker, (GroupCall){call->name, .is_wait = true, .fences = FENCE_LOCAL | FENCE_GLOBAL,
+                                          .node = call->node});
 }
 
 static void group_function(Walker *walker, Builtin *call)
 {
-    walker_meet(walker, (Meeting){call->name, .node = call->node});
+    walker_group_call(walker, (GroupCall){call->name, .node = call->node});
     walker_end_phase(walker);
     call->result = strstr(call->name, "scan") ? private_value(walker) : fact_lost();
 }
@@ -191,7 +191,7 @@ static void texel(Walker *walker, Builtin *call)
     TexelKind kind = g_str_has_suffix(call->name, "ui")  ? TEXEL_UINT
                      : g_str_has_suffix(call->name, "i") ? TEXEL_INT
                                                          : TEXEL_FLOAT;
-    if (image && !image->texels[kind].function && !walker->is_rehearsing &&
+    if (image && !image->texels[kind].function && !walker->is_dry_run &&
         !compilation_in_doubtful_branch(walker->compilation, call->node->span))
         image->texels[kind] = (TexelUse){call->name, walker->guard,
                                          listing_origin(walker->compilation->listing, call->node->span)};

@@ -65,7 +65,7 @@ Fact walk_function(Walker *walker, const IrFunction *function, const Fact *argum
     const Guard *outer = walker->guard;
     walker->frame = &frame;
     walker->depth++;
-    if (!walker->specimen && !walker->is_rehearsing && !walker->usage->reinterprets)
+    if (!walker->concrete && !walker->is_dry_run && !walker->usage->reinterprets)
         walker->usage->reinterprets = reinterprets(walker->compilation, function);
 
     // Code that we do not have may guard or change anything.

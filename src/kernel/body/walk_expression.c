@@ -11,7 +11,7 @@ typedef struct {
     bool is_part;
     Fact address; // of memory; for a part of a variable, `number` is its offset there
     const IrField *field;
-} Place;
+} Lvalue;
 
 static const IrType int_type = {TYPE_INT, .size = 4, .is_signed = true};
 
@@ -83,29 +83,29 @@ static Fact within_member(Walker *walker, Fact index, uint64_t count)
     return index;
 }
 
-static Place walk_place(Walker *walker, const IrNode *node)
+static Lvalue walk_place(Walker *walker, const IrNode *node)
 {
     if (node->kind == IR_VAR) {
         const Fact *variable = walker_variable(walker, node->var);
         if (variable && !walker_is_in_memory(node->var))
-            return (Place){node->var};
-        return (Place){.address = variable ? *variable : global_address(walker, node->var)};
+            return (Lvalue){node->var};
+        return (Lvalue){.address = variable ? *variable : global_address(walker, node->var)};
     }
     if (node->kind == IR_DEREF)
-        return (Place){.address = walk_value(walker, node->children[0])};
+        return (Lvalue){.address = walk_value(walker, node->children[0])};
     if (node->kind != IR_INDEX && node->kind != IR_MEMBER) {
         Fact value = walk_value(walker, node);
         fact_escape(value);
-        return (Place){.address = fact_unknown(MAX(value.origin, ORIGIN_SHARED_DATA), fact_source(value))};
+        return (Lvalue){.address = fact_unknown(MAX(value.origin, ORIGIN_SHARED_DATA), fact_source(value))};
     }
     const IrNode *base = node->children[0];
-    Place place = base->type->kind == TYPE_POINTER ? (Place){.address = walk_value(walker, base)}
-                                                   : walk_place(walker, base);
+    Lvalue place = base->type->kind == TYPE_POINTER ? (Lvalue){.address = walk_value(walker, base)}
+                                                    : walk_place(walker, base);
     place.is_part = true;
     if (node->kind == IR_INDEX) {
         Fact index = walk_value(walker, node->children[1]);
         walker_use(walker, index, node->children[1]);
-        if (walker->specimen && base->kind == IR_MEMBER && base->type->kind == TYPE_ARRAY &&
+        if (walker->concrete && base->kind == IR_MEMBER && base->type->kind == TYPE_ARRAY &&
             base->type->count > 1 && place.address.region && !place.address.region->var)
             index = within_member(walker, index, base->type->count);
         place.address = moved(place.address, index, node->type->size);
@@ -130,7 +130,7 @@ static Fact load_lane(Fact vector, Number offset, const IrType *type)
 static bool is_setting(const Walker *walker, Fact address, const IrType *type)
 {
     const Region *region = address.region;
-    return walker->specimen && region && !region->var && region->space != SPACE_LOCAL &&
+    return walker->concrete && region && !region->var && region->space != SPACE_LOCAL &&
            !walker->params[region->id].may_write && !region->is_shared && !address.number.sum &&
            type->kind == TYPE_INT;
 }
@@ -146,7 +146,7 @@ Fact walker_load(const Walker *walker, Fact address, const IrType *type)
     source = number_add(source, number_of((int64_t)region->id << 32));
     if (is_setting(walker, address, type))
         return (Fact){
-            number_of(walker->specimen->setting(walker->specimen, source.constant, type_interval(type)))};
+            number_of(walker->concrete->setting(walker->concrete, source.constant, type_interval(type)))};
     // The entries of a table are no input.
     if (region->var && region->space != SPACE_LOCAL)
         return fact_unknown(ORIGIN_LOST, source);
@@ -155,7 +155,7 @@ Fact walker_load(const Walker *walker, Fact address, const IrType *type)
 }
 
 // What is at the place, with no access recorded.
-static Fact peek(const Walker *walker, Place place, const IrNode *node)
+static Fact peek(const Walker *walker, Lvalue place, const IrNode *node)
 {
     const Fact *variable = place.var ? walker_variable(walker, place.var) : NULL;
     if (variable)
@@ -172,7 +172,7 @@ static Fact peek(const Walker *walker, Place place, const IrNode *node)
     return fact;
 }
 
-static void touch(Walker *walker, Place place, const IrNode *node, Access access)
+static void touch(Walker *walker, Lvalue place, const IrNode *node, Access access)
 {
     if (place.var)
         return;
@@ -189,7 +189,7 @@ static void touch(Walker *walker, Place place, const IrNode *node, Access access
 
 static Fact address_of(Walker *walker, const IrNode *node)
 {
-    Place place = walk_place(walker, node);
+    Lvalue place = walk_place(walker, node);
     if (!place.var)
         return place.address;
     fact_escape(peek(walker, place, node));
@@ -217,7 +217,7 @@ static Fact load(Walker *walker, const IrNode *node)
         return address_of(walker, node);
     if (node->kind == IR_VAR && node->var->storage > STORAGE_AUTOMATIC)
         return constant_of(walker, node->var);
-    Place place = walk_place(walker, node);
+    Lvalue place = walk_place(walker, node);
     touch(walker, place, node, (Access){.reads = true});
     return peek(walker, place, node);
 }
@@ -231,7 +231,7 @@ void walk_store(Walker *walker, const IrVar *var, Fact fact)
         fact_escape(fact);
 }
 
-static void store(Walker *walker, Place place, Fact fact, const IrNode *node)
+static void store(Walker *walker, Lvalue place, Fact fact, const IrNode *node)
 {
     Fact *variable = place.var ? walker_variable(walker, place.var) : NULL;
     if (!variable) {
@@ -305,7 +305,7 @@ static bool is_count(IrOp op, Fact address, Fact value)
 static Fact assign(Walker *walker, const IrNode *node, IrOp op, Fact value, const IrType *value_type)
 {
     const IrNode *target = node->children[0];
-    Place place = walk_place(walker, target);
+    Lvalue place = walk_place(walker, target);
     Fact old = peek(walker, place, target);
     Access access = {op != OP_NONE, true, .kind = is_count(op, place.address, value) ? ACCESS_COUNT : 0};
     if (op != OP_NONE) {
@@ -314,7 +314,7 @@ static Fact assign(Walker *walker, const IrNode *node, IrOp op, Fact value, cons
         value = combine(walker, op, old, target->type, value, value_type);
     }
     Region *region = place.address.region;
-    if (region && region->accesses.count && !walker->is_rehearsing && node->kind == IR_ASSIGN)
+    if (region && region->accesses.count && !walker->is_dry_run && node->kind == IR_ASSIGN)
         region->accesses.items[region->accesses.count - 1].is_moved |=
             region->accesses.items[region->accesses.count - 1].node == node->children[1];
     if (region && region->space == SPACE_GLOBAL)

@@ -1,6 +1,7 @@
-// A loop is first rehearsed, with a symbol in each variable that it changes, to learn what one pass does to
+// A loop first gets a dry run, with a symbol in each variable that it changes, to learn what one pass does to
 // them. Then it is walked once for all its passes: its counters are formulas over the number of the pass, and
-// whatever else it changes is unknown. In a specimen, a loop with a barrier has its first passes unrolled.
+// whatever else it changes is unknown. In a concrete launch, a loop with a barrier has its first passes
+// unrolled.
 #include "kernel/body/walker.h"
 
 #include "symbolic/operators.h"
@@ -14,11 +15,11 @@ typedef enum { CHANGE_NONE, CHANGE_UNKNOWN, CHANGE_POINTER, CHANGE_ADD, CHANGE_S
 typedef struct {
     ChangeKind kind;
     Number amount; // that it adds, or shifts left by
-} Change;
+} LoopChange;
 
 typedef struct {
     const IrNode *node;
-    Change *changes; // for each variable
+    LoopChange *changes; // for each variable
     bool has_barrier, has_atomic, shifts;
 } Loop;
 
@@ -28,7 +29,7 @@ typedef struct {
     Number repeats; // the loop, once it has entered
     Flow body;
     bool tests_with_barrier; // the condition before the body holds one
-} Pass;
+} Iteration;
 
 static Number walk_test(Walker *walker, const IrNode *condition)
 {
@@ -44,11 +45,11 @@ static void assume_looping(Walker *walker, Number condition, const IrNode *test)
 }
 
 // Leaves the guards in place under which the next pass begins.
-static Pass walk_pass(Walker *walker, const IrNode *loop)
+static Iteration walk_pass(Walker *walker, const IrNode *loop)
 {
     const IrNode *condition = ir_child(loop, 0);
     uint32_t phases = walker->local_phase + walker->global_phase;
-    Pass pass = {walk_test(walker, loop->kind == IR_LOOP ? condition : NULL)};
+    Iteration pass = {walk_test(walker, loop->kind == IR_LOOP ? condition : NULL)};
     pass.tests_with_barrier = walker->local_phase + walker->global_phase != phases;
     if (number_is(pass.enters, 0))
         return pass;
@@ -108,20 +109,20 @@ static int shift_of(Number formula, Number symbol)
     return 0;
 }
 
-static Change change_of(Fact before, Fact after)
+static LoopChange change_of(Fact before, Fact after)
 {
     if (before.region != after.region)
-        return (Change){CHANGE_POINTER};
+        return (LoopChange){CHANGE_POINTER};
     if (number_is_unknown(before.number) || number_is_unknown(after.number))
-        return (Change){CHANGE_UNKNOWN};
+        return (LoopChange){CHANGE_UNKNOWN};
     Number stride = number_sub(after.number, before.number);
     if (!number_is_unknown(stride) && !(variables_in(stride) & variable_bits(VARIABLE_OPAQUE)))
-        return (Change){CHANGE_ADD, stride};
+        return (LoopChange){CHANGE_ADD, stride};
     int shift = shift_of(after.number, before.number);
-    return (Change){shift ? CHANGE_SHIFT : CHANGE_UNKNOWN, number_of(shift)};
+    return (LoopChange){shift ? CHANGE_SHIFT : CHANGE_UNKNOWN, number_of(shift)};
 }
 
-static void rehearse(Walker *walker, Loop *loop)
+static void dry_run(Walker *walker, Loop *loop)
 {
     Frame *frame = walker->frame;
     Fact *entry = frame->vars;
@@ -139,18 +140,18 @@ static void rehearse(Walker *walker, Loop *loop)
             vars[i].number = walker_symbol(walker, (Variable){VARIABLE_OPAQUE}, type_interval(type));
     }
     g_autofree Fact *before = walker_copy_variables(walker);
-    Walker rehearsal = *walker;
-    rehearsal.is_rehearsing = true;
-    walk_pass(&rehearsal, loop->node);
+    Walker scratch = *walker;
+    scratch.is_dry_run = true;
+    walk_pass(&scratch, loop->node);
     for (uint32_t i = 0; i < count; i++) {
         if (loop->changes[i].kind)
             loop->changes[i] = change_of(before[i], vars[i]);
         loop->shifts |= loop->changes[i].kind == CHANGE_SHIFT;
     }
     loop->has_barrier =
-        rehearsal.local_phase != walker->local_phase || rehearsal.global_phase != walker->global_phase;
-    loop->has_atomic = rehearsal.atomics != walker->atomics;
-    walker->steps_left = rehearsal.steps_left;
+        scratch.local_phase != walker->local_phase || scratch.global_phase != walker->global_phase;
+    loop->has_atomic = scratch.atomics != walker->atomics;
+    walker->steps_left = scratch.steps_left;
     frame->vars = entry;
 }
 
@@ -176,7 +177,7 @@ static Number held_so_far(Walker *walker, Number condition, bool wanted, Number 
         return wanted ? condition : number_not(condition);
     const Atom *atom = number_atom(condition);
     if (!atom)
-        return walker_doubt(walker, true);
+        return walker_unknown_condition(walker, true);
     if (atom->kind == ATOM_BOTH) {
         Number left = held_so_far(walker, atom->left, wanted, pass),
                right = held_so_far(walker, atom->right, wanted, pass);
@@ -187,7 +188,7 @@ static Number held_so_far(Walker *walker, Number condition, bool wanted, Number 
         return held_so_far(walker, atom->left, !wanted, pass);
     number_visit(atom->left, check_trend, &trend);
     if (!trend.is_monotonic || (atom->kind != ATOM_ZERO && atom->kind != ATOM_NEGATIVE))
-        return walker_doubt(walker, true);
+        return walker_unknown_condition(walker, true);
     Number zero = number_of(0), first = replace(atom->left, pass, zero);
     Number last = replace(atom->left, pass, number_sub(pass, number_of(1)));
     Number is_below = number_and(number_less(first, zero), number_less(last, zero));
@@ -202,7 +203,7 @@ static Number set_counters(Walker *walker, const Loop *loop, Number pass)
 {
     Number fits = number_of(1);
     for (uint32_t i = 0; i < walker->frame->function->var_count; i++) {
-        Change change = loop->changes[i];
+        LoopChange change = loop->changes[i];
         Fact *variable = &walker->frame->vars[i], first = *variable;
         Number value = number_unknown(), total = number_mul(pass, change.amount);
         if (change.kind == CHANGE_NONE)
@@ -246,7 +247,7 @@ static void forget_changes(Walker *walker, const Loop *loop, Number pass)
     }
 }
 
-static Pass walk_all_passes(Walker *walker, const Loop *loop)
+static Iteration walk_all_passes(Walker *walker, const Loop *loop)
 {
     Number pass = number_of(0);
     Guard *guard = ARENA_NEW(walker->arena, Guard);
@@ -262,14 +263,15 @@ static Pass walk_all_passes(Walker *walker, const Loop *loop)
     }
     Number fits = set_counters(walker, loop, pass);
     walker->loop_depth++;
-    Pass any = walk_pass(walker, loop->node);
+    Iteration any = walk_pass(walker, loop->node);
     walker->loop_depth--;
     if (pass.sum) {
         Number so_far = number_and(held_so_far(walker, any.enters, true, pass),
                                    held_so_far(walker, any.repeats, true, pass));
         so_far = number_or(number_not(pass), number_and(fits, so_far));
-        guard->has_gone_on =
-            number_is_unknown(so_far) ? number_or(number_not(pass), walker_doubt(walker, true)) : so_far;
+        guard->has_gone_on = number_is_unknown(so_far)
+                                 ? number_or(number_not(pass), walker_unknown_condition(walker, true))
+                                 : so_far;
         guard->condition = any.enters;
     }
     forget_changes(walker, loop, pass);
@@ -281,7 +283,7 @@ static Flow flow_after(Walker *walker, const Flow *body)
     if (!body->returns)
         return flow_when(number_of(1));
     fact_escape(body->result);
-    return (Flow){walker_doubt(walker, true), .returns = true, .result = fact_lost()};
+    return (Flow){walker_unknown_condition(walker, true), .returns = true, .result = fact_lost()};
 }
 
 // False where the loop may go on after these passes.
@@ -289,7 +291,7 @@ static bool unroll(Walker *walker, const Loop *loop, Flow *body)
 {
     const Guard *outer = walker->guard;
     for (int i = 0; i < (loop->shifts && walker->guard == outer ? UNROLLED_HALVINGS : UNROLLED_PASSES); i++) {
-        Pass pass = walk_pass(walker, loop->node);
+        Iteration pass = walk_pass(walker, loop->node);
         body->returns |= pass.body.returns;
         if (!number_is(pass.repeats, 0))
             continue;
@@ -302,22 +304,22 @@ static bool unroll(Walker *walker, const Loop *loop, Flow *body)
     return false;
 }
 
-static Flow walk_rehearsed(Walker *walker, const Loop *loop)
+static Flow walk_after_dry_run(Walker *walker, const Loop *loop)
 {
     Flow body = {0};
-    if (walker->specimen && loop->has_barrier && unroll(walker, loop, &body))
+    if (walker->concrete && loop->has_barrier && unroll(walker, loop, &body))
         return flow_after(walker, &body);
-    Pass any = walk_all_passes(walker, loop);
+    Iteration any = walk_all_passes(walker, loop);
     any.body.returns |= body.returns;
 
     // What follows the loop comes after the end of a pass only if the loop is left by its own test.
     if (loop->has_barrier && (any.tests_with_barrier || !number_is(any.body.breaks, 0)))
         walker_end_phase(walker);
     // A loop that waits for an atomic may order what follows it.
-    bool spins = walker->specimen && loop->has_atomic &&
+    bool spins = walker->concrete && loop->has_atomic &&
                  (variables_in(number_and(any.enters, any.repeats)) & variable_bits(VARIABLE_OPAQUE));
     Flow flow = flow_after(walker, &any.body);
-    flow.goes_on = spins ? walker_doubt(walker, true) : flow.goes_on;
+    flow.goes_on = spins ? walker_unknown_condition(walker, true) : flow.goes_on;
     return flow;
 }
 
@@ -328,18 +330,18 @@ Flow walk_loop(Walker *walker, const IrNode *node)
     bool runs_once = node->kind == IR_DO && condition->kind == IR_INT && !condition->integer;
     const Guard *outer = walker->guard;
     Flow flow;
-    if (runs_once || walker->is_rehearsing) {
+    if (runs_once || walker->is_dry_run) {
         if (!runs_once)
             walker_forget_changed(walker, node);
-        Pass pass = walk_pass(walker, node);
+        Iteration pass = walk_pass(walker, node);
         if (!runs_once || !number_is(pass.body.breaks, 0))
             walker_forget_changed(walker, node);
         flow = flow_after(walker, &pass.body);
     } else {
-        g_autofree Change *changes = g_new0(Change, walker->frame->function->var_count);
+        g_autofree LoopChange *changes = g_new0(LoopChange, walker->frame->function->var_count);
         Loop loop = {node, changes};
-        rehearse(walker, &loop);
-        flow = walk_rehearsed(walker, &loop);
+        dry_run(walker, &loop);
+        flow = walk_after_dry_run(walker, &loop);
     }
     walker->guard = outer;
     return flow;

@@ -134,7 +134,7 @@ static Flow walk_block(Walker *walker, const IrNode *block)
         const IrNode *statement = block->children[i];
         if (statement && (statement->kind == IR_LABEL || statement->kind == IR_CASE)) {
             walker->guard = outer;
-            flow.goes_on = walker_doubt(walker, true);
+            flow.goes_on = walker_unknown_condition(walker, true);
             walker_assume(walker, flow.goes_on, statement->span);
         }
         if (!statement || number_is(flow.goes_on, 0))
@@ -215,7 +215,7 @@ static Flow walk_switch(Walker *walker, const IrNode *node)
     Switch choice = {walk_value(walker, node->children[0]), ir_child(node, 1)};
     if (!choice.body || choice.body->kind != IR_BLOCK) {
         walk_unknown(walker, node);
-        return flow_when(walker_doubt(walker, true));
+        return flow_when(walker_unknown_condition(walker, true));
     }
     Frame *frame = walker->frame;
     g_autofree Fact *entry = walker_copy_variables(walker);
@@ -288,7 +288,7 @@ static Flow walk_kind(Walker *walker, const IrNode *node)
         return (Flow){.continues = number_of(1)};
     case IR_UNKNOWN:
         walk_unknown(walker, node);
-        return flow_when(walker_doubt(walker, true));
+        return flow_when(walker_unknown_condition(walker, true));
     default:
         walk_value(walker, node);
         return flow_when(number_of(1));
@@ -299,7 +299,7 @@ Flow walk_statement(Walker *walker, const IrNode *node)
 {
     if (!node || walker->steps_left-- < 0)
         return flow_when(number_of(1));
-    Moment outer = walker->at;
+    ProgramPoint outer = walker->at;
     VariableSet deciders = walker->guard ? walker->guard->variables : 0;
     if (node->kind != IR_BLOCK && !(deciders & (ITEM_VARIABLES | variable_bits(VARIABLE_OPAQUE)))) {
         walker->at.statement = node;

@@ -1,7 +1,7 @@
 // The walk that makes a Usage: once through a kernel and the functions it calls, both ways at each branch.
 #pragma once
 
-#include "kernel/body/specimen.h"
+#include "kernel/body/concrete_launch.h"
 
 enum { MAX_LANES = 4, MAX_CALL_DEPTH = 8 };
 
@@ -43,16 +43,16 @@ typedef struct {
     Arena *arena;
     const Compilation *compilation;
     NumberPool *numbers;
-    const Specimen *specimen; // NULL for any launch
-    const Region *params;     // with a specimen: what any launch does with them
+    const ConcreteLaunch *concrete; // NULL for any launch
+    const Region *params;           // with a concrete launch: what any launch does with them
     Usage *usage;
     Number work_item[VARIABLE_PARAM][3];
     Frame *frame;
     const Guard *guard; // under which the code at hand runs
-    Moment at;          // but for its span
+    ProgramPoint at;    // its span is not kept up to date
     uint32_t local_phase, global_phase, atomics;
     int depth, loop_depth;
-    bool is_rehearsing; // to learn what a loop does; nothing is recorded
+    bool is_dry_run; // to learn what a loop does; nothing is recorded
     int64_t steps_left;
 } Walker;
 
@@ -85,7 +85,7 @@ Fact fact_choose(Fact condition, Fact yes, Fact no);
 // Whether it is other than 0, as a formula that is never unknown.
 Number fact_truth(Walker *walker, Fact fact);
 // A condition that we cannot decide.
-Number walker_doubt(Walker *walker, bool varies);
+Number walker_unknown_condition(Walker *walker, bool varies);
 // The value as a variable of the type would hold it.
 Fact fact_convert(Fact fact, const IrType *type);
 // For a binary operator up to OP_GE, on integers of the type.
@@ -134,10 +134,10 @@ Number walker_symbol(Walker *walker, Variable variable, Interval interval);
 void walker_assume(Walker *walker, Number condition, Span span);
 // The node follows a pointer, which may have been loaded from a region.
 void walker_follow(const Walker *walker, Fact pointer, const IrNode *node);
-// `access` has what it does, its size and its node.
+// The caller fills in the kind of access, its size and its node.
 void walker_access(Walker *walker, Fact pointer, Access access);
-// `meeting` has what it is, and its node.
-void walker_meet(Walker *walker, Meeting meeting);
+// The caller fills in the kind of call, and its node.
+void walker_group_call(Walker *walker, GroupCall group_call);
 // Code that we do not see may hold a barrier.
 void walker_end_phase(Walker *walker);
 // Code that we do not have may guard all that follows in this function.

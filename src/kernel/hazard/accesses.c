@@ -18,7 +18,7 @@ static bool find(Inspection *inspection, Hazard hazard, const Access *access, Nu
 static void check_bounds(Inspection *inspection, const Region *array, const Access *access)
 {
     Hazard hazard = hazard_in(HAZARD_OVERRUN, array);
-    // In the specimen, a loop's step looks like a constant.
+    // In the concrete launch, a loop's step looks like a constant.
     const Usage *general = inspection->general;
     for (uint32_t r = 0; r < general->arrays.count; r++)
         for (uint32_t i = 0;

@@ -1,12 +1,12 @@
 // Looks for a barrier that one work-item of a group reaches, and another does not.
 #include "kernel/hazard/inspection.h"
 
-static void add_divergence(Inspection *inspection, const Meeting *meeting, const ItemBox *reaches,
+static void add_divergence(Inspection *inspection, const GroupCall *group_call, const ItemBox *reaches,
                            const ItemBox *misses, const Guard *parting, bool is_of_data)
 {
     Hazard hazard = {HAZARD_DIVERGENCE,
-                     {meeting->at, meeting->node},
-                     .name = meeting->function,
+                     {group_call->at, group_call->node},
+                     .name = group_call->function,
                      .cause = listing_origin(inspection->usage->compilation->listing, parting->span),
                      .is_of_data = is_of_data};
     for (int d = 0; d < 3; d++) {
@@ -42,21 +42,21 @@ static const Guard *guard_decided_by(ItemBox item_box, const Guard *guard, const
     return NULL;
 }
 
-static void check_data(Inspection *inspection, const Meeting *meeting, const ItemBox *group)
+static void check_data(Inspection *inspection, const GroupCall *group_call, const ItemBox *group)
 {
     ItemBox first = item_box_first(group), last = first;
     for (int d = 0; d < 3; d++)
         last.item[d] = interval_of(group->item[d].high);
     Tests tests = {0};
-    if (!open_tests(&first, meeting->guard, &tests))
+    if (!open_tests(&first, group_call->guard, &tests))
         return;
     for (uint32_t i = 0; i < tests.count; i++) {
         const Variable *test = tests.items[i]->tag;
         if (test->origin != ORIGIN_OWN_DATA || !sources_differ(&first, test->source, &last, test->source))
             continue;
-        const Guard *parting = guard_decided_by(first, meeting->guard, &tests, i);
+        const Guard *parting = guard_decided_by(first, group_call->guard, &tests, i);
         if (parting) {
-            add_divergence(inspection, meeting, &first, &last, parting, true);
+            add_divergence(inspection, group_call, &first, &last, parting, true);
             return;
         }
     }
@@ -80,9 +80,9 @@ static bool arrives(ItemBox item_box, const Guard *guard)
 }
 
 // `group` has one pass of each loop.
-static void check_group(Inspection *inspection, const Meeting *meeting, const ItemBox *group)
+static void check_group(Inspection *inspection, const GroupCall *group_call, const ItemBox *group)
 {
-    const Guard *open = item_box_open_guard(inspection->scratch, group, meeting->guard);
+    const Guard *open = item_box_open_guard(inspection->scratch, group, group_call->guard);
     if (item_box_reaches(group, open) != TRUTH_UNKNOWN)
         return;
     ItemBox item = item_box_first(group), reaches = {0}, misses = {0};
@@ -94,24 +94,24 @@ static void check_group(Inspection *inspection, const Meeting *meeting, const It
         else if (truth != TRUTH_NO && !reaches.launch)
             reaches = item;
     } while (!(reaches.launch && misses.launch) && item_box_next(&item, group));
-    if (reaches.launch && misses.launch && arrives(reaches, meeting->guard))
-        add_divergence(inspection, meeting, &reaches, &misses, stopping_guard(&misses, meeting->guard),
+    if (reaches.launch && misses.launch && arrives(reaches, group_call->guard))
+        add_divergence(inspection, group_call, &reaches, &misses, stopping_guard(&misses, group_call->guard),
                        false);
     else
-        check_data(inspection, meeting, group);
+        check_data(inspection, group_call, group);
 }
 
-static void check_passes(Inspection *inspection, const Meeting *meeting, const int64_t group[3])
+static void check_passes(Inspection *inspection, const GroupCall *group_call, const int64_t group[3])
 {
     ItemBox first = item_box_of_group(inspection->launch, group, NULL), last = first;
-    item_box_trim_passes(&last, meeting->guard);
+    item_box_trim_passes(&last, group_call->guard);
     for (int depth = 0; depth < MAX_LOOP_DEPTH; depth++) {
         first.pass[depth] = interval_of(0);
         last.pass[depth] = interval_of(last.pass[depth].high == INT32_MAX ? 0 : last.pass[depth].high);
     }
-    check_group(inspection, meeting, &first);
+    check_group(inspection, group_call, &first);
     if (memcmp(first.pass, last.pass, sizeof first.pass) != 0)
-        check_group(inspection, meeting, &last);
+        check_group(inspection, group_call, &last);
 }
 
 // The first group and the last are those that a test of the data's edge divides.
@@ -120,13 +120,13 @@ void find_divergence(Inspection *inspection)
     int64_t first[3] = {0}, last[3];
     for (int d = 0; d < 3; d++)
         last[d] = group_count(inspection->launch, d) - 1;
-    for (uint32_t i = 0; i < inspection->usage->meetings.count && inspection->steps_left > 0; i++) {
-        const Meeting *meeting = &inspection->usage->meetings.items[i];
-        if (!meeting->guard ||
-            !(meeting->guard->variables & (ITEM_VARIABLES | variable_bits(VARIABLE_OPAQUE))))
+    for (uint32_t i = 0; i < inspection->usage->group_calls.count && inspection->steps_left > 0; i++) {
+        const GroupCall *group_call = &inspection->usage->group_calls.items[i];
+        if (!group_call->guard ||
+            !(group_call->guard->variables & (ITEM_VARIABLES | variable_bits(VARIABLE_OPAQUE))))
             continue;
-        check_passes(inspection, meeting, first);
+        check_passes(inspection, group_call, first);
         if (last[0] || last[1] || last[2])
-            check_passes(inspection, meeting, last);
+            check_passes(inspection, group_call, last);
     }
 }

@@ -1,11 +1,11 @@
-// A hazard counts only if each specimen of a launch has it. Most kernels have none in the first, so that is
-// all that they cost. Where nobody gives the local size, sizes that do not suit the kernel's __local memory
-// are left out, unless none does.
+// A hazard counts only if each concrete form of a launch has it. Most kernels have none in the first, so that
+// is all that they cost. Where nobody gives the local size, sizes that do not suit the kernel's __local
+// memory are left out, unless none does.
+#include "kernel/hazard/concretize.h"
 #include "kernel/hazard/inspection.h"
-#include "kernel/hazard/specimens.h"
 #include "kernel/state.h"
 
-enum { MAX_SPECIMENS = 48, STEPS_FOR_A_SPECIMEN = 600000, STEPS_FOR_A_KERNEL = 4 * STEPS_FOR_A_SPECIMEN };
+enum { MAX_INSPECTIONS = 48, STEPS_FOR_A_LAUNCH = 600000, STEPS_FOR_A_KERNEL = 4 * STEPS_FOR_A_LAUNCH };
 
 // All that is known of one kernel's hazards.
 typedef struct {
@@ -14,7 +14,7 @@ typedef struct {
     Hazards slips;
     uint64_t flags; // see flag_parameters()
     uint32_t entry; // in the library's list of checked kernels
-    uint32_t specimens;
+    uint32_t inspections;
     int64_t steps;
 } Record;
 
@@ -33,21 +33,19 @@ static Record *record_of(KernelLibrary *library, const Signature *signature)
     return (Record *)*known;
 }
 
-static Hazards inspect(Record *record, const Specimen *specimen)
+static Hazards inspect(Record *record, const ConcreteLaunch *concrete)
 {
     Arena scratch = {0};
     NumberPool *numbers = number_pool_new();
-    Inspection inspection = {&record->library->arena,
-                             usage_in(&scratch, numbers, record->signature, specimen),
-                             record->signature->usage,
-                             &specimen->launch,
-                             .steps_left = STEPS_FOR_A_SPECIMEN,
-                             .scratch = &scratch};
+    Inspection inspection = {
+        &record->library->arena,          usage_in(&scratch, numbers, record->signature, concrete),
+        record->signature->usage,         &concrete->launch,
+        .steps_left = STEPS_FOR_A_LAUNCH, .scratch = &scratch};
     find_divergence(&inspection);
     find_bad_accesses(&inspection);
     find_races(&inspection);
-    record->specimens++;
-    record->steps += STEPS_FOR_A_SPECIMEN - inspection.steps_left + inspection.usage->steps;
+    record->inspections++;
+    record->steps += STEPS_FOR_A_LAUNCH - inspection.steps_left + inspection.usage->steps;
     record->library->checked.items[record->entry].is_cut_short |=
         inspection.usage->is_cut_short || inspection.steps_left <= 0 || record->steps > STEPS_FOR_A_KERNEL;
     number_pool_free(numbers);
@@ -56,18 +54,18 @@ static Hazards inspect(Record *record, const Specimen *specimen)
 }
 
 // NULL once the kernel has had its share of time.
-static const Hazards *hazards_of(Record *record, const Specimen *specimen)
+static const Hazards *hazards_of(Record *record, const ConcreteLaunch *concrete)
 {
     GByteArray *key = key_new(KEY_HAZARDS);
     key_add_pointer(key, record);
-    const Launch *launch = &specimen->launch;
-    g_byte_array_append(key, (const guint8 *)specimen,
-                        (const char *)&launch->args[launch->arg_count] - (const char *)specimen);
-    if (record->specimens == MAX_SPECIMENS || record->steps > STEPS_FOR_A_KERNEL)
+    const Launch *launch = &concrete->launch;
+    g_byte_array_append(key, (const guint8 *)concrete,
+                        (const char *)&launch->args[launch->arg_count] - (const char *)concrete);
+    if (record->inspections == MAX_INSPECTIONS || record->steps > STEPS_FOR_A_KERNEL)
         return library_recall(record->library, key);
     const void **known = library_memo(record->library, key);
     if (!*known) {
-        Hazards hazards = inspect(record, specimen);
+        Hazards hazards = inspect(record, concrete);
         *known = arena_copy(&record->library->arena, &hazards, sizeof hazards);
     }
     return *known;
@@ -91,12 +89,12 @@ static bool holds_for_all_values(Record *record, const Launch *launch, Shape sha
 {
     hazard->is_exact = true;
     for (Values values = VALUES_ROUND; values < VALUES_COUNT; values++) {
-        Specimen specimen;
+        ConcreteLaunch concrete;
         if (!must_show_in(hazard, values))
             continue;
-        if (!specimen_init(&specimen, record->signature, launch, shape, values))
+        if (!concretize(&concrete, record->signature, launch, shape, values))
             return false;
-        const Hazard *same = find_same(hazards_of(record, &specimen), hazard);
+        const Hazard *same = find_same(hazards_of(record, &concrete), hazard);
         if (!same)
             return false;
         hazard->is_exact &= same->first.offset == hazard->first.offset;
@@ -108,11 +106,11 @@ static bool holds_for_all_values(Record *record, const Launch *launch, Shape sha
 // False where the shape gives no launch.
 static bool hazards_at(Record *record, Arena *arena, const Launch *launch, Shape shape, Hazards *kept)
 {
-    Specimen specimen;
+    ConcreteLaunch concrete;
     *kept = (Hazards){0};
-    if (!specimen_init(&specimen, record->signature, launch, shape, VALUES_LARGE))
+    if (!concretize(&concrete, record->signature, launch, shape, VALUES_LARGE))
         return false;
-    const Hazards *found = hazards_of(record, &specimen);
+    const Hazards *found = hazards_of(record, &concrete);
     for (uint32_t i = 0; found && i < found->count; i++) {
         Hazard hazard = found->items[i];
         if (!(hazard.is_across_groups && may_be_one_group(record->signature->usage, launch)) &&

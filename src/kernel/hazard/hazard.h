@@ -18,7 +18,7 @@ typedef enum {
 
 // One work-item at one place.
 typedef struct {
-    Moment at;
+    ProgramPoint at;
     const IrNode *node;
     bool reads, writes;
     AccessKind kind;

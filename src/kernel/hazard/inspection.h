@@ -1,4 +1,4 @@
-// The search for hazards in one specimen of a kernel.
+// The search for hazards in one concrete launch of a kernel.
 #pragma once
 
 #include "kernel/body/item_box.h"
@@ -6,7 +6,7 @@
 
 typedef struct {
     Arena *arena;
-    const Usage *usage, *general; // of the specimen, and of any launch
+    const Usage *usage, *general; // of the concrete launch, and of any launch
     const Launch *launch;         // all constants
     Hazards hazards;
     int64_t steps_left;
@@ -18,7 +18,7 @@ void find_races(Inspection *inspection);
 void find_bad_accesses(Inspection *inspection);
 Hazards find_slips(Arena *arena, const Signature *signature);
 
-// Whether they are one mistake, perhaps in two specimens.
+// Whether they are one mistake, perhaps in two concrete launches.
 bool hazard_same(const Hazard *a, const Hazard *b);
 // Keeps the first of each mistake.
 void inspection_add(Inspection *inspection, Hazard hazard);

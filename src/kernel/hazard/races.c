@@ -90,12 +90,12 @@ static void add_race(Inspection *inspection, const Region *region, Hazard race, 
 {
     race.first = a.at.order <= b.at.order ? a : b;
     race.second = a.at.order <= b.at.order ? b : a;
-    for (uint32_t i = 0; i < inspection->usage->meetings.count && !race.is_across_groups; i++) {
-        const Meeting *meeting = &inspection->usage->meetings.items[i];
-        if (meeting->is_barrier &&
-            !(meeting->fences & (region->space == SPACE_LOCAL ? FENCE_LOCAL : FENCE_GLOBAL)) &&
-            meeting->at.order > race.first.at.order && meeting->at.order < race.second.at.order)
-            race.weak_barrier = (Party){meeting->at, meeting->node};
+    for (uint32_t i = 0; i < inspection->usage->group_calls.count && !race.is_across_groups; i++) {
+        const GroupCall *group_call = &inspection->usage->group_calls.items[i];
+        if (group_call->is_barrier &&
+            !(group_call->fences & (region->space == SPACE_LOCAL ? FENCE_LOCAL : FENCE_GLOBAL)) &&
+            group_call->at.order > race.first.at.order && group_call->at.order < race.second.at.order)
+            race.weak_barrier = (Party){group_call->at, group_call->node};
     }
     inspection_add(inspection, race);
 }
@@ -275,9 +275,9 @@ static void check_count(Inspection *inspection, const Region *region, const Acce
 
 static uint32_t next_wait(const Usage *usage, uint32_t order)
 {
-    for (uint32_t i = 0; i < usage->meetings.count; i++)
-        if (usage->meetings.items[i].is_wait && usage->meetings.items[i].at.order > order)
-            return usage->meetings.items[i].at.order;
+    for (uint32_t i = 0; i < usage->group_calls.count; i++)
+        if (usage->group_calls.items[i].is_wait && usage->group_calls.items[i].at.order > order)
+            return usage->group_calls.items[i].at.order;
     return UINT32_MAX;
 }
 

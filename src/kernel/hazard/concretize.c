@@ -1,4 +1,4 @@
-#include "kernel/hazard/specimens.h"
+#include "kernel/hazard/concretize.h"
 
 #include "base/hash.h"
 #include "kernel/body/sample.h"
@@ -79,9 +79,9 @@ static int64_t ordinary_value(Values values, uint64_t key, Interval interval)
     return CLAMP(value, interval.low, interval.high);
 }
 
-static int64_t setting(const Specimen *specimen, uint64_t key, Interval type)
+static int64_t setting(const ConcreteLaunch *concrete, uint64_t key, Interval type)
 {
-    return ordinary_value(specimen->values, key + LAUNCH_MAX_ARGS + MAX_SYMBOLS, type);
+    return ordinary_value(concrete->values, key + LAUNCH_MAX_ARGS + MAX_SYMBOLS, type);
 }
 
 // The host's symbols take their values as they are met: those of the local size first, then the global
@@ -166,19 +166,19 @@ static bool choose_sizes(Launch *sample, Chooser *chooser, const Usage *usage, c
     return true;
 }
 
-bool specimen_init(Specimen *specimen, const Signature *signature, const Launch *launch, Shape shape,
-                   Values values)
+bool concretize(ConcreteLaunch *concrete, const Signature *signature, const Launch *launch, Shape shape,
+                Values values)
 {
-    memset(specimen, 0, sizeof *specimen);
-    specimen->setting = setting;
-    specimen->values = values;
-    Launch *sample = &specimen->launch;
+    memset(concrete, 0, sizeof *concrete);
+    concrete->setting = setting;
+    concrete->values = values;
+    Launch *sample = &concrete->launch;
     Chooser chooser = {{chosen_value}, values};
     if (!choose_sizes(sample, &chooser, signature->usage, launch, shape))
         return false;
     sample->dimensions = 3;
     sample->has_local = true;
-    memcpy(sample->twins, launch->twins, sizeof sample->twins);
+    memcpy(sample->alias_distance, launch->alias_distance, sizeof sample->alias_distance);
     chooser.next = 0;
     for (int d = 0; d < 3; d++)
         sample->offset[d] =

@@ -1,7 +1,7 @@
-// Makes specimens of a launch: chooses ordinary values for all that is unknown in it.
+// Makes a launch concrete, by choosing ordinary values for all that is unknown in it.
 #pragma once
 
-#include "kernel/body/specimen.h"
+#include "kernel/body/concrete_launch.h"
 
 typedef enum {
     VALUES_LARGE, // and unrelated, so that no two indexes meet by chance, and no bound is reached
@@ -19,9 +19,9 @@ enum { MAX_SHAPES = 12 };
 // The local sizes to try, the likeliest first. False where the launch or the kernel says which it is.
 bool choose_shapes(const Signature *signature, const Launch *launch, Shape shapes[MAX_SHAPES],
                    uint32_t *count);
-// False where that gives no legal launch. The specimen's bytes say which it is.
-bool specimen_init(Specimen *specimen, const Signature *signature, const Launch *launch, Shape shape,
-                   Values values);
+// False where that gives no legal launch. Equal launches have equal bytes.
+bool concretize(ConcreteLaunch *concrete, const Signature *signature, const Launch *launch, Shape shape,
+                Values values);
 // Whether a launch of this kernel may well have one group, for all that we know of its global size.
 bool may_be_one_group(const Usage *usage, const Launch *launch);
 // One bit for each integer parameter that the kernel does nothing with but test for 0.

@@ -4,13 +4,13 @@
 
 #include "kernel/body/launch.h"
 
-typedef struct Specimen {
+typedef struct ConcreteLaunch {
     // Stands in for an integer that the host supplies in memory, such as a field of a struct.
-    int64_t (*setting)(const struct Specimen *specimen, uint64_t key, Interval type);
+    int64_t (*setting)(const struct ConcreteLaunch *concrete, uint64_t key, Interval type);
     int values; // which ones that gives
     Launch launch;
-} Specimen;
+} ConcreteLaunch;
 
 // `signature` has a usage. The formulas belong to `numbers`.
 const Usage *usage_in(Arena *arena, NumberPool *numbers, const Signature *signature,
-                      const Specimen *specimen);
+                      const ConcreteLaunch *concrete);
