@@ -6,7 +6,7 @@
 
 typedef struct {
     const IrNode *reading;
-    GHashTable *holders; // the variables that hold the time, or something computed from it
+    GHashTable *variables; // the variables that hold the time, or something computed from it
     bool paces, is_used_otherwise;
 } Flow;
 
@@ -15,9 +15,9 @@ static bool is_sleep(const IrNode *node)
     return node->kind == IR_CALL && ir_callee(node) && mentions_word(ir_callee(node)->name, WORDS_SLEEP);
 }
 
-static bool is_holder(const IrNode *node, const void *flow)
+static bool is_tracked_variable(const IrNode *node, const void *flow)
 {
-    return node->kind == IR_VAR && g_hash_table_contains(((const Flow *)flow)->holders, node->var);
+    return node->kind == IR_VAR && g_hash_table_contains(((const Flow *)flow)->variables, node->var);
 }
 
 // The function's own variable that the node sets, or sets a member of; else NULL.
@@ -36,14 +36,14 @@ static const IrVar *local_set_by(const IrNode *node)
 static bool follow(const IrNode *node, void *data)
 {
     Flow *flow = data;
-    if (node == flow->reading || !find_node(node, is_holder, flow))
+    if (node == flow->reading || !find_node(node, is_tracked_variable, flow))
         return false;
     if (is_sleep(node)) {
         flow->paces = true;
     } else if (local_set_by(node)) {
-        g_hash_table_add(flow->holders, (void *)local_set_by(node));
+        g_hash_table_add(flow->variables, (void *)local_set_by(node));
     } else if (node->kind == IR_IF || node->kind == IR_LOOP || node->kind == IR_DO) {
-        flow->paces |= find_node(node->children[0], is_holder, flow) != NULL;
+        flow->paces |= find_node(node->children[0], is_tracked_variable, flow) != NULL;
         for (uint32_t i = 1; i < node->count; i++)
             if (node->children[i])
                 ir_walk(node->children[i], follow, flow);
@@ -58,11 +58,11 @@ bool only_paces(const IrFunction *function, const IrNode *statement, const IrVar
 {
     if (!keeper || !keeper->owner)
         return is_sleep(statement);
-    g_autoptr(GHashTable) holders = g_hash_table_new(NULL, NULL);
-    g_hash_table_add(holders, (void *)keeper);
-    Flow flow = {statement, holders};
-    for (guint known = 0; known < g_hash_table_size(holders) && !flow.is_used_otherwise;) {
-        known = g_hash_table_size(holders);
+    g_autoptr(GHashTable) variables = g_hash_table_new(NULL, NULL);
+    g_hash_table_add(variables, (void *)keeper);
+    Flow flow = {statement, variables};
+    for (guint known = 0; known < g_hash_table_size(variables) && !flow.is_used_otherwise;) {
+        known = g_hash_table_size(variables);
         ir_walk(function->body, follow, &flow);
     }
     return flow.paces && !flow.is_used_otherwise;

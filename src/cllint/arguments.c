@@ -20,30 +20,30 @@ static void add_group(GOptionContext *context, const char *name, const char *tit
     g_option_context_add_group(context, group);
 }
 
-// A word that the parser sets, and that this file turns into a member of Arguments.
+// Options as the parser sets them, before they are turned into members of Arguments.
 typedef struct {
     char *format, *local_size, *global_size;
     char **include_folders, **macros;
     gboolean help;
     gboolean stdio; // some editors add it to any server's command
-} Words;
+} RawOptions;
 
-static GOptionContext *describe_options(Arguments *a, Words *words)
+static GOptionContext *describe_options(Arguments *a, RawOptions *raw)
 {
     const GOptionArg flag = G_OPTION_ARG_NONE, word = G_OPTION_ARG_FILENAME,
                      list = G_OPTION_ARG_FILENAME_ARRAY;
     const GOptionEntry reading[] = {
-        {"include-dir", 'I', 0, list, &words->include_folders, "Search DIR for headers", "DIR"},
-        {"define", 'D', 0, list, &words->macros, "Define a macro", "NAME[=VALUE]"},
+        {"include-dir", 'I', 0, list, &raw->include_folders, "Search DIR for headers", "DIR"},
+        {"define", 'D', 0, list, &raw->macros, "Define a macro", "NAME[=VALUE]"},
         {"build-dir", 'p', 0, word, &a->build_dir, "Take flags from DIR/compile_commands.json", "DIR"},
         {"kernels", 0, 0, list, &a->kernel_paths, "Look for kernel source in PATH too", "PATH"},
-        {"local-size", 0, 0, word, &words->local_size, "The local size of kernels with no host", "X[,Y[,Z]]"},
-        {"global-size", 0, 0, word, &words->global_size, "Their global size", "X[,Y[,Z]]"},
+        {"local-size", 0, 0, word, &raw->local_size, "The local size of kernels with no host", "X[,Y[,Z]]"},
+        {"global-size", 0, 0, word, &raw->global_size, "Their global size", "X[,Y[,Z]]"},
         {"exclude", 0, 0, list, &a->excludes, "Leave out what matches, as in .gitignore", "PATTERN"},
         {"stdin-filename", 0, 0, word, &a->stdin_filename, "Read the text of FILE from standard input",
          "FILE"},
         {"lsp", 0, 0, flag, &a->lsp, "Serve an editor, by the Language Server Protocol"},
-        {"stdio", 0, G_OPTION_FLAG_HIDDEN, flag, &words->stdio},
+        {"stdio", 0, G_OPTION_FLAG_HIDDEN, flag, &raw->stdio},
         {"trace", 0, 0, word, &a->trace, "Check a trace from 'cldiag --run', and no source", "FILE"},
         {"for-cldiag", 0, G_OPTION_FLAG_HIDDEN, flag, &a->for_cldiag},
         {"config", 0, 0, word, &a->config, "Use FILE in place of the nearest .cllint.json", "FILE"},
@@ -71,8 +71,7 @@ static GOptionContext *describe_options(Arguments *a, Words *words)
         {0},
     };
     const GOptionEntry showing[] = {
-        {"format", 0, 0, word, &words->format, "text (default), json, sarif, github, gitlab or gcc",
-         "FORMAT"},
+        {"format", 0, 0, word, &raw->format, "text (default), json, sarif, github, gitlab or gcc", "FORMAT"},
         {"output", 'o', 0, word, &a->output, "Write the results to FILE", "FILE"},
         {"timeline", 0, 0, word, &a->timeline, "With --trace, write its timeline to FILE, for Perfetto",
          "FILE"},
@@ -82,7 +81,7 @@ static GOptionContext *describe_options(Arguments *a, Words *words)
         {"explain", 0, 0, word, &a->explain, "Print the page of a rule", "RULE"},
         {"list-rules", 0, 0, flag, &a->list_rules, "List the rules"},
         {"version", 0, 0, flag, &a->version, "Print the version"},
-        {"help", 'h', 0, flag, &words->help, "Print this help"},
+        {"help", 'h', 0, flag, &raw->help, "Print this help"},
         {0},
     };
     GOptionContext *context = g_option_context_new("PATH... [-- COMPILER-FLAGS]");
@@ -106,7 +105,7 @@ static bool names_baseline(const char *word)
 }
 
 // Rewrites what GOption would misread, up to "--", and gives the words after that.
-static char **respell(char **argv, GStrvBuilder *out)
+static char **normalize(char **argv, GStrvBuilder *out)
 {
     for (char **word = argv; *word; word++) {
         if (g_str_equal(*word, "--"))
@@ -127,12 +126,12 @@ static char **respell(char **argv, GStrvBuilder *out)
     return NULL;
 }
 
-static char **compiler_flags(const Words *words, char **rest)
+static char **compiler_flags(const RawOptions *raw, char **rest)
 {
     g_autoptr(GStrvBuilder) flags = g_strv_builder_new();
-    for (char **folder = words->include_folders; folder && *folder; folder++)
+    for (char **folder = raw->include_folders; folder && *folder; folder++)
         g_strv_builder_add_many(flags, "-I", *folder, NULL);
-    for (char **macro = words->macros; macro && *macro; macro++)
+    for (char **macro = raw->macros; macro && *macro; macro++)
         g_strv_builder_add_many(flags, "-D", *macro, NULL);
     if (rest)
         g_strv_builder_addv(flags, (const char **)rest);
@@ -140,7 +139,7 @@ static char **compiler_flags(const Words *words, char **rest)
 }
 
 // Splits the option's values at their commas, and checks each name.
-static bool read_names(const char *option, char ***names, Names kind)
+static bool read_names(const char *option, char ***names, NameKind kind)
 {
     if (!*names)
         return true;
@@ -225,11 +224,11 @@ static void name_stdin(Arguments *a)
 bool arguments_parse(Arguments *arguments, char **argv)
 {
     g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
-    char **rest = respell(argv, builder);
+    char **rest = normalize(argv, builder);
     g_auto(GStrv) own = g_strv_builder_end(builder);
 
-    Words words = {0};
-    g_autoptr(GOptionContext) context = describe_options(arguments, &words);
+    RawOptions raw = {0};
+    g_autoptr(GOptionContext) context = describe_options(arguments, &raw);
     g_autoptr(GError) error = NULL;
     if (!g_option_context_parse_strv(context, &own, &error)) {
         complain("%s; --help lists the options, and compiler flags go after --", error->message);
@@ -237,20 +236,20 @@ bool arguments_parse(Arguments *arguments, char **argv)
     }
     if (arguments->stdin_filename)
         name_stdin(arguments);
-    arguments->flags = compiler_flags(&words, rest);
-    arguments->help = words.help ? g_option_context_get_help(context, FALSE, NULL) : NULL;
-    bool is_valid = read_format(arguments, words.format) &&
+    arguments->flags = compiler_flags(&raw, rest);
+    arguments->help = raw.help ? g_option_context_get_help(context, FALSE, NULL) : NULL;
+    bool is_valid = read_format(arguments, raw.format) &&
                     read_names("--select", &arguments->choice.select, NAMES_RULES_OR_LEVELS) &&
                     read_names("--ignore", &arguments->choice.ignore, NAMES_RULES_OR_LEVELS) &&
                     read_names("--fail-on", &arguments->choice.fail_on, NAMES_FAILING_FINDINGS) &&
-                    read_sizes("--local-size", words.local_size, arguments->local_size) &&
-                    read_sizes("--global-size", words.global_size, arguments->global_size) &&
+                    read_sizes("--local-size", raw.local_size, arguments->local_size) &&
+                    read_sizes("--global-size", raw.global_size, arguments->global_size) &&
                     is_consistent(arguments);
-    g_free(words.local_size);
-    g_free(words.global_size);
-    g_free(words.format);
-    g_strfreev(words.include_folders);
-    g_strfreev(words.macros);
+    g_free(raw.local_size);
+    g_free(raw.global_size);
+    g_free(raw.format);
+    g_strfreev(raw.include_folders);
+    g_strfreev(raw.macros);
     return is_valid;
 }
 
@@ -258,10 +257,10 @@ void arguments_clear(Arguments *a)
 {
     char **lists[] = {a->paths,         a->flags,         a->excludes,      a->kernel_paths,
                       a->choice.select, a->choice.ignore, a->choice.fail_on};
-    char *words[] = {a->build_dir, a->cache_dir, a->config,   a->baseline, a->output,        a->explain,
-                     a->help,      a->trace,     a->timeline, a->log,      a->stdin_filename};
+    char *raw[] = {a->build_dir, a->cache_dir, a->config,   a->baseline, a->output,        a->explain,
+                   a->help,      a->trace,     a->timeline, a->log,      a->stdin_filename};
     for (size_t i = 0; i < G_N_ELEMENTS(lists); i++)
         g_strfreev(lists[i]);
-    for (size_t i = 0; i < G_N_ELEMENTS(words); i++)
-        g_free(words[i]);
+    for (size_t i = 0; i < G_N_ELEMENTS(raw); i++)
+        g_free(raw[i]);
 }

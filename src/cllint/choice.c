@@ -16,7 +16,7 @@ char *suggestion(const char *name, const char *const *candidates, const char *ot
     return nearest ? g_strdup_printf("; did you mean '%s'?", nearest) : g_strdup(otherwise);
 }
 
-char *name_problem(const char *name, Names kind)
+char *name_problem(const char *name, NameKind kind)
 {
     g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
     for (const Rule *const *rule = all_rules; *rule; rule++)

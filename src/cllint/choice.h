@@ -12,10 +12,10 @@ typedef enum {
     NAMES_RULES,            // and groups
     NAMES_RULES_OR_LEVELS,  // and "all"
     NAMES_FAILING_FINDINGS, // those, and "never"
-} Names;
+} NameKind;
 
 // NULL for a name of that kind, and otherwise a message that suggests the right one.
-char *name_problem(const char *name, Names kind);
+char *name_problem(const char *name, NameKind kind);
 // "; did you mean 'x'?" for the nearest of the candidates, or `otherwise`.
 char *suggestion(const char *name, const char *const *candidates, const char *otherwise);
 

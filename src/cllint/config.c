@@ -47,14 +47,14 @@ static bool read_list(Reader *reader, const cJSON *value, char ***list)
     return true;
 }
 
-static bool check_name(Reader *reader, const char *name, Names kind)
+static bool check_name(Reader *reader, const char *name, NameKind kind)
 {
     move_to(reader, name);
     g_autofree char *problem = name_problem(name, kind);
     return !problem || refuse(reader, "%s", problem);
 }
 
-static bool read_names(Reader *reader, const cJSON *value, char ***names, Names kind)
+static bool read_names(Reader *reader, const cJSON *value, char ***names, NameKind kind)
 {
     if (!read_list(reader, value, names))
         return false;

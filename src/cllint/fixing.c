@@ -196,14 +196,14 @@ typedef enum {
     ROUND_KEPT,
     ROUND_REFUSED, // the fixes at fault are known, and will not be tried again
     ROUND_FAILED,  // one of several fixes brought an error
-} Verdict;
+} RoundResult;
 
-static Verdict judge_round(Fixer *fixer, const Round *round, const Pass *after)
+static RoundResult judge_round(Fixer *fixer, const Round *round, const Pass *after)
 {
     const char *error = new_error(&fixer->arena, fixer->fixed.pass, after);
     if (error && round->attempts.count > 1)
         return ROUND_FAILED;
-    Verdict verdict = ROUND_KEPT;
+    RoundResult result = ROUND_KEPT;
     for (uint32_t i = 0; i < round->attempts.count; i++) {
         const Attempt *attempt = &round->attempts.items[i];
         const Diagnostic *d = attempt->diagnostic;
@@ -213,24 +213,24 @@ static Verdict judge_round(Fixer *fixer, const Round *round, const Pass *after)
                                                                          : NULL;
         if (reason) {
             g_hash_table_insert(fixer->refusals, (void *)attempt->fingerprint, (void *)reason);
-            verdict = ROUND_REFUSED;
+            result = ROUND_REFUSED;
         }
     }
-    return verdict;
+    return result;
 }
 
-static Verdict try_round(Fixer *fixer, Round *round)
+static RoundResult try_round(Fixer *fixer, Round *round)
 {
     Fixed *now = &fixer->fixed;
     Batch *batch = &round->batch;
     Fixed next = {drafts_edit(now->drafts, now->pass->sources, batch->edits.items, batch->edits.count),
                   .applied = now->applied + batch->fixes.count};
     next.pass = pass_run(fixer->setup, drafts_overlays(&fixer->arena, next.drafts));
-    Verdict verdict = judge_round(fixer, round, next.pass);
-    fixed_clear(verdict == ROUND_KEPT ? now : &next);
-    if (verdict == ROUND_KEPT)
+    RoundResult result = judge_round(fixer, round, next.pass);
+    fixed_clear(result == ROUND_KEPT ? now : &next);
+    if (result == ROUND_KEPT)
         *now = next;
-    return verdict;
+    return result;
 }
 
 // A round that fails is halved until the fix at fault stands alone.
@@ -242,11 +242,11 @@ static void run_rounds(Fixer *fixer)
         uint32_t count = round.attempts.count;
         if (count == 0)
             return;
-        Verdict verdict = try_round(fixer, &round);
+        RoundResult result = try_round(fixer, &round);
         arena_clear(&round.batch.arena);
-        suspects = verdict == ROUND_FAILED ? count
-                   : verdict == ROUND_KEPT ? suspects - MIN(suspects, count)
-                                           : 0;
+        suspects = result == ROUND_FAILED ? count
+                   : result == ROUND_KEPT ? suspects - MIN(suspects, count)
+                                          : 0;
     }
     complain("stopped after %d rounds of fixes; run again for the rest", MOST_ROUNDS);
 }

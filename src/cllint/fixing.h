@@ -9,7 +9,8 @@ typedef struct {
     unsigned applied;
 } Fixed;
 
-// Takes `pass`, which is over the files as they are. Says on standard error which fixes were not applied.
+// Takes ownership of `pass`, which is over the files as they are. Says on standard error which fixes were not
+// applied.
 Fixed fix_all(Setup *setup, Pass *pass);
 void fixed_clear(Fixed *fixed);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Fixed, fixed_clear)

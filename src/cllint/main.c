@@ -156,7 +156,7 @@ static ExitStatus check(const Arguments *arguments)
     return is_written ? write_report(arguments, fixed.pass, fixed.applied) : EXIT_TROUBLE;
 }
 
-static ExitStatus inform(const Arguments *arguments)
+static ExitStatus print_information(const Arguments *arguments)
 {
     FILE *stream = output_open(arguments->output);
     if (!stream)
@@ -199,5 +199,5 @@ int main(int argc G_GNUC_UNUSED, char **argv)
     bool informs = arguments.help || arguments.version || arguments.explain || arguments.list_rules;
     if (arguments.lsp && !informs)
         return serve(&arguments);
-    return informs ? inform(&arguments) : check(&arguments);
+    return informs ? print_information(&arguments) : check(&arguments);
 }

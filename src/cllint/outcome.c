@@ -84,7 +84,7 @@ GBytes *outcome_encode(const Outcome *outcome)
     return g_byte_array_free_to_bytes(bytes);
 }
 
-static void revive(Diagnostic *d, Arena *arena)
+static void restore_pointers(Diagnostic *d, Arena *arena)
 {
     for (const Rule *const *rule = all_rules; *rule; rule++)
         if (g_str_equal((*rule)->info.id, d->rule->id))
@@ -101,6 +101,6 @@ bool outcome_decode(Outcome *outcome, Arena *arena, GBytes *bytes)
         !codec_decode(&schema, outcome, arena, g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes)))
         return false;
     for (uint32_t i = 0; i < outcome->diagnostics.count; i++)
-        revive(outcome->diagnostics.items[i], arena);
+        restore_pointers(outcome->diagnostics.items[i], arena);
     return true;
 }

@@ -39,7 +39,7 @@ static bool keep_chosen(Pass *pass, Setup *setup)
         const Config *config = setup_config_for(setup, d->span.file);
         if (!config)
             return false;
-        if (!d->is_superseded && setup_judge(setup, config, d) &&
+        if (!d->is_superseded && setup_apply_config(setup, config, d) &&
             !project_excludes(pass->project, d->span.file)) {
             settle_fixes(d, pass->sources);
             pass->diagnostics->pdata[kept++] = d;
@@ -86,7 +86,7 @@ static void find_in_trace(Pass *pass, const RuleSettings *settings, const Argume
 }
 
 // Every rule runs, whichever are chosen, so that a suppression is never called unused for want of its rule.
-static bool find(Pass *pass, Setup *setup, Overlays overlays)
+static bool run_rules(Pass *pass, Setup *setup, Overlays overlays)
 {
     ProjectOptions options = setup->project;
     options.overlays = overlays;
@@ -105,7 +105,7 @@ static bool find(Pass *pass, Setup *setup, Overlays overlays)
     return pass->diagnostics != NULL;
 }
 
-static bool sift(Pass *pass, Setup *setup)
+static bool filter_findings(Pass *pass, Setup *setup)
 {
     for (guint i = 0; i < pass->diagnostics->len; i++) {
         const RuleInfo *rule = ((const Diagnostic *)pass->diagnostics->pdata[i])->rule;
@@ -133,7 +133,7 @@ Pass *pass_run(Setup *setup, Overlays drafts)
     pass->annotates = setup->arguments->lsp;
     for (uint32_t i = 0; i < overlays.count; i++)
         sources_overlay(pass->sources, overlays.items[i]);
-    bool done = find(pass, setup, overlays) && sift(pass, setup);
+    bool done = run_rules(pass, setup, overlays) && filter_findings(pass, setup);
     progress_clear();
     return done ? g_steal_pointer(&pass) : NULL;
 }

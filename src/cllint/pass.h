@@ -27,7 +27,7 @@ Pass *pass_run(Setup *setup, Overlays drafts);
 void pass_free(Pass *pass);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Pass, pass_free)
 
-// Findings come first. Without any, a run that could not read all of its input has not done its job.
+// 1 if a finding fails. Otherwise 2 if some of the input could not be read.
 ExitStatus pass_status(const Pass *pass);
 
 static inline bool pass_focuses_on(const Pass *pass, const char *file)

@@ -115,7 +115,7 @@ const Config *setup_config_for(Setup *setup, const char *file)
 }
 
 // --select sets aside what the configuration selects, ignores and turns off. --ignore adds to it.
-bool setup_judge(const Setup *setup, const Config *config, Diagnostic *d)
+bool setup_apply_config(const Setup *setup, const Config *config, Diagnostic *d)
 {
     const Choice *given = &setup->arguments->choice;
     const RuleInfo *rule = config_rule(config, d);

@@ -28,4 +28,4 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Setup, setup_clear)
 const Config *setup_config_for(Setup *setup, const char *file);
 // Gives the diagnostic its configured level, and says whether it fails the run. False for one not to be
 // shown.
-bool setup_judge(const Setup *setup, const Config *config, Diagnostic *d);
+bool setup_apply_config(const Setup *setup, const Config *config, Diagnostic *d);

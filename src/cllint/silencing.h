@@ -1,4 +1,4 @@
-// Suppression comments at work.
+// Applies suppression comments to the findings.
 #pragma once
 
 #include "cllint/pass.h"

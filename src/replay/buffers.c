@@ -218,7 +218,7 @@ HintSubject buffers_follow(Buffers *buffers, const Call *call, const TraceCall *
     return (HintSubject){0};
 }
 
-void buffers_hear(Buffers *buffers, HintSubject subject, const char *hint)
+void buffers_add_hint(Buffers *buffers, HintSubject subject, const char *hint)
 {
     Buffer *buffer = buffer_of(buffers, subject.buffer);
     if (!buffer)

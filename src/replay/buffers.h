@@ -22,6 +22,6 @@ void buffers_end(Buffers *buffers);
 
 // After the model's step for a call that succeeded.
 HintSubject buffers_follow(Buffers *buffers, const Call *call, const TraceCall *recorded);
-void buffers_hear(Buffers *buffers, HintSubject subject, const char *hint);
+void buffers_add_hint(Buffers *buffers, HintSubject subject, const char *hint);
 // Before the process's model is freed.
 void buffers_end_process(Buffers *buffers);

@@ -57,11 +57,11 @@ static bool is_at(const Diagnostic *d, Span span)
     return overlap(d->span, span);
 }
 
-// What the run saw takes the place of what the kernel's source foretold.
+// What the run saw takes the place of what the kernel's source predicted.
 static void supersede(const Faults *faults, const Seen *seen)
 {
-    for (guint i = 0; i < faults->foretold->len; i++) {
-        Diagnostic *d = faults->foretold->pdata[i];
+    for (guint i = 0; i < faults->predicted->len; i++) {
+        Diagnostic *d = faults->predicted->pdata[i];
         // One launch may have many mistakes inside its kernel.
         bool is_of_launch = is_at(d, seen->launch) && !g_str_equal(d->rule->group, "kernels");
         d->is_superseded |= d->rule == seen->finding->rule && !span_equal(d->span, seen->finding->span) &&
@@ -74,8 +74,8 @@ void faults_end(Faults *faults)
     for (guint i = 0; i < faults->seen->len; i++)
         supersede(faults, &g_array_index(faults->seen, Seen, i));
     g_hash_table_unref(faults->listings);
-    g_hash_table_unref(faults->told);
-    g_ptr_array_unref(faults->foretold);
+    g_hash_table_unref(faults->counted);
+    g_ptr_array_unref(faults->predicted);
     g_array_unref(faults->seen);
 }
 
@@ -98,16 +98,16 @@ void faults_add_coverage(Faults *faults, const KernelCoverage *coverage, const S
     SanitizerSummary *summary = &faults->run->sanitizer;
     summary->race_bytes = MAX(summary->race_bytes, coverage->race_bytes);
     summary->flag_bytes = MAX(summary->flag_bytes, coverage->flag_bytes);
-    summary->kernels += g_hash_table_add(faults->told, g_strconcat("launched ", coverage->kernel, NULL));
+    summary->kernels += g_hash_table_add(faults->counted, g_strconcat("launched ", coverage->kernel, NULL));
     if (!coverage->is_rewritten)
         summary->unchecked +=
-            g_hash_table_add(faults->told, g_strconcat("unchecked ", coverage->kernel, NULL));
+            g_hash_table_add(faults->counted, g_strconcat("unchecked ", coverage->kernel, NULL));
     if (!coverage->reason[0])
         return;
     char *reason = g_strdup_printf("kernel '%s'%s: %s", coverage->kernel,
                                    coverage->is_rewritten ? "" : " was not rewritten", coverage->reason);
     Arena *arena = &faults->coverage->arena;
-    if (g_hash_table_add(faults->told, reason))
+    if (g_hash_table_add(faults->counted, reason))
         LIST_PUSH(arena, &faults->coverage->unsanitized,
                   (Gap){launch ? launch->span : (Span){0}, arena_printf(arena, "%s", reason)});
 }
@@ -120,5 +120,5 @@ void faults_note_call(Faults *faults, const Call *call)
                            (call->status == CL_OUT_OF_RESOURCES || call->status == CL_INVALID_COMMAND_QUEUE);
     const GPtrArray *found = checker_new_findings(faults->checker);
     for (guint i = 0; i < found->len; i++)
-        g_ptr_array_add(faults->foretold, found->pdata[i]);
+        g_ptr_array_add(faults->predicted, found->pdata[i]);
 }

@@ -12,8 +12,8 @@ typedef struct {
     RunSummary *run;
     Coverage *coverage;
     GHashTable *listings; // of this process's programs, by number
-    GHashTable *told;     // a text for each kernel and gap that is counted
-    GPtrArray *foretold;  // the findings that came from calls
+    GHashTable *counted;  // a text for each kernel and gap that is counted
+    GPtrArray *predicted; // the findings that came from calls
     GArray *seen;         // and those that came from faults
 } Faults;
 

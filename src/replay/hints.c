@@ -45,7 +45,7 @@ void hints_add(Hints *hints, Buffers *buffers, const TraceHint *hint)
         return;
     const RecentCall *call = &hints->recent[(hints->calls - 1 - hint->calls_ago) % RECENT_CALLS];
     g_autofree char *text = g_strndup(hint->text.text, hint->text.length);
-    buffers_hear(buffers, call->subject, text);
+    buffers_add_hint(buffers, call->subject, text);
 
     g_autofree char *key = key_of(call->site, text);
     HintRow *row = g_hash_table_lookup(hints->rows, key);

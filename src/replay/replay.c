@@ -213,7 +213,7 @@ static void complete_findings(Replay *replay, const Call *call)
 }
 
 // What a later release recorded and this one cannot read counts as an extension that was not seen.
-static void pass_over_call(Replay *replay, Stack *stack, const TraceCall *recorded)
+static void skip_call(Replay *replay, Stack *stack, const TraceCall *recorded)
 {
     const char *name = recorded->function->name;
     Call call = {.function = recorded->function, .site = stack->site};
@@ -248,7 +248,7 @@ static void replay_call(Replay *replay, const TraceCall *recorded)
     process->calls++;
     handles_advance(&process->handles);
     if (!trace_call_is_known(recorded)) {
-        pass_over_call(replay, stack, recorded);
+        skip_call(replay, stack, recorded);
         return;
     }
 

@@ -1,6 +1,6 @@
 """Writes programs that run rightly in each configuration, and yet tempt a fix.
 
-A program is a few scenes. In a scene, a line that begins with "?" is optional: it is written plainly, under an #if,
+A program is a few samples. In a sample, a line that begins with "?" is optional: it is written plainly, under an #if,
 in a macro that one configuration leaves empty, under a test at run time, or not at all. {a|b} is a choice of text.
 """
 
@@ -59,8 +59,8 @@ static void soil_stack(void)
 }
 """
 
-# Each is the body of a function that returns an int, after any helper of its own. @ is the scene's number.
-SCENES = {
+# Each is the body of a function that returns an int, after any helper of its own. @ is the sample's number.
+SAMPLES = {
     "event": """
 cl_mem buffer = new_buffer();
 for (int i = 0; i < 2; i++) {
@@ -199,10 +199,10 @@ def write_program(chance, names):
     """The text of a header, and of the main.c that includes it as "setup.h"."""
     macros, functions = [], []
     for number, name in enumerate(names):
-        text = re.sub(r"\{([^{}\n]*\|[^{}\n]*)\}", lambda match: chance.choice(match[1].split("|")), SCENES[name])
+        text = re.sub(r"\{([^{}\n]*\|[^{}\n]*)\}", lambda match: chance.choice(match[1].split("|")), SAMPLES[name])
         text = re.sub(r"(?m)^\? *(.*)", lambda match: optional(match[1], chance, macros), text.replace("@", str(number)))
         helper, _, body = text.rpartition("---")
-        functions.append(f"{helper}\nstatic int scene{number}(void)\n{{{body}\nreturn 0;\n}}\n")
-    calls = "".join(f'        soil_stack();\n        printf("scene %d\\n", scene{number}());\n' for number in range(len(names)))
+        functions.append(f"{helper}\nstatic int sample{number}(void)\n{{{body}\nreturn 0;\n}}\n")
+    calls = "".join(f'        soil_stack();\n        printf("sample %d\\n", sample{number}());\n' for number in range(len(names)))
     main = f"int main(void)\n{{\n    set_up();\n    for (int i = 0; i < 2; i++) {{\n{calls}    }}\n    return 0;\n}}\n"
     return HEADER + "".join(macros), '#include "setup.h"\n' + "".join(functions) + main

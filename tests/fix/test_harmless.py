@@ -8,7 +8,7 @@ import random
 import unittest
 
 import support
-from right_programs import CONFIGURATIONS, SCENES, write_program
+from right_programs import CONFIGURATIONS, SAMPLES, write_program
 
 SEED, ROUNDS = int(os.environ.get("SEED", 1)), int(os.environ.get("ROUNDS", 4))
 
@@ -30,7 +30,7 @@ class Harmless(support.TestCase):
         safe = unsafe = 0
         for number in range(ROUNDS):
             with self.subTest(seed=SEED, round=number):
-                header, text = write_program(random.Random(f"{SEED} {number}"), list(SCENES))
+                header, text = write_program(random.Random(f"{SEED} {number}"), list(SAMPLES))
                 self.write("setup.h", header)
                 source = self.write("main.c", text)
                 before = self.outputs(source)

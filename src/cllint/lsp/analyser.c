@@ -20,7 +20,7 @@ typedef struct {
     Arguments arguments; // the editor's, with the workspace's paths
 
     GMutex lock; // for what threads say during a pass
-    GString *complaints;
+    GString *errors;
     int64_t progressed;
 } Analyser;
 
@@ -35,13 +35,13 @@ static void send(Analyser *analyser, cJSON *message)
     channel_flush(&analyser->channel);
 }
 
-static void overhear(const char *text, bool is_progress, void *data)
+static void capture_output(const char *text, bool is_progress, void *data)
 {
     Analyser *analyser = data;
     g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&analyser->lock);
     int64_t now = g_get_monotonic_time();
     if (!is_progress) {
-        g_string_append(analyser->complaints, text);
+        g_string_append(analyser->errors, text);
     } else if (*text && now > analyser->progressed + PROGRESS_INTERVAL) {
         analyser->progressed = now;
         cJSON *message = cJSON_CreateObject();
@@ -85,7 +85,7 @@ static void check_clear(Check *check)
 static void run_check(Analyser *analyser, Check *check, const cJSON *focus)
 {
     check_clear(check);
-    g_string_truncate(analyser->complaints, 0);
+    g_string_truncate(analyser->errors, 0);
     if (!*analyser->arguments.paths || !setup_init(&check->setup, &analyser->arguments))
         return;
     check->setup.project.kept_workers = &analyser->workers;
@@ -98,21 +98,21 @@ static void run_check(Analyser *analyser, Check *check, const cJSON *focus)
 static cJSON *failure_json(const Analyser *analyser)
 {
     cJSON *outcome = cJSON_CreateObject();
-    const char *complaints = g_strchomp(analyser->complaints->str);
-    json_add_text(outcome, "summary", *complaints ? complaints : NULL);
+    const char *errors = g_strchomp(analyser->errors->str);
+    json_add_text(outcome, "summary", *errors ? errors : NULL);
     // A folder with no C in it is no trouble to someone who is editing none.
     g_autoptr(GList) files = g_hash_table_get_keys(analyser->editor->documents);
     for (const GList *file = files; file; file = file->next)
         for (char **path = analyser->arguments.paths; *path; path++)
             if (!JSON_AT(outcome, "trouble") && path_is_within(file->data, path_in(NULL, *path)))
-                json_add_text(outcome, "trouble", complaints);
+                json_add_text(outcome, "trouble", errors);
     return outcome;
 }
 
 static cJSON *outcome_of(const Analyser *analyser, Check *check)
 {
     View view = {analyser->editor, &check->setup, check->pass};
-    return check->pass ? outcome_json(&view, analyser->complaints->str) : failure_json(analyser);
+    return check->pass ? outcome_json(&view, analyser->errors->str) : failure_json(analyser);
 }
 
 // A file may have changed between its reading and the first watch on its folder, so it is read again.
@@ -174,9 +174,9 @@ int analyser_run(Editor *editor, const char *folder, int socket, int watcher)
 {
     detach(folder);
     Analyser analyser = {editor, channel_new(socket, socket), watcher, .arguments = *editor->arguments,
-                         .complaints = g_string_new(NULL)};
+                         .errors = g_string_new(NULL)};
     analyser.arguments.paths = NULL;
-    terminal_redirect(overhear, &analyser);
+    terminal_redirect(capture_output, &analyser);
     Check check = {0};
     while (channel_read(&analyser.channel)) {
         for (cJSON *job; channel_take(&analyser.channel, &job); cJSON_Delete(job))
@@ -185,7 +185,7 @@ int analyser_run(Editor *editor, const char *folder, int socket, int watcher)
     check_clear(&check);
     g_clear_pointer(&analyser.workers, workers_free);
     g_strfreev(analyser.arguments.paths);
-    g_string_free(analyser.complaints, TRUE);
+    g_string_free(analyser.errors, TRUE);
     channel_clear(&analyser.channel);
     return EXIT_CLEAN;
 }

@@ -65,7 +65,7 @@ cJSON *diagnostic_json(const View *view, const Diagnostic *d)
 
 // A kernel that does not compile is a finding at the host's build. Whoever has the kernel open sees it there
 // too.
-static void add_echo(const View *view, cJSON *files, const Diagnostic *d, const char *page)
+static void repeat_in_kernel(const View *view, cJSON *files, const Diagnostic *d, const char *page)
 {
     Span error = d->rule == &rule_kernel_build.info && d->notes.count ? d->notes.items[0].span : (Span){0};
     if (path_kind(error.file ? error.file : "") != FILE_KERNEL || !editor_document(view->editor, error.file))
@@ -92,7 +92,7 @@ static void add_findings(const View *view, cJSON *files)
         if (!g_hash_table_contains(pages, d->rule))
             g_hash_table_insert(pages, (void *)d->rule, (void *)page_file(view, d->rule));
         cJSON_AddItemToArray(list, diagnostic_with_page(view, d, g_hash_table_lookup(pages, d->rule)));
-        add_echo(view, files, d, g_hash_table_lookup(pages, d->rule));
+        repeat_in_kernel(view, files, d, g_hash_table_lookup(pages, d->rule));
     }
 }
 

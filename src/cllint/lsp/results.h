@@ -13,7 +13,7 @@ typedef struct {
     const char *edited; // the file of the latest edit
     bool has_edits;     // since the latest outcome
     bool is_settled;    // nothing is half typed
-    int settled_errors; // the compiler's, when that last held
+    int settled_errors; // the compiler's errors when nothing was last half typed
 } Results;
 
 void show_progress(Results *results, const char *message);

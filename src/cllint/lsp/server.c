@@ -42,27 +42,27 @@ static Workspace *workspace_of(const Server *server, const char *file)
     return found;
 }
 
-static void list_strays(Server *server)
+static void list_outside_files(Server *server)
 {
     g_autoptr(GList) files =
         g_list_sort(g_hash_table_get_keys(server->editor.documents), (GCompareFunc)strcmp);
-    g_autoptr(GStrvBuilder) strays = g_strv_builder_new();
+    g_autoptr(GStrvBuilder) outside = g_strv_builder_new();
     for (const GList *each = files; each; each = each->next) {
         FileKind kind = path_kind(each->data);
         if ((kind_is_source(kind) || kind_is_header(kind) || kind == FILE_KERNEL) &&
             !path_is_system(each->data) && workspace_of(server, each->data) == workspace_at(server, 0))
-            g_strv_builder_add(strays, each->data);
+            g_strv_builder_add(outside, each->data);
     }
-    workspace_set_paths(workspace_at(server, 0), g_strv_builder_end(strays));
+    workspace_set_paths(workspace_at(server, 0), g_strv_builder_end(outside));
 }
 
 // `file` is NULL where the change is to none in particular.
-static void announce(Server *server, const char *file, Event event)
+static void note_change(Server *server, const char *file, ChangeKind kind)
 {
     const Workspace *owner = file ? workspace_of(server, file) : NULL;
     for (guint i = 0; i < server->workspaces->len; i++)
-        workspace_notice(workspace_at(server, i), file,
-                         workspace_at(server, i) == owner ? event : EVENT_ELSEWHERE);
+        workspace_note_change(workspace_at(server, i), file,
+                              workspace_at(server, i) == owner ? kind : CHANGE_ELSEWHERE);
 }
 
 static void add_folder(Server *server, const char *folder)
@@ -137,22 +137,22 @@ static void on_open(Server *server, const cJSON *params)
     const Document *document = editor_open(&server->editor, JSON_AT(params, "textDocument"));
     if (!document)
         return;
-    list_strays(server);
-    announce(server, document->file, EVENT_OPENED);
+    list_outside_files(server);
+    note_change(server, document->file, CHANGE_OPEN);
 }
 
 static void on_change(Server *server, const cJSON *params)
 {
     Document *document = editor_document(&server->editor, request_file(params));
     if (document && editor_change(&server->editor, document, params))
-        announce(server, document->file, EVENT_EDITED);
+        note_change(server, document->file, CHANGE_EDIT);
     else if (document)
         editor_tell(&server->editor, "window/logMessage", MESSAGE_ERROR, "a malformed didChange was ignored");
 }
 
 static void on_save(Server *server, const cJSON *params)
 {
-    announce(server, request_file(params), EVENT_OPENED);
+    note_change(server, request_file(params), CHANGE_OPEN);
 }
 
 static void on_close(Server *server, const cJSON *params)
@@ -160,13 +160,13 @@ static void on_close(Server *server, const cJSON *params)
     const char *file = request_file(params);
     if (!g_hash_table_remove(server->editor.documents, file))
         return;
-    announce(server, file, EVENT_OPENED);
-    list_strays(server);
+    note_change(server, file, CHANGE_OPEN);
+    list_outside_files(server);
 }
 
 static void on_disk_change(Server *server, const cJSON *params G_GNUC_UNUSED)
 {
-    announce(server, NULL, EVENT_ELSEWHERE);
+    note_change(server, NULL, CHANGE_ELSEWHERE);
 }
 
 static void on_folders(Server *server, const cJSON *params)
@@ -178,7 +178,7 @@ static void on_folders(Server *server, const cJSON *params)
                 g_ptr_array_remove_index(server->workspaces, i);
     if (!server->editor.arguments->paths)
         add_folders(server, JSON_AT(params, "event", "added"));
-    list_strays(server);
+    list_outside_files(server);
     publish(server->publisher, server->workspaces);
 }
 
@@ -236,7 +236,7 @@ static void read_messages(Server *server)
 
 enum { POLL_INPUT, POLL_OUTPUT, POLL_WORKSPACES };
 
-static void take_turn(Server *server)
+static void poll_once(Server *server)
 {
     Channel *channel = &server->editor.channel;
     guint count = server->workspaces->len;
@@ -272,7 +272,7 @@ int serve(const Arguments *arguments)
     server.publisher = publisher_new(&server.editor);
     g_ptr_array_add(server.workspaces, workspace_new(&server.editor, NULL, g_new0(char *, 1)));
     while (!server.has_exited)
-        take_turn(&server);
+        poll_once(&server);
     g_ptr_array_unref(server.workspaces);
     channel_flush(&server.editor.channel);
     g_array_unref(server.polls);

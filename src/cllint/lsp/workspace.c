@@ -27,8 +27,8 @@ static void check_after(Workspace *workspace, int64_t delay)
 Workspace *workspace_new(Editor *editor, const char *folder, char **paths)
 {
     Workspace *workspace = g_new(Workspace, 1);
-    *workspace = (Workspace){editor,        folder,           paths,
-                             watcher_new(), .has_news = true, .results = {editor, .is_settled = true}};
+    *workspace = (Workspace){
+        editor, folder, paths, watcher_new(), .needs_watches = true, .results = {editor, .is_settled = true}};
     check_after(workspace, DISK_DELAY);
     return workspace;
 }
@@ -36,7 +36,7 @@ Workspace *workspace_new(Editor *editor, const char *folder, char **paths)
 void workspace_set_paths(Workspace *workspace, char **paths)
 {
     if (!g_strv_equal((const char **)workspace->paths, (const char **)paths))
-        workspace_notice(workspace, NULL, EVENT_OPENED);
+        workspace_note_change(workspace, NULL, CHANGE_OPEN);
     g_strfreev(workspace->paths);
     workspace->paths = paths;
 }
@@ -121,13 +121,13 @@ static void refuse_outdated(Workspace *workspace, const char *file)
     }
 }
 
-void workspace_notice(Workspace *workspace, const char *file, Event event)
+void workspace_note_change(Workspace *workspace, const char *file, ChangeKind kind)
 {
-    check_after(workspace, event == EVENT_ELSEWHERE ? DISK_DELAY : 0);
-    workspace->has_news |= event != EVENT_EDITED;
-    workspace->is_job_stale |= event != EVENT_ELSEWHERE;
-    workspace->results.is_settled |= event == EVENT_OPENED;
-    if (event != EVENT_EDITED)
+    check_after(workspace, kind == CHANGE_ELSEWHERE ? DISK_DELAY : 0);
+    workspace->needs_watches |= kind != CHANGE_EDIT;
+    workspace->is_job_stale |= kind != CHANGE_ELSEWHERE;
+    workspace->results.is_settled |= kind == CHANGE_OPEN;
+    if (kind != CHANGE_EDIT)
         return;
     results_note_edit(&workspace->results, file);
     if (workspace->job)
@@ -185,7 +185,7 @@ static void start_check(Workspace *workspace)
     for (char **path = workspace->paths; *path; path++)
         cJSON_AddItemToArray(paths, cJSON_CreateString(*path));
     cJSON_AddItemToObject(job, "focus", results_focus(&workspace->results));
-    cJSON_AddBoolToObject(job, "watch", workspace->has_news);
+    cJSON_AddBoolToObject(job, "watch", workspace->needs_watches);
     workspace->revision = workspace->editor->revision;
     workspace->checks++;
     start_job(workspace, JOB_CHECK, job);
@@ -218,8 +218,8 @@ void workspace_polls(const Workspace *workspace, struct pollfd *polls)
     polls[1] = (struct pollfd){workspace->watcher, POLLIN};
 }
 
-// Takes the message. True where there are new findings.
-static bool hear(Workspace *workspace, cJSON *message)
+// Takes ownership of the message. True where there are new findings.
+static bool on_analyser_message(Workspace *workspace, cJSON *message)
 {
     Job job = workspace->job;
     bool has_findings = false;
@@ -242,7 +242,7 @@ static bool hear(Workspace *workspace, cJSON *message)
             return false;
         }
         if (!workspace->is_job_stale) {
-            workspace->has_news &= workspace->check_due != 0;
+            workspace->needs_watches &= workspace->check_due != 0;
             results_take(&workspace->results, message, workspace->revision);
             return true;
         }
@@ -252,7 +252,7 @@ static bool hear(Workspace *workspace, cJSON *message)
 }
 
 // A request that was under way is lost. A check is tried once more.
-static void mourn(Workspace *workspace)
+static void on_analyser_death(Workspace *workspace)
 {
     static const char reason[] = "cllint crashed on this text; 'cllint .' may show why";
     Job job = workspace->job;
@@ -269,15 +269,15 @@ static void mourn(Workspace *workspace)
 bool workspace_listen(Workspace *workspace, const struct pollfd *polls)
 {
     if (polls[1].revents && watcher_has_changes(workspace->watcher))
-        workspace_notice(workspace, NULL, EVENT_ELSEWHERE);
+        workspace_note_change(workspace, NULL, CHANGE_ELSEWHERE);
     if (!polls[0].revents)
         return false;
     if (!channel_read(&workspace->channel)) {
-        mourn(workspace);
+        on_analyser_death(workspace);
         return false;
     }
     bool has_outcome = false;
     for (cJSON *message; channel_take(&workspace->channel, &message);)
-        has_outcome |= hear(workspace, message);
+        has_outcome |= on_analyser_message(workspace, message);
     return has_outcome;
 }

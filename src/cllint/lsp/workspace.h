@@ -22,14 +22,14 @@ typedef struct {
     Job job;
     int64_t job_began, check_due, kill_due; // on the monotonic clock; the last two are 0 for never
     bool is_job_stale;                      // a document has changed since it began
-    bool has_news;                          // there was more than an edit since the latest outcome
+    bool needs_watches;                     // more than an edit has happened, so there may be new folders
     bool has_crashed;                       // in the last check
     GQueue requests;                        // with JOB_REQUEST, the first is under way
 
     Results results;
 } Workspace;
 
-// These two take the paths.
+// These two take ownership of the paths.
 Workspace *workspace_new(Editor *editor, const char *folder, char **paths);
 void workspace_set_paths(Workspace *workspace, char **paths);
 // Refuses the requests that are left.
@@ -39,13 +39,13 @@ void workspace_free(Workspace *workspace);
 size_t workspace_depth(const Workspace *workspace, const char *file);
 
 typedef enum {
-    EVENT_EDITED,
-    EVENT_OPENED,    // or saved, or closed
-    EVENT_ELSEWHERE, // on disk, or in another workspace
-} Event;
+    CHANGE_EDIT,
+    CHANGE_OPEN,      // or saved, or closed
+    CHANGE_ELSEWHERE, // on disk, or in another workspace
+} ChangeKind;
 
-void workspace_notice(Workspace *workspace, const char *file, Event event);
-// Takes the request, and has it answered once the findings are up to date.
+void workspace_note_change(Workspace *workspace, const char *file, ChangeKind kind);
+// Takes ownership of the request, and has it answered once the findings are up to date.
 void workspace_ask(Workspace *workspace, cJSON *request);
 void workspace_cancel(Workspace *workspace, const cJSON *id);
 

@@ -1,5 +1,5 @@
-// Whatever may write to a buffer spoils all that is known of it, so a transfer is called a repeat only where
-// every command since has left the buffer alone.
+// Whatever may write to a buffer invalidates all that is known of it, so a transfer is called a repeat only
+// where every command since has left the buffer alone.
 #include "replay/profile/contents.h"
 
 #include "model/kernel.h"
@@ -45,7 +45,7 @@ static Held *held_by(const Contents *contents, const Object *buffer)
     return buffer ? g_hash_table_lookup(contents->buffers, &memory_root(buffer)->made_at) : NULL;
 }
 
-static void spoil(const Contents *contents, const Object *buffer)
+static void invalidate(const Contents *contents, const Object *buffer)
 {
     Held *held = held_by(contents, buffer);
     if (!held || !held->has_intact)
@@ -62,7 +62,7 @@ static void follow_launch(const Contents *contents, const Object *kernel)
         const Held *held = held_by(contents, buffer);
         if (held && held->has_intact && !memory_has(buffer, CL_MEM_READ_ONLY) &&
             kernel_arg_use(kernel, i).may_write)
-            spoil(contents, buffer);
+            invalidate(contents, buffer);
     }
 }
 
@@ -142,7 +142,7 @@ bool contents_follow(Contents *contents, const Call *call, const TraceCall *reco
 {
     const Argument *objects = call_argument(call, ROLE_MEMS);
     for (uint32_t i = 0; objects && i < objects->item_count; i++)
-        spoil(contents, value_object_of(objects->items[i], HANDLE_MEM));
+        invalidate(contents, value_object_of(objects->items[i], HANDLE_MEM));
     if (call->function->id == API_clEnqueueWriteBuffer)
         return follow_transfer(contents, call->site, call_handle(call, ROLE_DST_MEM), recorded, true);
     if (call->function->id == API_clEnqueueReadBuffer)
@@ -161,10 +161,10 @@ bool contents_follow(Contents *contents, const Call *call, const TraceCall *reco
         break;
     case ACTION_MAP:
     case ACTION_UNMAP:
-        spoil(contents, call_handle(call, ROLE_MEM));
+        invalidate(contents, call_handle(call, ROLE_MEM));
         break;
     case ACTION_TRANSFER:
-        spoil(contents, call_handle(call, ROLE_DST_MEM));
+        invalidate(contents, call_handle(call, ROLE_DST_MEM));
         break;
     default:
         break;

@@ -14,7 +14,7 @@ typedef struct {
     uint64_t cost; // the longer of that duration and of its call, less the call's wait for earlier commands
 } Slot;
 
-// Who is told of the gap before a command.
+// Who is counted of the gap before a command.
 typedef struct {
     uint64_t *idle;
     uint64_t *wait_cost,

@@ -21,7 +21,7 @@ static void add_time_row(GPtrArray *cells, const TimeRow *row, const char *inden
 }
 
 // Kernels that are a small part of a run cannot make it fast, however fast the device is.
-static void write_moral(FILE *stream, const RunSummary *run)
+static void write_kernel_share(FILE *stream, const RunSummary *run)
 {
     const TimeRow *kernels = &run->phases[PHASE_KERNELS], *transfers = &run->phases[PHASE_TRANSFERS];
     double preparing = run->phases[PHASE_SET_UP].host_seconds + run->phases[PHASE_BUILDS].host_seconds;
@@ -48,7 +48,7 @@ static void write_phases(FILE *stream, const Report *report)
     }
     write_heading(stream, "Where the time went");
     write_table(stream, cells, "lrrr");
-    write_moral(stream, run);
+    write_kernel_share(stream, run);
     fputc('\n', stream);
 }
 
