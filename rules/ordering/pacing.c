@@ -1,19 +1,14 @@
 // Follows a reading of the clock through a function's own variables.
 #include "rules/ordering/pacing.h"
 
+#include "query/clocks.h"
 #include "query/syntax.h"
-#include "query/words.h"
 
 typedef struct {
     const IrNode *reading;
     GHashTable *variables; // the variables that hold the time, or something computed from it
     bool paces, is_used_otherwise;
 } Flow;
-
-static bool is_sleep(const IrNode *node)
-{
-    return node->kind == IR_CALL && ir_callee(node) && mentions_word(ir_callee(node)->name, WORDS_SLEEP);
-}
 
 static bool is_tracked_variable(const IrNode *node, const void *flow)
 {

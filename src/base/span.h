@@ -19,6 +19,29 @@ static inline bool span_equal(Span a, Span b)
     return a.file == b.file && a.begin == b.begin && a.end == b.end && a.line == b.line;
 }
 
+static inline bool span_holds(Span outer, Span inner)
+{
+    return outer.file == inner.file && outer.begin <= inner.begin && inner.end <= outer.end;
+}
+
+// Whether the two overlap, or one begins where the other ends.
+static inline bool spans_touch(Span a, Span b)
+{
+    return a.file && a.file == b.file && a.begin <= b.end && b.begin <= a.end;
+}
+
+static inline Span span_before(Span span)
+{
+    span.end = span.begin;
+    return span;
+}
+
+static inline Span span_after(Span span)
+{
+    span.begin = span.end;
+    return span;
+}
+
 static inline bool span_editable(Span span)
 {
     return span.file && !span.line && !span.in_macro;

@@ -1,6 +1,5 @@
 #include "cllint/silencing.h"
 
-#include "query/syntax.h"
 #include "report/suppressions.h"
 
 extern const Rule rule_unused_suppression;

@@ -39,3 +39,8 @@ bool makes_stopwatch(const IrNode *node)
            (node->function ? find_where(node->function->body, calls_clock) != NULL
                            : node->count == 0 && mentions_word(node->type->name, WORDS_STOPWATCH));
 }
+
+bool is_sleep(const IrNode *node)
+{
+    return node->kind == IR_CALL && ir_callee(node) && mentions_word(ir_callee(node)->name, WORDS_SLEEP);
+}

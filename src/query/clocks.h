@@ -1,4 +1,4 @@
-// Code that reads the time on the host.
+// Code that reads the time on the host, or lets it pass.
 #pragma once
 
 #include "ir/ir.h"
@@ -7,3 +7,5 @@
 bool reads_clock(const IrNode *node);
 // The construction of a class that reads the clock as it is made.
 bool makes_stopwatch(const IrNode *node);
+// A call of a function that sleeps, going by its name.
+bool is_sleep(const IrNode *node);

@@ -28,11 +28,6 @@ bool holds_node(const IrNode *root, const IrNode *node);
 // NULL where the function does not hold the node.
 const IrNode *parent_of(const IrFunction *function, const IrNode *node);
 
-static inline bool span_holds(Span outer, Span inner)
-{
-    return outer.file == inner.file && outer.begin <= inner.begin && inner.end <= outer.end;
-}
-
 bool is_loop(const IrNode *node);
 // `<`, `==` and their like.
 bool is_comparison(const IrNode *node);

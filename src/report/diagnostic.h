@@ -91,15 +91,3 @@ static inline bool fix_is_offered(const Fix *fix)
 {
     return !fix->broken && fix->edits.count > 0;
 }
-
-static inline Span span_before(Span span)
-{
-    span.end = span.begin;
-    return span;
-}
-
-static inline Span span_after(Span span)
-{
-    span.begin = span.end;
-    return span;
-}

@@ -71,7 +71,8 @@ static const char *phrase_at(const Question *q, int index)
     return noun ? SAY("its %s, argument %d,", noun, index + 1) : SAY("argument %d", index + 1);
 }
 
-const char *argument_phrase(const Question *q, ApiRole role)
+// "argument 3", or "its region, argument 3,".
+static const char *argument_phrase(const Question *q, ApiRole role)
 {
     return phrase_at(q, api_param_index(q->call->function, role));
 }

@@ -10,8 +10,6 @@
 Value given(const Question *q, ApiRole role);
 Number given_number(const Question *q, ApiRole role);
 Number given_item(const Question *q, ApiRole role, uint32_t index);
-// "argument 3", or "its region, argument 3,".
-const char *argument_phrase(const Question *q, ApiRole role);
 const char *number_phrase(const Question *q, Number number);
 // Whether the value is certainly none of the modes from `first` to `last`, nor one of an extension.
 bool is_other_name(const Question *q, Number value, int64_t first, int64_t last);

@@ -14,7 +14,9 @@ static const char *value_of(const GPtrArray *options, const char *name, const ch
     return value;
 }
 
-bool output_spares_run(const char *output, const GPtrArray *options, char **command, const char *executable)
+// The same for any other file that the run writes, which may be NULL.
+static bool output_spares_run(const char *output, const GPtrArray *options, char **command,
+                              const char *executable)
 {
     for (char **word = command + 1; *word; word++) {
         const char *equals = strchr(*word, '=');

@@ -8,5 +8,3 @@
 // other.
 bool outputs_spare_inputs(const char *trace, const GPtrArray *options, char **command,
                           const char *executable);
-// The same for any other file that the run writes, which may be NULL.
-bool output_spares_run(const char *output, const GPtrArray *options, char **command, const char *executable);

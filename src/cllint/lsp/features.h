@@ -39,9 +39,3 @@ cJSON *diagnostic_json(const View *view, const Diagnostic *d);
 
 cJSON *range_json(const View *view, Span span);
 cJSON *location_json(const View *view, Span span);
-
-// Whether the two overlap, or one begins where the other ends.
-static inline bool spans_touch(Span a, Span b)
-{
-    return a.file && a.file == b.file && a.begin <= b.end && b.begin <= a.end;
-}

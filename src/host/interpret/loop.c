@@ -15,8 +15,8 @@
 #include "host/memory/memory.h"
 #include "host/memory/variables.h"
 #include "host/opencl/device_search.h"
+#include "query/clocks.h"
 #include "query/syntax.h"
-#include "query/words.h"
 
 #include <string.h>
 
@@ -305,18 +305,13 @@ static Loop begin_loop(Machine *m, const IrNode *node)
     return loop;
 }
 
-static bool names_sleep(const IrNode *node)
-{
-    return node->kind == IR_CALL && ir_callee(node) && mentions_word(ir_callee(node)->name, WORDS_SLEEP);
-}
-
 // `while (!done);`, or the same with a sleep.
 static bool only_waits(const Machine *m, const Loop *loop)
 {
     const IrNode *body = loop->body && loop->body->kind == IR_BLOCK && loop->body->count <= 1
                              ? ir_child(loop->body, 0)
                              : loop->body;
-    return loop->condition && !loop->step && (!body || names_sleep(body)) &&
+    return loop->condition && !loop->step && (!body || is_sleep(body)) &&
            !find_where(loop->condition, is_update) && !is_constant(loop->condition) &&
            !(flags_of(m, loop->condition) & EFFECT_OPENCL);
 }

@@ -5,7 +5,7 @@
 // A program runs in its own folder or in one this many levels above it, unless it runs in a build folder.
 enum { MAX_LEVELS_UP = 4 };
 
-bool anchors_hold(const Anchors *anchors, const char *file)
+static bool anchors_hold(const Anchors *anchors, const char *file)
 {
     for (const char *const *anchor = anchors->files; *anchor; anchor++)
         if (*anchor == file)

@@ -14,7 +14,6 @@ typedef struct {
 
 // Does nothing with what is no path, with a file that is there already, or when there is no room.
 void anchors_add(Anchors *anchors, const char *file);
-bool anchors_hold(const Anchors *anchors, const char *file);
 
 typedef struct {
     const Project *project;
