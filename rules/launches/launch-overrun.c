@@ -68,6 +68,15 @@ static bool blame_rounding(RuleContext *ctx, Diagnostic *d, const Kernel *kernel
     return true;
 }
 
+// "buffer 'c' (parameter 'C')", or just "buffer 'in'" where host and kernel use one name.
+static const char *argument_phrase(RuleContext *ctx, const Object *object, const char *parameter)
+{
+    const char *memory = object_is_svm(object) ? "an SVM allocation" : object_phrase(ctx, object);
+    return g_str_has_suffix(memory, arena_printf(ctx->arena, "'%s'", parameter))
+               ? memory
+               : arena_printf(ctx->arena, "%s (parameter '%s')", memory, parameter);
+}
+
 static void report_overrun(RuleContext *ctx, const Call *call, const Launch *launch, uint32_t index,
                            Room room, const Witness *witness)
 {
@@ -75,10 +84,9 @@ static void report_overrun(RuleContext *ctx, const Call *call, const Launch *lau
     const Object *buffer = room.object;
     const char *verb = witness->access->writes ? "writes" : "reads",
                *sizes = sizes_phrase(ctx, launch->global, launch->dimensions);
-    Diagnostic *d = report(ctx, argument_span(call, ROLE_GLOBAL_SIZE),
-                           "%s %s past the end of %s, its argument '%s'", kernel_phrase(ctx, kernel), verb,
-                           object_is_svm(buffer) ? "an SVM allocation" : object_phrase(ctx, buffer),
-                           kernel->signature->params[index].name);
+    Diagnostic *d = report(ctx, argument_span(call, ROLE_GLOBAL_SIZE), "%s %s past the end of %s",
+                           kernel_phrase(ctx, kernel), verb,
+                           argument_phrase(ctx, buffer, kernel->signature->params[index].name));
     if (!d)
         return;
     if (sizes)
@@ -103,10 +111,9 @@ static void check_starts(RuleContext *ctx, const Call *call, const Launch *launc
         Witness witness;
         if (!buffer || !launch_underruns(launch, &kernel->signature->usage->params[i], &witness))
             continue;
-        Diagnostic *d = report(ctx, argument_span(call, ROLE_GLOBAL_SIZE),
-                               "%s %s before the start of %s, its argument '%s'", kernel_phrase(ctx, kernel),
-                               witness.access->writes ? "writes" : "reads", object_phrase(ctx, buffer),
-                               kernel->signature->params[i].name);
+        Diagnostic *d = report(ctx, argument_span(call, ROLE_GLOBAL_SIZE), "%s %s before the start of %s",
+                               kernel_phrase(ctx, kernel), witness.access->writes ? "writes" : "reads",
+                               argument_phrase(ctx, buffer, kernel->signature->params[i].name));
         note(d, witness.access->at.span, "the index is negative in the first work-item");
         remark(d, "guard or clamp the index, or leave the border out with a global offset");
         return;
@@ -135,8 +142,8 @@ static bool check_image(RuleContext *ctx, const Call *call, const Launch *launch
         const char *verb = witness.access->writes ? "writes" : "reads",
                    *size = number_text(ctx->arena, sizes[d]);
         Diagnostic *found =
-            report(ctx, argument_span(call, ROLE_GLOBAL_SIZE), "%s %s past the edge of %s, its argument '%s'",
-                   kernel_phrase(ctx, kernel), verb, object_phrase(ctx, object), axes->name);
+            report(ctx, argument_span(call, ROLE_GLOBAL_SIZE), "%s %s past the edge of %s",
+                   kernel_phrase(ctx, kernel), verb, argument_phrase(ctx, object, axes->name));
         if (witness.is_exact)
             remark(found, "%s %s at %c = %s", item_phrase(ctx, &witness, launch->dimensions), verb, "xyz"[d],
                    count_phrase(ctx, witness.end - 1));

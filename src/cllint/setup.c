@@ -92,7 +92,7 @@ static const Config *read_nested(Setup *setup, const char *path)
 {
     const Config *config = config_read(&setup->arena, path);
     if (config && config->run_key)
-        complain("%s: '%s' holds for a whole run, so it is used only when that folder is checked by itself",
+        complain("%s: '%s' is ignored in a subfolder's configuration; to use it, check that folder by itself",
                  path, config->run_key);
     g_hash_table_insert(setup->configs, (void *)path, (void *)config);
     return config;

@@ -59,7 +59,7 @@ class Reports(TestCase):
     def test_text_shows_three_conditions_and_other_formats_all(self):
         text = self.printed(UNDER_FOUR_CONDITIONS)
         self.assertEqual(text.count("note: when"), 3)
-        self.assertIn("and under 1 more", text)
+        self.assertIn("and 1 more condition,", text)
         self.assertIn("a.c:11:21: note: when 'd' is 5\n", self.printed(UNDER_FOUR_CONDITIONS, "--format", "gcc"))
         [result] = json.loads(self.printed(UNDER_FOUR_CONDITIONS, "--format", "sarif"))["runs"][0]["results"]
         steps = result["codeFlows"][0]["threadFlows"][0]["locations"]

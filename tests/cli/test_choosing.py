@@ -50,7 +50,7 @@ class Configuration(TestCase):
             self.write(f"{folder}/a.c", program(ERROR))
         self.configure({"ignore": "arg-size", "flags": ["-DOLD"]}, "old")
         self.assertEqual([d["file"] for d in self.report(".")["diagnostics"]], ["new/a.c"])
-        self.assertIn("'flags' holds for a whole run", self.cllint(".").stderr)
+        self.assertIn("'flags' is ignored in a subfolder", self.cllint(".").stderr)
 
     def test_paths_count_from_its_folder(self):
         self.write("p[1]/src/a.c", '#include "wanted.h"\n' + program("#if WANTED", ERROR, "#endif"))

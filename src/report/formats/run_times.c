@@ -20,7 +20,7 @@ static void add_time_row(GPtrArray *cells, const TimeRow *row, const char *inden
                                       : g_strdup("-"));
 }
 
-// Kernels that are a small part of a run cannot make it fast, however fast the device is.
+// Names what took longer than the kernels, since tuning those would not help there.
 static void write_kernel_share(FILE *stream, const RunSummary *run)
 {
     const TimeRow *kernels = &run->phases[PHASE_KERNELS], *transfers = &run->phases[PHASE_TRANSFERS];
@@ -30,9 +30,9 @@ static void write_kernel_share(FILE *stream, const RunSummary *run)
     fprintf(stream, "  Kernels ran for %.1f%% of the program's %s.",
             100 * kernels->device_seconds / run->seconds, time_text(run->seconds).text);
     if (transfers->device_seconds > kernels->device_seconds)
-        fputs(" Moving their data took longer.", stream);
+        fprintf(stream, " Transfers took %s.", time_text(transfers->device_seconds).text);
     if (preparing > kernels->device_seconds)
-        fputs(" Set-up and builds took longer: the work is too small to repay them.", stream);
+        fprintf(stream, " Set-up and builds took %s.", time_text(preparing).text);
     fputc('\n', stream);
 }
 

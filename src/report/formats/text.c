@@ -69,7 +69,8 @@ static void print_notes(Printer *printer, const Diagnostic *d, NoteRole role, ui
             print_note(printer, note);
     }
     if (role == NOTE_CONDITION && count > most) {
-        g_autofree char *rest = g_strdup_printf("and under %u more, which --format json lists", count - most);
+        g_autofree char *rest =
+            g_strdup_printf("and %u more condition%s, which --format json lists", COUNTED(count - most));
         print_remark(printer, rest);
     }
 }
