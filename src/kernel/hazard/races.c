@@ -24,11 +24,11 @@ typedef struct {
     int64_t widest;
     int suppositions_left;
     const Access *raced[2]; // the pair that was last reported
-} Contest;
+} RaceSearch;
 
-static ItemBox item_box_of_touch(const Contest *contest, const Touch *touch)
+static ItemBox item_box_of_touch(const RaceSearch *search, const Touch *touch)
 {
-    ItemBox item_box = item_box_new(contest->inspection->launch);
+    ItemBox item_box = item_box_new(search->inspection->launch);
     item_box.enters_loops = true;
     for (int d = 0; d < 3; d++)
         item_box.item[d] = interval_of(touch->item[d]);
@@ -60,7 +60,7 @@ static bool is_harmless(const ItemBox *writer, const Access *write, const ItemBo
 // Two tests of data may exclude each other in ways that we do not see. So one access must wait for no test
 // that the other does not, and each test that they share must come out alike in both work-items. Programs
 // pick one writer of __global memory by its data, so there every test must be such.
-static bool data_allows(const Contest *contest, ItemBox a, const Guard *a_guard, ItemBox b,
+static bool data_allows(const RaceSearch *search, ItemBox a, const Guard *a_guard, ItemBox b,
                         const Guard *b_guard)
 {
     Tests of_a = {0}, of_b = {0};
@@ -69,9 +69,9 @@ static bool data_allows(const Contest *contest, ItemBox a, const Guard *a_guard,
     Tests all = of_a;
     if (!open_tests(&b, b_guard, &all) || all.count > MAX(of_a.count, of_b.count))
         return false;
-    const Tests *shared = contest->region->space != SPACE_LOCAL ? &all
-                          : of_a.count < of_b.count             ? &of_a
-                                                                : &of_b;
+    const Tests *shared = search->region->space != SPACE_LOCAL ? &all
+                          : of_a.count < of_b.count            ? &of_a
+                                                               : &of_b;
     for (uint32_t i = 0; i < shared->count; i++) {
         const Variable *test = shared->items[i]->tag;
         if (test->origin == ORIGIN_OWN_DATA || sources_differ(&a, test->source, &b, test->source))
@@ -100,54 +100,54 @@ static void add_race(Inspection *inspection, const Region *region, Hazard race, 
     inspection_add(inspection, race);
 }
 
-static void compare(Contest *contest, const Touch *write, const Touch *other)
+static void compare(RaceSearch *search, const Touch *write, const Touch *other)
 {
     const Access *a = write->access, *b = other->access;
     bool is_across_groups = write->group != other->group, is_sure = write->is_sure && other->is_sure;
     if ((!is_across_groups && a->phase != b->phase) ||
         memcmp(write->item, other->item, sizeof write->item) == 0 || (is_atomic(a) && is_atomic(b)) ||
         (a->kind == ACCESS_ATOMIC_SWAP && !b->writes) || (b->kind == ACCESS_ATOMIC_SWAP && !b->writes) ||
-        (contest->raced[0] == a && contest->raced[1] == b) || (!is_sure && contest->suppositions_left-- <= 0))
+        (search->raced[0] == a && search->raced[1] == b) || (!is_sure && search->suppositions_left-- <= 0))
         return;
-    contest->inspection->steps_left--;
-    ItemBox writer = item_box_of_touch(contest, write), rival = item_box_of_touch(contest, other);
+    search->inspection->steps_left--;
+    ItemBox writer = item_box_of_touch(search, write), rival = item_box_of_touch(search, other);
     if (is_harmless(&writer, a, &rival, b) ||
-        (!is_sure && !data_allows(contest, writer, a->guard, rival, b->guard)))
+        (!is_sure && !data_allows(search, writer, a->guard, rival, b->guard)))
         return;
-    contest->raced[0] = a;
-    contest->raced[1] = b;
-    Hazard race = hazard_in(HAZARD_RACE, contest->region);
+    search->raced[0] = a;
+    search->raced[1] = b;
+    Hazard race = hazard_in(HAZARD_RACE, search->region);
     race.phase = a->phase;
     race.is_across_groups = is_across_groups;
-    add_race(contest->inspection, contest->region, race, party_of(&writer, a), party_of(&rival, b));
+    add_race(search->inspection, search->region, race, party_of(&writer, a), party_of(&rival, b));
 }
 
-static void compare_from(Contest *contest, const Touch *touch, guint index)
+static void compare_from(RaceSearch *search, const Touch *touch, guint index)
 {
-    const Touch *writes = (const Touch *)contest->writes->data;
+    const Touch *writes = (const Touch *)search->writes->data;
     for (guint i = index;
-         i < MIN(contest->writes->len, index + MAX_NEIGHBOURS) && writes[i].start < touch->end; i++)
+         i < MIN(search->writes->len, index + MAX_NEIGHBOURS) && writes[i].start < touch->end; i++)
         if (writes[i].end > touch->start)
-            compare(contest, &writes[i], touch);
+            compare(search, &writes[i], touch);
 }
 
-static void add_write(Contest *contest, const Touch *touch)
+static void add_write(RaceSearch *search, const Touch *touch)
 {
-    g_array_append_vals(contest->writes, touch, 1);
-    contest->widest = MAX(contest->widest, touch->end - touch->start);
+    g_array_append_vals(search->writes, touch, 1);
+    search->widest = MAX(search->widest, touch->end - touch->start);
 }
 
-static void check_read(Contest *contest, const Touch *touch)
+static void check_read(RaceSearch *search, const Touch *touch)
 {
-    guint low = 0, high = contest->writes->len;
+    guint low = 0, high = search->writes->len;
     while (low < high) {
         guint middle = low + (high - low) / 2;
-        if (g_array_index(contest->writes, Touch, middle).start + contest->widest <= touch->start)
+        if (g_array_index(search->writes, Touch, middle).start + search->widest <= touch->start)
             low = middle + 1;
         else
             high = middle;
     }
-    compare_from(contest, touch, low);
+    compare_from(search, touch, low);
 }
 
 // Keeps of a group and its passes what can tell one touch from another, and of that as much as we can afford.
@@ -176,16 +176,16 @@ static void trim_box(ItemBox *box, const Access *access, int64_t most)
     }
 }
 
-static void each_touch(Contest *contest, const Access *access,
-                       void (*visit)(Contest *contest, const Touch *touch))
+static void each_touch(RaceSearch *search, const Access *access,
+                       void (*visit)(RaceSearch *search, const Touch *touch))
 {
-    Inspection *inspection = contest->inspection;
+    Inspection *inspection = search->inspection;
     if (access->is_partial || access->kind == ACCESS_COPY || access->size.sum ||
         number_is_unknown(access->offset))
         return;
-    for (int g = 0; g < contest->group_count && inspection->steps_left > 0; g++) {
-        ItemBox box = item_box_of_group(inspection->launch, contest->groups[g], access->guard);
-        trim_box(&box, access, contest->region->space == SPACE_LOCAL ? MAX_TOUCHES : MAX_GLOBAL_TOUCHES);
+    for (int g = 0; g < search->group_count && inspection->steps_left > 0; g++) {
+        ItemBox box = item_box_of_group(inspection->launch, search->groups[g], access->guard);
+        trim_box(&box, access, search->region->space == SPACE_LOCAL ? MAX_TOUCHES : MAX_GLOBAL_TOUCHES);
         const Guard *open = item_box_open_guard(inspection->scratch, &box, access->guard);
         if (item_box_reaches(&box, open) == TRUTH_NO)
             continue;
@@ -201,7 +201,7 @@ static void each_touch(Contest *contest, const Access *access,
                 touch.item[d] = (int32_t)item_box.item[d].low;
             for (int depth = 0; depth < MAX_LOOP_DEPTH; depth++)
                 touch.pass[depth] = (int32_t)item_box.pass[depth].low;
-            visit(contest, &touch);
+            visit(search, &touch);
         } while (inspection->steps_left-- > 0 && item_box_next(&item_box, &box));
     }
 }
@@ -212,43 +212,43 @@ static int by_address(const void *first, const void *second)
     return (a->start > b->start) - (a->start < b->start);
 }
 
-static void hold_contest(Contest *contest, const Access *begin, const Access *end)
+static void compare_accesses(RaceSearch *search, const Access *begin, const Access *end)
 {
-    g_array_set_size(contest->writes, 0);
+    g_array_set_size(search->writes, 0);
     for (const Access *access = begin; access < end; access++)
         if (access->writes)
-            each_touch(contest, access, add_write);
-    g_array_sort(contest->writes, by_address);
-    for (guint i = 0; i < contest->writes->len; i++)
-        compare_from(contest, &g_array_index(contest->writes, Touch, i), i + 1);
-    for (const Access *access = begin; access < end && contest->writes->len; access++)
+            each_touch(search, access, add_write);
+    g_array_sort(search->writes, by_address);
+    for (guint i = 0; i < search->writes->len; i++)
+        compare_from(search, &g_array_index(search->writes, Touch, i), i + 1);
+    for (const Access *access = begin; access < end && search->writes->len; access++)
         if (!access->writes)
-            each_touch(contest, access, check_read);
+            each_touch(search, access, check_read);
 }
 
 // The first, its neighbours, and the one at the end of its row, which may spill into the next.
-static void choose_groups(Contest *contest)
+static void choose_groups(RaceSearch *search)
 {
-    const Launch *launch = contest->inspection->launch;
-    contest->group_count = 1;
-    for (int d = 0; d < 3 && contest->region->space == SPACE_GLOBAL; d++)
+    const Launch *launch = search->inspection->launch;
+    search->group_count = 1;
+    for (int d = 0; d < 3 && search->region->space == SPACE_GLOBAL; d++)
         if (group_count(launch, d) > 1)
-            contest->groups[contest->group_count++][d] = 1;
-    if (contest->region->space == SPACE_GLOBAL && group_count(launch, 0) > 2)
-        contest->groups[contest->group_count++][0] = group_count(launch, 0) - 1;
+            search->groups[search->group_count++][d] = 1;
+    if (search->region->space == SPACE_GLOBAL && group_count(launch, 0) > 2)
+        search->groups[search->group_count++][0] = group_count(launch, 0) - 1;
 }
 
 static void check_touches(Inspection *inspection, const Region *region)
 {
     g_autoptr(GArray) writes = g_array_new(FALSE, FALSE, sizeof(Touch));
-    Contest contest = {inspection, region, .writes = writes, .suppositions_left = MAX_SUPPOSITIONS};
-    choose_groups(&contest);
-    // No barrier orders two groups, so all phases of __global memory are one contest.
+    RaceSearch search = {inspection, region, .writes = writes, .suppositions_left = MAX_SUPPOSITIONS};
+    choose_groups(&search);
+    // No barrier orders two groups, so all phases of __global memory are one search.
     const Access *begin = region->accesses.items, *end = begin + region->accesses.count;
     for (const Access *next = begin; begin < end; begin = next) {
         while (next < end && (next->phase == begin->phase || region->space == SPACE_GLOBAL))
             next++;
-        hold_contest(&contest, begin, next);
+        compare_accesses(&search, begin, next);
     }
 }
 
