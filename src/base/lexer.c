@@ -8,7 +8,7 @@ const char *slice_name(Slice slice)
 }
 
 // Compilers allow blanks between the backslash and the line end.
-static const char *past_splice(const char *at, const char *end)
+const char *past_splice(const char *at, const char *end)
 {
     if (at == end || *at != '\\')
         return at;
@@ -40,9 +40,9 @@ const char *past_comment(const char *at, const char *end)
 static const char *past_blanks(const char *at, const char *end, bool stops_at_line_end)
 {
     while (at < end && !(stops_at_line_end && is_line_end(*at))) {
-        const char *next = g_ascii_isspace(*at) ? at + 1
-                           : *at == '\\'        ? past_splice(at, end)
-                                                : past_comment(at, end);
+        const char *next = g_ascii_isspace(*at) || *at == '\v' ? at + 1
+                           : *at == '\\'                       ? past_splice(at, end)
+                                                               : past_comment(at, end);
         if (next == at)
             break;
         at = next;
@@ -119,4 +119,41 @@ Lexeme lexer_next(Lexer *lexer)
         lexer->at = past_plain_token(begin, lexer->end);
     }
     return (Lexeme){kind, {begin, lexer->at - begin}};
+}
+
+// Compilers take dollars and UTF-8 in names.
+static bool is_name_part(char c)
+{
+    return is_word_part(c) || c == '$' || (unsigned char)c > 127;
+}
+
+static const char *past_operator(const char *at, const char *end)
+{
+    static const char *const operators[] = {"<<=", ">>=", "...", "->", "++", "--", "<<", ">>",
+                                            "<=",  ">=",  "==",  "!=", "&&", "||", "+=", "-=",
+                                            "*=",  "/=",  "%=",  "&=", "|=", "^=", "##"};
+    for (size_t i = 0; i < G_N_ELEMENTS(operators); i++)
+        if (slice_is((Slice){at, MIN(strlen(operators[i]), (size_t)(end - at))}, operators[i]))
+            return at + strlen(operators[i]);
+    return at + 1;
+}
+
+Lexeme lexer_next_whole(Lexer *lexer, bool *has_crossed_line)
+{
+    const char *end = lexer->end, *blanks_end = past_blanks(lexer->at, end, true);
+    const char *begin = past_space(blanks_end, end), *at = begin;
+    *has_crossed_line |= begin > blanks_end;
+    const char *digit = at + (at < end && *at == '.');
+    bool is_number = digit < end && g_ascii_isdigit(*digit);
+    while (at < end &&
+           (is_name_part(*at) ||
+            (is_number && (*at == '.' || ((*at == '+' || *at == '-') && strchr("eEpP", at[-1]))))))
+        at++;
+    LexemeKind kind = at == begin ? LEXEME_END : is_number ? LEXEME_LITERAL : LEXEME_NAME;
+    if (at == begin && at < end) {
+        kind = *at == '"' || *at == '\'' ? LEXEME_LITERAL : LEXEME_MARK;
+        at = kind == LEXEME_LITERAL ? past_quoted(at, end) : past_operator(at, end);
+    }
+    lexer->at = at;
+    return (Lexeme){kind, {begin, at - begin}};
 }

@@ -25,6 +25,7 @@ static inline bool slice_is(Slice slice, const char *text)
 const char *slice_name(Slice slice);
 
 // Each gives the end of what it names, or `at` itself where none begins there.
+const char *past_splice(const char *at, const char *end);
 const char *past_comment(const char *at, const char *end);
 // White space, comments and spliced lines.
 const char *past_space(const char *at, const char *end);
@@ -59,6 +60,8 @@ static inline Lexer lexer_new(Slice text)
 }
 
 Lexeme lexer_next(Lexer *lexer);
+// For a preprocessor: "<<=" and "1.5e-3f" are one lexeme each, and '#' is a mark like any other.
+Lexeme lexer_next_whole(Lexer *lexer, bool *has_crossed_line);
 
 static inline bool lexeme_is(Lexeme lexeme, const char *text)
 {

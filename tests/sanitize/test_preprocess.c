@@ -23,6 +23,7 @@ static void test_expansion(G_GNUC_UNUSED void **state)
         {"#define P(f, ...) p(f, ##__VA_ARGS__)\n#define N(rest...) n(rest)\nP(a, b, c) N(1, 2)",
          "p ( a , b , c ) n ( 1 , 2 )"},
         {"#define LO\\\r\nNG 1 /* a\nb */ + 2\nLONG // c \\\n d\n__LINE__", "1 + 2 6"},
+        {"a$\xC3\xA9 <\\\n<= 1.e\\ \n+3f\v.5-1 /\\\n* c */ 'x'", "a$\xC3\xA9 <<= 1.e+3f .5 - 1 'x'"},
         {"#if DEVICE == 16 && !defined(OTHER) && GIVEN > 2\nDEVICE\n#elif 1 / 0\nno\n#else\nno\n#endif",
          "DEVICE"},
         {"#if -1 < 0u\nno\n#elif (7 % 4 << 1) - 'a' + 97 == 6 ? 1 : 0\nyes\n#endif", "yes"},
