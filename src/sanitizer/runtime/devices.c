@@ -67,7 +67,7 @@ Workspace *workspace_take(Device *device, Workspace **list, size_t size, cl_comm
         if (workspace->size >= size && (!workspace->users || (queue && workspace->queue == queue)))
             found = workspace;
         else if (!workspace->users)
-            workspace_discard(list, workspace);
+            workspace_discard(device, list, workspace);
     }
     if (!found) {
         void *zeros = is_zeroed ? allocate(size) : NULL;
@@ -85,8 +85,27 @@ Workspace *workspace_take(Device *device, Workspace **list, size_t size, cl_comm
     return found;
 }
 
-void workspace_discard(Workspace **list, Workspace *workspace)
+// A read into ordinary memory would add tens of microseconds to each launch on a discrete GPU.
+bool workspace_mirror(const Device *device, Workspace *workspace, cl_event *mapped)
 {
+    workspace->mirror =
+        below->clCreateBuffer(device->context, CL_MEM_ALLOC_HOST_PTR, sizeof(DeviceReport), NULL, NULL);
+    if (workspace->mirror)
+        workspace->copy =
+            below->clEnqueueMapBuffer(device->queue, workspace->mirror, CL_FALSE, CL_MAP_READ | CL_MAP_WRITE,
+                                      0, sizeof(DeviceReport), 0, NULL, mapped, NULL);
+    below->clFlush(device->queue);
+    return workspace->copy;
+}
+
+void workspace_discard(const Device *device, Workspace **list, Workspace *workspace)
+{
+    if (workspace->copy) {
+        below->clEnqueueUnmapMemObject(device->queue, workspace->mirror, workspace->copy, 0, NULL, NULL);
+        below->clFlush(device->queue);
+    }
+    if (workspace->mirror)
+        below->clReleaseMemObject(workspace->mirror);
     while (*list != workspace)
         list = &(*list)->next;
     *list = workspace->next;
@@ -103,9 +122,9 @@ void device_release(Device *device)
         link = &(*link)->next;
     *link = device->next;
     while (device->reports)
-        workspace_discard(&device->reports, device->reports);
+        workspace_discard(device, &device->reports, device->reports);
     while (device->shadows)
-        workspace_discard(&device->shadows, device->shadows);
+        workspace_discard(device, &device->shadows, device->shadows);
     below->clReleaseCommandQueue(device->queue);
     free(device);
 }

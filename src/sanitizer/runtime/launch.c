@@ -17,8 +17,9 @@ static void bind_svm(Launch *launch, cl_uint index, const char *address)
 {
     Binding *binding = &launch->bindings[index];
     Memory *block = svm_block_at(address);
-    if (!block) { // the system's own memory, or a pointer that lies outside its block
-        binding->region = (RegionArgument){(uintptr_t)address - 1, SIZE_MAX - 1};
+    if (!block) {                      // the system's own memory, or a pointer that lies outside its block
+        enum { FIRST_ADDRESS = 4096 }; // alignment is judged from a region's start
+        binding->region = (RegionArgument){(uintptr_t)address - FIRST_ADDRESS, SIZE_MAX - FIRST_ADDRESS};
         launch->limit = "an SVM argument lies in no block from clSVMAlloc, so its bounds are not checked";
         return;
     }
@@ -119,6 +120,16 @@ static bool set_added_arguments(const Launch *launch)
     return status == CL_SUCCESS;
 }
 
+static bool take_report(Launch *launch, const Plan *plan)
+{
+    Device *device = launch->device;
+    Workspace *report = launch->pending->report =
+        workspace_take(device, &device->reports, REPORT_SCRATCH_OFFSET + 2 * plan->scratch_size, NULL, true);
+    if (report && !report->copy && workspace_mirror(device, report, &launch->waits[launch->wait_count]))
+        launch->wait_count++;
+    return report && report->copy;
+}
+
 // These give the reason why the twin was not launched, or NULL.
 static const char *prepare(Launch *launch, const Plan *plan)
 {
@@ -132,9 +143,7 @@ static const char *prepare(Launch *launch, const Plan *plan)
         return "with the checks it needs more local memory than the device has";
 
     bind_arguments(launch);
-    launch->pending->report =
-        workspace_take(device, &device->reports, REPORT_SCRATCH_OFFSET + 2 * plan->scratch_size, NULL, true);
-    if (!launch->pending->report || !list_svm(launch))
+    if (!take_report(launch, plan) || !list_svm(launch))
         return "the device has no memory left for its report";
     if (device->checks & CHECK_UNINITIALIZED)
         attach_flags(launch);
@@ -159,8 +168,8 @@ static const char *start(Launch *launch)
         return "with the checks it exceeds a limit of the device, such as its registers";
     if (given->event)
         below->clRetainEvent(*given->event = pending->ended);
-    if (below->clEnqueueReadBuffer(call.queue, pending->report->memory, CL_FALSE, 0, sizeof pending->copy,
-                                   &pending->copy, 1, &pending->ended, &pending->read) != CL_SUCCESS)
+    if (below->clEnqueueReadBuffer(call.queue, pending->report->memory, CL_FALSE, 0, sizeof(DeviceReport),
+                                   pending->report->copy, 1, &pending->ended, &pending->read) != CL_SUCCESS)
         launch->limit = "its report could not be read from the device";
     return NULL;
 }
@@ -218,7 +227,7 @@ static const char *launch_twin(const Enqueue *call, Kernel *kernel, Twin *twin)
         launch.layout.svm_count += block->context == twin->device->context;
     launch.pending = new_pending(&launch, twin);
     launch.bindings = allocate(kernel->argument_count * sizeof *launch.bindings);
-    launch.waits = allocate((kernel->argument_count + 1 + call->wait_count) * sizeof *launch.waits);
+    launch.waits = allocate((kernel->argument_count + 2 + call->wait_count) * sizeof *launch.waits);
     const char *failure = prepare(&launch, plan);
     failure = failure ? failure : start(&launch);
     if (!failure)

@@ -52,9 +52,10 @@ static FaultAccess access_of(const Pending *pending, uint32_t site_index, uint64
     const Plan *plan = pending->twin->plan;
     const PlanSite *site = &plan_sites(plan)[site_index < plan->site_count ? site_index : 0];
     FaultAccess access = {place_of(plan, site->place), site->kind, site->size, true};
+    const uint32_t *given = pending->report->copy->local_size;
     uint64_t local[3], group_size = 1;
     for (int i = 0; i < 3; i++)
-        group_size *= local[i] = pending->copy.local_size[i] ? pending->copy.local_size[i] : 1;
+        group_size *= local[i] = given[i] ? given[i] : 1;
     uint64_t group = item / group_size, within = item % group_size;
     for (int i = 0; i < 3; i++) {
         uint64_t groups = (pending->global[i] + local[i] - 1) / local[i];
@@ -179,7 +180,7 @@ static int compare_entries(const void *a, const void *b)
 // False where the report is empty.
 static bool tell_report(Pending *pending)
 {
-    DeviceReport *report = &pending->copy;
+    DeviceReport *report = pending->report->copy;
     bool is_empty = true;
     for (size_t i = 0; i < REPORT_ENTRIES; i++)
         is_empty &= !report->entries[i].key;
@@ -202,7 +203,7 @@ static void finish(Pending *pending, bool is_report_clean)
 {
     Device *device = pending->twin->device;
     if (pending->report && --pending->report->users == 0 && !is_report_clean)
-        workspace_discard(&device->reports, pending->report);
+        workspace_discard(device, &device->reports, pending->report);
     if (pending->shadow)
         pending->shadow->users--;
     if (pending->ended)
@@ -217,7 +218,7 @@ void pending_abandon(Pending *pending)
 {
     // A command may still be on its way to the shadow.
     if (pending->shadow && pending->shadow->users == 1) {
-        workspace_discard(&pending->twin->device->shadows, pending->shadow);
+        workspace_discard(pending->twin->device, &pending->twin->device->shadows, pending->shadow);
         pending->shadow = NULL;
     }
     finish(pending, false);

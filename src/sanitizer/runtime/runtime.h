@@ -43,6 +43,8 @@ typedef struct Workspace {
     size_t size;
     unsigned users;
     cl_command_queue queue; // of its last user, if that runs its commands in order
+    cl_mem mirror;          // for a report: host memory that the device copies to directly, or NULL
+    DeviceReport *copy;     // where that is mapped
 } Workspace;
 
 typedef struct Device {
@@ -65,7 +67,9 @@ void device_release(Device *device);
 // `queue` is NULL unless it runs its commands in order. NULL where the device has no room.
 Workspace *workspace_take(Device *device, Workspace **list, size_t size, cl_command_queue queue,
                           bool is_zeroed);
-void workspace_discard(Workspace **list, Workspace *workspace);
+// Gives a report its mirror, which can be used once `*mapped` has ended. False where the host has no room.
+bool workspace_mirror(const Device *device, Workspace *workspace, cl_event *mapped);
+void workspace_discard(const Device *device, Workspace **list, Workspace *workspace);
 
 // programs.c
 typedef struct Twin {
@@ -191,7 +195,6 @@ typedef struct Pending {
     uint32_t svm_count;
     Workspace *report, *shadow;
     cl_event ended, read;
-    DeviceReport copy;
     CallMark made[]; // for each argument, and then each SVM block
 } Pending;
 

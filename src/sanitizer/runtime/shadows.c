@@ -90,7 +90,7 @@ static bool clear_shadow(Launch *launch)
         return true;
     }
     if (shadow && --shadow->users == 0)
-        workspace_discard(&device->shadows, shadow);
+        workspace_discard(device, &device->shadows, shadow);
     return false;
 }
 
