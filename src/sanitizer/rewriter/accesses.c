@@ -295,6 +295,11 @@ static const char *render_target(Rewriter *r, Node *lvalue, SiteKind kind, Acces
     pointer.text = TEXT("&(%s)", text);
     uint32_t alignment = type_alignment(clang_getCursorType(target.whole->cursor));
     alignment = MIN(target.is_pointee ? type_alignment(type) : alignment, path.alignment);
+    Hoistable hoistable = {.size = path.needs_bounds ? type_size(type) : 0, alignment, pointer.space};
+    *(target.is_pointee ? &hoistable.pointer : &hoistable.lvalue) = target.whole;
+    if (hoist_check(r, hoistable))
+        return TEXT("((%s%s)%s)", target.is_pointee ? "*" : "", render_unevaluated(r, target.whole),
+                    target.suffix);
     *access = finish_access(r, &path, pointer, type_size(type), alignment);
     *lanes = target.lanes;
     if (*target.suffix)

@@ -60,12 +60,16 @@ static const char *render_vector_access(Rewriter *r, Node *call)
     Node *base = pointer_argument(call, stores + 1);
     uint32_t count = MAX(g_ascii_strtoull(name + strcspn(name, "0123456789"), NULL, 10), 1);
     uint32_t element = type_size(pointee_of(base->type)), stride = count + (is_aligned && count == 3);
+    uint32_t alignment = is_aligned ? stride * element : element;
+    if (hoist_check(r, (Hoistable){NULL, base, argument_at(call, stores), stride, count * element, alignment,
+                                   pointer_space(base)}))
+        return render_with(r, call, NULL);
 
     Pointer pointer = render_pointer(r, base);
     pointer.text =
         TEXT("(%s) + (size_t)(%s) * %u", pointer.text, render(r, argument_at(call, stores)), stride);
-    Access access = access_through(r, call, stores ? SITE_WRITE : SITE_READ, pointer, count * element,
-                                   is_aligned ? stride * element : element);
+    Access access =
+        access_through(r, call, stores ? SITE_WRITE : SITE_READ, pointer, count * element, alignment);
     if (!stores)
         return TEXT("%s(0, %s(%s%s, %s))", name, cast_as(r, base), access.check,
                     render_touch(r, &access, READS, 0, count * element, NULL), access.address);

@@ -81,9 +81,9 @@ static bool has_pointer_operand(Node *node)
 
 static const char *render_statement(Rewriter *r, Node *node)
 {
-    const char *jump = r->predicated ? render_predicated_jump(r, node) : NULL;
-    if (jump)
-        return jump;
+    const char *special = r->predicated ? render_predicated_jump(r, node) : render_hoisted(r, node);
+    if (special)
+        return special;
     switch (node->kind) {
     case CXCursor_ReturnStmt:
         return render_return(r, node);

@@ -110,9 +110,10 @@ static const char *open_kernel(Rewriter *r, const Function *kernel)
         "__local cldiag_group cldiag_shared;\n"
         "char cldiag_private_scratch[CLDIAG_PRIVATE_SCRATCH_SIZE] "
         "__attribute__((aligned(CLDIAG_PRIVATE_ALIGNMENT))) = {0};\n"
+        "uchar cldiag_stored[CLDIAG_STORED_SIZE] __attribute__((aligned(16)));\n"
         "cldiag_region cldiag_regions[CLDIAG_SEARCHES_%u + 1];\n"
         "cldiag_context cldiag_state = {cldiag_faults, 0, &cldiag_shared, cldiag_local_scratch, "
-        "cldiag_private_scratch, .regions = cldiag_regions, .svm = cldiag_svm};\n"
+        "cldiag_private_scratch, cldiag_stored, .regions = cldiag_regions, .svm = cldiag_svm};\n"
         "CLDIAG_CONTEXT = &cldiag_state;\n"
         "cldiag_enter(cldiag, CLDIAG_MEETS_%u, cldiag_shadow, cldiag_launch);\n",
         kernel->kernel, kernel->kernel);

@@ -113,6 +113,8 @@ static void define_constants(Rewriter *r, const Plan *plan, bool searches, GStri
         {"WITHIN_GROUPS", !r->has_subgroup_barriers && !r->has_atomic_ordering},
         {"BETWEEN_GROUPS", !r->has_atomic_ordering},
         {"SCRATCH_SIZE", plan->scratch_size},
+        {"STORED_SIZE",
+         MAX(MAX(largest[MEMORY_GLOBAL], largest[MEMORY_GENERIC]), MAX(largest[MEMORY_LOCAL], 1))},
         {"LOCAL_SCRATCH_SIZE", MAX(largest[MEMORY_LOCAL], 1)},
         {"PRIVATE_SCRATCH_SIZE", MAX(largest[MEMORY_PRIVATE], 1)},
         {"PRIVATE_ALIGNMENT", MIN(1u << g_bit_storage(largest[MEMORY_PRIVATE]) >> 1, 128)},
@@ -212,8 +214,7 @@ GByteArray *write_plan(Rewriter *r)
         LIST_PUSH(&r->arena, &r->sites, (PlanSite){0});
         index_program(r);
         number_kernels(r);
-        if (r->checks & CHECK_RACES)
-            find_divergence(r);
+        find_divergence(r);
         g_autoptr(GString) program = render_program(r);
         if (!r->refusal)
             complete_plan(r, &plan, &kernels, program);

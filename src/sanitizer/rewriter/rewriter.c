@@ -115,6 +115,7 @@ static void index_call(Rewriter *r, const Node *call, Function *caller)
     caller->polls |=
         g_regex_match_simple("^atom(ic)?_(fetch_)?(cmpxchg|xchg|min|max|exchange|compare)", name, 0, 0);
     r->has_subgroup_barriers |= g_str_equal(name, "sub_group_barrier");
+    r->has_lockstep_code |= strstr(name, "sub_group_") != NULL;
 }
 
 static void index_node(Rewriter *r, Node *node, Function *function)
@@ -123,6 +124,8 @@ static void index_node(Rewriter *r, Node *node, Function *function)
         index_variable(r, node, function);
     else if (node->kind == CXCursor_CallExpr && function)
         index_call(r, node, function);
+    else if (node->kind == CXCursor_GCCAsmStmt)
+        r->has_lockstep_code = true;
     else if (node->kind == CXCursor_BlockExpr)
         refuse(r, node, "it has a block");
     else if (is_unary(node, CXUnaryOperator_AddrOf) && variable_of(r, first_child(node)))

@@ -61,6 +61,7 @@ typedef struct {
     uint32_t largest_access[MEMORY_COUNT];
     bool has_flagged_arrays, loses_private_pointers;
     bool has_subgroup_barriers, has_atomic_ordering;
+    bool has_lockstep_code; // sub-group functions or assembly
     const char *refusal;
     const Node *refused;
 
@@ -71,6 +72,7 @@ typedef struct {
     uint32_t temporary_count;
     bool is_unevaluated; // only the type of the code counts
     struct Predicated *predicated;
+    struct Hoisting *hoisting; // the loop whose copy without checks is being rendered
 } Rewriter;
 
 // An expression that gives a pointer, or names memory.
@@ -150,6 +152,19 @@ const char *render_touch(Rewriter *r, const Access *access, int how, uint32_t of
                          const char *value);
 const char *render_finite_check(Rewriter *r, const Access *access, const char *value, CXType type);
 
+// hoisting.c
+// An access to an lvalue, or else to pointer[offset * stride].
+typedef struct {
+    Node *lvalue, *pointer, *offset;
+    uint32_t stride, size, alignment; // the size is 0 where the indexes' own checks are enough
+    MemorySpace space;
+} Hoistable;
+
+// Whether the test before the loop now covers the access, so that it needs no check.
+bool hoist_check(Rewriter *r, Hoistable access);
+// NULL where the statement is no loop that this suits.
+const char *render_hoisted(Rewriter *r, Node *statement);
+
 // builtins.c
 const char *render_builtin(Rewriter *r, Node *call);
 bool is_barrier(const char *name);
@@ -157,7 +172,7 @@ bool is_barrier(const char *name);
 bool is_collective(const char *name);
 
 // uniformity.c
-// Finds the functions that must be predicated.
+// Finds the functions that synchronize, and for `races` those that must be predicated.
 void find_divergence(Rewriter *r);
 bool synchronizes(Rewriter *r, const Node *node);
 

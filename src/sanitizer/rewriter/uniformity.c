@@ -196,6 +196,7 @@ void find_divergence(Rewriter *r)
     }
     for (uint32_t i = 0; i < r->function_list.count; i++) {
         Function *function = r->function_list.items[i];
+        function->is_predicated &= (r->checks & CHECK_RACES) != 0;
         if (function->is_predicated && defies_predication(r, function->definition)) {
             function->is_predicated = false;
             function->limit = "barriers in a switch, or near a goto, are not checked for divergence";

@@ -105,7 +105,7 @@ static Twin *planned_twin(Build *build, cl_device_id id)
 static void build_twin(Twin *twin)
 {
     const char *given = plan_text(twin->plan, twin->plan->options);
-    const char *added = twin->device->type & CL_DEVICE_TYPE_CPU ? " -DCLDIAG_GROUPS_ARE_SERIAL=1" : "";
+    const char *added = twin->device->type & CL_DEVICE_TYPE_CPU ? " -DCLDIAG_ON_CPU=1" : "";
     size_t size = strlen(given) + strlen(added) + 1;
     char *options = allocate(size), *log = NULL;
     snprintf(options, size, "%s%s", given, added);

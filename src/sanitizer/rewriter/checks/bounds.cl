@@ -17,6 +17,11 @@
 #define CLDIAG_LIKELY(condition) __builtin_expect(!!(condition), 1)
 #define CLDIAG_HAS_CELLS (CLDIAG_RACES || CLDIAG_UNINITIALIZED)
 
+// The host defines it where the work-items of a group take turns on one processor.
+#ifndef CLDIAG_ON_CPU
+#define CLDIAG_ON_CPU 0
+#endif
+
 typedef struct {
     uint key, count, object, other_site;
     ulong item, other_item;
@@ -55,6 +60,7 @@ typedef struct {
     __local cldiag_group *group;
     __local char *local_scratch;
     __private char *private_scratch;
+    __private uchar *stored; // the value of the write that is being followed
     cldiag_region returned; // with the pointer that a function returns
 
     __private cldiag_region *regions; // where loose pointers are looked up
@@ -70,9 +76,21 @@ typedef struct {
 #define CLDIAG_CONTEXT __private cldiag_context *cldiag
 #define CLDIAG_REGION __private cldiag_region *
 
+// On a GPU, numbering the work-item costs more than a short kernel does, so it waits for a fault. A CPU's compiler
+// would then have to inline every call of cldiag_record.
+#define CLDIAG_NUMBERS_LATE (!CLDIAG_HAS_CELLS && !CLDIAG_ON_CPU)
+
+CLDIAG_INLINE ulong cldiag_global_id(void)
+{
+    return get_global_id(0) - get_global_offset(0) +
+           get_global_size(0) * (get_global_id(1) - get_global_offset(1) +
+                                 (ulong)get_global_size(1) * (get_global_id(2) - get_global_offset(2)));
+}
+
 CLDIAG_APART void cldiag_record(__global cldiag_report *report, uint key, uint object, ulong item, long offset,
                                 ulong size, ulong other_item, uint other_site)
 {
+#pragma nounroll
     for (uint i = 0; i < CLDIAG_REPORT_ENTRIES; i++) {
         volatile __global cldiag_entry *entry = &report->entries[(key * 7 / 4 + i) % CLDIAG_REPORT_ENTRIES];
         uint owner = entry->key;
@@ -84,7 +102,7 @@ CLDIAG_APART void cldiag_record(__global cldiag_report *report, uint key, uint o
             atomic_inc(&entry->count);
         if (!owner) {
             entry->object = object;
-            entry->item = item;
+            entry->item = CLDIAG_NUMBERS_LATE ? cldiag_global_id() : item;
             entry->offset = offset;
             entry->size = size;
             entry->other_item = other_item;
@@ -217,20 +235,35 @@ CLDIAG_INLINE long cldiag_index(CLDIAG_CONTEXT, uint site, long index, ulong len
     return 0;
 }
 
+CLDIAG_APART bool cldiag_judge(__global cldiag_report *report, uint site, uint object, ulong item, size_t offset,
+                               size_t region_size, size_t size, uint alignment)
+{
+    bool fits = offset < region_size && size <= region_size - offset;
+    if (fits && !(offset & (alignment - 1)))
+        return true;
+    cldiag_record(report, CLDIAG_KEY(site, fits ? CLDIAG_FAULT_MISALIGNED : CLDIAG_FAULT_OUTSIDE), object, item,
+                  (ptrdiff_t)offset, region_size, size, alignment);
+    return false;
+}
+
+// The compiler can see how the distance from the kernel's argument is aligned, so this is one comparison. It is
+// false too for an access that reaches back from an SVM argument.
+CLDIAG_INLINE bool cldiag_fits(size_t address, size_t size, uint alignment, CLDIAG_REGION region)
+{
+    size_t distance = address - (region->base + region->skew), room = region->size - region->skew;
+    size_t limit = size == alignment ? room & -size : room >= size ? room - size + 1 : 0;
+    return distance < (region->skew % alignment ? 0 : limit) && distance % alignment == 0;
+}
+
 CLDIAG_INLINE bool cldiag_allows(CLDIAG_CONTEXT, uint site, size_t address, size_t size, uint alignment,
                                  CLDIAG_REGION given)
 {
     CLDIAG_RESOLVE(region, given, address);
-    // The compiler can see how the distance from the argument is aligned, so the first test is one comparison.
-    size_t distance = address - (region->base + region->skew), offset = distance + region->skew;
-    size_t limit = region->size >= size ? region->size - size + 1 : 0;
-    if (CLDIAG_LIKELY(offset < (region->skew % alignment ? 0 : limit) && distance % alignment == 0))
+    if (CLDIAG_LIKELY(cldiag_fits(address, size, alignment, region)))
         return true;
-    if (alignment > 1 && region->skew % alignment && offset < limit && offset % alignment == 0)
-        return true;
-    cldiag_record(cldiag->report, CLDIAG_KEY(site, offset < limit ? CLDIAG_FAULT_MISALIGNED : CLDIAG_FAULT_OUTSIDE),
-                  region->object, cldiag->item, (ptrdiff_t)offset, region->size, size, alignment);
-    return false;
+    size_t distance = address - (region->base + region->skew);
+    return cldiag_judge(cldiag->report, site, region->object, cldiag->item, distance + region->skew, region->size,
+                        size, alignment);
 }
 
 CLDIAG_INLINE bool cldiag_coordinate(CLDIAG_CONTEXT, uint site, int coordinate, int extent, uint axis,

@@ -71,9 +71,7 @@ CLDIAG_INLINE void cldiag_enter(CLDIAG_CONTEXT, bool meets, __global ulong *shad
 {
     cldiag->svm_count = launch.w;
 #if !CLDIAG_HAS_CELLS
-    cldiag->item = get_global_id(0) - get_global_offset(0) +
-                   get_global_size(0) * (get_global_id(1) - get_global_offset(1) +
-                                         (ulong)get_global_size(1) * (get_global_id(2) - get_global_offset(2)));
+    cldiag->item = CLDIAG_NUMBERS_LATE ? 0 : cldiag_global_id();
 #else
     ulong group = get_group_id(0) + get_num_groups(0) * (get_group_id(1) + (ulong)get_num_groups(1) * get_group_id(2));
     cldiag->group_size = CLDIAG_FULL_SIZE(0) * CLDIAG_FULL_SIZE(1) * CLDIAG_FULL_SIZE(2);
@@ -125,9 +123,6 @@ CLDIAG_INLINE void cldiag_touch_copy(CLDIAG_CONTEXT, uint site, uint how, size_t
                                      size_t stride, CLDIAG_REGION region)
 {
     size_t first = get_local_id(0) + get_local_size(0) * (get_local_id(1) + get_local_size(1) * get_local_id(2));
-    uint value[32] = {0};
-    value[0] = site; // unlike what any other site stores
     for (size_t i = first; i < count; i += get_local_size(0) * get_local_size(1) * get_local_size(2))
-        cldiag_touch(cldiag, site, how | CLDIAG_BY_COPY, address + i * stride * size, size, region,
-                     (__private const uchar *)value);
+        cldiag_touch(cldiag, site, how | CLDIAG_BY_COPY, address + i * stride * size, size, region, 0);
 }

@@ -19,13 +19,10 @@
 #define CLDIAG_WRITES 2
 #define CLDIAG_ATOMICALLY 4
 #define CLDIAG_BY_COPY 8 // as if by another work-item, so that this one's own accesses collide with it
+#define CLDIAG_WITH_VALUE 16
+#define CLDIAG_IN_LOCAL 32
 
 #if CLDIAG_RACES
-// The work-items of a group take turns on one processor, where the host says so.
-#ifndef CLDIAG_GROUPS_ARE_SERIAL
-#define CLDIAG_GROUPS_ARE_SERIAL 0
-#endif
-
 // An access, and the group that makes it.
 #define CLDIAG_VISITOR ulong me, uint first_item, uint group_size, bool is_local
 #define CLDIAG_ME me, first_item, group_size, is_local
@@ -75,7 +72,7 @@ CLDIAG_INLINE ulong cldiag_visit_to_read(CLDIAG_VISITOR, volatile __global ulong
         ulong before = read, wanted = cldiag_with_reader(CLDIAG_ME, read);
         if (wanted == read)
             break;
-        if (CLDIAG_GROUPS_ARE_SERIAL && is_local)
+        if (CLDIAG_ON_CPU && is_local)
             cell[1] = wanted;
         else
             read = atom_cmpxchg(&cell[1], read, wanted);
@@ -93,7 +90,7 @@ CLDIAG_INLINE ulong cldiag_visit_to_write(CLDIAG_VISITOR, volatile __global ulon
     if (me & ~write & CLDIAG_IS_ATOMIC && cldiag_in_group(CLDIAG_ME, write))
         cell[1] = write << 10 >> 10;
     bool is_own = cldiag_in_phase(CLDIAG_ME, write) && CLDIAG_ITEM(write) == CLDIAG_ITEM(me);
-    if (is_own || (CLDIAG_GROUPS_ARE_SERIAL && is_local))
+    if (is_own || (CLDIAG_ON_CPU && is_local))
         cell[0] = me;
     else if (!(write & me & CLDIAG_IS_ATOMIC) || !cldiag_is_unordered(CLDIAG_ME, write))
         write = atom_xchg(&cell[0], me);
@@ -112,50 +109,62 @@ CLDIAG_INLINE ulong cldiag_visit_to_write(CLDIAG_VISITOR, volatile __global ulon
     ulong site = distance > -128 && distance < 127 ? CLDIAG_SITE(read) + distance : 0;
     return CLDIAG_ITEM(me) | (ulong)1 << CLDIAG_ITEM_BITS | site << 42;
 }
-
-CLDIAG_APART void cldiag_record_race(__global cldiag_report *report, uint site, uint object, ulong word,
-                                     size_t offset, ulong other)
-{
-    uint kind = CLDIAG_ITEM(other) == CLDIAG_ITEM(word) ? CLDIAG_NAMELESS_RACE : CLDIAG_FAULT_RACE;
-    cldiag_record(report, CLDIAG_KEY(site, kind), object, CLDIAG_ITEM(word), offset, 0, CLDIAG_ITEM(other),
-                  CLDIAG_SITE(other));
-}
-
-CLDIAG_APART ulong cldiag_visit(CLDIAG_VISITOR, volatile __global ulong *cell, bool writes)
-{
-    return writes ? cldiag_visit_to_write(CLDIAG_ME, cell) : cldiag_visit_to_read(CLDIAG_ME, cell);
-}
 #endif
 
-CLDIAG_INLINE ulong cldiag_hash(__private const uchar *value, size_t begin, size_t end)
+// What an async copy stores is unlike what any other site does.
+CLDIAG_INLINE ulong cldiag_hash(uint site, uint how, __private const uchar *value, uint size)
 {
-    uint hash = 0;
-    for (size_t i = begin; value && i < end; i++)
+    uint hash = how & CLDIAG_BY_COPY ? site * 0x9e3779b1 : 0;
+#pragma nounroll
+    for (uint i = 0; how & CLDIAG_WITH_VALUE && i < size; i++)
         hash = (hash ^ value[i]) * 0x9e3779b1 + (hash >> 15);
     return hash >> 23;
 }
 
-// A read of several bytes is reported only if none was written: a struct's padding never is.
-CLDIAG_INLINE bool cldiag_is_written(CLDIAG_CONTEXT, CLDIAG_REGION region, size_t offset, size_t size)
+// Checks and marks the shadows of one access. All sites share it: with a copy at each, a kernel takes many times
+// as long to compile.
+CLDIAG_APART void cldiag_shade(__global cldiag_report *report, uint site, uint how, uint object, ulong item,
+                               uint phase, uint first_item, uint group_size, size_t offset, uint size,
+                               size_t region_size, uint cell_shift, volatile __global ulong *cells,
+                               volatile __global uchar *flags, __private const uchar *value)
 {
-    if (region->flags) {
-        if (CLDIAG_LIKELY(region->flags[offset]))
-            return true;
+    bool writes = how & CLDIAG_WRITES, is_local = how & CLDIAG_IN_LOCAL;
+    uint step = 1 << cell_shift;
+    if (CLDIAG_UNINITIALIZED && how & CLDIAG_READS && (flags || is_local)) {
+        // A read of several bytes is reported only if none was written: a struct's padding never is.
+        bool is_written = false;
 #pragma nounroll
-        for (size_t i = 0; i < size; i++)
-            if (((volatile __global uchar *)region->flags)[offset + i])
-                return true;
-        return false;
+        for (uint i = 0; i < size && !is_written; i += flags ? 1 : step) {
+            ulong write = flags ? flags[offset + i] : cells[2 * ((offset + i) >> cell_shift)];
+            is_written = write && (flags || CLDIAG_ITEM(write) - first_item < group_size);
+        }
+        if (!is_written)
+            cldiag_record(report, CLDIAG_KEY(site, CLDIAG_FAULT_UNINITIALIZED), object, item, offset, region_size, 0,
+                          0);
     }
-    if (!region->cells || region->space != CLDIAG_MEMORY_LOCAL)
-        return true;
 #pragma nounroll
-    for (size_t i = 0; i < size; i += 1 << region->cell_shift) {
-        ulong write = region->cells[2 * ((offset + i) >> region->cell_shift)];
-        if (write && CLDIAG_ITEM(write) - cldiag->first_item < cldiag->group_size)
-            return true;
+    for (uint i = 0; writes && flags && i < size; i++)
+        flags[offset + i] = 1;
+    if (!cells || (!writes && !CLDIAG_RACES))
+        return;
+
+    if (how & CLDIAG_BY_COPY)
+        item = first_item + ((uint)item - first_item + 1) % group_size;
+    ulong word = item | (ulong)phase << CLDIAG_ITEM_BITS | (ulong)(site <= 0xfff ? site : 0) << 42 |
+                 (how & CLDIAG_ATOMICALLY ? CLDIAG_IS_ATOMIC : 0);
+#pragma nounroll
+    for (uint i = 0; i < size; i += step) {
+        volatile __global ulong *cell = &cells[2 * ((offset + i) >> cell_shift)];
+#if CLDIAG_RACES
+        ulong me = word | (writes ? cldiag_hash(site, how, value + i, min(step, size - i)) << CLDIAG_HASH_SHIFT : 0);
+        ulong other = writes ? cldiag_visit_to_write(CLDIAG_ME, cell) : cldiag_visit_to_read(CLDIAG_ME, cell);
+        if (!CLDIAG_LIKELY(!other))
+            cldiag_record(report, CLDIAG_KEY(site, CLDIAG_ITEM(other) == item ? CLDIAG_NAMELESS_RACE : CLDIAG_FAULT_RACE),
+                          object, item, offset + i, 0, CLDIAG_ITEM(other), CLDIAG_SITE(other));
+#else
+        cell[0] = word;
+#endif
     }
-    return false;
 }
 
 // Follows an access that was checked. `value` is what a write stored, or null where that is not at hand.
@@ -166,35 +175,19 @@ CLDIAG_INLINE void cldiag_touch(CLDIAG_CONTEXT, uint site, uint how, size_t addr
     size_t offset = address - region->base;
     if ((!region->cells && !region->flags) || offset >= region->size)
         return;
-    if (CLDIAG_UNINITIALIZED && how & CLDIAG_READS && !cldiag_is_written(cldiag, region, offset, size))
-        CLDIAG_FAULT(site, CLDIAG_FAULT_UNINITIALIZED, region->object, offset, region->size);
-    for (size_t i = 0; how & CLDIAG_WRITES && region->flags && i < size; i++)
-        region->flags[offset + i] = 1;
-
     // Any write that races with a read of this work-item's last store also races with that store.
-    bool writes = how & CLDIAG_WRITES, is_local = region->space == CLDIAG_MEMORY_LOCAL;
-    if (!region->cells || (!writes && (!CLDIAG_RACES || address == cldiag->last_store)))
+    if (!(how & CLDIAG_WRITES) && (address == cldiag->last_store || (!region->cells && region->flags[offset])))
         return;
-    if (writes && !(how & (CLDIAG_ATOMICALLY | CLDIAG_BY_COPY)))
+    if (how & CLDIAG_WRITES && !(how & (CLDIAG_ATOMICALLY | CLDIAG_BY_COPY)))
         cldiag->last_store = address;
-    ulong item = cldiag->item;
-    if (how & CLDIAG_BY_COPY)
-        item = cldiag->first_item + (item - cldiag->first_item + 1) % cldiag->group_size;
-    ulong word = item | (ulong)(is_local ? cldiag->local_phase : cldiag->global_phase) << CLDIAG_ITEM_BITS |
-                 (ulong)(site <= 0xfff ? site : 0) << 42 | (how & CLDIAG_ATOMICALLY ? CLDIAG_IS_ATOMIC : 0);
-    size_t step = 1 << region->cell_shift;
-#pragma nounroll
-    for (size_t i = 0; i < size; i += step) {
-        volatile __global ulong *cell = &region->cells[2 * ((offset + i) >> region->cell_shift)];
-#if CLDIAG_RACES
-        ulong hash = writes ? cldiag_hash(value, i, min(i + step, size)) << CLDIAG_HASH_SHIFT : 0;
-        ulong other = cldiag_visit(word | hash, cldiag->first_item, cldiag->group_size, is_local, cell, writes);
-        if (!CLDIAG_LIKELY(!other))
-            cldiag_record_race(cldiag->report, site, region->object, word, offset + i, other);
-#else
-        cell[0] = word;
-#endif
+    if (CLDIAG_RACES && value) {
+        __builtin_memcpy(cldiag->stored, value, size);
+        how |= CLDIAG_WITH_VALUE;
     }
+    bool is_local = region->space == CLDIAG_MEMORY_LOCAL;
+    cldiag_shade(cldiag->report, site, how | (is_local ? CLDIAG_IN_LOCAL : 0), region->object, cldiag->item,
+                 is_local ? cldiag->local_phase : cldiag->global_phase, cldiag->first_item, cldiag->group_size,
+                 offset, size, region->size, region->cell_shift, region->cells, region->flags, cldiag->stored);
 }
 
 CLDIAG_INLINE CLDIAG_REGION cldiag_with_flags(CLDIAG_REGION region, __private uchar *flags)
