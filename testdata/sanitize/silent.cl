@@ -80,3 +80,18 @@ __kernel __attribute__((reqd_work_group_size(8, 1, 1))) void copies(__global int
     barrier(CLK_GLOBAL_MEM_FENCE);
     twice(out + 8 * get_group_id(1));
 }
+
+// A helper that only the checks make too long to inline.
+static int window_sum(__local const int *tile, int at)
+{
+    return tile[at] + tile[at + 1] + tile[at + 2] + tile[at + 3] + tile[at + 4] + tile[at + 5];
+}
+
+// launch: long_helper 16 16 zeros:16
+__kernel void long_helper(__global int *out)
+{
+    __local int tile[16];
+    tile[get_local_id(0)] = get_local_id(0);
+    barrier(CLK_LOCAL_MEM_FENCE);
+    out[get_global_id(0)] = window_sum(tile, get_local_id(0) / 2) - 2 * window_sum(tile, get_local_id(0) % 4);
+}

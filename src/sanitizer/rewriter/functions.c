@@ -45,6 +45,11 @@ static const char *render_signature(Rewriter *r, const Node *declaration, const 
                !strstr(start, "noinline")) {
         // A function that is only `inline` has no body to call, should the checks make it too long to inline.
         start = TEXT("__attribute__((always_inline)) %s", start);
+    } else if (function->is_called && !clang_Cursor_isFunctionInlined(function->definition->cursor)) {
+        g_autoptr(GRegex) keyword = g_regex_new("\\bstatic\\b", G_REGEX_RAW, 0, NULL);
+        g_autofree char *changed =
+            g_regex_replace_literal(keyword, start, -1, 0, "CLDIAG_USERS_STATIC", 0, NULL);
+        start = TEXT("%s", changed);
     }
     const char *own =
         function->params.count ? TEXT("%s,", source_text(r, list.opening + 1, list.closing)) : "";

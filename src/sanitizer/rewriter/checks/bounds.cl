@@ -22,6 +22,14 @@
 #define CLDIAG_ON_CPU 0
 #endif
 
+// PoCL folds the address of a __local array into a static function that is too long to inline, and then moves the
+// array. The checks make functions that long.
+#if CLDIAG_ON_CPU
+#define CLDIAG_USERS_STATIC
+#else
+#define CLDIAG_USERS_STATIC static
+#endif
+
 typedef struct {
     uint key, count, object, other_site;
     ulong item, other_item;
