@@ -36,16 +36,21 @@ static void describe_objects(Rewriter *r)
 }
 
 // What the kernel and all that it calls do.
-static void gather(Function *sum, const Function *function, GHashTable *seen)
+static Function gather(const Rewriter *r, uint32_t kernel)
 {
-    if (!g_hash_table_add(seen, (void *)function))
-        return;
-    sum->searches |= function->searches;
-    sum->writes_unseen |= function->writes_unseen;
-    sum->is_predicated |= function->is_predicated;
-    sum->limit = sum->limit ? sum->limit : function->limit;
-    for (uint32_t i = 0; i < function->callees.count; i++)
-        gather(sum, function->callees.items[i], seen);
+    Function sum = {0};
+    for (uint32_t i = 0; i < r->function_list.count; i++) {
+        const Function *function = r->function_list.items[i];
+        for (uint32_t j = 0; j < function->users.count; j++) {
+            if (function->users.items[j] != kernel)
+                continue;
+            sum.searches |= function->searches;
+            sum.writes_unseen |= function->writes_unseen;
+            sum.is_predicated |= function->is_predicated;
+            sum.limit = sum.limit ? sum.limit : function->limit;
+        }
+    }
+    return sum;
 }
 
 static void define(GString *header, const char *name, uint32_t index, uint32_t value)
@@ -56,9 +61,7 @@ static void define(GString *header, const char *name, uint32_t index, uint32_t v
 static PlanKernel describe_kernel(Rewriter *r, const Function *function, GString *header,
                                   uint32_t *first_cells)
 {
-    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
-    Function sum = {0};
-    gather(&sum, function, seen);
+    Function sum = gather(r, function->kernel);
     if (r->checks & CHECK_RACES && r->has_atomic_ordering)
         sum.limit = "races are not checked, since its atomics may order other accesses";
     else if (r->checks & CHECK_RACES && r->has_subgroup_barriers)
@@ -147,6 +150,7 @@ static void define_constants(Rewriter *r, const Plan *plan, bool searches, GStri
         g_string_append_printf(header, "#define CLDIAG_%s %u\n", constants[i].name, constants[i].value);
 }
 
+// Each kernel is built by itself, with CLDIAG_KERNEL as its index.
 static GString *render_program(Rewriter *r)
 {
     GString *text = g_string_new(NULL);
@@ -159,10 +163,27 @@ static GString *render_program(Rewriter *r)
             break;
         }
         g_string_append_len(text, r->text + copied, node->begin - copied);
-        g_string_append(text, render_function(r, node));
+        const Function *function = function_of(r, node);
+        if (function->definition == node) {
+            g_string_append(text, "\n#if 0");
+            for (uint32_t i = 0; i < function->users.count; i++)
+                g_string_append_printf(text, " || CLDIAG_KERNEL == %u", function->users.items[i]);
+            g_string_append_printf(text, "\n%s\n#endif\n", render_function(r, node));
+        } else {
+            g_string_append(text, render_function(r, node));
+        }
         copied = node->end;
     }
     return g_string_append(text, r->text + copied);
+}
+
+static void add_user(Rewriter *r, Function *function, uint32_t kernel)
+{
+    if (function->users.count && function->users.items[function->users.count - 1] == kernel)
+        return;
+    LIST_PUSH(&r->arena, &function->users, kernel);
+    for (uint32_t i = 0; i < function->callees.count; i++)
+        add_user(r, function->callees.items[i], kernel);
 }
 
 // A kernel's parameters are neighbours among the objects.
@@ -171,8 +192,10 @@ static void number_kernels(Rewriter *r)
     uint32_t count = 0;
     for (uint32_t i = 0; i < r->function_list.count; i++) {
         Function *function = r->function_list.items[i];
-        function->kernel = function->is_kernel ? count++ : 0;
-        for (uint32_t j = 0; function->is_kernel && j < function->params.count; j++)
+        if (!function->is_kernel)
+            continue;
+        add_user(r, function, function->kernel = count++);
+        for (uint32_t j = 0; j < function->params.count; j++)
             object_of(r, function->params.items[j]);
     }
 }

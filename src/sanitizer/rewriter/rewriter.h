@@ -36,7 +36,8 @@ typedef struct Function {
     bool polls;         // it has an atomic that goes with a plain read, as in a compare-and-swap loop
     bool searches, writes_unseen;
     const char *limit;
-    uint32_t kernel; // its index in the plan
+    uint32_t kernel;      // its index in the plan
+    LIST(uint32_t) users; // the kernels that run it
 } Function;
 
 typedef struct {

@@ -202,26 +202,18 @@ static Pending *new_pending(const Launch *launch, Twin *twin)
     return pending;
 }
 
-static const char *launch_twin(const Enqueue *call, Kernel *kernel, Twin *twin)
+static const char *launch_twin(const Enqueue *call, Kernel *kernel, Twin *twin, uint32_t index)
 {
     const Plan *plan = twin->plan;
-    uint32_t index = 0;
-    while (index < plan->kernel_count &&
-           strcmp(plan_text(plan, plan_kernels(plan)[index].name), kernel->name) != 0)
-        index++;
-    if (index < plan->kernel_count && !twin->kernels[index])
-        twin->kernels[index] = below->clCreateKernel(twin->program, kernel->name, NULL);
-    if (index == plan->kernel_count || !twin->kernels[index] ||
-        plan_kernels(plan)[index].param_count != kernel->argument_count)
-        return "its rewritten form could not be made";
-
     const PlanKernel *planned = &plan_kernels(plan)[index];
+    if (planned->param_count != kernel->argument_count)
+        return "its rewritten form has other parameters";
     Launch launch = {call,
                      kernel,
                      twin->device,
                      planned,
                      plan_objects(plan) + planned->first_param,
-                     twin->kernels[index],
+                     twin->kernels[index].handle,
                      .limit = planned->limit ? plan_text(plan, planned->limit) : unmade_checks(twin->device)};
     for (const Memory *block = svm_blocks; planned->searches && block; block = block->next_svm)
         launch.layout.svm_count += block->context == twin->device->context;
@@ -271,12 +263,14 @@ static const char *try_twin(const Enqueue *call, Kernel *kernel)
         below->clGetCommandQueueInfo(call->queue, CL_QUEUE_DEVICE, sizeof device, &device, NULL) !=
             CL_SUCCESS)
         return "its launch is not valid";
-    Twin *twin = twin_for(kernel->build, device);
-    if (!twin || twin->refusal)
-        return twin ? twin->refusal : "no queue could be made for the checks";
+    Twin *twin;
+    uint32_t index = 0;
+    const char *failure = twin_for(kernel->build, device, kernel->name, &twin, &index);
+    if (failure)
+        return failure;
     pending_throttle();
     sanitizer_lock();
-    const char *failure = launch_twin(call, kernel, twin);
+    failure = launch_twin(call, kernel, twin, index);
     sanitizer_unlock();
     return failure;
 }

@@ -99,46 +99,62 @@ static Twin *planned_twin(Build *build, cl_device_id id)
     *twin = (Twin){build->twins, device, request_plan(build, device)};
     if (!twin->plan || twin->plan->refusal)
         twin->refusal = explain_refusal(twin->plan);
+    else
+        twin->kernels = allocate(twin->plan->kernel_count * sizeof *twin->kernels);
     return build->twins = twin;
 }
 
-static void build_twin(Twin *twin)
+static TwinKernel build_kernel(const Twin *twin, uint32_t index, const char *name)
 {
     const char *given = plan_text(twin->plan, twin->plan->options);
-    const char *added = twin->device->type & CL_DEVICE_TYPE_CPU ? " -DCLDIAG_ON_CPU=1" : "";
-    size_t size = strlen(given) + strlen(added) + 1;
-    char *options = allocate(size), *log = NULL;
-    snprintf(options, size, "%s%s", given, added);
-    twin->program = compile(twin->device, plan_text(twin->plan, twin->plan->source), options, &log);
-    twin->kernels = allocate(twin->plan->kernel_count * sizeof *twin->kernels);
-    if (!twin->program) {
-        const char *error = !log ? "" : strstr(log, "error") ? strstr(log, "error") : log;
-        char text[400];
-        snprintf(text, sizeof text, "the driver refused the rewritten source: %.*s",
-                 (int)strcspn(error, "\n"), error);
-        twin->refusal = copy_text(text);
-    }
+    size_t size = strlen(given) + 64;
+    char *options = allocate(size), *log = NULL, text[400];
+    snprintf(options, size, "%s -DCLDIAG_KERNEL=%u -DCLDIAG_ON_CPU=%d", given, index,
+             (twin->device->type & CL_DEVICE_TYPE_CPU) != 0);
+    cl_program program = compile(twin->device, plan_text(twin->plan, twin->plan->source), options, &log);
+    cl_kernel kernel = program ? below->clCreateKernel(program, name, NULL) : NULL;
+    if (program)
+        below->clReleaseProgram(program);
+    const char *error = !log ? "" : strstr(log, "error") ? strstr(log, "error") : log;
+    snprintf(text, sizeof text, "the driver refused the rewritten source: %.*s", (int)strcspn(error, "\n"),
+             error);
     free(options);
     free(log);
+    return (TwinKernel){kernel, kernel ? NULL : copy_text(text)};
 }
 
-Twin *twin_for(Build *build, cl_device_id device)
+static const char *provide_kernel(Twin *twin, const char *name, uint32_t *index)
+{
+    const Plan *plan = twin->plan;
+    for (*index = 0; *index < plan->kernel_count; ++*index) {
+        TwinKernel *kernel = &twin->kernels[*index];
+        if (strcmp(plan_text(plan, plan_kernels(plan)[*index].name), name) != 0)
+            continue;
+        if (!kernel->handle && !kernel->refusal)
+            *kernel = build_kernel(twin, *index, name);
+        return kernel->refusal;
+    }
+    return "the rewriter did not find it in its source";
+}
+
+const char *twin_for(Build *build, cl_device_id device, const char *name, Twin **twin, uint32_t *index)
 {
     pthread_mutex_lock(&build->lock);
-    Twin *twin = planned_twin(build, device);
-    if (twin && !twin->refusal && !twin->program)
-        build_twin(twin);
+    *twin = planned_twin(build, device);
+    const char *refusal = !*twin             ? "no queue could be made for the checks"
+                          : (*twin)->refusal ? (*twin)->refusal
+                                             : provide_kernel(*twin, name, index);
     pthread_mutex_unlock(&build->lock);
-    return twin;
+    return refusal;
 }
 
 static void twin_free(Twin *twin)
 {
-    for (uint32_t i = 0; twin->program && i < twin->plan->kernel_count; i++)
-        if (twin->kernels[i])
-            below->clReleaseKernel(twin->kernels[i]);
-    if (twin->program)
-        below->clReleaseProgram(twin->program);
+    for (uint32_t i = 0; twin->kernels && i < twin->plan->kernel_count; i++) {
+        if (twin->kernels[i].handle)
+            below->clReleaseKernel(twin->kernels[i].handle);
+        free(twin->kernels[i].refusal);
+    }
     device_release(twin->device);
     free(twin->kernels);
     free(twin->refusal);

@@ -72,13 +72,19 @@ bool workspace_mirror(const Device *device, Workspace *workspace, cl_event *mapp
 void workspace_discard(const Device *device, Workspace **list, Workspace *workspace);
 
 // programs.c
+// Each is built by itself, on first need: libraries have many kernels that a run never launches, and the
+// driver's refusal of one then leaves the others checked.
+typedef struct {
+    cl_kernel handle;
+    char *refusal;
+} TwinKernel;
+
 typedef struct Twin {
     struct Twin *next;
     Device *device;
     Plan *plan;
-    char *refusal; // NULL while there is hope
-    cl_program program;
-    cl_kernel *kernels; // one for each of the plan's, on first need
+    char *refusal;       // NULL while there is hope
+    TwinKernel *kernels; // one for each of the plan's
 } Twin;
 
 typedef struct Told {
@@ -103,8 +109,9 @@ typedef struct {
 // With a reference; NULL for a program that was not built from source.
 Build *build_of(cl_program handle);
 void build_release(Build *build);
-// Call it unlocked. NULL where the device is not one of the context's.
-Twin *twin_for(Build *build, cl_device_id device);
+// Gives the reason why the kernel has no twin on this device, or NULL with the twin and the kernel's index in
+// its plan. Call it unlocked.
+const char *twin_for(Build *build, cl_device_id device, const char *name, Twin **twin, uint32_t *index);
 void wrap_programs(cl_icd_dispatch *table);
 
 // kernels.c

@@ -1,7 +1,7 @@
 // What a rewritten kernel calls: first reports, regions and bounds. The files of this folder stand before the user's
 // code, so every name at file scope has a prefix.
 // The rewriter defines the constants in capitals that are not defined here, and sanitizer/plan.h describes the
-// layouts that the host shares.
+// layouts that the host shares. The host defines CLDIAG_ON_CPU: the work-items of a group take turns there.
 
 #if CLDIAG_RACES
 #pragma OPENCL EXTENSION cl_khr_int64_base_atomics : enable
@@ -16,11 +16,6 @@
 #define CLDIAG_APART CLDIAG_STATIC __attribute__((noinline))
 #define CLDIAG_LIKELY(condition) __builtin_expect(!!(condition), 1)
 #define CLDIAG_HAS_CELLS (CLDIAG_RACES || CLDIAG_UNINITIALIZED)
-
-// The host defines it where the work-items of a group take turns on one processor.
-#ifndef CLDIAG_ON_CPU
-#define CLDIAG_ON_CPU 0
-#endif
 
 // PoCL folds the address of a __local array into a static function that is too long to inline, and then moves the
 // array. The checks make functions that long.
