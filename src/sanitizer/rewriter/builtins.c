@@ -32,16 +32,22 @@ bool is_collective(const char *name)
            g_str_has_prefix(name, "async_work_group_") || g_str_equal(name, "wait_group_events");
 }
 
+const char *render_pad(Rewriter *r)
+{
+    return TEXT("cldiag_pad(cldiag, %u)", ++r->temporary_count);
+}
+
 static const char *render_barrier(Rewriter *r, Node *call)
 {
     Node *flags = argument_at(call, 0);
     if (!(r->checks & (CHECK_RACES | CHECK_UNINITIALIZED)))
-        return render_with(r, call, NULL);
+        return TEXT("((%s, %s))", render_with(r, call, NULL), render_pad(r));
     // The shadow is in global memory, and must be ordered whichever memory the program orders.
-    return TEXT("((cldiag_fence(cldiag, %s), %s))", render(r, flags),
+    return TEXT("((cldiag_fence(cldiag, %s), %s, %s))", render(r, flags),
                 render_replacing(r, call, flags,
                                  TEXT("(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE | (%s))",
-                                      render_unevaluated(r, flags))));
+                                      render_unevaluated(r, flags))),
+                render_pad(r));
 }
 
 static const char *render_wait(Rewriter *r, Node *call)

@@ -87,6 +87,10 @@ static const char *render_statement(Rewriter *r, Node *node)
     switch (node->kind) {
     case CXCursor_ReturnStmt:
         return render_return(r, node);
+    case CXCursor_CompoundStmt:
+        if (node->parent->kind == CXCursor_IfStmt && synchronizes(r, node))
+            return TEXT("{ %s;%s", render_pad(r), render_with(r, node, NULL) + 1);
+        return render_with(r, node, NULL);
     case CXCursor_DeclStmt:
         return TEXT("%s%s", render_with(r, node, NULL), render_registrations(r, node));
     case CXCursor_GCCAsmStmt:

@@ -77,7 +77,8 @@ static const char *predicate_simple(Rewriter *r, Node *statement)
         return TEXT("if (%s) cldiag_fence(cldiag, %s);\n", meet(r, call), render(r, call->children.items[1]));
     uint32_t label = r->predicated->label = r->temporary_count++;
     r->predicated->statement = statement;
-    return TEXT("if (%s) {\n%s;\n} cldiag_end%u:;\n", guard(r, statement), render(r, statement), label);
+    return TEXT("if (%s) {\n%s;\n%s;\n} cldiag_end%u:;\n", guard(r, statement),
+                synchronizes(r, statement) ? render_pad(r) : "", render(r, statement), label);
 }
 
 static const char *predicate_value(Rewriter *r, Node *value, const char *text)
@@ -138,13 +139,13 @@ static const char *predicate_loop(Rewriter *r, Node *statement)
 {
     Loop loop = loop_parts(r, statement);
     const char *start = loop.start ? predicate(r, loop.start) : "";
-    const char *test = TEXT("%sif (!cldiag_any(cldiag, " LEFT_AT ")) break;\n",
-                            leave_unless(r, loop.condition, past(statement)));
+    const char *test = TEXT("%sif (!cldiag_any(cldiag, " LEFT_AT ")) break;\n%s;\n",
+                            leave_unless(r, loop.condition, past(statement)), render_pad(r));
     const char *body = TEXT("{\n%s}\n%s", predicate(r, loop.body), switch_on(r, next_pass(statement)));
     const char *step = loop.step ? predicate(r, loop.step) : "";
     bool tests_last = statement->kind == CXCursor_DoStmt;
-    return TEXT("{\n%sfor (;;) {\n%s%s%s}\n%s}\n", start, tests_last ? body : test, tests_last ? test : body,
-                step, switch_on(r, past(statement)));
+    return TEXT("{\n%sfor (;;) {\n%s%s%s}\n%s;\n%s}\n", start, tests_last ? body : test,
+                tests_last ? test : body, step, render_pad(r), switch_on(r, past(statement)));
 }
 
 static const char *predicate_each(Rewriter *r, Node *block)

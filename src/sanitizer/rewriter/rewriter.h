@@ -168,6 +168,8 @@ const char *render_hoisted(Rewriter *r, Node *statement);
 
 // builtins.c
 const char *render_builtin(Rewriter *r, Node *call);
+// What must follow a barrier, and start a path to one. See cldiag_pad.
+const char *render_pad(Rewriter *r);
 bool is_barrier(const char *name);
 // Whether every work-item of a group must call it.
 bool is_collective(const char *name);

@@ -2,6 +2,15 @@
 
 // Barriers
 
+// PoCL lets the first work-item decide a branch for its whole group, if that branch is all that follows a barrier or
+// all that starts a path to one. The checks add many branches, so a load that cannot be moved goes before them.
+// Each has its own address, or those at the start of two paths would be merged.
+CLDIAG_INLINE void cldiag_pad(CLDIAG_CONTEXT, uint number)
+{
+    if (CLDIAG_ON_CPU)
+        (void)((volatile __global char *)cldiag->report)[number % CLDIAG_REPORT_SCRATCH_OFFSET];
+}
+
 CLDIAG_INLINE cl_mem_fence_flags cldiag_fence(CLDIAG_CONTEXT, cl_mem_fence_flags flags)
 {
     cldiag->local_phase += flags & CLK_LOCAL_MEM_FENCE && cldiag->local_phase < CLDIAG_LAST_PHASE;
@@ -21,6 +30,7 @@ CLDIAG_INLINE bool cldiag_vote(CLDIAG_CONTEXT, uint left_at, __private ulong *ab
     bool is_any_active = group->stamps[1] == cldiag->votes;
     *absentee = group->stamps[0] == cldiag->votes ? group->absentee : 0;
     barrier(CLK_LOCAL_MEM_FENCE);
+    cldiag_pad(cldiag, 0);
     return is_any_active;
 }
 
