@@ -79,6 +79,19 @@ static bool has_pointer_operand(Node *node)
     return false;
 }
 
+// Unrolling multiplies the time that the shadows' checks take to compile, and gains nothing beside them.
+static const char *render_under_pragma(Rewriter *r, Node *statement)
+{
+    Node *loop = last_child(statement);
+    if (!loop || !is_loop(loop))
+        return render_with(r, statement, NULL);
+    const char *text = render(r, loop);
+    bool has_call = strstr(text, " cldiag)") || strstr(text, " cldiag, ");
+    bool is_heavy =
+        r->checks & (CHECK_RACES | CHECK_UNINITIALIZED) && (has_call || strstr(text, "cldiag_touch("));
+    return is_heavy ? text : TEXT("%s%s", source_text(r, statement->begin, loop->begin), text);
+}
+
 static const char *render_statement(Rewriter *r, Node *node)
 {
     const char *special = r->predicated ? render_predicated_jump(r, node) : render_hoisted(r, node);
@@ -91,6 +104,8 @@ static const char *render_statement(Rewriter *r, Node *node)
         if (node->parent->kind == CXCursor_IfStmt && synchronizes(r, node))
             return TEXT("{ %s;%s", render_pad(r), render_with(r, node, NULL) + 1);
         return render_with(r, node, NULL);
+    case CXCursor_UnexposedStmt:
+        return render_under_pragma(r, node);
     case CXCursor_DeclStmt:
         return TEXT("%s%s", render_with(r, node, NULL), render_registrations(r, node));
     case CXCursor_GCCAsmStmt:

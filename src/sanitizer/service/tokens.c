@@ -28,8 +28,8 @@ static PpKind kind_of(Lexeme lexeme)
 
 PpToken *pp_tokenize(Arena *arena, const char *file, const char *text)
 {
-    g_autofree char *joined = g_malloc0(strlen(text) + 1);
-    g_autofree uint32_t *offsets = g_new(uint32_t, strlen(text) + 1);
+    char *joined = ARENA_ARRAY(arena, char, strlen(text) + 1);
+    uint32_t *offsets = ARENA_ARRAY(arena, uint32_t, strlen(text) + 1);
     Lexer lexer = lexer_new(join_lines(text, joined, offsets));
     PpToken head = {0}, *last = &head;
     Origin origin = {file, 1};
