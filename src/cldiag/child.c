@@ -185,11 +185,16 @@ Listener *child_start(const Job *job)
     return listener;
 }
 
-bool child_resume(Listener *listener)
+void child_release(Listener *listener)
 {
     if (listener->paused)
         send(listener->pipe, "", 1, MSG_NOSIGNAL);
     listener->paused = false;
+}
+
+bool child_resume(Listener *listener)
+{
+    child_release(listener);
     while (listener->pid > 0 && listen_once(listener))
         continue;
     return listener->paused;

@@ -28,6 +28,8 @@ ChildEnd child_run(const Job *job, char **why);
 Listener *child_start(const Job *job);
 // Lets the job go on. True if it then paused, and false if it ended.
 bool child_resume(Listener *listener);
+// Lets the job go on while the parent does too. The next child_resume only waits for it.
+void child_release(Listener *listener);
 ChildEnd child_stop(Listener *listener, char **why);
 
 // The job calls these, from one thread. Tags are from 0 up.

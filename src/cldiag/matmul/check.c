@@ -286,10 +286,24 @@ static Stages plan_stages(Arena *arena, Check *check, Runner *runner, CheckOptio
     return stages;
 }
 
-static void judge(Arena *arena, Check *check, Runner *runner, CheckOptions options)
+// The checked kernel takes seconds to compile, on one core. That can go on during the device's own sweep.
+static void warm_sanitizer(Stages *stages)
 {
-    Stages stages = plan_stages(arena, check, runner, options);
-    Sweep *sweep = &stages.device;
+    const Runner *runner = stages->device.runner;
+    const bool has_oclgrind = !stages->oclgrind.obstacle && oclgrind_device(&runner->device, &(Device){0});
+    if (!(has_oclgrind && runner->device.type & CL_DEVICE_TYPE_CPU) &&
+        open_inspector(stages, &stages->sanitizer))
+        runner_warm(stages->sanitizer.sweep.runner, runner->spec.only_shape.m
+                                                        ? runner->spec.only_shape
+                                                        : spec_round_shape(&runner->spec, SHAPE(32, 32, 32)));
+}
+
+static void judge(Arena *arena, Stages *stages, CheckOptions options)
+{
+    Check *check = stages->check;
+    Sweep *sweep = &stages->device;
+    const Runner *runner = sweep->runner;
+    warm_sanitizer(stages);
     sweep_device(check, sweep);
     check->samples = sweep->samples;
     if (!count_run(sweep)) {
@@ -298,11 +312,11 @@ static void judge(Arena *arena, Check *check, Runner *runner, CheckOptions optio
         return;
     }
 
-    check->diagnosis = find_fault(arena, &stages);
+    check->diagnosis = find_fault(arena, stages);
     if (!check->diagnosis.smallest && options.timing && is_worth_timing(runner)) {
         check->speed = speed_measure(sweep);
         if (sweep->smallest_failing)
-            check->diagnosis = diagnose(sweep, helping_inspector(&stages), NULL);
+            check->diagnosis = diagnose(sweep, helping_inspector(stages), NULL);
     }
     check->result = check->diagnosis.smallest ? RESULT_FAIL : RESULT_PASS;
     if (check->result == RESULT_FAIL)
@@ -312,10 +326,8 @@ static void judge(Arena *arena, Check *check, Runner *runner, CheckOptions optio
         check->caution = try_uninitialized_c(sweep);
     check->samples = sweep->samples;
     if (!runner->spec.builtin)
-        note_inspectors(arena, &stages);
+        note_inspectors(arena, stages);
     note_gaps(arena, check);
-    g_clear_pointer(&stages.oclgrind.sweep.runner, runner_close);
-    g_clear_pointer(&stages.sanitizer.sweep.runner, runner_close);
 }
 
 static const char *missing_feature(const Device *device, const KernelSpec *spec)
@@ -360,8 +372,12 @@ Check check_kernel(Arena *arena, const Device *device, const KernelSpec *spec, C
     const char *file = spec->path ? spec->path : spec->binary_path;
     Check check = {device, spec->builtin ? spec->builtin : file, spec->types, RESULT_SKIP, .inferred = ""};
     g_autoptr(Runner) runner = prepare(arena, &check, spec, options.timeout);
-    if (runner)
-        judge(arena, &check, runner, options);
+    if (runner) {
+        Stages stages = plan_stages(arena, &check, runner, options);
+        judge(arena, &stages, options);
+        g_clear_pointer(&stages.oclgrind.sweep.runner, runner_close);
+        g_clear_pointer(&stages.sanitizer.sweep.runner, runner_close);
+    }
     progress_clear();
     return check;
 }

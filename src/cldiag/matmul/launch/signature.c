@@ -83,6 +83,12 @@ bool signature_has_local_arrays(const KernelSignature *signature)
     return signature->local_bytes >= 32;
 }
 
+// PoCL 5 reports none, but a barrier hints at them.
+bool signature_may_have_local_arrays(const KernelSignature *signature, const char *source)
+{
+    return signature_has_local_arrays(signature) || (source && strstr(source, "barrier"));
+}
+
 const char *parameter_text(Arena *arena, const Parameter *parameter)
 {
     const char *space = parameter->number.kind == KIND_IMAGE                 ? ""

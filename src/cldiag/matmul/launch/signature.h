@@ -35,6 +35,7 @@ typedef struct {
 
 void signature_read(const Session *session, cl_kernel kernel, KernelSignature *signature);
 bool signature_has_local_arrays(const KernelSignature *signature);
+bool signature_may_have_local_arrays(const KernelSignature *signature, const char *source);
 // "kernel void matmul(global const float *A, ...)".
 const char *signature_text(Arena *arena, const KernelSignature *signature);
 // NULL, or why these arguments cannot be passed.

@@ -274,10 +274,8 @@ static void try_groups(Guesser *guesser)
         return;
     }
     const NdRange known = *given->local ? launch_example(given).local : required_group(signature);
-    // PoCL 5 does not tell of a kernel's local arrays, but a barrier hints at them.
-    const char *source = guesser->given.source;
     const bool must_guess = !known.count && signature_has_local_arrays(signature);
-    const bool may_guess = must_guess || (!known.count && source && strstr(source, "barrier"));
+    const bool may_guess = !known.count && signature_may_have_local_arrays(signature, guesser->given.source);
     // On a short sum, a group that is too small can be right as well.
     static const size_t sides[][5] = {{0, 4, 8, 16, 32}, {0, 32, 16, 8, 4}};
     for (int i = must_guess; i < (may_guess ? 5 : 1) && !is_settled(guesser) && !guesser->best_score; i++) {

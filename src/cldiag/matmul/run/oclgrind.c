@@ -50,6 +50,7 @@ GStrv oclgrind_environment(const Device *simulator, int log, OclgrindChecks leve
     static const char *const checks[] = {
         [CHECKS_NONE] = "",
         [CHECKS_BOUNDS] = " OCLGRIND_QUICK=1",
+        [CHECKS_RACES] = " OCLGRIND_DATA_RACES=1",
         [CHECKS_ALL] = " OCLGRIND_DATA_RACES=1 OCLGRIND_UNINITIALIZED=1",
     };
     g_autofree char *settings =

@@ -5,7 +5,7 @@
 #include "cldiag/matmul/run/inspection.h"
 
 // The checks beyond bounds need much memory for each byte of a buffer.
-typedef enum { CHECKS_NONE, CHECKS_BOUNDS, CHECKS_ALL } OclgrindChecks;
+typedef enum { CHECKS_NONE, CHECKS_BOUNDS, CHECKS_RACES, CHECKS_ALL } OclgrindChecks;
 
 // A stand-in for the device, with the same limits. False where Oclgrind is not installed.
 bool oclgrind_device(const Device *like, Device *simulator);

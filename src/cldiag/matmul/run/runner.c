@@ -27,6 +27,8 @@ static const char NO_MEMORY[] = "the host has too little memory for matrices of 
 static char *stop_worker(Runner *runner, ChildEnd *end)
 {
     char *why = NULL;
+    if (runner->warming == WARM_RUNNING)
+        runner->warming = WARM_NO;
     if (runner->worker)
         *end = child_stop(g_steal_pointer(&runner->worker), &why);
     return why;
@@ -90,7 +92,9 @@ static Mailbox *provide_worker(Runner *runner, size_t size, char **why)
 static GStrv choose_environment(const Runner *runner)
 {
     if (device_is_simulator(&runner->device)) {
-        OclgrindChecks level = runner->cut_short ? CHECKS_BOUNDS : CHECKS_ALL;
+        OclgrindChecks level = runner->cut_short             ? CHECKS_BOUNDS
+                               : runner->skips_uninitialized ? CHECKS_RACES
+                                                             : CHECKS_ALL;
         return oclgrind_environment(&runner->device, runner->log,
                                     runner->purpose == PURPOSE_OCLGRIND ? level : CHECKS_NONE,
                                     runner->is_unoptimized);
@@ -141,6 +145,14 @@ void runner_restart(Runner *runner)
     discard_worker(runner);
     g_strfreev(runner->setup.environment);
     runner->setup.environment = choose_environment(runner);
+}
+
+void runner_skip_uninitialized(Runner *runner)
+{
+    runner->skips_uninitialized = true;
+    runner->is_unoptimized = false;
+    runner->largest_work = 0;
+    runner_restart(runner);
 }
 
 // A tiled kernel does the work of whole tiles.
@@ -232,9 +244,33 @@ static Outcome describe_reply(const Reply *reply, double allowed)
     return outcome;
 }
 
+static Outcome describe_death(Runner *runner, double cut_off)
+{
+    ChildEnd end = CHILD_CRASHED;
+    g_autofree char *why = stop_worker(runner, &end);
+    runner->spent += end == CHILD_HUNG ? runner->job.timeout : MIN(cut_off, 1);
+    // Linux kills a process when memory runs out.
+    if (end == CHILD_CRASHED && strstr(why, g_strsignal(SIGKILL)))
+        return ended(ENDING_SKIPPED, "%s: the process was killed", NO_MEMORY);
+    if (end == CHILD_CRASHED && strstr(why, g_strsignal(SIGVTALRM)))
+        return ended(ENDING_HUNG, "it took more than %s", time_text(cut_off).text);
+    if (!runner->setup.mailbox->reply.launched) {
+        why = mention_memory_limit(why);
+        return ended(ENDING_SKIPPED, "before the launch, the process %s", why);
+    }
+    return ended(end == CHILD_HUNG ? ENDING_HUNG : ENDING_CRASHED, "the process %s", why);
+}
+
 static Outcome execute(Runner *runner, Trial trial, const StagingLayout *layout, double allowed)
 {
     const double cut_off = prepare_inspection(runner, trial.shape);
+    if (runner->warming == WARM_RUNNING) {
+        runner->warming = WARM_NO;
+        if (!child_resume(runner->worker))
+            return describe_death(runner, cut_off);
+        if (runner->setup.mailbox->reply.ending != ENDING_FINISHED)
+            discard_worker(runner);
+    }
     g_autofree char *trouble = NULL;
     Mailbox *mailbox = provide_worker(runner, layout->size, &trouble);
     if (!mailbox)
@@ -252,21 +288,13 @@ static Outcome execute(Runner *runner, Trial trial, const StagingLayout *layout,
     mailbox->sanitizer.inspection = (Inspection){0};
     int timeout = runner->has_failed ? MIN(runner->timeout, TIMEOUT_AFTER_FAILURE) : runner->timeout;
     runner->job.timeout = (int)MIN(timeout + 4 * allowed, G_MAXINT);
-    if (!child_resume(runner->worker)) {
-        ChildEnd end = CHILD_CRASHED;
-        g_autofree char *why = stop_worker(runner, &end);
-        runner->spent += end == CHILD_HUNG ? runner->job.timeout : MIN(cut_off, 1);
-        // Linux kills a process when memory runs out.
-        if (end == CHILD_CRASHED && strstr(why, g_strsignal(SIGKILL)))
-            return ended(ENDING_SKIPPED, "%s: the process was killed", NO_MEMORY);
-        if (end == CHILD_CRASHED && strstr(why, g_strsignal(SIGVTALRM)))
-            return ended(ENDING_HUNG, "it took more than %s", time_text(cut_off).text);
-        if (!mailbox->reply.launched) {
-            why = mention_memory_limit(why);
-            return ended(ENDING_SKIPPED, "before the launch, the process %s", why);
-        }
-        return ended(end == CHILD_HUNG ? ENDING_HUNG : ENDING_CRASHED, "the process %s", why);
+    if (runner->warming == WARM_NEXT) {
+        runner->warming = WARM_RUNNING;
+        child_release(runner->worker);
+        return ended(ENDING_SKIPPED, "nothing waited for it");
     }
+    if (!child_resume(runner->worker))
+        return describe_death(runner, cut_off);
 
     const Reply *reply = &mailbox->reply;
     // The sanitizer's first launch builds the checked kernel too.
@@ -391,4 +419,12 @@ Outcome runner_try(Runner *runner, Trial trial)
         outcome = judge_simulation(runner, trial, &outcome);
     runner->has_failed |= outcome.result == RESULT_FAIL;
     return outcome;
+}
+
+void runner_warm(Runner *runner, Shape shape)
+{
+    runner->warming = WARM_NEXT;
+    runner_try(runner, runner_trial(runner, shape, DATA_WHOLE, 0));
+    if (runner->warming == WARM_NEXT)
+        runner->warming = WARM_NO;
 }

@@ -57,7 +57,8 @@ typedef struct {
     bool has_launched, has_failed, has_hung;
     SanitizerService service;
     int log; // the descriptor of Oclgrind's reports
-    bool cut_short, is_unoptimized;
+    bool cut_short, is_unoptimized, skips_uninitialized;
+    enum { WARM_NO, WARM_NEXT, WARM_RUNNING } warming;
 } Runner;
 
 // Builds the kernel. Gives NULL where that fails, and then *why is a new string. `known` is the kernel's
@@ -72,6 +73,10 @@ void runner_restart(Runner *runner);
 // A trial of the plain form, in which C starts as the spec says.
 Trial runner_trial(const Runner *runner, Shape shape, Data data, int round);
 Outcome runner_try(Runner *runner, Trial trial);
+// Starts a trial and does not wait for it, so that the driver compiles while other runners work.
+void runner_warm(Runner *runner, Shape shape);
+// Oclgrind's search for uninitialized values takes nine tenths of its time. This ends it.
+void runner_skip_uninitialized(Runner *runner);
 // Oclgrind runs only the start of a long shape, where a fixed array would overflow.
 bool runner_cuts_short(const Runner *runner, Shape shape);
 // The seconds that the kernel will take, judging by the largest shape so far.

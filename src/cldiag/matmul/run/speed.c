@@ -139,8 +139,8 @@ static bool may_change_group(const Runner *timer, const Dispatch *dispatch)
     for (int i = 0; i < dispatch->argument_count; i++)
         if (dispatch->arguments[i].kind == ARGUMENT_LOCAL)
             return false;
-    return !signature_has_local_arrays(&timer->signature) && !timer->signature.required_group[0] &&
-           range_items(dispatch->global) > 1;
+    return !signature_may_have_local_arrays(&timer->signature, timer->spec.source) &&
+           !timer->signature.required_group[0] && range_items(dispatch->global) > 1;
 }
 
 // The nearest local size below the wanted one that divides the global size. Empty where zeros are wanted.

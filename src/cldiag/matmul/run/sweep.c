@@ -103,6 +103,8 @@ void sweep_simulator(Sweep *sweep)
     g_autoptr(GArray) shapes = plan_for_simulator(&sweep->runner->spec);
     for (guint i = 0; i < shapes->len && !sweep->smallest_failing; i++) {
         Shape shape = g_array_index(shapes, Shape, i);
+        if (i < ESSENTIAL_SIMULATIONS && runner_predict(sweep->runner, shape) > SIMULATOR_BUDGET)
+            runner_skip_uninitialized(sweep->runner);
         sweep->limit = i < ESSENTIAL_SIMULATIONS ? G_MAXDOUBLE : SIMULATOR_BUDGET;
         if (shape_work(shape) <= MAX_SIMULATED_WORK)
             sweep_probe(sweep, shape);
