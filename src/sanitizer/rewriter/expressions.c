@@ -1,8 +1,21 @@
 // Walks the tree, copies what needs no check, and hands the rest to the part that knows it.
 #include "sanitizer/rewriter/rewriter.h"
 
+// NVIDIA's compiler may never end on a function that has a check of a generic pointer, and a loop that steps
+// a pointer through private memory. It does end where that pointer is volatile.
+static bool needs_volatile(Rewriter *r, Node *node)
+{
+    const Variable *variable =
+        r->has_generic && node->kind == CXCursor_DeclRefExpr ? variable_of(r, node) : NULL;
+    return region_beside(r, variable) && variable->is_assigned_in_loop &&
+           (pointer_space(node) == MEMORY_PRIVATE || pointer_space(node) == MEMORY_GENERIC);
+}
+
 const char *render_with(Rewriter *r, Node *node, const char *const *texts)
 {
+    if (needs_volatile(r, node))
+        return TEXT("(*(volatile __typeof__(%s) *)&%s)", cursor_name(node->cursor),
+                    cursor_name(node->cursor));
     g_autoptr(GString) text = g_string_new(NULL);
     uint32_t copied = node->begin;
     for (uint32_t i = 0; i < node->children.count; i++) {

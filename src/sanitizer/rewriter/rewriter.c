@@ -118,6 +118,11 @@ static void index_call(Rewriter *r, const Node *call, Function *caller)
     r->has_lockstep_code |= strstr(name, "sub_group_") != NULL;
 }
 
+static bool is_in_loop(const Node *node)
+{
+    return node && (is_loop(node) || is_in_loop(node->parent));
+}
+
 static void index_node(Rewriter *r, Node *node, Function *function)
 {
     if (node->kind == CXCursor_VarDecl || node->kind == CXCursor_ParmDecl)
@@ -130,6 +135,8 @@ static void index_node(Rewriter *r, Node *node, Function *function)
         refuse(r, node, "it has a block");
     else if (is_unary(node, CXUnaryOperator_AddrOf) && variable_of(r, first_child(node)))
         variable_of(r, first_child(node))->is_address_taken = true;
+    else if ((is_assignment(node) || is_increment(node)) && variable_of(r, first_child(node)))
+        variable_of(r, first_child(node))->is_assigned_in_loop |= is_in_loop(node);
     FOR_EACH_CHILD (child, node)
         index_node(r, child, function);
 }

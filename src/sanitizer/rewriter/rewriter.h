@@ -20,7 +20,7 @@ typedef struct {
     Usage usage;
     const struct Function *function; // NULL at file scope
     uint32_t object;                 // its index in the plan, plus 1; 0 before the first need
-    bool is_address_taken;
+    bool is_address_taken, is_assigned_in_loop;
     bool is_varying; // its value may differ between the work-items of a group
 } Variable;
 
