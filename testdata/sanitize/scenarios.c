@@ -4,6 +4,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/resource.h>
 
 static const char *source =
     "__kernel void put(__global int *out, __global const int *at)\n"
@@ -92,6 +93,22 @@ static void gated(void)
     clWaitForEvents(1, &last);
 }
 
+// Each of the launches in flight needs a little more shadow than the one before. Prints the peak of memory in MiB.
+static void growing(void)
+{
+    cl_event gate = clCreateUserEvent(context, NULL);
+    cl_mem whole = buffer(2 << 20, NULL), at = buffer(1, (int[]){0});
+    for (size_t i = 0; i < 100; i++) {
+        cl_buffer_region region = {0, (4 << 20) + 128 * i};
+        launch(kernel_for("put", clCreateSubBuffer(whole, 0, CL_BUFFER_CREATE_TYPE_REGION, &region, NULL), at), &gate, NULL);
+    }
+    clSetUserEventStatus(gate, CL_COMPLETE);
+    clFinish(queue);
+    struct rusage usage;
+    getrusage(RUSAGE_SELF, &usage);
+    printf("%ld\n", usage.ru_maxrss >> 10);
+}
+
 static void from_binary(void)
 {
     unsigned char *bytes;
@@ -158,6 +175,8 @@ int main(int argc, char **argv)
         queries();
     if (!strcmp(argv[1], "gated"))
         gated();
+    if (!strcmp(argv[1], "growing"))
+        growing();
     if (!strcmp(argv[1], "binary"))
         from_binary();
     if (!strcmp(argv[1], "parts"))

@@ -44,6 +44,10 @@ class Scenarios(RunTestCase):
         self.assertEqual([note["line"] for note in fault["notes"] if "line" in note][:2],
                          [line_of(SCENARIOS, "return clCreateBuffer"), line_of(SCENARIOS, "return clEnqueueND")])
 
+    def test_launches_in_flight_share_a_shadow(self):
+        """A shadow for each would take 1,600 MiB."""
+        self.assertLess(int(self.scenario("growing").stdout), 1000)
+
     def test_guard_zones_for_a_binary(self):
         result = self.scenario("binary")
         self.assertEqual(result.stdout, "7\n")

@@ -70,6 +70,8 @@ Workspace *workspace_take(Device *device, Workspace **list, size_t size, cl_comm
             workspace_discard(device, list, workspace);
     }
     if (!found) {
+        // Launches in flight whose needs grow a little at a time would otherwise each take a new one.
+        size = size + size / 8 < device->largest_buffer ? size + size / 8 : size;
         void *zeros = is_zeroed ? allocate(size) : NULL;
         cl_mem memory =
             below->clCreateBuffer(device->context, zeros ? CL_MEM_COPY_HOST_PTR : 0, size, zeros, NULL);

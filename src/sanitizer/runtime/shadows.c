@@ -76,7 +76,7 @@ static bool clear_shadow(Launch *launch)
     Device *device = launch->device;
     cl_command_queue queue = launch->call->queue;
     uint64_t size = launch->cells * CELL_SIZE;
-    if (size > device->largest_buffer || size > device->memory / 4 || size > SIZE_MAX)
+    if (size > device->largest_buffer || size > device->memory / 4 || size > SIZE_MAX / 2)
         return false;
     cl_command_queue_properties properties = 0;
     below->clGetCommandQueueInfo(queue, CL_QUEUE_PROPERTIES, sizeof properties, &properties, NULL);
