@@ -118,14 +118,18 @@ def compare(cldiag: Path, program: Program) -> tuple[bool, int, int]:
     return is_same, rewritten, kernels
 
 
+def compare_all(tools: Path, jobs: int, programs: list[Program]) -> None:
+    with ThreadPoolExecutor(jobs) as pool:
+        same, rewritten, kernels = map(sum, zip(*pool.map(lambda program: compare(tools / "cldiag", program), programs)))
+    print(f"{same} of {len(programs)} programs gave the same; {rewritten} of {kernels} kernels were rewritten")
+
+
 def main(tools: Path, jobs: int, words: list[str]) -> None:
     programs = []
     for word in words:
         what, _, part = word.partition(":") if " " not in word else (word, "", "")
         programs += [program for program in suite(what) if re.search(part, program.name)]
-    with ThreadPoolExecutor(jobs) as pool:
-        same, rewritten, kernels = map(sum, zip(*pool.map(lambda program: compare(tools / "cldiag", program), programs)))
-    print(f"{same} of {len(programs)} programs gave the same; {rewritten} of {kernels} kernels were rewritten")
+    compare_all(tools, jobs, programs)
 
 
 if __name__ == "__main__":

@@ -1,0 +1,91 @@
+#!/usr/bin/env python3
+"""Runs Rodinia's programs bare and under cldiag --run --sanitize, on the first OpenCL device.
+
+Usage: rodinia.py BIN_FOLDER CHECKOUT compare|time JOBS [PROGRAM...]
+
+CHECKOUT is a clone of github.com/yuhc/gpu-rodinia, into which the programs and their data are written. `compare` checks
+that each reads back the same bytes under all checks. `time` gives what `memory` costs, for all launches of each kernel
+with their clFinish. The sizes are those of Rodinia's `run` scripts, with fewer iterations.
+"""
+
+import random
+import subprocess
+import sys
+from collections import defaultdict
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+from outside import Program, compare_all
+from sanitize import BENCH, Times, print_table
+
+# The sources and the arguments of each.
+PROGRAMS = {
+    "backprop": ("*.c *.cpp", "-n 4194304"),
+    "bfs": ("*.cpp", "../../data/graph"),
+    "gaussian": ("-DTIMING gaussianElim.cpp clutils.cpp utils.cpp ../util/*.c", "-s 2048 -q"),
+    "hotspot": ("*.c", "1024 4 400 ../../data/grid ../../data/grid output.txt"),
+    "hotspot3D": ("*.c", "-n 512 -l 8 -i 20 -f ../../data/grid ../../data/grid output.txt"),
+    "kmeans": ("*.cpp cluster.c kmeans_clustering.c read_input.c rmse.c", "-i ../../data/points"),
+    "lavaMD": ("main.c kernel/*.c util/*/*.c", "-boxes1d 20"),
+    "lud": ("ocl/lud.cpp common/common.c -Icommon", "-s 4096"),
+    "nw": ("nw.c", "8192 10 nw.cl"),
+    "particlefilter": ("*_naive_seq.cpp", "-x 128 -y 128 -z 10 -np 40000"),
+    "pathfinder": ("-DTIMING *.cpp ../util/*.c", "-c 100000 -r 100 -h 20"),
+    "srad": ("main.c kernel/*wrapper.c util/*/*.c", "-n 100 -l 0.5 -s 502 458"),
+    "streamcluster": ("*.cpp", "10 20 64 16384 16384 1000 none output.txt 1 -p 0"),
+}
+
+
+def write_data(folder: Path) -> None:
+    chance, nodes = random.Random(1), 1 << 20
+
+    def numbers(count: int, most: int, form: str) -> str:
+        return "".join(map(form.format, chance.choices(range(1, most), k=count)))
+
+    (folder / "srad").mkdir(parents=True)
+    (folder / "srad/image.pgm").write_text("P2\n458 502\n255\n" + numbers(458 * 502, 256, "{} "))
+    (folder / "grid").write_text(numbers(1 << 21, 100, "0.{}\n"))
+    (folder / "points").write_text("".join(f"{i}{numbers(34, 100, ' {}')}\n" for i in range(100_000)))
+    (folder / "graph").write_text(f"{nodes}\n" + "".join(f"{6 * i} 6\n" for i in range(nodes)) + f"0\n{6 * nodes}\n"
+                                  + numbers(6 * nodes, nodes, "{} 1\n"))
+
+
+def build(checkout: Path, name: str) -> Program:
+    sources, arguments = PROGRAMS[name]
+    folder = checkout / "opencl" / name
+    wraps = "".join(f",--wrap={call}" for call in "time clEnqueueReadBuffer clEnqueueMapBuffer clEnqueueNDRangeKernel".split())
+    if not (folder / "app").exists():
+        compiler = "c++ -std=gnu++11" if ".cpp" in sources or name == "nw" else "cc -fcommon"
+        command = (f'{compiler} -g -w -fopenmp -DCL_TARGET_OPENCL_VERSION=120 -I../util {sources} -x c "$0" -o app '
+                   f"-Wl{wraps} -lOpenCL -lm")
+        subprocess.run(["sh", "-c", command, BENCH / "rodinia.c"], cwd=folder, check=True)
+    return Program(name, ["env", "-C", str(folder), "./app", *arguments.split()])
+
+
+def measure(programs: list[Program], *prefix: str) -> Times:
+    times: Times = defaultdict(float)
+    for program in programs:
+        done = subprocess.run(["env", "TIME_KERNELS=1", *prefix, *program.command], capture_output=True, text=True)
+        if "sanitizer did not check" in done.stderr:
+            sys.exit(done.stderr)
+        for kernel, seconds in map(str.split, done.stdout.splitlines()):
+            times[f"{program.name}: {kernel}"] += float(seconds)
+    return times
+
+
+def main(tools: Path, checkout: Path, mode: str, jobs: int, names: list[str]) -> None:
+    if not (checkout / "data/srad").exists():
+        write_data(checkout / "data")
+    with ThreadPoolExecutor(jobs) as pool:
+        programs = list(pool.map(lambda name: build(checkout, name), names or PROGRAMS))
+    if mode == "compare":
+        compare_all(tools, jobs, programs)
+    else:
+        checked = measure(programs, str(tools / "cldiag"), "--run", "--no-timing", "--sanitize=memory", "--")
+        print_table("bare", measure(programs), {"`memory`": checked})
+
+
+if __name__ == "__main__":
+    if len(sys.argv) < 5:
+        sys.exit(__doc__)
+    main(Path(sys.argv[1]).resolve(), Path(sys.argv[2]).resolve(), sys.argv[3], int(sys.argv[4]), sys.argv[5:])
