@@ -97,9 +97,10 @@ def compare(cldiag: Path, program: Program) -> tuple[bool, int, int]:
         (Path(folder) / "noisyImage.jpg").symlink_to(EXAMPLES / "noisyImage.jpg")
         output = Path(folder) / "report.json"
         runs, seconds = [], []
-        for prefix in [], [str(cldiag), "--run", "--sanitize", "--format", "json", "--output", str(output), "--"]:
+        checker = [str(cldiag), "--run", "--sanitize", "--format", "json", "--output", str(output), "--"]
+        for command in program.command, checker + program.command:
             start = time.monotonic()
-            runs.append(subprocess.run([*prefix, *program.command], cwd=folder, stdin=subprocess.DEVNULL, capture_output=True,
+            runs.append(subprocess.run(command, cwd=folder, stdin=subprocess.DEVNULL, capture_output=True,
                                        text=True, errors="replace",
                                        env={**os.environ, "PYOPENCL_CTX": "0", "PYOPENCL_NO_CACHE": "1"}))
             seconds.append(time.monotonic() - start)

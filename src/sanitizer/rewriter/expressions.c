@@ -7,7 +7,7 @@ static bool needs_volatile(Rewriter *r, Node *node)
 {
     const Variable *variable =
         r->has_generic && node->kind == CXCursor_DeclRefExpr ? variable_of(r, node) : NULL;
-    return region_beside(r, variable) && variable->is_assigned_in_loop &&
+    return variable && variable->is_assigned_in_loop && region_beside(r, variable) &&
            (pointer_space(node) == MEMORY_PRIVATE || pointer_space(node) == MEMORY_GENERIC);
 }
 
