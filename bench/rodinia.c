@@ -1,6 +1,6 @@
 // Linked into each of Rodinia's programs with --wrap. In place of the program's output, it prints a hash of
 // each buffer that is read back or, with TIME_KERNELS set, the name and the seconds of each launch.
-#define CL_TARGET_OPENCL_VERSION 120
+// NOLINTBEGIN(bugprone-reserved-identifier,clang-diagnostic-unused-parameter): the linker sets the names
 #include <CL/cl.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -16,8 +16,8 @@ static FILE *output;
 
 __attribute__((constructor)) static void take_output(void)
 {
-    output = fdopen(dup(STDOUT_FILENO), "w");
-    if (!output || !freopen("/dev/null", "w", stdout))
+    int copy = dup(STDOUT_FILENO);
+    if (copy < 0 || !(output = fdopen(copy, "w")) || !freopen("/dev/null", "w", stdout))
         abort();
 }
 
@@ -81,3 +81,4 @@ cl_int __wrap_clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel kernel, c
         fprintf(output, "%s %.9f\n", name, seconds_when_idle(queue) - start);
     return status;
 }
+// NOLINTEND(bugprone-reserved-identifier,clang-diagnostic-unused-parameter)
