@@ -190,6 +190,13 @@ static void add_lists(Reader *r, Found *found, const IrNode *call, uint64_t list
     }
 }
 
+// And not a size, or the null that ends the list.
+static bool is_variadic_argument(const IrNode *call, uint32_t index)
+{
+    const IrNode *node = ir_without_casts(call->children[index]);
+    return node->kind != IR_SIZEOF && !(index + 1 == call->count && is_zero(node));
+}
+
 static void read_helper_call(Reader *r, const IrNode *call, const IrFunction *callee, Helper *helper)
 {
     for (uint32_t i = 0; i < helper->passed_on.count; i++)
@@ -201,9 +208,8 @@ static void read_helper_call(Reader *r, const IrNode *call, const IrFunction *ca
         found->spelling->is_open = helper->lists || helper->takes_variadic;
         add_lists(r, found, call, helper->lists);
         for (uint32_t i = 1; i < call->count && i <= MOST_PARAMETERS; i++)
-            if (i > callee->param_count
-                    ? helper->takes_variadic && ir_without_casts(call->children[i])->kind != IR_SIZEOF
-                    : helper->values >> (i - 1) & 1)
+            if (i > callee->param_count ? helper->takes_variadic && is_variadic_argument(call, i)
+                                        : helper->values >> (i - 1) & 1)
                 add_value(r, found, call->children[i]);
     }
     if (helper->launches)
@@ -276,6 +282,15 @@ static bool counts_through_arguments(const Found *found)
            !(assignment && !assignment->op && is_constant(assignment->children[1]));
 }
 
+// It then knows its kernel, whatever else it sets in a loop.
+static bool has_literal_index(const Reader *r)
+{
+    for (uint32_t i = 0; i < r->found.count; i++)
+        if (r->found.items[i].index && is_constant(r->found.items[i].index))
+            return true;
+    return false;
+}
+
 static bool pass_on_list(const IrFunction *function, Provenance from, Helper *helper)
 {
     int parameter = parameter_behind(function, from);
@@ -303,7 +318,7 @@ static bool pass_on_arguments(const Reader *r, const Found *found, bool is_gener
     bool is_told_index = found->index ? is_index_given(function, found->index)
                                       : found->has_shared_index && r->found.count == 1;
     bool passes_on = false;
-    bool is_repeated = counts_through_arguments(found);
+    bool is_repeated = counts_through_arguments(found) && (function->is_variadic || !has_literal_index(r));
     if (!is_generic && !is_told_index && !is_repeated && !found->list_count)
         return false;
     int index = parameter_behind(function, provenance_of(function, found->index));
