@@ -222,6 +222,7 @@ void analyse(const Analysis *analysis, const Part *part, KernelLibrary *kernels,
     World world = {.linker = analysis->linker,
                    .effect_table = analysis->effect_table,
                    .fields = field_summaries_new(),
+                   .kernel_stores = kernel_stores_new(analysis->linker, analysis->effect_table, part),
                    .reach = reach,
                    .spellings = analysis->spellings,
                    .sites = sites,
@@ -241,6 +242,7 @@ void analyse(const Analysis *analysis, const Part *part, KernelLibrary *kernels,
     }
     explorer_free(world.explorer);
     field_summaries_free(world.fields);
+    kernel_stores_free(world.kernel_stores);
 }
 
 void analysis_list_functions(const Analysis *analysis, GPtrArray *functions)

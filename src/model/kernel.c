@@ -48,6 +48,12 @@ void kernel_init(Object *kernel, KernelLibrary *library, const Call *call, const
     take_binding(state);
 }
 
+void kernel_identify(Object *kernel, const Binding *binding)
+{
+    kernel->kernel->binding = binding;
+    take_binding(kernel->kernel);
+}
+
 void kernel_set_name(Object *kernel, const char *name)
 {
     Kernel *state = kernel->kernel;

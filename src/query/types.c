@@ -80,3 +80,12 @@ int64_t base_offset(const IrType *type, const IrType *base)
     }
     return is_same_class(type, base) ? 0 : -1;
 }
+
+bool holds_one_kernel(const IrType *type)
+{
+    type = type->kind == TYPE_POINTER || type->kind == TYPE_REFERENCE ? type->target : type;
+    unsigned kernels = 0;
+    for (uint32_t i = 0; i < type->field_count; i++)
+        kernels += type->fields[i].type->handle == HANDLE_KERNEL;
+    return kernels == 1;
+}

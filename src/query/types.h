@@ -42,6 +42,8 @@ const char *host_type_for(Arena *arena, const IrType *type);
 bool is_handle_alias(const IrType *type);
 // The kind of handle that the type is, or that it is an array, a container or an owner of.
 HandleKind held_handle(const IrType *type);
+// Whether the record, or the one that it points or refers to, has just one field that is a kernel.
+bool holds_one_kernel(const IrType *type);
 // Where the base lies in the class; -1 where it is none. A class is its own base. Either may be NULL.
 int64_t base_offset(const IrType *type, const IrType *base);
 

@@ -34,6 +34,8 @@ static const char *const table[] = {
                               "use count|users|nusers|owners|holders",
     [WORDS_PADDING] = "pad|padding|unused|reserved|dummy|align|alignment",
     [WORDS_BYTES] = "byte|nbyte|num byte|byte size|byte count|byte len|kbyte|mbyte|kilobyte|megabyte",
+    [WORDS_KERNEL] = "kernel|func|function|entry",
+    [WORDS_PROGRAM] = "program|prog|file|filename|path|source|src|code|module|option|opts|flags",
     [WORDS_CAPABILITY] =
         "version|major|support|unsupported|svm|caps|capable|capability|capabilities|has|have",
 

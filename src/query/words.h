@@ -26,6 +26,8 @@ typedef enum {
     WORDS_PADDING,
     WORDS_BYTES,
     WORDS_CAPABILITY,
+    WORDS_KERNEL,
+    WORDS_PROGRAM,
     // Macros.
     WORDS_DEAD_CODE,
     // Messages.

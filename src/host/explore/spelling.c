@@ -4,6 +4,7 @@
 
 #include "host/library/bindings.h"
 #include "query/syntax.h"
+#include "query/types.h"
 
 enum { NO_PARAMETER = -1, MOST_PARAMETERS = 64, MOST_COPIES = 4 };
 
@@ -341,15 +342,6 @@ static bool pass_on_arguments(const Reader *r, const Found *found, bool is_gener
         helper->has_shared_index = index == NO_PARAMETER;
     }
     return passes_on;
-}
-
-static bool holds_one_kernel(const IrType *type)
-{
-    type = type->kind == TYPE_POINTER || type->kind == TYPE_REFERENCE ? type->target : type;
-    unsigned kernels = 0;
-    for (uint32_t i = 0; i < type->field_count; i++)
-        kernels += type->fields[i].type->handle == HANDLE_KERNEL;
-    return kernels == 1;
 }
 
 static bool pass_on_launch(const IrFunction *function, const Found *found, bool spells_arguments,

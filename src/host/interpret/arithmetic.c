@@ -2,6 +2,7 @@
 #include "host/interpret/arithmetic.h"
 
 #include "host/interpret/symbols.h"
+#include "host/library/registry.h"
 #include "host/memory/escape.h"
 #include "host/memory/memory.h"
 #include "host/memory/references.h"
@@ -82,7 +83,8 @@ Value as_handle(Machine *m, Value value, HandleKind kind)
     if (value.kind == VALUE_POINTER && value.block->kind == BLOCK_UNKNOWN) {
         struct Contents *contents = value.block->contents;
         bool is_same = number_is(value.number, 0) && contents->object && contents->object->kind == kind;
-        handle.object = is_same ? contents->object : model_foreign(m->model, kind, NULL);
+        handle.object = is_same ? contents->object
+                                : model_foreign(m->model, kind, kernel_under_key(m, value.block, kind));
         if (number_is(value.number, 0))
             contents->object = handle.object;
         references_of(m, handle.object)->is_supposed |= !is_same;

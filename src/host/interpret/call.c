@@ -7,6 +7,7 @@
 #include "host/interpret/lvalue.h"
 #include "host/interpret/unfollowed.h"
 #include "host/library/reading.h"
+#include "host/library/registry.h"
 #include "host/library/threads.h"
 #include "host/memory/memory.h"
 #include "host/opencl/api_call.h"
@@ -197,11 +198,11 @@ Value invoke(Machine *m, Invocation *call)
         return builtin(m, call);
     }
     if (function && is_worth_following(m, call, function))
-        return follow(m, call, function);
+        return suppose_lookup(m, call, follow(m, call, function));
     const Text *path = kernel_path_among(m, call);
     Value result = pass_over(m, call, function);
     note_synchronization(m, call);
-    return path ? suppose_read(m, call, result, path) : result;
+    return path ? suppose_read(m, call, result, path) : suppose_lookup(m, call, result);
 }
 
 Value call_expression(Machine *m, const IrNode *node)

@@ -14,6 +14,7 @@
 #include "host/explore/sites.h"
 #include "host/interpret/state.h"
 #include "host/memory/layout.h"
+#include "link/kernel_stores.h"
 #include "link/life_cycle.h"
 #include "symbolic/operators.h"
 
@@ -24,6 +25,7 @@ typedef struct {
     Linker *linker;
     EffectTable *effect_table;
     FieldSummaries *fields;
+    KernelStores *kernel_stores;
     Reach *reach;
     const Spellings *spellings;
     SiteSet *sites;

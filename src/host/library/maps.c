@@ -6,6 +6,7 @@
 #include "host/interpret/construct.h"
 #include "host/interpret/initialize.h"
 #include "host/interpret/unfollowed.h"
+#include "host/library/registry.h"
 #include "host/library/std_strings.h"
 #include "host/memory/escape.h"
 #include "host/memory/lifetime.h"
@@ -137,9 +138,11 @@ static Value run_lookup(Machine *m, const Invocation *call)
     if (call->count != 2 || !open_map(m, call, &map))
         return call_unknown_library(m, call);
     Value place = place_of_argument(m, &map, call);
+    Value pair = look_up(m, &map, place);
+    if (is_string_class(map.key))
+        note_key(m, pair, text_of_argument(m, call, 1), call->node);
     if (is_named(call, "operator[]") || is_named(call, "at"))
         return mapped_in(&map, insert(m, &map, place, call->node, &(bool){false}));
-    Value pair = look_up(m, &map, place);
     return is_named(call, "find") ? pair : as_condition(m, pair);
 }
 
@@ -164,8 +167,11 @@ static Value run_table_access(Machine *m, const Invocation *call)
         return call_unknown_library(m, call);
     Number index = key.kind == VALUE_INT ? number_of_value(m, key) : text_identity(m, key);
     Value place = pointer_plus(map.table, number_mul(index, number_of(pointer_size(m))));
-    if (call->count == 2)
-        return look_up(m, &map, place);
+    if (call->count == 2) {
+        Value entry = look_up(m, &map, place);
+        note_key(m, entry, text_at(m, key), call->node);
+        return entry;
+    }
     invalidate(m, passed(call, 2), MAY_KEEP);
     store(m, place, pointer_type(m), passed(call, 2), call->node);
     return fresh_result(m, call);

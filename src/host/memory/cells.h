@@ -45,6 +45,8 @@ struct Contents {
     Number presence;     // of BLOCK_UNKNOWN: 0 where the pointer is null
     Status *status;      // of BLOCK_MAPPED: that of the map, whose failure a null pointer tells
     Object *object;      // of BLOCK_UNKNOWN: what the pointer turned out to be a handle of
+
+    const struct LookupKey *key; // of BLOCK_UNKNOWN: under which a registry gave it; see registry.h
 };
 
 // The cell that starts exactly at this address, if it is one and any does. Cells move when their block

@@ -2,6 +2,7 @@
 #include "host/memory/memory.h"
 
 #include "host/explore/life.h"
+#include "host/library/registry.h"
 #include "host/memory/escape.h"
 #include "host/memory/join.h"
 #include "host/memory/references.h"
@@ -135,7 +136,11 @@ static const void *common_identity(Machine *m, Value pointer, HandleKind kind)
         identity = has_any ? model_identity_join(object, identity) : model_identity(object);
         has_any = true;
     }
-    return has_any ? identity : field_summaries_recall(m->world->fields, pointer.block, pointer.number, kind);
+    if (!has_any)
+        identity = kernel_under_key(m, pointer.block, kind);
+    return has_any || identity
+               ? identity
+               : field_summaries_recall(m->world->fields, pointer.block, pointer.number, kind);
 }
 
 static bool overlaps_a_cell(Value pointer, int64_t size)
@@ -181,6 +186,8 @@ static Value first_look(Machine *m, Value pointer, const IrType *type)
     Value value = type->handle ? value_of_object(model_foreign(m->model, type->handle,
                                                                common_identity(m, pointer, type->handle)))
                                : any_value(m, type, freedom_at(pointer, type));
+    if (value_block(value))
+        value.block->contents->key = block->contents->key;
     if (type->handle == HANDLE_DEVICE && !pointer.number.sum)
         device_set_place(value.object, block, pointer.number.constant);
     if (pointer.number.sum && value.kind != VALUE_INT)

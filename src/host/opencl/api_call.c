@@ -4,6 +4,7 @@
 #include "host/interpret/assignment.h"
 #include "host/interpret/symbols.h"
 #include "host/interpret/unfollowed.h"
+#include "host/library/registry.h"
 #include "host/library/threads.h"
 #include "host/memory/escape.h"
 #include "host/memory/memory.h"
@@ -174,12 +175,16 @@ static void note_reach(Machine *m, Call *call, Site *site)
     reach_call(m->world->reach, site->node);
     if (call->function->action != ACTION_SET_ARG && call->function->action != ACTION_LAUNCH)
         return;
+    identify_kernel(m, call);
     if (m->world->observer.observe)
         count_site(m, call);
-    // A path that does not know which kernel this is has no say against one that does.
+    // A path that does not know which kernel this is has no say against one that does, but the reverse holds.
     const Object *kernel = call_handle(call, ROLE_KERNEL);
+    uint64_t apart = hash_mix(site->place, UNMATCHED_SALT);
     if (!kernel || (!kernel->kernel->signature && !kernel->kernel->name))
-        site->place = hash_mix(site->place, UNMATCHED_SALT);
+        site->place = apart;
+    else if (m->world->observer.observe)
+        evidence_visit(m->world->evidence, apart);
 }
 
 // A failure of the bindings shows in no test, but goes straight to a handler. The first after each new object

@@ -181,7 +181,7 @@ static void touch(Walker *walker, Lvalue place, const IrNode *node, Access acces
         is_member && node->type->kind == TYPE_VECTOR && node->children[0]->type->kind == TYPE_VECTOR;
     access.is_partial = is_swizzle || (is_member && node->field->is_bit_field);
     access.size = number_of(access.is_partial ? 1 : node->type->size);
-    if (!is_member && node->kind != IR_VAR && node->children[0]->type->kind == TYPE_POINTER)
+    if ((node->kind == IR_INDEX || node->kind == IR_DEREF) && node->children[0]->type->kind == TYPE_POINTER)
         access.alignment = node->type->alignment;
     access.node = node;
     walker_access(walker, place.address, access);

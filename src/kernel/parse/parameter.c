@@ -32,15 +32,28 @@ typedef struct {
 
 static unsigned certain_words(const Outline *outline, const Token *begin, const Token *end, unsigned depth);
 
-static bool expand_definition(const Token *macro, const void *data)
+// What a #define or a typedef has the name stand for; no tokens where it is only used here.
+static TokenRange meaning_of(const Token *name)
+{
+    TokenRange range = {.begin = name + 1, .end = name};
+    if (name[-1].kind == LEXEME_DIRECTIVE && token_is(name - 1, "define")) {
+        while (range.end->kind != LEXEME_DIRECTIVE_END)
+            range.end++;
+        return range;
+    }
+    range.begin = name;
+    while (range.begin[-1].kind == LEXEME_NAME || range.begin[-1].mark == '*')
+        range.begin--;
+    return name[1].mark == ';' && token_is(range.begin, "typedef") ? range : (TokenRange){0};
+}
+
+static bool expand_definition(const Token *name, const void *data)
 {
     Expansion *expansion = (Expansion *)data;
-    if (macro[-1].kind != LEXEME_DIRECTIVE || !token_is(macro - 1, "define"))
+    TokenRange meaning = meaning_of(name);
+    if (!meaning.begin)
         return false;
-    const Token *end = macro;
-    while (end->kind != LEXEME_DIRECTIVE_END)
-        end++;
-    expansion->says &= certain_words(expansion->outline, macro + 1, end, expansion->depth + 1);
+    expansion->says &= certain_words(expansion->outline, meaning.begin, meaning.end, expansion->depth + 1);
     expansion->is_defined = true;
     return !expansion->says;
 }
@@ -57,7 +70,7 @@ static unsigned certain_words(const Outline *outline, const Token *begin, const 
             says |= SAYS_LOCAL;
         else if (token->name && g_strv_contains(of_buffers, token->name))
             says |= SAYS_BUFFER;
-        else if (token->kind == LEXEME_NAME && is_in_capitals(token->name) && depth < DEEPEST_MACRO)
+        else if (token->kind == LEXEME_NAME && depth < DEEPEST_MACRO)
             outline_find(outline, token->name, expand_definition, &expansion);
         says |= expansion.is_defined ? expansion.says : 0;
     }
