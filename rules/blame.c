@@ -89,6 +89,19 @@ static bool only_passes_on(const Chain *chain)
     return settings == 1 && sets_argument(chain->node) && !find_where(chain->node, is_literal);
 }
 
+static bool is_generic_within(const IrNode *node, const void *span)
+{
+    return node->kind == IR_VAR && node->var->is_generic && span_holds(*(const Span *)span, node->span);
+}
+
+// A template that sets a value of any type leaves the choice of it to its callers.
+static bool passes_any_type(const GPtrArray *calls, guint level, Span faulty)
+{
+    const Chain *first = calls->pdata[0], *call = calls->pdata[level];
+    return sets_argument(first->node) &&
+           find_node(call->node, is_generic_within, level ? &call->node->span : &faulty);
+}
+
 static void move_to_caller(Diagnostic *d, const GPtrArray *calls, guint level)
 {
     d->origin = d->span;
@@ -123,7 +136,8 @@ static void blame_one(const Suspect *suspect, GHashTable *faulty)
         // A destructor's call is not written anywhere.
         if (!ir_invoked(((const Chain *)calls->pdata[level + 1])->node))
             break;
-        if (!is_right_for_others && !(call->whole == 1 && !preferred_fix(d, false) && only_passes_on(call)))
+        if (!is_right_for_others && !passes_any_type(calls, level, d->span) &&
+            !(call->whole == 1 && !preferred_fix(d, false) && only_passes_on(call)))
             break;
     }
     if (level > spelled)

@@ -75,7 +75,7 @@ static Storage storage_of(const IrNode *node)
         if (index && is_outermost && !literal_value(ir_without_casts(index), &storage.element))
             storage.element = ANY_ELEMENT;
         is_outermost &= !index;
-        bool is_accessor = is_library_call(node, 1) && node->children[1]->type->kind != TYPE_ARRAY;
+        bool is_accessor = is_library_call(node, 1);
         storage.is_last |= is_accessor && is_method(node, " back ");
         if (node->kind == IR_CALL && (index || is_accessor))
             node = node->children[1];

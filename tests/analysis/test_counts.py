@@ -119,6 +119,12 @@ class Counts(support.TestCase):
                          ["argument", True, "scale", "factor", "float"])
         self.assertEqual((site["value"]["column"], site["declared"]["file"]), (59, "k.cl"))
 
+    def test_a_pointer_is_known_through_a_typedef_of_unknown_elements(self):
+        self.write("real.cl", "#if WIDE\ntypedef double real;\n#else\ntypedef float real;\n#endif\n"
+                              "typedef global real *Reals;\nkernel void fill(Reals all, real value) { all[0] = value; }")
+        self.assertEqual(self.counts("""ENTRY(run) { cl_kernel k = KERNEL("fill");
+            clSetKernelArg(k, 0, sizeof data, &data); clSetKernelArg(k, 1, sizeof f, &f); }"""), [1, 2, 0, 0])
+
     def test_a_known_kernel_is_not_enough(self):
         self.assertEqual(self.counts(LAUNCH + """ENTRY(run) { cl_kernel k = KERNEL("scale");
             clSetKernelArg(k, n, sizeof data, &data); launch(q, k, 4); }"""), [0, 1, 0, 1])

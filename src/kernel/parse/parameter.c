@@ -32,28 +32,21 @@ typedef struct {
 
 static unsigned certain_words(const Outline *outline, const Token *begin, const Token *end, unsigned depth);
 
-// What a #define or a typedef has the name stand for; no tokens where it is only used here.
-static TokenRange meaning_of(const Token *name)
-{
-    TokenRange range = {.begin = name + 1, .end = name};
-    if (name[-1].kind == LEXEME_DIRECTIVE && token_is(name - 1, "define")) {
-        while (range.end->kind != LEXEME_DIRECTIVE_END)
-            range.end++;
-        return range;
-    }
-    range.begin = name;
-    while (range.begin[-1].kind == LEXEME_NAME || range.begin[-1].mark == '*')
-        range.begin--;
-    return name[1].mark == ';' && token_is(range.begin, "typedef") ? range : (TokenRange){0};
-}
-
+// That of a macro, or of a type.
 static bool expand_definition(const Token *name, const void *data)
 {
     Expansion *expansion = (Expansion *)data;
-    TokenRange meaning = meaning_of(name);
-    if (!meaning.begin)
-        return false;
-    expansion->says &= certain_words(expansion->outline, meaning.begin, meaning.end, expansion->depth + 1);
+    const Token *begin = name, *end = name;
+    if (name[-1].kind == LEXEME_DIRECTIVE && token_is(name - 1, "define")) {
+        for (begin++; end->kind != LEXEME_DIRECTIVE_END;)
+            end++;
+    } else {
+        while (begin[-1].kind == LEXEME_NAME || begin[-1].mark == '*')
+            begin--;
+        if (name[1].mark != ';' || !token_is(begin, "typedef"))
+            return false;
+    }
+    expansion->says &= certain_words(expansion->outline, begin, end, expansion->depth + 1);
     expansion->is_defined = true;
     return !expansion->says;
 }
