@@ -86,6 +86,10 @@ static void report_clean_up(RuleContext *ctx, const Operand *operand, const IrNo
 // A function's own variable cannot have been set by code that we failed to follow.
 static bool is_in_sight(const Call *call, const IrNode *node)
 {
+    while (node && (node->kind == IR_MEMBER || node->kind == IR_INDEX) &&
+           call->function->action == ACTION_RELEASE && call->arguments[0].value.kind == VALUE_UNSET &&
+           ir_without_casts(node->children[0])->type->kind != TYPE_POINTER)
+        node = ir_without_casts(node->children[0]);
     return node && node->kind == IR_VAR && node->var->storage == STORAGE_AUTOMATIC &&
            (call->function->action == ACTION_RELEASE ||
             !find_node(node->var->owner->body, shares_address, node->var));

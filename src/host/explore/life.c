@@ -4,6 +4,7 @@
 #include "host/interpret/frame.h"
 #include "host/memory/escape.h"
 #include "host/memory/lifetime.h"
+#include "host/memory/references.h"
 #include "query/syntax.h"
 
 static void adopt_subject(Machine *m, HostBlock *block)
@@ -78,10 +79,7 @@ Value subject_for(Machine *m, const IrFunction *step, uint32_t index, Value unkn
 // A user who sees a call fail makes no more.
 static bool has_succeeded(Machine *m, const IrFunction *step, Value result)
 {
-    bool is_refusal = step->result->kind == TYPE_POINTER || step->result->kind == TYPE_BOOL
-                          ? value_is_null(result)
-                          : result.kind == VALUE_INT && !result.number.sum && result.number.constant < 0;
-    return is_running(m) && !is_refusal && !(m->life.subject && m->life.subject->ended);
+    return is_running(m) && !is_refusal(step->result, result) && !(m->life.subject && m->life.subject->ended);
 }
 
 static void begin_step(Machine *m, uint32_t index)

@@ -120,7 +120,11 @@ static void plan_failure(Machine *m, const Branch *branch, Truth truth)
         m->calls.made_before_exit != status->made_before + 1;
     if (leaves)
         m->calls.made_before_exit = status->made_before + 1;
-    if (leaves || other & EFFECT_OPENCL)
+    // A helper hands a failed map on as a null pointer, which each of its callers has to test.
+    bool maps = status->call->kind == IR_CALL && status->call->api && status->call->api->action == ACTION_MAP;
+    if (maps && other & EFFECT_RETURNS && m->frame->site && m->frame->function->result->kind == TYPE_POINTER)
+        explorer_suppose_failure(m->world->explorer, m->frame->site->node, 0, status->place);
+    else if (leaves || other & EFFECT_OPENCL)
         explorer_suppose_failure(m->world->explorer, branch->node, truth == TRUTH_YES, status->place);
 }
 

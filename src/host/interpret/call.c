@@ -161,8 +161,11 @@ static Value follow(Machine *m, const Invocation *call, const IrFunction *functi
         m->control.flow = FLOW_NEXT;
         result = skip_function(m, call, function);
     }
-    return m->library.opened_path != opened_before ? suppose_read(m, call, result, m->library.opened_path)
-                                                   : result;
+    if (m->library.opened_path != opened_before)
+        return suppose_read(m, call, result, m->library.opened_path);
+    // It may have looked for the file along a list of folders.
+    const Text *path = is_running(m) && gives_string(call) ? kernel_path_among(m, call) : NULL;
+    return path ? suppose_read(m, call, result, path) : result;
 }
 
 static Value pass_over(Machine *m, const Invocation *call, const IrFunction *function)

@@ -224,6 +224,7 @@ static void execute_return(Machine *m, const IrNode *node)
         // The caller lets go of this hold once it has the value.
         value.is_wrapped |= value.kind == VALUE_HANDLE && type->kind == TYPE_RECORD;
         add_reference(m, value, NULL);
+        note_return(m, node, value);
         frame->result = value;
         frame->has_result = true;
     }

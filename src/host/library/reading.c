@@ -35,6 +35,12 @@ static bool points_to_characters(const IrType *type)
     return type->kind == TYPE_POINTER && (type->target->size == 1 || type->target->kind == TYPE_VOID);
 }
 
+bool gives_string(const Invocation *call)
+{
+    const IrType *type = call->node->type;
+    return is_string_class(type) || (type->kind == TYPE_POINTER && type->target->size == 1);
+}
+
 static bool is_open_to_guess(Machine *m, const Text *text)
 {
     return !holds_file(text) && !names_kernel_file(text) &&

@@ -6,6 +6,7 @@
 
 // The path of a kernel's file among the call's arguments, or NULL.
 const Text *kernel_path_among(Machine *m, const Invocation *call);
+bool gives_string(const Invocation *call);
 // Puts the file's text into the result and the out-parameters that are strings, and returns the result.
 Value suppose_read(Machine *m, const Invocation *call, Value result, const Text *path);
 // A helper that looks for a file may have been taken for one that reads it.

@@ -101,11 +101,31 @@ void settle_losses(Machine *m, uint32_t first)
     m->handles.unheld.count = MIN(first, m->handles.unheld.count);
 }
 
+bool is_refusal(const IrType *type, Value result)
+{
+    return type->kind == TYPE_POINTER || type->kind == TYPE_BOOL
+               ? value_is_null(result)
+               : result.kind == VALUE_INT && !result.number.sum && result.number.constant < 0;
+}
+
+void note_return(Machine *m, const IrNode *jump, Value result)
+{
+    const IrFunction *function = m->frame->function;
+    if (m->weak.before || jump == ir_child(function->body, function->body->count - 1) ||
+        !is_refusal(function->result, result))
+        return;
+    for (uint32_t i = 0; i < m->handles.made.count; i++) {
+        const Object *object = m->handles.made.items[i];
+        object->handle_references->is_abandoned |= object->made && object->made->function == function;
+    }
+}
+
 void vouch_for_held_objects(Machine *m)
 {
     for (uint32_t i = 0; i < m->handles.made.count; i++) {
         const Object *object = m->handles.made.items[i];
-        if (!object->handle_references->is_lost && (!has_ended(m) || object->has_escaped))
+        bool is_left = has_ended(m) || (object->handle_references->is_abandoned && object->references > 0);
+        if (!object->handle_references->is_lost && (!is_left || object->has_escaped))
             evidence_visit(m->world->evidence, leak_place(m, object));
     }
 }

@@ -8,8 +8,9 @@ struct HandleReferences {
     uint32_t owed; // references that the wrappers release when the last of them dies
     uint32_t serial;
     bool is_lost;
-    bool is_supposed; // an unknown pointer was cast to a handle, and OpenCL has yet to be given it
-    bool needs_name;  // the variable that named it is gone
+    bool is_abandoned; // the function that made it gave up
+    bool is_supposed;  // an unknown pointer was cast to a handle, and OpenCL has yet to be given it
+    bool needs_name;   // the variable that named it is gone
     Loss loss;
     const Site *last_drop;
     Status *status;  // of the call that made it
@@ -24,7 +25,12 @@ void add_reference(Machine *m, Value value, HostBlock *block);
 void drop_reference(Machine *m, Value value, const HostBlock *block, LossKind how, const IrNode *at);
 // Tells the model of the handles that lost their last reference, from `m->handles.unheld.items[first]` on.
 void settle_losses(Machine *m, uint32_t first);
-// At a path's end: an object that is still held is evidence against a leak that another path found.
+// The running function leaves by this `return`, with this value.
+void note_return(Machine *m, const IrNode *jump, Value result);
+// Whether a function with a result of this type says by it that it has failed.
+bool is_refusal(const IrType *type, Value result);
+// At a path's end: an object that is still held, and not by a set-up that gave up, is evidence against a leak
+// that another path found.
 void vouch_for_held_objects(Machine *m);
 // Whether code that we cannot see may reach the block.
 bool is_exposed(const HostBlock *block);

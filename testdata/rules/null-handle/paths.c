@@ -37,6 +37,17 @@ void clear_first(const Gpu *gpu, cl_mem buffer)
     check(clEnqueueUnmapMemObject(gpu->queue, buffer, data, 0, NULL, NULL));
 }
 
+int clear_both(const Gpu *gpu, cl_mem first, cl_mem second)
+{
+    float *data = map_all(gpu, first);
+    if (!data)
+        return -1;
+    check(clEnqueueUnmapMemObject(gpu->queue, first, data, 0, NULL, NULL));
+    data = map_all(gpu, second);
+    data[0] = 0; // warning: null-handle
+    return clEnqueueUnmapMemObject(gpu->queue, second, data, 0, NULL, NULL);
+}
+
 int main(void)
 {
     Gpu gpu;

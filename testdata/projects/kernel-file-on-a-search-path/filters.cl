@@ -1,0 +1,1 @@
+kernel void blur(global float *image) {}
