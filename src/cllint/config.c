@@ -2,6 +2,7 @@
 
 #include "base/path.h"
 #include "report/json.h"
+#include "report/terminal.h"
 
 #include <string.h>
 
@@ -124,7 +125,7 @@ static bool read_version(Reader *reader, const cJSON *value)
 {
     double version = cJSON_GetNumberValue(value);
     if (version != 1 && version != CONFIG_VERSION)
-        return refuse(reader, "this cllint reads configurations of version 1 and %d", CONFIG_VERSION);
+        return refuse(reader, "'version' takes the number 1 or %d in this release of cllint", CONFIG_VERSION);
     reader->config->version = (unsigned)version;
     return true;
 }
@@ -181,10 +182,17 @@ static bool read_exclude(Reader *reader, const cJSON *value)
 
 static bool read_flags(Reader *reader, const cJSON *value)
 {
+    static const char advice[] =
+        "'flags' takes a list with one flag in each string, such as [\"-Iinclude\", \"-DN=4\"]";
     if (!cJSON_IsArray(value))
-        return refuse(
-            reader, "'flags' takes a list with one flag in each string, such as [\"-Iinclude\", \"-DN=4\"]");
-    return read_list(reader, value, &reader->config->flags);
+        return refuse(reader, "%s", advice);
+    if (!read_list(reader, value, &reader->config->flags))
+        return false;
+    // Only a warning, since a folder or a macro's value may hold such text.
+    for (char **flag = reader->config->flags; *flag; flag++)
+        if (g_regex_match_simple("^-(I|isystem|include) | -[IDU]\\S", *flag, G_REGEX_RAW, 0))
+            complain("%s: \"%s\" is read as one flag; %s", reader->config->path, *flag, advice);
+    return true;
 }
 
 static bool read_kernels(Reader *reader, const cJSON *value)

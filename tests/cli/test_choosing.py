@@ -1,5 +1,6 @@
 """Which findings are reported: options, the configuration, suppression comments and baselines."""
 
+import re
 import shutil
 import unittest
 
@@ -52,6 +53,11 @@ class Configuration(TestCase):
         self.assertEqual([d["file"] for d in self.report(".")["diagnostics"]], ["new/a.c"])
         self.assertIn("'flags' is ignored in a subfolder", self.cllint(".").stderr)
 
+    def test_two_flags_in_one_string_get_a_warning(self):
+        self.write("a.c", program())
+        self.configure({"flags": ["-DA -DB", "-I include", "-DSTEP=a - b", "-Imy folder"]})
+        self.assertEqual(re.findall(r'"(.*)" is read as one flag', self.cllint(".").stderr), ["-DA -DB", "-I include"])
+
     def test_paths_count_from_its_folder(self):
         self.write("p[1]/src/a.c", '#include "wanted.h"\n' + program("#if WANTED", ERROR, "#endif"))
         self.write("p[1]/src/wanted.old/wanted.h", "#define WANTED 0\n")
@@ -89,7 +95,7 @@ class Configuration(TestCase):
             ('{"levels": {"leak": "fatal"}}', ":1:13: the level of 'leak' must be"),
             ('{"thresholds": {"stack": 1}}', ":1:17: unknown key 'stack'"),
             ('{"opencl-version": 120}', "takes \"1.0\""),
-            ('{"version": 3}', "of version 1 and 2"),
+            ('{"version": 3}', "takes the number 1 or 2"),
             ("[]", "an object"),
             ("", ":1:1: this is not JSON"),
         ]:
