@@ -14,7 +14,7 @@ typedef struct {
     Arena arena;
     DependencyLog *dependencies;
     Outcome outcome;
-} Task;
+} KernelTask;
 
 static bool is_named(const Setup *setup, const char *file)
 {
@@ -43,7 +43,7 @@ uint64_t lone_kernels_digest(const Project *project, const Setup *setup)
     return digest;
 }
 
-static bool is_launched(const Task *task, Span kernel)
+static bool is_launched(const KernelTask *task, Span kernel)
 {
     for (uint32_t i = 0; i < task->launched.count; i++)
         if (span_equal(task->launched.items[i].span, kernel))
@@ -56,7 +56,7 @@ static Slice slice_of(const IrNode *literal)
     return (Slice){literal->string->bytes, literal->string->length};
 }
 
-static bool has_unlaunched_kernels(const Task *task, const IrNode *literal)
+static bool has_unlaunched_kernels(const KernelTask *task, const IrNode *literal)
 {
     uint32_t launched = 0;
     for (uint32_t i = 0; i < task->launched.count; i++)
@@ -64,7 +64,7 @@ static bool has_unlaunched_kernels(const Task *task, const IrNode *literal)
     return count_kernels(slice_of(literal)) > launched;
 }
 
-static GBytes *check_file(const LoneCheck *check, Task *task)
+static GBytes *check_file(const LoneCheck *check, KernelTask *task)
 {
     const Arguments *arguments = check->setup->arguments;
     Sources *sources = sources_borrow(check->pass->sources);
@@ -101,7 +101,7 @@ static GBytes *check_file(const LoneCheck *check, Task *task)
     return bytes;
 }
 
-static DependencyLog *dependency_log_of(const LoneCheck *check, const Task *task)
+static DependencyLog *dependency_log_of(const LoneCheck *check, const KernelTask *task)
 {
     uint64_t subject =
         hash_number(hash_text(hash_options(check->setup), task->file), is_named(check->setup, task->file));
@@ -117,7 +117,7 @@ static DependencyLog *dependency_log_of(const LoneCheck *check, const Task *task
 
 static void run_task(void *item, void *data)
 {
-    Task *task = item;
+    KernelTask *task = item;
     task->dependencies = dependency_log_of(data, task);
     const Pass *pass = ((const LoneCheck *)data)->pass;
     if (pass->is_focused && !pass_focuses_on(pass, task->file))
@@ -152,7 +152,7 @@ static void add_gap(Arena *arena, Outcome *outcome, Span span, const char *reaso
     LIST_PUSH(arena, &outcome->kernels_unchecked, (Gap){span, arena_printf(arena, "%s", reason)});
 }
 
-static void merge(const LoneCheck *check, const Task *task, CheckedKernels *all, Outcome *outcome)
+static void merge(const LoneCheck *check, const KernelTask *task, CheckedKernels *all, Outcome *outcome)
 {
     g_autoptr(GBytes) bytes = outcome_encode(&task->outcome);
     Outcome own;
@@ -189,13 +189,13 @@ typedef struct {
     GHashTable *hosts;   // the input files that are not kernel source
 } Tasks;
 
-static Task *task_for(Tasks *tasks, const char *file)
+static KernelTask *task_for(Tasks *tasks, const char *file)
 {
     if (!g_hash_table_contains(tasks->indexes, file)) {
-        g_array_append_vals(tasks->tasks, &(Task){file}, 1);
+        g_array_append_vals(tasks->tasks, &(KernelTask){file}, 1);
         g_hash_table_insert(tasks->indexes, (void *)file, GUINT_TO_POINTER(tasks->tasks->len));
     }
-    return &g_array_index(tasks->tasks, Task,
+    return &g_array_index(tasks->tasks, KernelTask,
                           GPOINTER_TO_UINT(g_hash_table_lookup(tasks->indexes, file)) - 1);
 }
 
@@ -207,7 +207,7 @@ static bool add_string(const IrNode *node, void *data)
     if (!strchr(text, '}') || !strstr(text, "kernel") || !strstr(text, "void") ||
         !g_hash_table_contains(tasks->hosts, node->span.file))
         return true;
-    Task *task = task_for(tasks, node->span.file);
+    KernelTask *task = task_for(tasks, node->span.file);
     for (uint32_t i = 0; i < task->strings.count; i++)
         if (span_equal(task->strings.items[i]->span, node->span))
             return true;
@@ -219,7 +219,7 @@ static GArray *list_tasks(const Project *project)
 {
     g_autoptr(GHashTable) indexes = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) hosts = g_hash_table_new(NULL, NULL);
-    Tasks tasks = {g_array_new(false, false, sizeof(Task)), indexes, hosts};
+    Tasks tasks = {g_array_new(false, false, sizeof(KernelTask)), indexes, hosts};
     for (uint32_t i = 0; i < project->kernel_inputs.count; i++)
         task_for(&tasks, project->kernel_inputs.items[i]);
     for (uint32_t i = 0; i < project->inputs.count; i++)
@@ -239,7 +239,7 @@ void check_lone_kernels(const LoneCheck *check, CheckedKernels launched, Outcome
 {
     const Project *project = check->pass->project;
     g_autoptr(GArray) list = list_tasks(project);
-    Task *tasks = (Task *)list->data;
+    KernelTask *tasks = (KernelTask *)list->data;
     uint32_t count = list->len;
     CheckedKernels all = {0};
     for (uint32_t i = 0; i < launched.count; i++)

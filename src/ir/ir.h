@@ -93,8 +93,7 @@ typedef enum {
     IR_CONDITIONAL, // condition, then, else
     IR_CAST,        // operand. Implicit ones are kept only between arithmetic types
     // callee, arguments... A method's first argument is its object, or a pointer to it, as written; so is a
-    // member
-    // operator's. Default arguments are present, as IR_UNKNOWN with no children at worst.
+    // member operator's. Default arguments are present, as IR_UNKNOWN with no children at worst.
     IR_CALL,
     IR_CONSTRUCT, // arguments...; `function` is the constructor, or NULL for an implicit one. No elidable
                   // copies

@@ -227,7 +227,7 @@ bool record_call(Intercepted *call)
 
     log_begin(RECORD_CALL);
     call->outcome = log_offset();
-    log_reserve(sizeof(Outcome));
+    log_reserve(sizeof(CallOutcome));
     log_number(api_row(function));
     log_number(call->stack);
     size_t answers = answers_result(function) + answers_host_time(function) + answers_device_time(function);
@@ -299,7 +299,7 @@ static void patch_outcome(const Intercepted *call)
             patch_answers(call, i, offset);
         offset += call->counts[i] * sizeof(uint64_t);
     }
-    Outcome outcome = {call->status, smaller(log_count(RECORD_CALL) - call->number, UINT32_MAX)};
+    CallOutcome outcome = {call->status, smaller(log_count(RECORD_CALL) - call->number, UINT32_MAX)};
     log_patch(call->outcome, &outcome, sizeof outcome);
 }
 

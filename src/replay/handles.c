@@ -58,7 +58,7 @@ static void escape_if_shared(const Handles *handles, Object *object)
 }
 
 // Until a call returns, other threads may still use and release an earlier object at the address it gives.
-void handles_bind(Handles *handles, uint64_t address, Object *object, Outcome outcome)
+void handles_bind(Handles *handles, uint64_t address, Object *object, CallOutcome outcome)
 {
     enum { MAX_UNRETURNED = 4096 }; // more than there are threads; keeps a forged trace from taking long
     escape_if_shared(handles, object);

@@ -22,7 +22,7 @@ void handles_end(Handles *handles);
 // Before each call.
 void handles_advance(Handles *handles);
 // The latest call has made the object. Takes the feeder's pin.
-void handles_bind(Handles *handles, uint64_t address, Object *object, Outcome outcome);
+void handles_bind(Handles *handles, uint64_t address, Object *object, CallOutcome outcome);
 // NULL where there is none. The object may have been released.
 Object *handles_find(const Handles *handles, HandleKind kind, uint64_t address);
 // For an address that the driver has vouched for.

@@ -75,7 +75,7 @@ typedef enum {
 typedef struct {
     int32_t status;
     uint32_t returned; // 0 if it never did; else 1 + the number of calls that began meanwhile
-} Outcome;
+} CallOutcome;
 
 // A fact is the answer to a clGet*Info name, or to one of these.
 enum {

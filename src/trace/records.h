@@ -61,7 +61,7 @@ typedef struct {
 typedef struct {
     const ApiFunction *function; // see trace_call_is_known()
     uint64_t stack;
-    Outcome outcome;
+    CallOutcome outcome;
     uint64_t result, host_time;
     bool has_device_time;
     uint64_t device_time;

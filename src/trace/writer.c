@@ -135,7 +135,7 @@ static void declare(TraceWriter *writer, const ApiFunction *function)
 
 void trace_write_encoded(TraceWriter *writer, const void *bytes, size_t size)
 {
-    enum { FUNCTION_OFFSET = 1 + sizeof(Outcome) };
+    enum { FUNCTION_OFFSET = 1 + sizeof(CallOutcome) };
     const uint8_t *record = bytes;
     if (size > FUNCTION_OFFSET && record[0] == RECORD_CALL) {
         uint64_t id = cursor_number(&(Cursor){record + FUNCTION_OFFSET, record + size});

@@ -120,10 +120,10 @@ const IrNode *evidence_last_pass(Evidence *evidence, const IrNode *loop)
     return outer;
 }
 
-static void tally(Tally *tally, uint32_t path)
+static void count_path(PathCount *count, uint32_t path)
 {
-    tally->paths += tally->last_path != path;
-    tally->last_path = path;
+    count->paths += count->last_path != path;
+    count->last_path = path;
 }
 
 static Place *find_place(Evidence *evidence, uint64_t key)
@@ -139,7 +139,7 @@ static Place *find_place(Evidence *evidence, uint64_t key)
 void evidence_visit(Evidence *evidence, uint64_t place)
 {
     Place *visited = find_place(evidence, place);
-    tally(&visited->visits, evidence->path_number);
+    count_path(&visited->visits, evidence->path_number);
     evidence->place = visited;
 }
 
@@ -249,7 +249,7 @@ const Verdict *evidence_claim(Evidence *evidence, const Claim *claim)
         g_hash_table_add(evidence->case_set, one);
     }
     bool is_first_here = one->hits.last_path != evidence->path_number;
-    tally(&one->hits, evidence->path_number);
+    count_path(&one->hits, evidence->path_number);
     if (one->witness && is_first_here)
         compare_routes(evidence, one);
     if (one->witness &&

@@ -6,26 +6,26 @@
 // Counts the paths on which something happened.
 typedef struct {
     uint32_t paths, last_path;
-} Tally;
+} PathCount;
 
 typedef struct {
     uint64_t key;
-    Tally visits;
+    PathCount visits;
     bool is_excused;
     int expected_status;
 } Place;
 
 // What becomes of a claim when one decision of its witness goes another way. The last that applies counts.
 typedef enum {
-    OUTCOME_UNTRIED,
-    OUTCOME_RECURS,    // so the decision is beside the point
-    OUTCOME_UNREACHED, // the step does not happen
-    OUTCOME_CLEAN,     // the step happens, and is right
-} Outcome;
+    RERUN_UNTRIED,
+    RERUN_RECURS,    // so the decision is beside the point
+    RERUN_UNREACHED, // the step does not happen
+    RERUN_CLEAN,     // the step happens, and is right
+} RerunResult;
 
 // One decision of a witness, as it bears on one claim.
 typedef struct {
-    Outcome outcome;
+    RerunResult result;
     Freedom freedom;
     bool is_elsewhere; // the claim was also made on a path that went another way here
     bool is_in_sight;  // its function is still running at the claim
@@ -36,7 +36,7 @@ typedef struct {
 typedef struct {
     Claim claim;
     const Place *place;
-    Tally hits;
+    PathCount hits;
 
     const Route *witness; // NULL while no path that can run has made it
     Factor *factors;      // one for each decision before the claim

@@ -11,20 +11,20 @@ typedef struct {
     void *data;
 } Trial;
 
-static Outcome outcome_now(const Evidence *evidence, const Case *one)
+static RerunResult result_now(const Evidence *evidence, const Case *one)
 {
     if (one->hits.last_path == evidence->path_number)
-        return OUTCOME_RECURS;
-    return one->place->visits.last_path == evidence->path_number ? OUTCOME_CLEAN : OUTCOME_UNREACHED;
+        return RERUN_RECURS;
+    return one->place->visits.last_path == evidence->path_number ? RERUN_CLEAN : RERUN_UNREACHED;
 }
 
 // One run serves all the claims that share the witness.
-static void record_outcomes(const Evidence *evidence, const Route *witness, uint32_t index)
+static void record_results(const Evidence *evidence, const Route *witness, uint32_t index)
 {
     for (uint32_t i = 0; i < evidence->cases.count; i++) {
         const Case *one = evidence->cases.items[i];
         if (one->witness == witness && index < one->factor_count)
-            one->factors[index].outcome = MAX(one->factors[index].outcome, outcome_now(evidence, one));
+            one->factors[index].result = MAX(one->factors[index].result, result_now(evidence, one));
     }
 }
 
@@ -34,23 +34,23 @@ static bool is_worth_trying(const Case *one, uint8_t way)
     return way > WAY_IN_TRIAL || (way == WAY_IN_TRIAL && one->is_in_doubt);
 }
 
-static Outcome try_decision(Trial *trial, const Case *one, uint32_t index)
+static RerunResult try_decision(Trial *trial, const Case *one, uint32_t index)
 {
     const Decision *decision = &one->witness->decisions.items[index];
     Factor *factor = &one->factors[index];
     bool has_other_way = false;
     for (uint32_t way = 0; way < decision->fork.way_count; way++)
         has_other_way |= way != decision->way && is_worth_trying(one, decision->fork.ways[way]);
-    if (!has_other_way || factor->outcome)
-        return has_other_way ? factor->outcome : OUTCOME_RECURS;
+    if (!has_other_way || factor->result)
+        return has_other_way ? factor->result : RERUN_RECURS;
     for (uint32_t way = 0; way < decision->fork.way_count; way++) {
         if (way == decision->way || !is_worth_trying(one, decision->fork.ways[way]))
             continue;
         if (!trial->rerun(one->witness, index, way, trial->data))
             break;
-        record_outcomes(trial->evidence, one->witness, index);
+        record_results(trial->evidence, one->witness, index);
     }
-    return factor->outcome;
+    return factor->result;
 }
 
 static bool is_contested(const Case *one)
@@ -123,14 +123,14 @@ static bool has_free_deciders(Trial *trial, const Case *one)
     bool has_begun = false, is_explained = !is_contested(one);
     for (uint32_t i = 0; i < one->factor_count; i++) {
         const Factor *factor = &one->factors[i];
-        Outcome outcome = try_decision(trial, one, i);
-        trial->evidence->has_given_up |= outcome == OUTCOME_UNTRIED;
-        if (outcome == OUTCOME_UNTRIED)
+        RerunResult result = try_decision(trial, one, i);
+        trial->evidence->has_given_up |= result == RERUN_UNTRIED;
+        if (result == RERUN_UNTRIED)
             return false;
         bool bounds_premise = factor->is_asked && one->claim.is_partial;
-        is_explained |= outcome == OUTCOME_CLEAN;
-        has_begun |= outcome == OUTCOME_CLEAN || bounds_premise;
-        if (!has_begun || (outcome == OUTCOME_RECURS && !bounds_premise))
+        is_explained |= result == RERUN_CLEAN;
+        has_begun |= result == RERUN_CLEAN || bounds_premise;
+        if (!has_begun || (result == RERUN_RECURS && !bounds_premise))
             continue;
         if (!add_decider(&deciders, &one->witness->decisions.items[i], factor))
             return false;

@@ -19,7 +19,7 @@ static const TraceStack stack = {true, 1, {{{"app", 3}, {"main", 4}, 26, {"/src/
 static GByteArray *encode_wait(uint64_t event)
 {
     uint8_t bytes[128] = {RECORD_CALL};
-    uint8_t *end = mempcpy(bytes + 1, &(Outcome){-58, 1}, sizeof(Outcome));
+    uint8_t *end = mempcpy(bytes + 1, &(CallOutcome){-58, 1}, sizeof(CallOutcome));
     const uint64_t numbers[] = {API_clWaitForEvents, 0, 2, 0x7000, 2, event, 7};
     for (size_t i = 0; i < G_N_ELEMENTS(numbers); i++)
         end = varint_put(end, numbers[i]);
@@ -190,7 +190,7 @@ static void decodes_random_bytes_within_their_bounds(void **state)
         size_t size = g_rand_int_range(random, 1, 48);
         uint8_t *bytes = g_malloc(size);
         for (size_t i = 0; i < size; i++)
-            bytes[i] = g_rand_int_range(random, 0, i == 1 + sizeof(Outcome) ? 256 : RECORD_KIND_LIMIT);
+            bytes[i] = g_rand_int_range(random, 0, i == 1 + sizeof(CallOutcome) ? 256 : RECORD_KIND_LIMIT);
         TraceRecord record;
         bool is_call = record_decode(decoder, bytes, size, &record) && record.kind == RECORD_CALL;
         g_free(bytes);
