@@ -69,7 +69,7 @@ static void write_call(TraceWriter *writer, ApiId id, int status, int odd_index,
 {
     const ApiFunction *function = &api_functions[id];
     uint8_t bytes[2048] = {RECORD_CALL};
-    uint8_t *end = mempcpy(bytes + 1, &(Outcome){status, 1}, sizeof(Outcome));
+    uint8_t *end = mempcpy(bytes + 1, &(CallOutcome){status, 1}, sizeof(CallOutcome));
     end = varint_put(varint_put(end, id), 0);
     g_autoptr(GArray) answers = g_array_new(FALSE, FALSE, sizeof(uint64_t));
     uint64_t result = status ? 0 : (odd_index == NO_PARAMETER ? FIRST_HANDLE : NEW_HANDLE) + function->result;
