@@ -132,7 +132,8 @@ static void blame_one(const Suspect *suspect, GHashTable *faulty)
     guint level = spelled;
     for (; level + 1 < calls->len; level++) {
         const Chain *call = calls->pdata[level];
-        bool is_right_for_others = GPOINTER_TO_UINT(g_hash_table_lookup(faulty, call)) < call->whole;
+        bool is_right_for_others = GPOINTER_TO_UINT(g_hash_table_lookup(faulty, call)) < call->whole ||
+                                   (call->function->is_installed && d->severity > SEVERITY_ADVICE);
         // A destructor's call is not written anywhere.
         if (!ir_invoked(((const Chain *)calls->pdata[level + 1])->node))
             break;

@@ -25,10 +25,11 @@ struct Checker {
 
     Evidence *evidence; // NULL in a run
     CallTree *calls;
-    const Chain *chain; // of the step at hand
-    Model *model;       // of a run
-    const Rule *rule;   // the one that is being asked
-    Claim claim;        // what it has asked of the path since it last reported
+    GHashTable *installed_files; // a set, of the wrappers in the system's headers, which the user cannot mend
+    const Chain *chain;          // of the step at hand
+    Model *model;                // of a run
+    const Rule *rule;            // the one that is being asked
+    Claim claim;                 // what it has asked of the path since it last reported
     bool is_aftermath;
     int failure;             // the status of a live call that failed, until a finding explains it
     bool has_error;          // a rule has reported one at this step
@@ -64,6 +65,7 @@ Checker *checker_new(const Rule *const *rules, const RuleSettings *settings, Sou
     checker->context = (RuleContext){settings, sources, &checker->scratch};
     checker->rules = rules;
     checker->calls = call_tree_new();
+    checker->installed_files = g_hash_table_new(NULL, NULL);
     checker->finding_set = g_hash_table_new(hash_finding, same_finding);
     checker->new_findings = g_ptr_array_new();
     return checker;
@@ -72,6 +74,7 @@ Checker *checker_new(const Rule *const *rules, const RuleSettings *settings, Sou
 void checker_free(Checker *checker)
 {
     g_hash_table_unref(checker->finding_set);
+    g_hash_table_unref(checker->installed_files);
     call_tree_free(checker->calls);
     g_ptr_array_unref(checker->new_findings);
     arena_clear(&checker->arena);
@@ -283,6 +286,8 @@ static void observe(void *data, const Model *model, const Step *step)
     RuleContext *ctx = &checker->context;
     ctx->model = model;
     ctx->site = step->site;
+    if (step->site && step->site->function && step->site->function->is_installed)
+        g_hash_table_add(checker->installed_files, (void *)step->site->span.file);
     if (checker->new_findings->len)
         g_ptr_array_set_size(checker->new_findings, 0);
     checker->is_aftermath = step->is_aftermath;
@@ -421,6 +426,8 @@ GPtrArray *checker_findings(Checker *checker)
     g_autoptr(GHashTable) positions = g_hash_table_new(hash_rule_and_span, same_rule_and_span);
     for (uint32_t i = 0; i < checker->findings.count; i++) {
         Finding *finding = checker->findings.items[i];
+        if (g_hash_table_contains(checker->installed_files, finding->span.file))
+            continue;
         if (finding->verdict)
             apply_verdict(finding->diagnostic, finding->verdict);
         guint position = GPOINTER_TO_UINT(g_hash_table_lookup(positions, finding));

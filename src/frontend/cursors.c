@@ -84,11 +84,31 @@ bool is_record_cursor(CXCursor cursor)
            cursor.kind == CXCursor_UnionDecl;
 }
 
+bool is_system_cursor(CXCursor cursor)
+{
+    return clang_Location_isInSystemHeader(clang_getCursorLocation(cursor));
+}
+
+// An installed C++ header that calls OpenCL is followed as the user's own are, but for the bindings.
+static bool wraps_opencl(Lowering *l, CXSourceLocation location)
+{
+    const char *path = l->unit->language == LANGUAGE_CXX ? span_at(l, location).file : NULL;
+    if (!path || !g_str_has_suffix(path, ".hpp") || has_bindings_name(path))
+        return false;
+    File *file = file_named(l, path);
+    if (!file->is_searched) {
+        CodeText text = text_from(l, (Span){path});
+        file->wraps_opencl = memmem(text.at, text.end - text.at, "cl_", 3) && names_opencl(text);
+        file->is_searched = true;
+    }
+    return file->wraps_opencl;
+}
+
 bool is_library_cursor(Lowering *l, CXCursor cursor)
 {
     CXSourceLocation location = clang_getCursorLocation(cursor);
     if (clang_Location_isInSystemHeader(location))
-        return true;
+        return !wraps_opencl(l, location);
     if (l->unit->language != LANGUAGE_CXX)
         return false;
     const char *path = span_at(l, location).file;

@@ -231,6 +231,12 @@ static const char *topmost_override(Lowering *l, CXCursor method)
     return above ? above : link_of(l, parent, qualified_name_of(parent));
 }
 
+static bool has_body(Lowering *l, CXCursor function)
+{
+    Cursors children = children_of(l, function);
+    return children.count && clang_isStatement(children.items[children.count - 1].kind);
+}
+
 static IrFunction *declare_function(Lowering *l, CXCursor cursor, const IrType *record)
 {
     bool is_cxx = l->unit->language == LANGUAGE_CXX;
@@ -238,6 +244,9 @@ static IrFunction *declare_function(Lowering *l, CXCursor cursor, const IrType *
         function_new(l, is_cxx ? qualified_name_of(cursor) : name_of(cursor), kind_of(cursor));
     bool is_defined = clang_isCursorDefinition(cursor);
     function->is_library = is_library_cursor(l, cursor) || (!is_defined && api_find(function->name));
+    function->is_installed = !function->is_library && is_system_cursor(cursor);
+    l->lacks_bodies |= function->is_installed && clang_Cursor_isFunctionInlined(cursor) &&
+                       !has_body(l, cursor) && !clang_CXXMethod_isDefaulted(cursor);
     function->is_internal = clang_getCursorLinkage(cursor) != CXLinkage_External;
     function->is_variadic = clang_Cursor_isVariadic(cursor);
     function->is_virtual = clang_CXXMethod_isVirtual(cursor);

@@ -26,6 +26,7 @@ typedef struct {
     Prelude prelude;  // empty for a kernel
     Translation base; // the first layers of the prelude, as far as they are precompiled
     bool may_put_off, is_put_off;
+    bool reads_all_bodies, lacks_bodies;
     Guesses guesses;
 } Reading;
 
@@ -202,6 +203,8 @@ static Translation read_once(Reading *r)
     const char *guesses = declare_guesses(&r->arena, &r->guesses, 0);
     if (guesses)
         force_own_file(&compilation, "undeclared.h", guesses);
+    if (r->reads_all_bodies)
+        add_flag(&compilation, READ_TEMPLATES_FLAG);
     add_users_flags(&compilation, request->flags, r->base.shared_count ? shapes_file_after_layers : NULL);
     for (uint32_t i = 0; i < request->overlays.count; i++)
         if (!request->text || !g_str_equal(request->overlays.items[i].file, request->file))
@@ -260,7 +263,7 @@ static Translation read_after_full_prelude(Reading *r, const Survey *survey)
 // Gives up on the shared layers that do not fit, then on the libraries, and at last on the full prelude.
 static Translation read_host(Reading *r, const Survey *survey, unsigned most_shared)
 {
-    bool has_libraries = survey->libraries.count > 0;
+    bool has_libraries = survey->libraries.count > 0 && !r->reads_all_bodies;
     for (;;) {
         sharing_clear(&r->sharing);
         r->sharing = sharing_new(&r->arena, r->request, survey, most_shared);
@@ -347,8 +350,9 @@ static ParseResult lower_reading(Reading *r, const Survey *survey, Translation t
         LIST_PUSH(&unit->arena, &result.missing, survey->probed.items[i]);
     if (unit->language != LANGUAGE_OPENCL)
         translation = read_with_guesses(r, survey, translation);
-    lower_unit(&translation, unit, survey->macros, &r->guesses,
-               r->request->flags && g_strv_contains(r->request->flags, READ_TEMPLATES_FLAG));
+    r->lacks_bodies =
+        !lower_unit(&translation, unit, survey->macros, &r->guesses,
+                    r->request->flags && g_strv_contains(r->request->flags, READ_TEMPLATES_FLAG));
 
     for (unsigned i = 0; i < translation.layer_count; i++)
         add_inputs(&result, translation.layers[i]->inputs, translation.layers[i]->headers);
@@ -359,16 +363,28 @@ static ParseResult lower_reading(Reading *r, const Survey *survey, Translation t
     return result;
 }
 
+static ParseResult parse(Reading *r, const Survey *survey)
+{
+    const ParseRequest *request = r->request;
+    unsigned most_shared = may_share(request) && !r->reads_all_bodies ? MAX_SHARED_LAYERS : 0;
+    Translation translation =
+        request->language == LANGUAGE_OPENCL ? read_once(r) : read_host(r, survey, most_shared);
+    if (translation.tu)
+        return lower_reading(r, survey, translation);
+    return (ParseResult){.failure = r->is_put_off ? NULL : g_intern_string("the compiler could not read it")};
+}
+
 ParseResult frontend_parse(Frontend *frontend, const ParseRequest *request)
 {
     Reading r = {frontend, request, .may_put_off = request->may_put_off, .guesses = guesses_new()};
     Survey survey = survey_file(&r.arena, request);
-    Translation translation = request->language == LANGUAGE_OPENCL
-                                  ? read_once(&r)
-                                  : read_host(&r, &survey, may_share(request) ? MAX_SHARED_LAYERS : 0);
-    ParseResult result = translation.tu ? lower_reading(&r, &survey, translation) : (ParseResult){0};
-    if (!translation.tu && !r.is_put_off)
-        result.failure = g_intern_string("the compiler could not read it");
+    ParseResult result = parse(&r, &survey);
+    if (r.lacks_bodies) {
+        ir_unit_free(result.unit);
+        g_hash_table_remove_all(r.guesses.layers);
+        r.reads_all_bodies = true;
+        result = parse(&r, &survey);
+    }
     sharing_clear(&r.sharing);
     survey_clear(&survey);
     guesses_clear(&r.guesses);

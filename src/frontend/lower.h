@@ -13,8 +13,9 @@ typedef LIST(const IrNode *) Nodes;
 typedef struct {
     CXFile handle;
     const char *path;
-    Slice content;         // read on first need
-    LIST(uint32_t) errors; // their offsets, in order
+    Slice content;                  // read on first need
+    LIST(uint32_t) errors;          // their offsets, in order
+    bool is_searched, wraps_opencl; // for a system header
 } File;
 
 // The function whose body is being lowered.
@@ -61,10 +62,12 @@ typedef struct {
     unsigned unvisited_layers; // of the shared ones
     unsigned unknown_count;    // of the nodes made so far that are unknown, or were rejected
     bool has_errors, reads_templates;
+    bool lacks_bodies; // that are needed, and that the compiler skipped to save time
 } Lowering;
 
 // unit.c
-void lower_unit(const Translation *translation, IrUnit *unit, GHashTable *macros, const Guesses *guesses,
+// False where the compiler skipped the bodies of functions that are needed.
+bool lower_unit(const Translation *translation, IrUnit *unit, GHashTable *macros, const Guesses *guesses,
                 bool reads_templates);
 
 // cursors.c
@@ -75,6 +78,7 @@ Cursors operands_of(Lowering *l, CXCursor cursor); // the children that are expr
 CXCursor declaration_of(CXType type);              // its definition, where it has one
 bool is_function_cursor(CXCursor cursor);
 bool is_record_cursor(CXCursor cursor);
+bool is_system_cursor(CXCursor cursor);
 bool is_library_cursor(Lowering *l, CXCursor cursor);
 bool evaluate_integer(CXCursor cursor, int64_t *value);
 

@@ -276,14 +276,25 @@ static bool has_virtual_method(Cursors members)
     return false;
 }
 
+static bool is_defined_in_place(Lowering *l, CXCursor method)
+{
+    Span span = span_of(l, method);
+    CodeText rest = text_from(l, (Span){span.file, span.end});
+    return text_accept(&rest, "{");
+}
+
 // No call names the overrides of a template's instance, nor the constructor that make_shared calls.
 static bool is_called_unseen(Lowering *l, CXCursor member, const IrType *type, Cursors members)
 {
     bool is_unnamed = member.kind == CXCursor_Constructor
                           ? has_virtual_method(members)
                           : member.kind == CXCursor_CXXMethod && clang_CXXMethod_isVirtual(member);
-    return type->argument_count && is_unnamed && clang_isCursorDefinition(member) &&
-           !is_library_cursor(l, member);
+    if (!type->argument_count || !is_unnamed || is_library_cursor(l, member))
+        return false;
+    // The compiler puts off a template's bodies until a call needs them, and make_shared's call is skipped.
+    l->lacks_bodies |= member.kind == CXCursor_CXXMethod && !clang_isCursorDefinition(member) && type->size &&
+                       is_defined_in_place(l, member);
+    return clang_isCursorDefinition(member);
 }
 
 static void describe_plain_record(Lowering *l, IrType *type, CXType canonical)

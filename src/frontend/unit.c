@@ -60,6 +60,12 @@ static bool is_class_template(CXCursor cursor)
            cursor.kind == CXCursor_ClassTemplatePartialSpecialization;
 }
 
+// Of an installed wrapper, only what the user's code calls is lowered.
+static bool is_foreign(Lowering *l, CXCursor cursor)
+{
+    return is_system_cursor(cursor) || is_library_cursor(l, cursor);
+}
+
 // Code that nothing in the IR can call.
 static bool is_entry_point(Lowering *l, CXCursor cursor)
 {
@@ -67,7 +73,7 @@ static bool is_entry_point(Lowering *l, CXCursor cursor)
         cursor.kind == CXCursor_ObjCInstanceMethodDecl || cursor.kind == CXCursor_ObjCClassMethodDecl;
     bool is_template = l->reads_templates && (cursor.kind == CXCursor_FunctionTemplate ||
                                               (is_function_cursor(cursor) && !stands_alone(cursor)));
-    return (is_method || is_template) && clang_isCursorDefinition(cursor) && !is_library_cursor(l, cursor) &&
+    return (is_method || is_template) && clang_isCursorDefinition(cursor) && !is_foreign(l, cursor) &&
            (is_method || names_opencl(text_in(l, span_of(l, cursor))));
 }
 
@@ -91,7 +97,7 @@ static enum CXChildVisitResult visit_declaration(CXCursor cursor, G_GNUC_UNUSED 
                         cursor.kind == CXCursor_LinkageSpec || cursor.kind == CXCursor_UnexposedDecl ||
                         (is_record_cursor(cursor) && l->unit->language == LANGUAGE_CXX);
     bool is_definition = is_function_cursor(cursor) && clang_isCursorDefinition(cursor);
-    if ((!is_container && !is_definition && cursor.kind != CXCursor_VarDecl) || is_library_cursor(l, cursor))
+    if ((!is_container && !is_definition && cursor.kind != CXCursor_VarDecl) || is_foreign(l, cursor))
         return CXChildVisit_Continue;
     if (cursor.kind == CXCursor_VarDecl)
         visit_variable(l, cursor);
@@ -107,7 +113,7 @@ static const IrType *plain_type(Arena *arena, IrTypeKind kind, const char *name)
     return arena_copy(arena, &type, sizeof type);
 }
 
-void lower_unit(const Translation *translation, IrUnit *unit, GHashTable *macros, const Guesses *guesses,
+bool lower_unit(const Translation *translation, IrUnit *unit, GHashTable *macros, const Guesses *guesses,
                 bool reads_templates)
 {
     CXTranslationUnit tu = translation->tu;
@@ -146,4 +152,5 @@ void lower_unit(const Translation *translation, IrUnit *unit, GHashTable *macros
     for (size_t i = 0; i < G_N_ELEMENTS(tables); i++)
         g_hash_table_unref(tables[i]);
     arena_clear(&l.scratch);
+    return !l.lacks_bodies;
 }

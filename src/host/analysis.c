@@ -90,7 +90,8 @@ static void explore_defaults(const World *world, const IrFunction *entry)
 static void add_relevant(GPtrArray *functions, const Analysis *analysis, const Part *part)
 {
     for (uint32_t i = 0; i < part->functions.count; i++)
-        if (function_effects(analysis->effect_table, part->functions.items[i]).flags & EFFECT_OPENCL)
+        if (!part->functions.items[i]->is_installed &&
+            function_effects(analysis->effect_table, part->functions.items[i]).flags & EFFECT_OPENCL)
             g_ptr_array_add(functions, (void *)part->functions.items[i]);
 }
 

@@ -57,6 +57,7 @@ const CodecSchema codec_tables[TABLE_COUNT] = {
         BOUNDED(IrFunction, kind, FUNCTION_DESTRUCTOR),
         FLAG(IrFunction, is_internal),
         FLAG(IrFunction, is_library),
+        FLAG(IrFunction, is_installed),
         FLAG(IrFunction, is_variadic),
         FLAG(IrFunction, is_noreturn),
         FLAG(IrFunction, is_virtual),

@@ -227,8 +227,9 @@ struct IrFunction {
     const char *name; // qualified as IrType's is: "main", "cl::Kernel::setArg", "std::vector::operator[]"
     const char *link; // equal in every unit for one function; the name itself in C and for extern "C"
     IrFunctionKind kind;
-    bool is_internal; // other units cannot call it
-    bool is_library;  // declared by a system header or the C++ bindings; it has no body here
+    bool is_internal;  // other units cannot call it
+    bool is_library;   // declared by a system header or the C++ bindings; it has no body here
+    bool is_installed; // in a system header that wraps OpenCL: it has a body, but is not the user's
     bool is_variadic, is_noreturn, is_virtual;
     bool is_incomplete; // the compiler dropped some of the body, or misread it
     bool is_kernel;

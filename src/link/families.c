@@ -128,7 +128,7 @@ static bool takes_copy(const IrFunction *function, const IrType *record)
 static void join_groups(Grouping *grouping, Routine *routine)
 {
     const IrFunction *function = routine->function;
-    if (copies_record(function) || function->is_lambda)
+    if (copies_record(function) || function->is_lambda || function->is_installed)
         return;
     bool is_plain = function->kind == FUNCTION_PLAIN;
     for (uint32_t i = 0; i < function->param_count; i++)

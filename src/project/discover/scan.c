@@ -54,7 +54,8 @@ static void read_include(Arena *arena, const char *open, Scan *scan)
         return;
     char *name = g_strdelimit(arena_strndup(arena, open + 1, length), "\\", '/');
     LIST_PUSH(arena, &scan->includes, (Include){name, *open == '"'});
-    scan->mentions_opencl |= begins_with_any(name, (const char *[]){"CL/", "OpenCL/", "cl.h", NULL});
+    scan->mentions_opencl |=
+        begins_with_any(name, (const char *[]){"CL/", "OpenCL/", "cl.h", "boost/compute", NULL});
 }
 
 static void read_condition(Arena *arena, const char *text, Scan *scan)
