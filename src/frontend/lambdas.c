@@ -1,6 +1,8 @@
 // Lowers a lambda: a function of its own, and the values that it takes along when it is made.
 #include "frontend/lower.h"
 
+#include "query/syntax.h"
+
 // Only the closure's call operator tells what a lambda gives. A generic one's is known in no instance.
 static const IrType *lambda_result(Lowering *l, CXCursor lambda)
 {
@@ -61,6 +63,12 @@ IrNode *lower_lambda(Lowering *l, CXCursor cursor)
     add_parameters(l, function, NULL, children_of(l, cursor));
     Nodes captures = {0};
     lower_body(l, function, cursor, &captures);
+    // The lambda may outlive the method's call, and keeps its object.
+    const IrVar *self = l->scope ? l->scope->self : NULL;
+    if (self && function->body && find_node(function->body, is_var_casts_aside, self))
+        LIST_PUSH(
+            &l->scratch, &captures,
+            var_node(l, self, (Span){node->span.file, node->span.begin, node->span.begin, .in_macro = true}));
     node->function = function;
     node->count = captures.count;
     node->children = arena_copy(l->arena, (const void *)captures.items, captures.count * sizeof(IrNode *));

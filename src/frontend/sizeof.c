@@ -91,8 +91,10 @@ static const IrType *written_type(Lowering *l, Cursors children, CodeText text, 
         if (children.items[i].kind == CXCursor_TypeRef)
             type = type_of_cursor(l, children.items[i]);
     // A type whose layout is unknown has no size, whatever the compiler made of it.
-    if (type && !type->size && !written.stars)
-        return type;
+    if (type && !type->size && !written.stars) {
+        const IrType *argument = size || written.is_odd ? NULL : named_parameter(l, written.name);
+        return argument ? argument : type;
+    }
     if (!type)
         type = named_parameter(l, written.name);
     if (!type)

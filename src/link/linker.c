@@ -1,6 +1,7 @@
 #include "link/linker.h"
 
 #include "base/path.h"
+#include "query/types.h"
 
 typedef struct {
     const void *definition; // an IrFunction or an IrVar
@@ -104,7 +105,7 @@ static const Symbols *overrides_of(const Linker *linker, const IrFunction *funct
 // Another unit's copy of a header's constructor is no part of this one's program.
 static bool constructs(const Symbol *constructor, const IrType *class, const IrUnit *from)
 {
-    return span_equal(ir_class_of(constructor->definition)->span, class->span) &&
+    return derives_from(class, ir_class_of(constructor->definition)) &&
            (constructor->unit == from || constructor->span.file == constructor->unit->file);
 }
 

@@ -4,6 +4,7 @@
 #include <map>
 #include <memory>
 #include <string>
+#include <vector>
 
 struct Releaser {
     void operator()(cl_mem buffer) const { clReleaseMemObject(buffer); }
@@ -38,4 +39,22 @@ void stored_function(cl_context context)
     cl_kernel kernel = make_kernel(context, TAKES_INT, NULL);
     probe(kernel);
     clReleaseKernel(kernel);
+}
+
+struct Pipeline {
+    cl_kernel kernel;
+    std::vector<std::function<void()>> stages;
+
+    explicit Pipeline(cl_context context) : kernel(make_kernel(context, TAKES_INT, NULL))
+    {
+        stages.push_back([this] { PROBE(kernel); }); // error: arg-type
+    }
+    ~Pipeline() { clReleaseKernel(kernel); }
+};
+
+void function_that_outlives_its_maker(cl_context context)
+{
+    Pipeline pipeline(context);
+    for (auto &stage : pipeline.stages)
+        stage();
 }
