@@ -195,7 +195,8 @@ static void add_lists(Reader *r, Found *found, const IrNode *call, uint64_t list
 static bool is_variadic_argument(const IrNode *call, uint32_t index)
 {
     const IrNode *node = ir_without_casts(call->children[index]);
-    return node->kind != IR_SIZEOF && !(index + 1 == call->count && is_zero(node));
+    bool is_size = node->kind == IR_SIZEOF || (node->type->kind == TYPE_INT && find_kind(node, IR_SIZEOF));
+    return !is_size && !(index + 1 == call->count && is_zero(node));
 }
 
 static void read_helper_call(Reader *r, const IrNode *call, const IrFunction *callee, Helper *helper)

@@ -177,7 +177,7 @@ static void note_reach(Machine *m, Call *call, Site *site)
         return;
     identify_kernel(m, call);
     if (m->world->observer.observe)
-        count_site(m, call);
+        count_site(m, call, site);
     // A path that does not know which kernel this is has no say against one that does, but the reverse holds.
     const Object *kernel = call_handle(call, ROLE_KERNEL);
     uint64_t apart = hash_mix(site->place, UNMATCHED_SALT);

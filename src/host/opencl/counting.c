@@ -2,7 +2,7 @@
 
 #include "model/comparison.h"
 
-void count_site(Machine *m, Call *call)
+void count_site(Machine *m, Call *call, Site *at)
 {
     KernelSite site = comparison_of(call);
     SpellingKind kind = site.is_launch ? SPELLS_LAUNCH : SPELLS_ARGUMENTS;
@@ -27,6 +27,9 @@ void count_site(Machine *m, Call *call)
         helper->arguments_set++;
     if (!spelling->is_open)
         site.ordinal %= MAX(spelling->values.count, 1);
+    // Each item of a list is judged by itself: a path that ends after the first says nothing of the others.
+    else if (site.ordinal)
+        at->place = hash_mix(at->place, site.ordinal);
     site.call = spelling->span;
     if (site.ordinal < spelling->values.count)
         call->spelled = site.value = spelling->values.items[site.ordinal]->span;

@@ -3,5 +3,5 @@
 
 #include "host/interpret/machine.h"
 
-// The call is of ACTION_SET_ARG or ACTION_LAUNCH. Sets its `spelled`.
-void count_site(Machine *m, Call *call);
+// The call is of ACTION_SET_ARG or ACTION_LAUNCH. Sets its `spelled`, and may refine the place of its site.
+void count_site(Machine *m, Call *call, Site *at);
