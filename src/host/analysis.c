@@ -41,7 +41,8 @@ static Exploration explore(World *world, const IrFunction *entry)
     int64_t steps = 0, failure_steps = 0;
     bool is_complete = true;
     explorer_restart(explorer);
-    for (int paths = 0; explorer_next(explorer, is_observed && has_unreached_calls(world->reach, entry));
+    for (int paths = 0;
+         explorer_next(explorer, is_observed && has_unreached_calls(world->reach, world->spellings, entry));
          paths++) {
         bool supposes_failure = explorer_supposes_failure(explorer);
         if (supposes_failure && (!is_observed || failure_steps > STEPS_FOR_FAILURES))
@@ -107,7 +108,7 @@ static Rank rank_of(const World *world, const IrFunction *function)
 static bool is_entry(const World *world, const IrFunction *function, Rank rank)
 {
     return rank_of(world, function) == rank &&
-           (rank != RANK_CALLED || has_unreached_calls(world->reach, function));
+           (rank != RANK_CALLED || has_unreached_calls(world->reach, world->spellings, function));
 }
 
 static bool has_entries_left(const World *world, const GPtrArray *functions)
@@ -158,8 +159,8 @@ static void learn_fields(const World *world, const GPtrArray *functions)
             explore(&collecting, makers->pdata[i]);
     for (guint i = 0; i < makers->len; i++)
         if (g_hash_table_contains(called, ((const IrFunction *)makers->pdata[i])->link) &&
-            has_unreached_calls(world->reach, makers->pdata[i]) &&
-            has_unreached_calls(collecting.reach, makers->pdata[i]))
+            has_unreached_calls(world->reach, world->spellings, makers->pdata[i]) &&
+            has_unreached_calls(collecting.reach, world->spellings, makers->pdata[i]))
             explore(&collecting, makers->pdata[i]);
     unwatched_world_free(&collecting);
     field_summaries_complete(world->fields);
@@ -201,7 +202,7 @@ static void explore_library(World *world, const Part *part, GPtrArray *functions
         if (cycle->culprit || (cycle->is_fallback && has_run))
             continue;
         has_run = explore_life_cycle(*world, learning, cycle);
-        if (has_run && !has_unreached_calls(world->reach, last))
+        if (has_run && !has_unreached_calls(world->reach, world->spellings, last))
             g_ptr_array_remove(functions, (void *)last);
     }
     explore_rank(world, functions, RANK_UNCALLED);

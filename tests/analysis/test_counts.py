@@ -125,6 +125,14 @@ class Counts(support.TestCase):
         self.assertEqual(self.counts("""ENTRY(run) { cl_kernel k = KERNEL("fill");
             clSetKernelArg(k, 0, sizeof data, &data); clSetKernelArg(k, 1, sizeof f, &f); }"""), [1, 2, 0, 0])
 
+    def test_a_caller_of_a_helper_that_no_path_enters_gets_a_run(self):
+        self.assertEqual(self.counts("""
+            static void set_int(cl_kernel k, int i, int v) { clSetKernelArg(k, i, sizeof v, &v); }
+            static cl_kernel shift;
+            static void later(int n) { set_int(shift, 1, n); }
+            ENTRY(run) { int is_late = 0; shift = KERNEL("shift"); set_int(shift, 1, 0); if (is_late) later(n); }"""),
+                         [2, 2, 0, 0])
+
     def test_a_known_kernel_is_not_enough(self):
         self.assertEqual(self.counts(LAUNCH + """ENTRY(run) { cl_kernel k = KERNEL("scale");
             clSetKernelArg(k, n, sizeof data, &data); launch(q, k, 4); }"""), [0, 1, 0, 1])

@@ -69,20 +69,21 @@ static bool is_target(const IrNode *node)
 
 typedef struct {
     const Reach *reach;
+    const Spellings *spellings;
     bool found;
 } Search;
 
 static bool find_unreached(const IrNode *node, void *data)
 {
     Search *search = data;
-    if (!search->found && is_target(node))
+    if (!search->found && (is_target(node) || spells_any(search->spellings, node)))
         search->found = !g_hash_table_contains(search->reach->reached, &node->span);
     return !search->found && node->kind != IR_SIZEOF;
 }
 
-bool has_unreached_calls(const Reach *reach, const IrFunction *function)
+bool has_unreached_calls(const Reach *reach, const Spellings *spellings, const IrFunction *function)
 {
-    Search search = {reach};
+    Search search = {reach, spellings};
     ir_walk(function->body, find_unreached, &search);
     return search.found;
 }
@@ -96,7 +97,8 @@ typedef struct {
 static bool inherit_call(const IrNode *node, void *data)
 {
     Inheritance *inheritance = data;
-    if (is_target(node) && g_hash_table_contains(inheritance->earlier->reached, &node->span)) {
+    if ((node->kind == IR_CALL || is_target(node)) &&
+        g_hash_table_contains(inheritance->earlier->reached, &node->span)) {
         reach_call(inheritance->heir, node);
         inheritance->hash = hash_number(inheritance->hash, (uint64_t)node->span.begin << 32 | node->span.end);
     }

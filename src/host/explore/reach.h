@@ -1,7 +1,7 @@
 // What the paths reached, and so what the run must admit to not having checked.
 #pragma once
 
-#include "project/project.h"
+#include "host/explore/spelling.h"
 
 typedef struct Reach Reach;
 
@@ -23,8 +23,9 @@ void reach_add(Reach *reach, Reached reached);
 void reach_call(Reach *reach, const IrNode *call);
 void reach_cut_short(Reach *reach, const IrFunction *entry);
 
-// Whether the function itself has a call to OpenCL, or a use of a handle, that no path has reached.
-bool has_unreached_calls(const Reach *reach, const IrFunction *function);
+// Whether the function itself has a call to OpenCL or to a helper that sets arguments or launches, or a use
+// of a handle, that no path has reached.
+bool has_unreached_calls(const Reach *reach, const Spellings *spellings, const IrFunction *function);
 // Takes over which of those `earlier` has reached, and gives a hash of them.
 uint64_t reach_inherit(Reach *reach, const Reach *earlier, const IrFunction *function);
 // Adds those that were cut short. `functions` are those that have to do with OpenCL, each once.

@@ -442,6 +442,12 @@ const Spelling *spelling_at(const Spellings *spellings, const IrNode *call, Spel
     return g_hash_table_lookup(spellings->by_call[kind], call);
 }
 
+bool spells_any(const Spellings *spellings, const IrNode *node)
+{
+    return node->kind == IR_CALL &&
+           (spelling_at(spellings, node, SPELLS_ARGUMENTS) || spelling_at(spellings, node, SPELLS_LAUNCH));
+}
+
 void spellings_list(const Spellings *spellings, GPtrArray *list)
 {
     for (uint32_t i = 0; i < spellings->all.count; i++)

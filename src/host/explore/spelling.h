@@ -24,5 +24,6 @@ void spellings_free(Spellings *spellings);
 
 // NULL where the call spells nothing of that kind.
 const Spelling *spelling_at(const Spellings *spellings, const IrNode *call, SpellingKind kind);
+bool spells_any(const Spellings *spellings, const IrNode *node);
 // Appends each Spelling. A call in a header or a template has one for each copy.
 void spellings_list(const Spellings *spellings, GPtrArray *list);

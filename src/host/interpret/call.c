@@ -105,7 +105,8 @@ static bool is_worth_following(Machine *m, const Invocation *call, const IrFunct
     if (is_under_way(m, function) || (has_opencl && m->weak.before))
         return false;
     if (m->frame->depth >= DEEPEST_CALL ||
-        (is_late(m) && effects.size > SMALL_FUNCTION && !has_unreached_calls(m->world->reach, function))) {
+        (is_late(m) && effects.size > SMALL_FUNCTION &&
+         !has_unreached_calls(m->world->reach, m->world->spellings, function))) {
         m->budget.was_cut_short |= has_opencl;
         return false;
     }

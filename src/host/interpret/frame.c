@@ -76,6 +76,8 @@ Value run_function(Machine *m, const Invocation *call, const IrFunction *functio
         .forks = !m->weak.before && function_flags(m, function) & EFFECT_OPENCL,
         .loop = caller->loop,
     };
+    if (site && frame.forks && spells_any(m->world->spellings, call->node))
+        reach_call(m->world->reach, call->node);
     frame.first_serial = m->memory.serial;
     Weakness weak = m->weak;
     bool may_have_broken = m->loops.may_have_broken, may_have_continued = m->loops.may_have_continued;
