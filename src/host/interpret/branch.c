@@ -143,6 +143,19 @@ static bool leaves_function(uint32_t flags)
     return flags & EFFECT_ENDS_PROGRAM || (flags & EFFECT_ENDS_IN_JUMP && flags & EFFECT_RETURNS);
 }
 
+// A function that ends in a `throw` or an `exit()`, after its last OpenCL call, means to return before that.
+static bool is_last_chance(const Machine *m, const IrNode *branch)
+{
+    const IrNode *body = m->frame->function->body;
+    if (!m->frame->site || !body->count ||
+        !only_ends_program(m, flags_of(m, body->children[body->count - 1])))
+        return false;
+    for (uint32_t i = body->count; i-- > 0 && !(flags_of(m, body->children[i]) & EFFECT_OPENCL);)
+        if (holds_node(body->children[i], branch))
+            return true;
+    return false;
+}
+
 Truth decide(Machine *m, Branch *branch)
 {
     Truth truth = path_truth(m->symbols.path, branch->condition.number);
@@ -177,6 +190,8 @@ Truth decide(Machine *m, Branch *branch)
         // Two ways that both leave are alike but for the work in them.
         if (ways[0] == ways[1] && gives_up(yes) != gives_up(no))
             ways[gives_up(yes)] = WAY_LIKELY;
+        else if (leaves_function(yes) && !gives_up(yes) && is_last_chance(m, branch->node))
+            ways[0] = WAY_LIKELY;
         truth = choose(m, (Fork){0, branch->node, 2, ways}, branch->condition.number, &branch->decision) == 0;
         m->loops.could_have_broken |=
             (truth ? no : yes) & EFFECT_BREAKS && number_freedom(branch->condition.number) == FREEDOM_GUESS;
