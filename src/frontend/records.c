@@ -61,12 +61,17 @@ Cursors fields_of(Lowering *l, CXType record)
     return gathering.fields;
 }
 
-// libclang does not list the members of a template's instance, so those of the template stand in.
+// libclang does not list the members of a template's instance, so those of the template stand in. Of an
+// explicit instantiation it lists only the types that are named as arguments.
 Cursors members_of(Lowering *l, CXCursor record)
 {
     Cursors members = children_of(l, record);
     CXCursor pattern = clang_getCursorDefinition(clang_getSpecializedCursorTemplate(record));
-    return members.count || clang_Cursor_isNull(pattern) ? members : children_of(l, pattern);
+    bool has_members = false;
+    for (uint32_t i = 0; i < members.count; i++)
+        has_members |=
+            clang_isDeclaration(members.items[i].kind) || members.items[i].kind == CXCursor_CXXBaseSpecifier;
+    return has_members || clang_Cursor_isNull(pattern) ? members : children_of(l, pattern);
 }
 
 // The words before the first declarator: `float` for both of `float a[2], *b`.
