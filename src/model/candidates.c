@@ -68,6 +68,11 @@ static bool fits(const Signature *signature, uint32_t index, const KernelArg *ar
     return !param->kind || arg->shape == ARG_ANY || shapes[param->kind] >> arg->shape & 1;
 }
 
+bool argument_fits(const Signature *signature, uint32_t index, ArgShape shape, Number size)
+{
+    return fits(signature, index, &(KernelArg){.size = size, .shape = shape});
+}
+
 // A bit for each candidate with the fewest arguments that do not fit, those at `skipped` aside.
 static uint64_t best_candidates(const Kernel *kernel, int64_t skipped)
 {

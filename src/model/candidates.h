@@ -10,3 +10,4 @@ void candidates_prepare(Kernel *kernel, const Call *call);
 void candidates_narrow(Kernel *kernel);
 
 ArgShape arg_shape(const Call *call);
+bool argument_fits(const Signature *signature, uint32_t index, ArgShape shape, Number size);

@@ -21,6 +21,7 @@ Evidence *evidence_new(void)
     Evidence *evidence = g_new(Evidence, 1);
     *evidence = (Evidence){solver_new(), .places = g_hash_table_new(g_int64_hash, g_int64_equal),
                            .case_set = g_hash_table_new(hash_case, cases_equal),
+                           .shared_sites = g_hash_table_new(g_int64_hash, g_int64_equal),
                            .decided = g_hash_table_new(NULL, NULL)};
     return evidence;
 }
@@ -29,6 +30,7 @@ void evidence_end_entry(Evidence *evidence)
 {
     g_hash_table_remove_all(evidence->places);
     g_hash_table_remove_all(evidence->case_set);
+    g_hash_table_remove_all(evidence->shared_sites);
     evidence->cases = (__typeof__(evidence->cases)){0};
     evidence->is_on_trial = evidence->has_given_up = false;
     arena_clear(&evidence->arena);
@@ -40,6 +42,7 @@ void evidence_free(Evidence *evidence)
     solver_free(evidence->solver);
     g_hash_table_unref(evidence->places);
     g_hash_table_unref(evidence->case_set);
+    g_hash_table_unref(evidence->shared_sites);
     g_hash_table_unref(evidence->decided);
     arena_clear(&evidence->verdicts);
     g_free(evidence);
@@ -147,6 +150,7 @@ void evidence_step(Evidence *evidence, const Site *site, Number guard, Freedom f
 {
     evidence_visit(evidence, site->place);
     evidence->site = site;
+    evidence->misfit.shared = NULL;
     evidence->guard = number_is_unknown(guard) ? number_of(1) : guard;
     evidence->guard_freedom = number_is_unknown(guard) ? FREEDOM_GUESS : freedom;
 }
@@ -214,6 +218,7 @@ static void take_witness(Evidence *evidence, Case *one, const Claim *claim, bool
                   .is_in_doubt = is_in_doubt,
                   .guard_freedom = evidence->guard_freedom,
                   .ending_loop = evidence->ending_loop,
+                  .misfit = evidence->misfit,
                   .verdict = ARENA_NEW(&evidence->verdicts, Verdict)};
     if (claim->rank == 0)
         return;

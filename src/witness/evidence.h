@@ -70,6 +70,8 @@ void evidence_follows(Evidence *evidence, const IrFunction *function, bool is_sa
 const IrNode *evidence_last_pass(Evidence *evidence, const IrNode *loop);
 // The next step runs where `guard` holds, which is 1 but in code that is run both ways, and may be unknown.
 void evidence_step(Evidence *evidence, const Site *site, Number guard, Freedom freedom);
+// That step is this call.
+void evidence_call(Evidence *evidence, const Call *call);
 // The path passes the place with no step.
 void evidence_visit(Evidence *evidence, uint64_t place);
 void evidence_excuse(Evidence *evidence, uint64_t place, int status);

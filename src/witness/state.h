@@ -1,6 +1,7 @@
 // The inside of an Evidence.
 #pragma once
 
+#include "model/kernel.h"
 #include "witness/evidence.h"
 
 // Counts the paths on which something happened.
@@ -33,6 +34,19 @@ typedef struct {
     const char *text;
 } Factor;
 
+typedef struct SharedSite SharedSite;
+
+// An argument, or a launch after `index` of them, that does not suit its kernel, and that follows a guess.
+typedef struct {
+    const SharedSite *shared; // where the kernel got its first argument; NULL for any other step
+    bool is_launch;
+    uint32_t index;
+    ArgShape shape;
+    Number size;
+} Misfit;
+
+bool suits_another_kernel(const Misfit *misfit);
+
 typedef struct {
     Claim claim;
     const Place *place;
@@ -45,6 +59,7 @@ typedef struct {
     Freedom guard_freedom;     // of the condition under which its step runs
     const char *example;       // of its premise's symbols; may be NULL
     const IrNode *ending_loop; // in whose last pass its step is; may be NULL
+    Misfit misfit;
     Verdict *verdict;
 } Case;
 
@@ -54,7 +69,7 @@ struct Evidence {
 
     // Of the entry point under way.
     Arena arena;
-    GHashTable *places, *case_set;
+    GHashTable *places, *case_set, *shared_sites;
     LIST(Case *) cases; // that have a witness
     bool is_on_trial;
     bool has_given_up; // on a claim, because the solver or the budget gave out
@@ -70,6 +85,7 @@ struct Evidence {
     const Place *place;
     Number guard;
     Freedom guard_freedom;
+    Misfit misfit;
 };
 
 // Forgets all but the verdicts.

@@ -154,6 +154,8 @@ static void describe_premise(Evidence *evidence, const Case *one)
 
 static bool stands(Trial *trial, const Case *one)
 {
+    if (suits_another_kernel(&one->misfit))
+        return false;
     if (one->claim.rank == 0)
         return !is_contested(one);
     if (one->claim.needs_cause && !one->witness->failing_place)

@@ -46,6 +46,8 @@ void emit(Machine *m, Step step)
         return;
     step.is_aftermath = has_failed(m) && !m->calls.is_handling;
     evidence_step(m->world->evidence, step.site, m->weak.guard, m->weak.freedom);
+    if (step.kind == STEP_CALL && m->world->observer.observe)
+        evidence_call(m->world->evidence, step.call);
     model_step(m->model, &step);
 }
 
