@@ -89,30 +89,27 @@ bool is_system_cursor(CXCursor cursor)
     return clang_Location_isInSystemHeader(clang_getCursorLocation(cursor));
 }
 
-// An installed C++ header that calls OpenCL is followed as the user's own are, but for the bindings.
-static bool wraps_opencl(Lowering *l, CXSourceLocation location)
+static const File *searched_file(Lowering *l, const char *path)
 {
-    const char *path = l->unit->language == LANGUAGE_CXX ? span_at(l, location).file : NULL;
-    if (!path || !g_str_has_suffix(path, ".hpp") || has_bindings_name(path))
-        return false;
     File *file = file_named(l, path);
     if (!file->is_searched) {
         CodeText text = text_from(l, (Span){path});
-        file->wraps_opencl = memmem(text.at, text.end - text.at, "cl_", 3) && names_opencl(text);
+        file->is_bindings = has_bindings_name(path) || is_bindings_text(text);
+        file->wraps_opencl =
+            !file->is_bindings && memmem(text.at, text.end - text.at, "cl_", 3) && names_opencl(text);
         file->is_searched = true;
     }
-    return file->wraps_opencl;
+    return file;
 }
 
+// An installed C++ header that calls OpenCL is followed as the user's own are, but for the bindings.
 bool is_library_cursor(Lowering *l, CXCursor cursor)
 {
-    CXSourceLocation location = clang_getCursorLocation(cursor);
-    if (clang_Location_isInSystemHeader(location))
-        return !wraps_opencl(l, location);
-    if (l->unit->language != LANGUAGE_CXX)
-        return false;
-    const char *path = span_at(l, location).file;
-    if (!path || !has_bindings_name(path))
+    const char *path =
+        l->unit->language == LANGUAGE_CXX ? span_at(l, clang_getCursorLocation(cursor)).file : NULL;
+    if (is_system_cursor(cursor))
+        return !path || !g_str_has_suffix(path, ".hpp") || !searched_file(l, path)->wraps_opencl;
+    if (!path || !searched_file(l, path)->is_bindings)
         return false;
     const char *name = qualified_name_of(cursor);
     return g_str_equal(name, "cl") || g_str_has_prefix(name, "cl::");

@@ -13,9 +13,9 @@ typedef LIST(const IrNode *) Nodes;
 typedef struct {
     CXFile handle;
     const char *path;
-    Slice content;                  // read on first need
-    LIST(uint32_t) errors;          // their offsets, in order
-    bool is_searched, wraps_opencl; // for a system header
+    Slice content;         // read on first need
+    LIST(uint32_t) errors; // their offsets, in order
+    bool is_searched, is_bindings, wraps_opencl;
 } File;
 
 // The function whose body is being lowered.

@@ -8,6 +8,8 @@
 
 #include <fnmatch.h>
 
+#include <glib/gstdio.h>
+
 enum { MAX_INCLUDE_DEPTH = 64 };
 
 typedef struct {
@@ -133,8 +135,11 @@ static void define_versions(Surveyor *s)
 static bool is_copy_of_bindings(const char *path)
 {
     g_autofree char *text = NULL;
-    return has_bindings_name(path) && g_file_get_contents(path, &text, NULL, NULL) &&
-           strstr(text, "#define CL_HPP_") && strstr(text, "class Wrapper") && !strchr(path, '"');
+    gsize length;
+    GStatBuf status;
+    return g_stat(path, &status) == 0 && status.st_size >= SMALLEST_BINDINGS && !strchr(path, '"') &&
+           g_file_get_contents(path, &text, &length, NULL) &&
+           is_bindings_text((CodeText){text, text + length});
 }
 
 static bool is_large_library(const Surveyor *s, const char *name)

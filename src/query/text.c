@@ -105,6 +105,16 @@ bool names_opencl(CodeText text)
            memmem(text.at, text.end - text.at, "enqueue", strlen("enqueue"));
 }
 
+bool is_bindings_text(CodeText text)
+{
+    static const char *const marks[] = {"#define CL_HPP_", "namespace cl {", "class Wrapper"};
+    size_t length = text.end - text.at, found = 0;
+    while (length >= SMALLEST_BINDINGS && found < G_N_ELEMENTS(marks) &&
+           memmem(text.at, length, marks[found], strlen(marks[found])))
+        found++;
+    return found == G_N_ELEMENTS(marks);
+}
+
 int compare_names(const void *a, const void *b)
 {
     return strcmp(a, b);

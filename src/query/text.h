@@ -33,5 +33,8 @@ int bracket_step(Slice token);
 void text_close_group(CodeText *text);
 // Whether it names a function of the API, or anything of the C++ bindings.
 bool names_opencl(CodeText text);
+// Whether the text is that of OpenCL's C++ bindings, which a project may keep under any name.
+enum { SMALLEST_BINDINGS = 64 * 1024 };
+bool is_bindings_text(CodeText text);
 // For a GTree of strings.
 int compare_names(const void *a, const void *b);

@@ -76,11 +76,17 @@ static void note_symbol(const Atom *atom, void *data)
         *only = *only < 0 || *only == atom->id ? atom->id : 0;
 }
 
+void evidence_retest(Evidence *evidence, Freedom freedom)
+{
+    evidence->unsure_tests += freedom != FREEDOM_INPUT;
+}
+
 // A branch that comes round again goes the same way, so it is one decision, about more values.
 uint32_t evidence_decide(Evidence *evidence, Decision decision)
 {
     Route *route = evidence->route;
     int64_t only = -1;
+    evidence_retest(evidence, decision.freedom);
     number_visit(decision.condition, note_symbol, &only);
     decision.symbol = MAX(only, 0);
     Decision *earlier = decision_at(evidence, decision.fork.place);

@@ -61,6 +61,8 @@ void evidence_begin_path(Evidence *evidence, PathCondition *path);
 const Route *evidence_route(const Evidence *evidence);
 // Before the condition is assumed. Returns the decision's index.
 uint32_t evidence_decide(Evidence *evidence, Decision decision);
+// A branch whose way an earlier decision has settled.
+void evidence_retest(Evidence *evidence, Freedom freedom);
 // What followed from the decision ran code that we cannot see.
 void evidence_distrust(Evidence *evidence, uint32_t decision);
 void evidence_fail(Evidence *evidence, const Site *site, const char *function);

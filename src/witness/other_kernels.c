@@ -5,8 +5,8 @@
 
 // A place that sets argument 0, and the kernels that paths have brought there.
 struct SharedSite {
-    uint64_t place;            // first, to serve as a key
-    uint32_t decisions_before; // on the path under way
+    uint64_t place;        // first, to serve as a key
+    uint32_t unsure_tests; // before it, on the path under way
     LIST(const Signature *) kernels;
     bool is_open; // one was known only as a choice of names, of which we may have missed some
 };
@@ -26,18 +26,10 @@ static void note_first_argument(Evidence *evidence, const Kernel *kernel, uint64
         shared = arena_copy(&evidence->arena, &(SharedSite){place}, sizeof *shared);
         g_hash_table_add(evidence->shared_sites, shared);
     }
-    shared->decisions_before = evidence->route->decisions.count;
+    shared->unsure_tests = evidence->unsure_tests;
     shared->is_open |= !kernel->name;
     if (kernel->name)
         add_kernel(evidence, shared, kernel->signature);
-}
-
-static bool has_guessed_since(const Route *route, uint32_t first)
-{
-    for (uint32_t i = first; i < route->decisions.count; i++)
-        if (route->decisions.items[i].freedom != FREEDOM_INPUT)
-            return true;
-    return false;
 }
 
 static bool suits(const Signature *signature, const Misfit *misfit)
@@ -66,7 +58,7 @@ void evidence_call(Evidence *evidence, const Call *call)
     misfit.size =
         number_constant(call_number(call, ROLE_ARG_SIZE), &size) ? number_of(size) : number_unknown();
     if (misfit.shared && !suits(kernel->signature, &misfit) &&
-        has_guessed_since(evidence->route, misfit.shared->decisions_before))
+        evidence->unsure_tests != misfit.shared->unsure_tests)
         evidence->misfit = misfit;
 }
 

@@ -78,8 +78,9 @@ struct Evidence {
     uint32_t path_number;
     PathCondition *path;
     Route *route;
-    GHashTable *decided; // a decision's place to its index
-    uint32_t refuted;    // 1 + the index of the decision to blame; 0 for none
+    GHashTable *decided;   // a decision's place to its index
+    uint32_t refuted;      // 1 + the index of the decision to blame; 0 for none
+    uint32_t unsure_tests; // counts the branches on values that are no input
     const IrNode *ending_loop;
     const Site *site;
     const Place *place;

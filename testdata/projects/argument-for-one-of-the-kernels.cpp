@@ -30,6 +30,8 @@ void Reduce::Init(cl_context context, bool is_tiled, bool is_mean, int rank)
 void Reduce::Reshape(int n)
 {
     double real = n;
+    if (tiles)
+        check(clRetainKernel(kernel) | clReleaseKernel(kernel));
     check(clSetKernelArg(kernel, 0, sizeof real, &real)); // error: arg-size
     if (tiles)
         check(clSetKernelArg(kernel, 1, sizeof n, &n));

@@ -174,6 +174,8 @@ Truth decide(Machine *m, Branch *branch)
         }
         if (m->frame->forks)
             explorer_passed(m->world->explorer, branch->node, truth == TRUTH_NO);
+        if (branch->condition.number.sum && (flags_of(m, taken) | flags_of(m, other)) & EFFECT_OPENCL)
+            evidence_retest(m->world->evidence, number_freedom(branch->condition.number));
         if (m->frame->forks && branch->condition.number.sum && flags_of(m, other) & EFFECT_OPENCL)
             explorer_blocked(m->world->explorer, branch->node, truth, branch->condition.number);
         if (branch->condition.status && !m->weak.before)

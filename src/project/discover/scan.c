@@ -149,6 +149,8 @@ Scan scan_text(Arena *arena, const char *text)
     Scan scan = {0};
     read_directives(arena, text, &scan);
     find_opencl(text, &scan);
+    if (scan.calls_opencl && is_bindings_text((CodeText){text, strchr(text, '\0')}))
+        return (Scan){.includes = scan.includes, .mentions_opencl = true, .looks_like_cxx = true};
     find_kernel(text, &scan);
     if (scan.mentions_opencl || strstr(text, "setArg("))
         scan_calls(arena, text, NULL, &scan);
