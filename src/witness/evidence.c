@@ -22,6 +22,7 @@ Evidence *evidence_new(void)
     *evidence = (Evidence){solver_new(), .places = g_hash_table_new(g_int64_hash, g_int64_equal),
                            .case_set = g_hash_table_new(hash_case, cases_equal),
                            .shared_sites = g_hash_table_new(g_int64_hash, g_int64_equal),
+                           .first_sites = g_hash_table_new(NULL, NULL),
                            .decided = g_hash_table_new(NULL, NULL)};
     return evidence;
 }
@@ -44,6 +45,7 @@ void evidence_free(Evidence *evidence)
     g_hash_table_unref(evidence->case_set);
     g_hash_table_unref(evidence->shared_sites);
     g_hash_table_unref(evidence->decided);
+    g_hash_table_unref(evidence->first_sites);
     arena_clear(&evidence->verdicts);
     g_free(evidence);
 }
@@ -55,6 +57,7 @@ void evidence_begin_path(Evidence *evidence, PathCondition *path)
     evidence->route = ARENA_NEW(&evidence->arena, Route);
     evidence->refuted = 0;
     g_hash_table_remove_all(evidence->decided);
+    g_hash_table_remove_all(evidence->first_sites);
 }
 
 const Route *evidence_route(const Evidence *evidence)

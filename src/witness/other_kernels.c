@@ -26,6 +26,7 @@ static void note_first_argument(Evidence *evidence, const Kernel *kernel, uint64
         shared = arena_copy(&evidence->arena, &(SharedSite){place}, sizeof *shared);
         g_hash_table_add(evidence->shared_sites, shared);
     }
+    g_hash_table_insert(evidence->first_sites, (void *)kernel, shared);
     shared->unsure_tests = evidence->unsure_tests;
     shared->is_open |= !kernel->name;
     if (kernel->name)
@@ -51,8 +52,7 @@ void evidence_call(Evidence *evidence, const Call *call)
         note_first_argument(evidence, kernel, call->site->place);
         return;
     }
-    const KernelArg *first = kernel_arg(kernel, 0);
-    misfit.shared = first ? g_hash_table_lookup(evidence->shared_sites, &first->site->place) : NULL;
+    misfit.shared = g_hash_table_lookup(evidence->first_sites, kernel);
     misfit.index = CLAMP(index, 0, KERNEL_MAX_ARGS);
     misfit.shape = arg_shape(call);
     misfit.size =
