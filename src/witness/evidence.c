@@ -19,7 +19,8 @@ static gboolean cases_equal(const void *first, const void *second)
 Evidence *evidence_new(void)
 {
     Evidence *evidence = g_new(Evidence, 1);
-    *evidence = (Evidence){solver_new(), .places = g_hash_table_new(g_int64_hash, g_int64_equal),
+    *evidence = (Evidence){solver_new(),
+                           .places = g_hash_table_new(g_int64_hash, g_int64_equal),
                            .case_set = g_hash_table_new(hash_case, cases_equal),
                            .shared_sites = g_hash_table_new(g_int64_hash, g_int64_equal),
                            .first_sites = g_hash_table_new(NULL, NULL),

@@ -78,10 +78,10 @@ struct Evidence {
     uint32_t path_number;
     PathCondition *path;
     Route *route;
-    GHashTable *decided;   // a decision's place to its index
-    uint32_t refuted;      // 1 + the index of the decision to blame; 0 for none
+    GHashTable *decided;     // a decision's place to its index
+    uint32_t refuted;        // 1 + the index of the decision to blame; 0 for none
     GHashTable *first_sites; // a Kernel to the SharedSite at which it got argument 0
-    uint32_t unsure_tests; // counts the branches on values that are no input
+    uint32_t unsure_tests;   // counts the branches on values that are no input
     const IrNode *ending_loop;
     const Site *site;
     const Place *place;
