@@ -56,7 +56,7 @@ class Tree:
             return []
         source, value = self.source(site["value"]["file"]), self.piece(site["value"])
         bodies = [function.body for function in source.functions if function.body.begin <= value.begin < function.body.end]
-        is_pointer = "&" in value.text[:16] or "clSetKernelArg" in self.piece(site).text
+        is_pointer = "&" in value.text[:16] or bool(re.search("clSetKernelArg|sizeof", self.piece(site).text))
         return [edit for body in bodies for edit in [
             (source, Edit(body.begin, body.begin, f"static {other_type(site)} planted{number} = 1;")),
             (source, replace(value, f"{'&' * is_pointer}planted{number}"))]]

@@ -13,12 +13,12 @@ enum { ANY_ELEMENT = -1, MOST_COPIES = 6, MOST_NAMES = 32 };
 // A variable or a field, or an element of one.
 typedef struct {
     const IrNode *root;
-    int64_t element;
-    bool is_last; // as `back()` gives
+    const IrNode *index; // of the element, or of the record that has the field; may be NULL
+    bool is_last;        // as `back()` gives
 } Storage;
 
 typedef struct Store {
-    int64_t element;
+    const IrNode *index; // may be NULL
     const IrNode *value; // a kernel, or a call that makes one in place
     const IrFunction *function;
     struct Store *next;
@@ -67,25 +67,31 @@ static bool is_method(const IrNode *call, const char *names)
 
 static Storage storage_of(const IrNode *node)
 {
-    Storage storage = {node, ANY_ELEMENT};
-    for (bool is_outermost = true;; storage.root = node) {
+    for (Storage storage = {node};; storage.root = node) {
         const IrNode *index = node->kind == IR_INDEX ? node->children[1] : NULL;
         if (is_library_call(node, 2) && is_method(node, " operator[] at "))
             index = node->children[2];
-        if (index && is_outermost && !literal_value(ir_without_casts(index), &storage.element))
-            storage.element = ANY_ELEMENT;
-        is_outermost &= !index;
+        storage.index = storage.index ? storage.index : index;
         bool is_accessor = is_library_call(node, 1);
         storage.is_last |= is_accessor && is_method(node, " back ");
-        if (node->kind == IR_CALL && (index || is_accessor))
+        if (node->kind == IR_CALL && (index || is_accessor)) {
             node = node->children[1];
-        else if (index || node->kind == IR_CAST || node->kind == IR_DEREF || node->kind == IR_ADDRESS ||
-                 (node->kind == IR_MEMBER && (node->field->is_base || !node->field->span.file)) ||
-                 (node->kind == IR_CONSTRUCT && node->count == 1 && is_kernel(node->children[0]->type)))
+        } else if (index || node->kind == IR_CAST || node->kind == IR_DEREF || node->kind == IR_ADDRESS ||
+                   (node->kind == IR_MEMBER && (node->field->is_base || !node->field->span.file)) ||
+                   (node->kind == IR_CONSTRUCT && node->count == 1 && is_kernel(node->children[0]->type))) {
             node = node->children[0];
-        else
+        } else {
+            if (!storage.index && node->kind == IR_MEMBER && node->children[0]->kind == IR_INDEX)
+                storage.index = node->children[0]->children[1];
             return storage;
+        }
     }
+}
+
+static int64_t element_at(const IrNode *index)
+{
+    int64_t element;
+    return index && literal_value(ir_without_casts(index), &element) && element >= 0 ? element : ANY_ELEMENT;
 }
 
 // NULL for what is neither a variable nor a field.
@@ -104,7 +110,7 @@ static void add_store(Collector *c, Storage target, const IrNode *value)
     void *key = key_of(target.root);
     if (!key || !value)
         return;
-    Store store = {target.element, value, c->function, g_hash_table_lookup(c->stores, key)};
+    Store store = {target.index, value, c->function, g_hash_table_lookup(c->stores, key)};
     g_hash_table_insert(c->stores, key, arena_copy(&c->all->arena, &store, sizeof store));
 }
 
@@ -149,12 +155,11 @@ static bool collect(const IrNode *node, void *data)
         const IrType *type =
             node->var->type->kind == TYPE_REFERENCE ? node->var->type->target : node->var->type;
         if (is_kernel(type) || held_handle(type) == HANDLE_KERNEL)
-            add_store(c, (Storage){&(IrNode){IR_VAR, .var = node->var}, ANY_ELEMENT}, ir_child(node, 0));
+            add_store(c, (Storage){&(IrNode){IR_VAR, .var = node->var}}, ir_child(node, 0));
     }
     for (uint32_t i = 0; node->kind == IR_INIT && i < MIN(node->count, node->type->field_count); i++)
         if (is_kernel(node->type->fields[i].type))
-            add_store(c, (Storage){&(IrNode){IR_MEMBER, .field = &node->type->fields[i]}, ANY_ELEMENT},
-                      node->children[i]);
+            add_store(c, (Storage){&(IrNode){IR_MEMBER, .field = &node->type->fields[i]}}, node->children[i]);
     return true;
 }
 
@@ -188,43 +193,38 @@ int name_parameter(const IrFunction *function)
     return counts[counts[1] > 0] == 1 ? last[counts[1] > 0] : -1;
 }
 
-// Past conversions and constants; NULL for any other text.
-static const IrNode *name_literal(const IrNode *node)
+static const IrNode *past_conversions(const IrNode *text)
 {
-    while (node && node->kind != IR_STRING) {
-        const IrType *type = node->kind == IR_VAR ? past_pointer(ir_element(node->var->type)) : NULL;
-        node = node->kind == IR_CAST || node->kind == IR_CONSTRUCT ? ir_child(node, 0)
-               : is_library_call(node, 1)                          ? node->children[1]
-               : type && type->is_const && node->var->storage >= STORAGE_STATIC &&
-                       (node->var->type->is_const || node->var->type->kind == TYPE_ARRAY) &&
-                       !find_kind(node->var->initializer, IR_VAR)
-                   ? node->var->initializer
-                   : NULL;
-    }
-    return node && node->string->length &&
-                   !node->string
-                        ->bytes[strspn(node->string->bytes, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_")]
-               ? node
-               : NULL;
+    while (text && (text->kind == IR_CAST || text->kind == IR_CONSTRUCT || is_library_call(text, 1)))
+        text = ir_child(text, text->kind == IR_CALL);
+    return text;
+}
+
+// NULL for any other text.
+static const IrNode *name_literal(const IrNode *text)
+{
+    text = past_conversions(text);
+    if (text && text->kind == IR_VAR && ir_element(text->var->type)->is_const)
+        text = past_conversions(text->var->initializer);
+    const char *name = text && text->kind == IR_STRING ? text->string->bytes : "";
+    return *name && !name[strspn(name, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_")] ? text : NULL;
 }
 
 // Where no declaration tells which argument is the name, as for `emplace_back`, it is the last that can be
 // one.
-static const IrNode *name_given_to(const IrNode *call)
+static const IrNode *name_argument(const IrNode *call)
 {
     const IrFunction *callee = ir_invoked(call);
     if (call->kind == IR_CALL && call->api)
-        return name_literal(api_argument(call, ROLE_NAME));
+        return api_argument(call, ROLE_NAME);
     if (callee && callee->param_count && !callee->is_library) {
         int position = name_parameter(callee);
-        return position < 0 ? NULL
-                            : name_literal(ir_child(call, position + (call->kind == IR_CALL ? 1 : -1)));
+        return position < 0 ? NULL : ir_child(call, position + (call->kind == IR_CALL ? 1 : -1));
     }
     for (uint32_t i = call->count; i-- > 0;) {
         const IrNode *argument = call->children[i];
-        if (argument && (argument->type->kind != TYPE_INT && holds_text(argument->type)) &&
-            !is_zero(argument))
-            return name_literal(argument);
+        if (argument && argument->type->kind != TYPE_INT && holds_text(argument->type) && !is_zero(argument))
+            return argument;
     }
     return NULL;
 }
@@ -247,6 +247,28 @@ static bool add_name(Search *s, const IrNode *literal)
     return s->found.count <= MOST_NAMES;
 }
 
+// As in `kernels[i] = create(names[i])`, or `entries[i].name`. NULL where the store is of another form.
+static const IrNode *name_in_table(const Search *s, const Store *store, int64_t element)
+{
+    const IrNode *maker = storage_of(store->value).root;
+    bool is_call = maker->kind == IR_CALL || maker->kind == IR_CONSTRUCT;
+    const IrNode *name = is_call ? past_conversions(name_argument(maker)) : NULL;
+    const IrNode *row = name && name->kind == IR_MEMBER ? name->children[0] : name;
+    if (!row || row->kind != IR_INDEX || row->children[0]->kind != IR_VAR || !store->index ||
+        !same_expression(row->children[1], store->index))
+        return NULL;
+    const IrVar *var = row->children[0]->var;
+    const IrNode *table = initializer_of(
+        var->storage == STORAGE_EXTERN ? linker_variable(s->all->linker, var, store->function->unit, s->unit)
+                                       : var);
+    const IrNode *entry = table && table->kind == IR_INIT && element >= 0 && element < table->count
+                              ? table->children[element]
+                              : NULL;
+    if (entry && name != row)
+        entry = entry->kind == IR_INIT ? ir_child(entry, name->field - row->type->fields) : NULL;
+    return name_literal(entry);
+}
+
 static bool follow_stores(Search *s, const IrFunction *function, Storage storage, unsigned depth)
 {
     void *key = key_of(storage.root);
@@ -256,6 +278,7 @@ static bool follow_stores(Search *s, const IrFunction *function, Storage storage
     for (const Store *store = stores; store && storage.is_last; store = store->next)
         if (store->function == function && store->value->span.end <= storage.root->span.begin)
             return follow(s, function, store->value, depth);
+    int64_t element = element_at(storage.index);
     bool has_any = false;
     for (guint next = 0; stores || (!is_local && next < s->all->units->len);) {
         if (!stores) {
@@ -263,9 +286,10 @@ static bool follow_stores(Search *s, const IrFunction *function, Storage storage
             stores = unit == function->unit ? NULL : stores_in(s->all, unit, key);
             continue;
         }
-        if (storage.element == ANY_ELEMENT || stores->element == ANY_ELEMENT ||
-            storage.element == stores->element) {
-            if (!follow(s, stores->function, stores->value, depth))
+        if (element == ANY_ELEMENT || element_at(stores->index) == ANY_ELEMENT ||
+            element == element_at(stores->index)) {
+            const IrNode *listed = name_in_table(s, stores, element);
+            if (listed ? !add_name(s, listed) : !follow(s, stores->function, stores->value, depth))
                 return false;
             has_any = true;
         }
@@ -308,23 +332,25 @@ static bool follow(Search *s, const IrFunction *function, const IrNode *node, un
         return follow(s, function, node->children[1], depth) && follow(s, function, node->children[2], depth);
     if (node->kind == IR_NEW)
         return ir_child(node, 1) && follow(s, function, node->children[1], depth);
-    const IrNode *literal = node->kind == IR_CALL || node->kind == IR_CONSTRUCT ? name_given_to(node) : NULL;
+    const IrNode *literal =
+        node->kind == IR_CALL || node->kind == IR_CONSTRUCT ? name_literal(name_argument(node)) : NULL;
     if (literal)
         return add_name(s, literal);
 
-    // One wrapper among many tells more than the field that they all have.
+    uint32_t before = s->found.count;
+    if (node->kind == IR_CALL
+            ? follow_result(s, function, node, depth)
+            : key_of(node) && !(node->kind == IR_VAR && node->var->storage == STORAGE_PARAMETER) &&
+                  follow_stores(s, function, storage, depth))
+        return true;
+
+    // A wrapper's field takes any name, and the wrapper itself tells which.
     const IrNode *object = node->kind == IR_MEMBER                     ? node->children[0]
                            : node->kind == IR_CALL && node->count == 2 ? node->children[1]
                                                                        : NULL;
-    uint32_t before = s->found.count;
-    if (object && is_wrapper(object->type) && node->type->handle && follow(s, function, object, depth) &&
-        s->found.count > before)
-        return true;
     s->found.count = before;
-    if (node->kind == IR_CALL)
-        return follow_result(s, function, node, depth);
-    return key_of(node) && !(node->kind == IR_VAR && node->var->storage == STORAGE_PARAMETER) &&
-           follow_stores(s, function, storage, depth);
+    return object && is_wrapper(object->type) && node->type->handle && follow(s, function, object, depth) &&
+           s->found.count > before;
 }
 
 NameLiterals names_stored_in(KernelStores *all, const IrFunction *function, const IrNode *kernel)
