@@ -133,6 +133,14 @@ class Counts(support.TestCase):
             ENTRY(run) { int is_late = 0; shift = KERNEL("shift"); set_int(shift, 1, 0); if (is_late) later(n); }"""),
                          [2, 2, 0, 0])
 
+    def test_code_that_asks_for_a_missing_header_is_read(self):
+        self.assertEqual(self.counts("""#ifdef __HOST_SDK_H__
+            ENTRY(run) { clSetKernelArg(KERNEL("shift"), 1, sizeof n, &n); }
+            #endif
+            #ifdef __SOME_COMPILER__
+            ENTRY(other) { clSetKernelArg(KERNEL("shift"), 1, sizeof n, &n); }
+            #endif"""), [1, 2, 0, 0])
+
     def test_a_known_kernel_is_not_enough(self):
         self.assertEqual(self.counts(LAUNCH + """ENTRY(run) { cl_kernel k = KERNEL("scale");
             clSetKernelArg(k, n, sizeof data, &data); launch(q, k, 4); }"""), [0, 1, 0, 1])

@@ -82,7 +82,9 @@ static const char *const *system_of(const char *flag)
 // The compiler's and OpenCL's own macros are nobody's to set, and `#ifdef NEVER` is meant as a comment.
 static bool is_switch(const char *name)
 {
-    bool is_reserved = g_str_has_prefix(name, "__") || g_str_has_prefix(name, "_M") ||
+    // Code may test the guard of a header that is missing here.
+    bool is_include_guard = g_str_has_suffix(name, "_H__") || g_str_has_suffix(name, "_H");
+    bool is_reserved = (g_str_has_prefix(name, "__") && !is_include_guard) || g_str_has_prefix(name, "_M") ||
                        g_str_has_prefix(name, "CL_VERSION_") || g_str_has_prefix(name, "cl_") ||
                        g_str_has_suffix(name, "_OPENCL_VERSION");
     return !is_reserved && !g_str_equal(name, "defined") && !g_str_equal(name, "false") &&
