@@ -31,21 +31,11 @@ typedef struct {
     bool is_elsewhere; // the claim was also made on a path that went another way here
     bool is_in_sight;  // its function is still running at the claim
     bool is_asked;     // it tests a symbol of the claim's premise
+    bool is_untried;   // the budget ran out before each other way had its rerun
     const char *text;
 } Factor;
 
 typedef struct SharedSite SharedSite;
-
-// An argument, or a launch after `index` of them, that does not suit its kernel, and that follows a guess.
-typedef struct {
-    const SharedSite *shared; // where the kernel got its first argument; NULL for any other step
-    bool is_launch;
-    uint32_t index;
-    ArgShape shape;
-    Number size;
-} Misfit;
-
-bool suits_another_kernel(const Misfit *misfit);
 
 typedef struct {
     Claim claim;
@@ -59,9 +49,11 @@ typedef struct {
     Freedom guard_freedom;     // of the condition under which its step runs
     const char *example;       // of its premise's symbols; may be NULL
     const IrNode *ending_loop; // in whose last pass its step is; may be NULL
-    Misfit misfit;
+    const SharedSite *misfit;  // set where its step follows a guess, and does not suit its kernel
     Verdict *verdict;
 } Case;
+
+bool may_suit_another_kernel(const Case *one);
 
 struct Evidence {
     Solver *solver;
@@ -87,7 +79,7 @@ struct Evidence {
     const Place *place;
     Number guard;
     Freedom guard_freedom;
-    Misfit misfit;
+    const SharedSite *misfit;
 };
 
 // Forgets all but the verdicts.

@@ -46,7 +46,8 @@ static RerunResult try_decision(Trial *trial, const Case *one, uint32_t index)
     for (uint32_t way = 0; way < decision->fork.way_count; way++) {
         if (way == decision->way || !is_worth_trying(one, decision->fork.ways[way]))
             continue;
-        if (!trial->rerun(one->witness, index, way, trial->data))
+        factor->is_untried = !trial->rerun(one->witness, index, way, trial->data);
+        if (factor->is_untried)
             break;
         record_results(trial->evidence, one->witness, index);
     }
@@ -154,8 +155,6 @@ static void describe_premise(Evidence *evidence, const Case *one)
 
 static bool stands(Trial *trial, const Case *one)
 {
-    if (suits_another_kernel(&one->misfit))
-        return false;
     if (one->claim.rank == 0)
         return !is_contested(one);
     if (one->claim.needs_cause && !one->witness->failing_place)
@@ -173,7 +172,7 @@ bool try_claims(Evidence *evidence, Rerun *rerun, void *data)
     for (uint32_t i = 0; i < evidence->cases.count; i++) {
         const Case *one = evidence->cases.items[i];
         Verdict *verdict = one->verdict;
-        verdict->stands = stands(&trial, one);
+        verdict->stands = stands(&trial, one) && !may_suit_another_kernel(one);
         verdict->is_excused = one->place->is_excused;
         verdict->expected_status = one->place->expected_status;
         describe_premise(evidence, one);
