@@ -138,7 +138,7 @@ static bool open_inspector(Stages *stages, Inspector *inspector)
     const char *name = is_oclgrind ? "Oclgrind" : "the sanitizer";
     inspector->sweep =
         (Sweep){arena,
-                runner_open(&device, &spec, is_oclgrind || runner->from_binary ? NULL : &runner->signature,
+                runner_open(&device, &spec, runner->from_binary ? NULL : &runner->signature,
                             is_oclgrind ? PURPOSE_OCLGRIND : PURPOSE_SANITIZE, runner->timeout, &why),
                 arena_printf(arena, "%s under %s", stages->check->kernel, name), spec.form};
     if (!inspector->sweep.runner)
