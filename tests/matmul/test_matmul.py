@@ -74,6 +74,11 @@ class Verdicts(MatmulCase):
                            env={**self.pocl(), "PATH": "/nowhere"})
         self.assertRegex(entry["unchecked"][-1], "races and stray reads.*Oclgrind is not installed")
 
+    def test_large_tiles_are_not_searched_for_uninitialized_values(self):
+        entry = self.check(*flags_of("mm_b.cl"), "--multiple", "64x32x64", "--shape", "64x32x64", "--no-timing")
+        self.assertEqual((entry["verdict"], entry["shapes_under_oclgrind"]), ("pass", 1))
+        self.assertRegex(entry["unchecked"][0], "uninitialized values.*too large for Oclgrind")
+
 
 @unittest.skipUnless((BUILD / "libexec" / "cllint" / "cllint-rewriter").exists(), "the sanitizer comes with cllint")
 class Sanitizer(MatmulCase):

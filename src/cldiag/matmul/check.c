@@ -20,6 +20,7 @@ enum {
     SANITIZER_STEP = 7,
     MAX_WORK_AFTER_FAILURE = 1 << 22,
     MAX_INSPECTED_WORK = 1 << 18,
+    LARGE_TILE_WORK = 1 << 17,
     MAX_SANITIZED_WORK = 1 << 20
 };
 
@@ -120,6 +121,13 @@ typedef struct {
     Inspector oclgrind, sanitizer;
 } Stages;
 
+// Oclgrind takes seconds to seek uninitialized values in one such tile. A kernel that claims only whole tiles
+// has no edge to leave unfilled, so that is done only to explain a failure.
+static bool has_large_tiles(const KernelSpec *spec)
+{
+    return shape_work(spec->multiple) >= LARGE_TILE_WORK;
+}
+
 static bool open_inspector(Stages *stages, Inspector *inspector)
 {
     const Runner *runner = stages->device.runner;
@@ -129,6 +137,7 @@ static bool open_inspector(Stages *stages, Inspector *inspector)
     Arena *arena = stages->device.arena;
     KernelSpec spec = runner->spec;
     spec.binary_path = NULL;
+    spec.skips_uninitialized = !stages->device.smallest_failing && has_large_tiles(&spec);
     Device device = runner->device;
     if (is_oclgrind && !oclgrind_device(&runner->device, &device)) {
         inspector->obstacle = "Oclgrind is not installed";
@@ -207,6 +216,8 @@ static void note_inspectors(Arena *arena, const Stages *stages)
         GAP("part of what the sanitizer seeks: %s", runner->unchecked);
     if (oclgrind && !sanitizer)
         GAP("uninitialized values that leave these results intact: %s", oclgrind);
+    if (!oclgrind && check->result == RESULT_PASS && has_large_tiles(&stages->device.runner->spec))
+        GAP("uninitialized values that leave these results intact: its tiles are too large for Oclgrind");
 }
 
 static bool is_worth_timing(const Runner *runner)

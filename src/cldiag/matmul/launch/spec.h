@@ -33,6 +33,7 @@ typedef struct {
     Shape multiple;   // what each dimension is a multiple of
     Shape only_shape; // zeros unless --shape was given
     guint32 seed;
+    bool skips_uninitialized; // under Oclgrind
 } KernelSpec;
 
 // The least shape that the spec allows and that is no smaller. A square takes the longest side.

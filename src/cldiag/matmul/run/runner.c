@@ -92,9 +92,9 @@ static Mailbox *provide_worker(Runner *runner, size_t size, char **why)
 static GStrv choose_environment(const Runner *runner)
 {
     if (device_is_simulator(&runner->device)) {
-        OclgrindChecks level = runner->cut_short             ? CHECKS_BOUNDS
-                               : runner->skips_uninitialized ? CHECKS_RACES
-                                                             : CHECKS_ALL;
+        OclgrindChecks level = runner->cut_short                  ? CHECKS_BOUNDS
+                               : runner->spec.skips_uninitialized ? CHECKS_RACES
+                                                                  : CHECKS_ALL;
         return oclgrind_environment(&runner->device, runner->log,
                                     runner->purpose == PURPOSE_OCLGRIND ? level : CHECKS_NONE,
                                     runner->is_unoptimized);
@@ -149,7 +149,7 @@ void runner_restart(Runner *runner)
 
 void runner_skip_uninitialized(Runner *runner)
 {
-    runner->skips_uninitialized = true;
+    runner->spec.skips_uninitialized = true;
     runner->is_unoptimized = false;
     runner->largest_work = 0;
     runner_restart(runner);

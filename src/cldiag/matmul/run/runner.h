@@ -57,7 +57,7 @@ typedef struct {
     bool has_launched, has_failed, has_hung;
     SanitizerService service;
     int log; // the descriptor of Oclgrind's reports
-    bool cut_short, is_unoptimized, skips_uninitialized;
+    bool cut_short, is_unoptimized;
     enum { WARM_NO, WARM_NEXT, WARM_RUNNING } warming;
 } Runner;
 
