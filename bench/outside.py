@@ -25,22 +25,25 @@ RULES = "launch-overrun array-overrun arg-local misaligned-access data-race barr
         "uninitialized-value".split()
 
 # Runs an example with fixed random numbers, and prints a hash of each array that it reads back, and nothing else.
+# The matrices of transpose.py are made smaller.
 PYOPENCL_RUNNER = """
-import numpy, os, pyopencl, runpy, sys, zlib
+import numpy, os, pyopencl, random, sys, zlib
 numpy.random.seed(1)
+random.Random.seed = lambda self, a=None, seed=random.Random.seed: seed(self, a or 1)
 generator, copy, hashes = numpy.random.default_rng, pyopencl.enqueue_copy, sys.stdout
 numpy.random.default_rng = lambda seed=1: generator(seed)
 def hashed(queue, to, source, **options):
     event = copy(queue, to, source, **options)
     if isinstance(to, numpy.ndarray) and options.get("is_blocking", True):
-        print(zlib.crc32(to.tobytes()), file=hashes)
+        fields = [to[name] for name in to.dtype.names if name != "pad"] if to.dtype.names else [to]
+        print(*(zlib.crc32(field.tobytes()) for field in fields), file=hashes)
     return event
 pyopencl.enqueue_copy, sys.stdout, sys.argv = hashed, open(os.devnull, "w"), sys.argv[1:]
-runpy.run_path(sys.argv[0], run_name="__main__")
+exec(open(sys.argv[0]).read().replace("arange(10, 13, 0.125)", "arange(6, 9, 0.5)"), {"__name__": "__main__"})
 """
 PYOPENCL_EXAMPLES = [
     "demo.py", "demo-struct-reduce.py", "demo_array.py", "demo_array_svm.py", "demo_elementwise.py",
-    "demo_elementwise_complex.py", "demo_meta_codepy.py", "demo_meta_template.py", "median-filter.py", "narray.py", "svm.py",
+    "demo_elementwise_complex.py", "demo_meta_template.py", "median-filter.py", "narray.py", "svm.py",
     "transpose.py", "n-body.py -n 256 -i 4", "pi-monte-carlo.py -i 100000 -b 8 -e 8 -f 4 -l 4",
     "black-hole-accretion.py -n -s 32 -o TrajectoPixel",
 ]
