@@ -95,6 +95,16 @@ bool site_suggests(const Site *site, Words words)
            (mentions_word(site->function->name, words) || site_suggests(site->caller, words));
 }
 
+const IrNode *given_by_caller(const Site *site, const IrNode *node)
+{
+    const IrNode *call = site->caller ? site->caller->node : NULL;
+    if (!call || call->kind != IR_CALL || !ir_callee(call) || ir_callee(call)->link != site->function->link ||
+        node->kind != IR_VAR || node->var->storage != STORAGE_PARAMETER ||
+        node->var->owner != site->function || find_node(site->function->body, assigns_to, node))
+        return NULL;
+    return ir_without_casts(ir_child(call, node->var->slot + 1));
+}
+
 const Site *site_spelling(const Site *site, Span span)
 {
     while (site && !span_holds(site->span, span))

@@ -15,6 +15,8 @@ void note_block(RuleContext *ctx, Diagnostic *d, const HostBlock *block);
 Span call_span(const Call *call);
 // The site itself, or the call in `function` that led to it; the site where there is no such call.
 const Site *site_within(const Site *site, const IrFunction *function);
+// What the site's caller gives for the node, where that is a parameter which never changes. Else NULL.
+const IrNode *given_by_caller(const Site *site, const IrNode *node);
 // The site, or the caller of it, whose call has the span among its arguments. NULL for none.
 const Site *site_spelling(const Site *site, Span span);
 // Whether the node is written in the very call of the API, which neither a helper, a macro nor a template

@@ -56,8 +56,8 @@ static void check_pair(RuleContext *ctx, const Kernel *kernel, const Use *writte
     Diagnostic *d = report(ctx, kernel->args.items[second.index].value_span,
                            are_images ? "%s is both the read_only '%s' and the write_only '%s' of %s"
                                       : "%s is behind both '%s' and '%s' of %s, which are restrict",
-                           object_phrase(ctx, written->object), first.param->name, second.param->name,
-                           kernel_phrase(ctx, kernel));
+                           are_images ? "one image" : object_phrase(ctx, written->object), first.param->name,
+                           second.param->name, kernel_phrase(ctx, kernel));
     note(d, kernel->args.items[first.index].value_span, "it is given for '%s' here", first.param->name);
     note(d, written->in_kernel.write, "the kernel writes it here");
     remark(

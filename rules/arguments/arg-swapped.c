@@ -4,17 +4,50 @@
 #include "rules/kernels.h"
 #include "rules/phrases.h"
 
-// The variable or member that an argument passes, or NULL.
-static const IrNode *passed_object(const KernelArg *arg)
+#include <string.h>
+
+// A variable, a member or a getter's call that an argument passes, and the call that spells it.
+typedef struct {
+    const IrNode *node; // NULL for anything else
+    const Site *site;
+} Named;
+
+static bool is_getter(const IrNode *node)
 {
-    const IrNode *node =
-        addressed(arg->value_node) ? addressed(arg->value_node) : ir_without_casts(arg->value_node);
-    return node && (node->kind == IR_VAR || node->kind == IR_MEMBER) ? node : NULL;
+    return node->kind == IR_CALL && node->count == 2 && ir_callee(node) &&
+           ir_callee(node)->kind == FUNCTION_METHOD && !ir_callee(node)->is_library;
 }
 
-static const char *name_of(const IrNode *object)
+static Named named(const IrNode *node, const Site *site)
 {
-    return object->kind == IR_VAR ? object->var->name : object->field->name;
+    node = addressed(node) ? addressed(node) : ir_without_casts(node);
+    if (!node || !(node->kind == IR_VAR || node->kind == IR_MEMBER || is_getter(node)))
+        return (Named){0};
+    return (Named){node, site_spelling(site, node->span)};
+}
+
+// A helper or a loop over a table has one name for all that it passes, so the names are found behind it.
+static void find_names(const KernelArg *first, const KernelArg *second, Named *a, Named *b)
+{
+    *a = named(first->value_node, first->site);
+    *b = named(second->value_node, second->site);
+    if (a->node == b->node && first->value_origin != second->value_origin) {
+        *a = named(first->value_origin, first->site);
+        *b = named(second->value_origin, second->site);
+    }
+    while (a->node && a->node == b->node && a->site && b->site) {
+        *a = named(given_by_caller(a->site, a->node), a->site->caller);
+        *b = named(given_by_caller(b->site, b->node), b->site->caller);
+    }
+}
+
+static const char *name_of(Named object)
+{
+    const IrNode *node = object.node;
+    if (node->kind != IR_CALL)
+        return node->kind == IR_VAR ? node->var->name : node->field->name;
+    const char *colon = strrchr(ir_callee(node)->name, ':');
+    return colon ? colon + 1 : ir_callee(node)->name;
 }
 
 static bool take_one_type(const Param *a, const Param *b)
@@ -47,18 +80,17 @@ static bool sets_it_too(const IrNode *node, const void *data)
 }
 
 // A function that gives a kernel the same variable in two places has both orders in mind.
-static bool is_passed_again(const KernelArg *arg)
+static bool is_passed_again(const KernelArg *arg, Named object)
 {
-    const Site *site = site_spelling(arg->site, arg->value_span);
-    return !site || !site->node || site->node->kind != IR_CALL ||
-           (arg->kernel_node &&
-            find_node(site->function->body, sets_it_too,
-                      &(Setting){site->node, passed_object(arg), ir_without_casts(arg->kernel_node)}));
+    const Site *site = object.site;
+    return site && site->node && site->node->kind == IR_CALL && arg->kernel_node &&
+           find_node(site->function->body, sets_it_too,
+                     &(Setting){site->node, object.node, ir_without_casts(arg->kernel_node)});
 }
 
-static bool may_be_meant(const Kernel *kernel, const KernelArg *arg)
+static bool may_be_meant(const Kernel *kernel, const KernelArg *arg, Named object)
 {
-    return holds_results(arg) || is_passed_again(arg) || site_suggests(arg->site, WORDS_TRANSPOSE) ||
+    return holds_results(arg) || is_passed_again(arg, object) || site_suggests(arg->site, WORDS_TRANSPOSE) ||
            mentions_word(kernel->name, WORDS_TRANSPOSE);
 }
 
@@ -74,28 +106,31 @@ static bool flows_into(ArgSlot from, const KernelArg *input, ArgSlot to)
 static void check_pair(RuleContext *ctx, ArgSlot slot, const KernelArg *arg, ArgSlot earlier)
 {
     const KernelArg *other = kernel_arg(slot.kernel, earlier.index);
-    if (!other || other->is_used || !passed_object(other) || !take_one_type(slot.param, earlier.param))
+    if (!other || other->is_used || !take_one_type(slot.param, earlier.param))
         return;
-    const IrNode *first = passed_object(other), *second = passed_object(arg);
+    Named first, second;
+    find_names(other, arg, &first, &second);
+    if (!first.node || !second.node)
+        return;
     NameLikeness across = MIN(name_likeness(name_of(first), slot.param->name),
                               name_likeness(name_of(second), earlier.param->name));
     if (!across || across <= name_likeness(name_of(first), earlier.param->name) ||
-        across <= name_likeness(name_of(second), slot.param->name) || may_be_meant(slot.kernel, arg) ||
-        may_be_meant(slot.kernel, other) || flows_into(slot, arg, earlier) ||
-        flows_into(earlier, other, slot))
+        across <= name_likeness(name_of(second), slot.param->name) ||
+        may_be_meant(slot.kernel, arg, second) || may_be_meant(slot.kernel, other, first) ||
+        flows_into(slot, arg, earlier) || flows_into(earlier, other, slot))
         return;
-    Diagnostic *d = report(ctx, other->value_span, "%s is given '%s', and its '%s' is given '%s'",
+    Diagnostic *d = report(ctx, first.node->span, "%s is given '%s', and its '%s' is given '%s'",
                            slot_phrase(ctx, earlier), name_of(first), slot.param->name, name_of(second));
-    note(d, arg->value_span, "the other one is set here");
+    note(d, second.node->span, "the other one is set here");
     note_param(d, earlier);
     remark(d, "both have one type, so no call fails, and the kernel computes with the wrong values");
-    if (!spelling(ctx, first) || !spelling(ctx, second) || first->type->size != second->type->size ||
-        site_spelling(other->site, other->value_span)->function !=
-            site_spelling(arg->site, arg->value_span)->function)
+    const char *a = spelling(ctx, first.node), *b = spelling(ctx, second.node);
+    if (!a || !b || first.node->type->size != second.node->type->size || !first.site || !second.site ||
+        first.site->function != second.site->function)
         return;
     Fix *fix = unsafe_fix(d, "swap the two");
-    fix_replace(fix, first->span, "%s", spelling(ctx, second));
-    fix_replace(fix, second->span, "%s", spelling(ctx, first));
+    fix_replace(fix, first.node->span, "%s", b);
+    fix_replace(fix, second.node->span, "%s", a);
 }
 
 static void on_call(RuleContext *ctx, const Call *call)
@@ -104,9 +139,10 @@ static void on_call(RuleContext *ctx, const Call *call)
         return;
     const Argument *value =
         call_argument(call, call_argument(call, ROLE_ARG_VALUE) ? ROLE_ARG_VALUE : ROLE_SVM_PTR);
-    KernelArg arg = {call->site, argument_item(value, 0), .value_span = value->span,
-                     .value_node = value->node, .kernel_node = call_argument(call, ROLE_KERNEL)->node};
-    ArgSlot slot = passed_object(&arg) ? call_slot(call) : (ArgSlot){0};
+    KernelArg arg = {call->site, argument_item(value, 0), .value_node = value->node,
+                     .value_origin = value->value.origin,
+                     .kernel_node = call_argument(call, ROLE_KERNEL)->node};
+    ArgSlot slot = value->node ? call_slot(call) : (ArgSlot){0};
     if (!slot.param || slot.kernel->was_launched)
         return;
     for (uint32_t i = 0; i < slot.kernel->args.count; i++)

@@ -70,6 +70,8 @@ void kernel_set_arg(Object *kernel, const Call *call)
     const Argument *index = call_argument(call, ROLE_ARG_INDEX), *size = call_argument(call, ROLE_ARG_SIZE);
     const Argument *value = call_argument(call, size ? ROLE_ARG_VALUE : ROLE_SVM_PTR);
     int64_t position;
+    if (state->last_set.thread != call->thread)
+        state->rival_set = state->last_set;
     state->last_set = past_call(call);
     if (!value_constant(index->value, &position) || position < 0 || position >= KERNEL_MAX_ARGS) {
         state->has_unseen_args = true;
@@ -94,6 +96,7 @@ void kernel_set_arg(Object *kernel, const Call *call)
         .size_node = size ? size->node : NULL,
         .shape = arg_shape(call),
         .value_node = value->node,
+        .value_origin = value->value.origin,
     };
     candidates_narrow(state);
 }

@@ -27,8 +27,8 @@ typedef struct {
     Number size;
     ArgShape shape;
     Span index_span, size_span, value_span;
-    const IrNode *kernel_node, *size_node, *value_node; // may be NULL
-    const Thread *setter;                               // may be NULL
+    const IrNode *kernel_node, *size_node, *value_node, *value_origin; // may be NULL
+    const Thread *setter;                                              // may be NULL
     PastCall displaced; // another thread's call that had set it, and that no launch has followed yet
     bool is_used;       // since it was set: by a launch, a clone or a query
 } KernelArg;
@@ -45,6 +45,7 @@ typedef struct Kernel {
     const Binding *binding;   // NULL for a foreign kernel of unknown identity
     const Binding *fitting;   // likewise; those of its candidates that the arguments fit best
     PastCall last_set, last_launch;
+    PastCall rival_set; // the last by another thread than that of `last_set`
     bool is_per_thread; // each thread of an OpenMP team has made one
 } Kernel;
 

@@ -24,9 +24,10 @@ static const char *const table[] = {
     [WORDS_CLOCK] = "wtime|get time|get timer|current time|time stamp|wall time|clock::now",
     [WORDS_STOPWATCH_BUTTON] = "tic|toc|tick|tock|start|restart|stop",
     [WORDS_TRANSPOSE] = "transpose|trans|transp|rotate|flip|swap|col major|column major|row major",
+    [WORDS_PRINT] = "printf|fprintf|puts|fputs|perror|fflush",
     [WORDS_TEXT_BINARY] = "ptx|nvptx",
 
-    [WORDS_DECORATION] = "d|m|g|p|cl|ocl|gpu|dev|device|buf|buff|buffer|mem|obj|arg|param|ptr|data",
+    [WORDS_DECORATION] = "d|m|g|p|cl|ocl|gpu|dev|device|buf|buff|buffer|mem|obj|arg|param|ptr|data|get",
     [WORDS_STOPWATCH] = "timer|stop watch",
     [WORDS_TIMER_START] = "start|tstart|start time|restart|begin|tbegin|tic(",
     [WORDS_ENQUEUE_COST] = "enq|enqueue|submit|submitted|submission|overhead|queued|dispatch|issue",
@@ -155,7 +156,7 @@ NameLikeness name_likeness(const char *first, const char *second)
             is_shared |= abbreviates(word, more->pdata[k]) || abbreviates(more->pdata[k], word);
         if (!is_shared)
             return NAMES_DIFFER;
-        is_telling |= g_ascii_isalpha(*word) && (word[1] || *word == 'w' || *word == 'h');
+        is_telling |= g_ascii_isalpha(*word) && (word[1] || fewer->len > 1 || *word == 'w' || *word == 'h');
     }
     return !is_telling ? NAMES_DIFFER : a->len == b->len ? NAMES_MATCH : NAMES_OVERLAP;
 }

@@ -16,6 +16,7 @@ typedef enum {
     WORDS_CLOCK,
     WORDS_STOPWATCH_BUTTON,
     WORDS_TRANSPOSE,
+    WORDS_PRINT,
     WORDS_TEXT_BINARY,
     // Types, variables and members.
     WORDS_DECORATION,
@@ -46,6 +47,6 @@ bool mentions_word(const char *text, Words words);
 typedef enum { NAMES_DIFFER, NAMES_OVERLAP, NAMES_MATCH } NameLikeness;
 
 // Two names match where they have the same words, and overlap where one has more: `imageWidth` and `width`.
-// A word may be cut short, and decorations such as `d_` do not count. Single letters other than w and h are
-// like nothing, since each kernel has its own meaning for them.
+// A word may be cut short, and decorations such as `d_` do not count. Names of one letter other than w and h
+// are like nothing, since each kernel has its own meaning for them.
 NameLikeness name_likeness(const char *first, const char *second);
