@@ -21,14 +21,26 @@ static bool is_real(const IrNode *node)
     return scalar_of(node->type)->kind == TYPE_FLOAT;
 }
 
-// A call of isnan() or its like, or `x != x`.
+static bool is_infinity(const IrNode *node)
+{
+    node = ir_without_casts(node);
+    if (node->op == OP_NEGATE)
+        return is_infinity(node->children[0]);
+    const IrFunction *callee = node->kind == IR_CALL ? ir_callee(node) : NULL;
+    return callee && (g_str_has_prefix(callee->name, "__builtin_inf") ||
+                      g_str_has_prefix(callee->name, "__builtin_huge_val"));
+}
+
+// A call of isnan() or its like, `x == INFINITY`, or `x != x`.
 static bool tests_for_special_value(const IrNode *node)
 {
     static const char *const names[] = {"isnan", "isinf", "isfinite", "isordered", "isunordered", NULL};
     if (node->kind == IR_CALL)
         return ir_callee(node) && g_strv_contains(names, ir_callee(node)->name);
     return node->kind == IR_BINARY && (node->op == OP_EQ || node->op == OP_NE) &&
-           is_real(node->children[0]) && same_expression(node->children[0], node->children[1]);
+           is_real(node->children[0]) &&
+           (same_expression(node->children[0], node->children[1]) || is_infinity(node->children[0]) ||
+            is_infinity(node->children[1]));
 }
 
 static bool is_operation(const IrNode *node, IrOp op)

@@ -2,6 +2,7 @@
 #include "model/device.h"
 #include "model/queue.h"
 #include "query/syntax.h"
+#include "query/types.h"
 #include "rules/api/info_call.h"
 #include "rules/history.h"
 #include "rules/kernels.h"
@@ -14,6 +15,11 @@ static bool calls(const IrNode *node, const char *suffix)
     return node && ir_invoked(node) && g_str_has_suffix(ir_invoked(node)->name, suffix);
 }
 
+static bool is_strlen(const IrNode *node)
+{
+    return calls(node, "strlen");
+}
+
 static bool is_file_stream(const IrNode *node)
 {
     return calls(node, "fstream") || calls(node, "fstream::open");
@@ -24,11 +30,24 @@ static bool opens_file(const IrNode *node)
     return is_file_stream(node) || calls(node, "fopen") || calls(node, "fopen64") || calls(node, "fopen_s");
 }
 
+// Code that names Windows next to the call has another way for it.
+static bool provides_for_windows(RuleContext *ctx, const IrNode *opener)
+{
+    enum { NEARBY_BYTES = 300 };
+    Slice file = source_file(ctx->sources, opener->span.file);
+    size_t begin = opener->span.begin - MIN(opener->span.begin, NEARBY_BYTES);
+    size_t end = MIN(file.length, opener->span.end + NEARBY_BYTES);
+    return begin < end &&
+           g_regex_match_simple("(?s)^(?=.*(WIN32|_MSC_VER))(?=.*(\"[rwa]\\+?b|::binary))",
+                                arena_printf(ctx->arena, "%.*s", (int)(end - begin), file.text + begin),
+                                G_REGEX_RAW, 0);
+}
+
 // Whether the node opens a file, in a mode that it spells out and that is not binary. Accepts NULL.
 static bool opens_as_text(RuleContext *ctx, const IrNode *node)
 {
     const IrNode *mode = node && opens_file(node) && node->count > 1 ? node->children[node->count - 1] : NULL;
-    if (!mode)
+    if (!mode || provides_for_windows(ctx, node))
         return false;
     if (!is_file_stream(node))
         return mode->kind == IR_STRING && !strchr(mode->string->bytes, 'b');
@@ -65,9 +84,10 @@ static void check_binary(RuleContext *ctx, const Call *call, const Text *content
         return;
     if (path && opens_as_text(ctx, path->opener))
         note_at(report_text_mode(ctx, path->opener, "read"), call->site, "the program is made from it here");
-    if (!calls(ir_without_casts(length.origin), "strlen"))
+    const IrNode *measure = find_where(length.origin, is_strlen);
+    if (!measure)
         return;
-    Diagnostic *d = report(ctx, length.origin->span, "a program's binary is measured with strlen");
+    Diagnostic *d = report(ctx, measure->span, "a program's binary is measured with strlen");
     note_at(d, call->site, "this is given too short a length");
     remark(d, "a binary holds bytes of 0; keep the number of bytes that were read");
 }
@@ -103,9 +123,11 @@ static void on_call(RuleContext *ctx, const Call *call)
         check_binary(ctx, call, binaries->texts[i], argument_item(lengths, i));
 }
 
-// What follows a query of CL_PROGRAM_BINARIES in its function.
+// What follows a query of CL_PROGRAM_BINARIES in its function, or in a helper that is given the binary.
 typedef struct {
     RuleContext *ctx;
+    const IrFunction *function;
+    unsigned depth;                // of helpers
     LIST(const IrVar *) holders;   // of the binaries
     LIST(const IrNode *) openings; // declarations, assignments and calls that open files, in order
 } Saving;
@@ -118,12 +140,17 @@ static const IrVar *root_of(const IrNode *node)
     return node ? node->var : NULL;
 }
 
-static bool holds_binary(const Saving *saving, const IrNode *node)
+static bool holds_binary_var(const Saving *saving, const IrVar *var)
 {
     for (uint32_t i = 0; i < saving->holders.count; i++)
-        if (saving->holders.items[i] == root_of(node))
+        if (saving->holders.items[i] == var)
             return true;
     return false;
+}
+
+static bool holds_binary(const Saving *saving, const IrNode *node)
+{
+    return holds_binary_var(saving, root_of(node));
 }
 
 // The call that last opened the file, or NULL.
@@ -140,37 +167,109 @@ static const IrNode *opener_of(const Saving *saving, const IrVar *file)
 static void check_write(const Saving *saving, const IrNode *write, const IrNode *data, const IrNode *file)
 {
     const IrNode *opener = holds_binary(saving, data) ? opener_of(saving, root_of(file)) : NULL;
-    if (opener && opens_as_text(saving->ctx, opener) &&
-        !mentions_word(span_text(saving->ctx, opener->span), WORDS_TEXT_BINARY))
+    if (opener && opens_as_text(saving->ctx, opener))
         note(report_text_mode(saving->ctx, opener, "written"), write->span, "the binary is written here");
+}
+
+static bool asks_for_binaries(const IrNode *node, const void *ctx)
+{
+    if (calls(node, "Program::getInfo"))
+        return strstr(span_text((RuleContext *)ctx, node->span), "CL_PROGRAM_BINARIES");
+    return node->kind == IR_CALL && written_query(node) && written_query(node)->value == CL_PROGRAM_BINARIES;
+}
+
+static void add_holder(Saving *saving, const IrVar *var)
+{
+    if (var && !is_number(var->type) && !holds_binary_var(saving, var))
+        LIST_PUSH(saving->ctx->arena, &saving->holders, var);
+}
+
+// The pointers that a query fills were set beforehand, as in `binaries[0] = bytes.data()`.
+static bool add_storage(const IrNode *node, void *data)
+{
+    const IrVar *target = node->kind == IR_DECLARE  ? node->var
+                          : node->kind == IR_ASSIGN ? root_of(node->children[0])
+                                                    : NULL;
+    const IrNode *value = target ? ir_without_casts(ir_child(node, node->kind == IR_ASSIGN)) : NULL;
+    if (value && holds_binary_var(data, target) &&
+        (value->kind == IR_VAR || addressed(value) || calls(value, "::data")))
+        add_holder(data, root_of(value));
+    return true;
+}
+
+static bool is_bytes(const IrNode *node)
+{
+    return node->type->kind == TYPE_POINTER && node->type->target->size == 1;
+}
+
+static void check_as_string(const Saving *saving, const IrNode *call)
+{
+    bool prints = calls(call, "fprintf") || calls(call, "fputs");
+    for (uint32_t i = 1; i < call->count; i++) {
+        const IrNode *data = ir_without_casts(call->children[i]);
+        // To print one to the console is to look at a driver's assembly.
+        if (!is_bytes(data) || !holds_binary(saving, data) ||
+            (prints && !opener_of(saving, root_of(call->children[calls(call, "fputs") ? 2 : 1]))))
+            continue;
+        remark(report(saving->ctx, call->span, "a program's binary is %s",
+                      prints ? "written as a string" : "measured with strlen"),
+               "it ends at its first byte of 0; use the size that CL_PROGRAM_BINARY_SIZES gives");
+    }
+}
+
+static bool follow_saving(const IrNode *node, void *data);
+
+static void follow_helper(const Saving *saving, const IrNode *call)
+{
+    enum { DEEPEST_HELPER = 2 };
+    const IrFunction *helper = ir_callee(call);
+    if (!helper || !helper->body || saving->depth == DEEPEST_HELPER ||
+        mentions_word(helper->name, WORDS_TEXT_BINARY))
+        return;
+    Saving inner = {saving->ctx, helper, saving->depth + 1};
+    for (uint32_t i = helper->kind != FUNCTION_PLAIN; i < helper->param_count; i++)
+        if (holds_binary(saving, ir_child(call, i + 1)))
+            add_holder(&inner, helper->vars[i]);
+    if (inner.holders.count)
+        ir_walk(helper->body, follow_saving, &inner);
 }
 
 static bool follow_saving(const IrNode *node, void *data)
 {
     Saving *saving = data;
-    Arena *arena = saving->ctx->arena;
-    const InfoQuery *query = written_query(node);
     bool is_store = node->kind == IR_DECLARE || node->kind == IR_ASSIGN;
-    if (query && query->value == CL_PROGRAM_BINARIES && root_of(api_argument(node, ROLE_INFO_VALUE)))
-        LIST_PUSH(arena, &saving->holders, root_of(api_argument(node, ROLE_INFO_VALUE)));
-    else if ((is_store && find_where(node, opens_file)) || (node->kind == IR_CALL && opens_file(node)))
-        LIST_PUSH(arena, &saving->openings, node);
-    else if (calls(node, "fwrite") && node->count == 5)
+    const IrNode *query = is_store ? find_node(node, asks_for_binaries, saving->ctx) : NULL;
+    if (query && !query->api)
+        add_holder(saving, node->kind == IR_DECLARE ? node->var : root_of(node));
+    if (asks_for_binaries(node, saving->ctx) && node->count > 2) {
+        add_holder(saving, root_of(node->api ? api_argument(node, ROLE_INFO_VALUE)
+                                             : node->children[node->count - 1]));
+        ir_walk(saving->function->body, add_storage, saving);
+    } else if ((is_store && find_where(node, opens_file)) || (node->kind == IR_CALL && opens_file(node))) {
+        LIST_PUSH(saving->ctx->arena, &saving->openings, node);
+    } else if (calls(node, "fwrite") && node->count == 5) {
         check_write(saving, node, node->children[1], node->children[4]);
-    else if (calls(node, "ostream::write") && node->count == 4)
+    } else if (calls(node, "ostream::write") && node->count == 4) {
         check_write(saving, node, node->children[2], node->children[1]);
+    } else if (is_strlen(node) || calls(node, "fprintf") || (calls(node, "fputs") && node->count == 3)) {
+        check_as_string(saving, node);
+    } else if (node->kind == IR_CALL) {
+        follow_helper(saving, node);
+    }
     return true;
 }
 
-static bool asks_for_binaries(const IrNode *node)
+static bool names_text_binary(const IrNode *node)
 {
-    return node->kind == IR_CALL && written_query(node) && written_query(node)->value == CL_PROGRAM_BINARIES;
+    return (node->kind == IR_STRING && mentions_word(node->string->bytes, WORDS_TEXT_BINARY)) ||
+           (node->kind == IR_VAR && mentions_word(node->var->name, WORDS_TEXT_BINARY));
 }
 
 static void on_function(RuleContext *ctx, const IrFunction *function)
 {
-    if (find_where(function->body, asks_for_binaries) && !mentions_word(function->name, WORDS_TEXT_BINARY))
-        ir_walk(function->body, follow_saving, &(Saving){ctx});
+    if (find_node(function->body, asks_for_binaries, ctx) &&
+        !mentions_word(function->name, WORDS_TEXT_BINARY) && !find_where(function->body, names_text_binary))
+        ir_walk(function->body, follow_saving, &(Saving){ctx, function});
 }
 
 const Rule rule_program_binary = {

@@ -91,6 +91,27 @@ static Value complete(Machine *m, const Invocation *call, const ApiRequest *requ
     return result;
 }
 
+// One string, or a vector of strings or of pairs of a pointer and a length.
+static void give_sources(Machine *m, ApiRequest *request, const Invocation *call, uint32_t index)
+{
+    const IrType *type = argument_type(call, index);
+    Number count = number_of(1);
+    Value source = object_argument(m, call, index);
+    if (is_class(type, "std::vector"))
+        source = elements_of(m, source, type, &count);
+    Value list = pointer_to(block_new(m, BLOCK_UNKNOWN, number_unknown(), NULL, FILL_UNKNOWN), NULL);
+    for (int64_t i = 0; source.kind == VALUE_POINTER && !count.sum && i < MIN(count.constant, MAX_SOURCES);
+         i++) {
+        const Text *text =
+            string_text(m, pointer_plus(source, number_of(i ? i * (int64_t)source.pointee->size : 0)));
+        store(m, pointer_plus(list, number_of(i * pointer_size(m))), pointer_type(m),
+              text_value(m, text, BLOCK_UNKNOWN), NULL);
+    }
+    give(request, ROLE_COUNT, value_of_number(count), NULL);
+    give(request, ROLE_SOURCES, list, call->arguments[index].node);
+    give(request, ROLE_BINARIES, list, call->arguments[index].node);
+}
+
 static Value call_mapped(Machine *m, const Invocation *call, const ApiFunction *function)
 {
     ApiRequest request = binding_request(m, function->id, call);
@@ -107,6 +128,8 @@ static Value call_mapped(Machine *m, const Invocation *call, const ApiFunction *
     give(&request, ROLE_PATTERN, unknown_value(), NULL);
     give(&request, ROLE_PATTERN_SIZE, unknown_value(), NULL);
     give_by_name(m, &request, call, call->callee->kind != FUNCTION_PLAIN);
+    if (function->id == API_clCreateProgramWithBinary)
+        give_sources(m, &request, call, parameter_named(call, "binaries"));
     Value result = complete(m, call, &request);
     if (function->action != ACTION_QUERY)
         return result;
@@ -156,26 +179,6 @@ static Value copy_range(Machine *m, const Invocation *call)
     give(&request, reads ? ROLE_DST_HOST : ROLE_SRC_HOST, begin,
          call->arguments[parameter_named(call, "startIterator")].node);
     return perform_request(m, &request);
-}
-
-// One string, or a vector of strings or of pairs of a pointer and a length.
-static void give_sources(Machine *m, ApiRequest *request, const Invocation *call, uint32_t index)
-{
-    const IrType *type = argument_type(call, index);
-    Number count = number_of(1);
-    Value source = object_argument(m, call, index);
-    if (is_class(type, "std::vector"))
-        source = elements_of(m, source, type, &count);
-    Value list = pointer_to(block_new(m, BLOCK_UNKNOWN, number_unknown(), NULL, FILL_UNKNOWN), NULL);
-    for (int64_t i = 0; source.kind == VALUE_POINTER && !count.sum && i < MIN(count.constant, MAX_SOURCES);
-         i++) {
-        const Text *text =
-            string_text(m, pointer_plus(source, number_of(i ? i * (int64_t)source.pointee->size : 0)));
-        store(m, pointer_plus(list, number_of(i * pointer_size(m))), pointer_type(m),
-              text_value(m, text, BLOCK_UNKNOWN), NULL);
-    }
-    give(request, ROLE_COUNT, value_of_number(count), NULL);
-    give(request, ROLE_SOURCES, list, call->arguments[index].node);
 }
 
 static Value make_program(Machine *m, const Invocation *call)

@@ -50,3 +50,15 @@ void build_for_each(cl_platform_id platform, const char *source)
     check(LAUNCH(second, clCreateKernel(each, "k", NULL)));
     check(LAUNCH(second, clCreateKernel(all, "k", NULL)));
 }
+
+void windows_has_its_own_way(cl_program program, size_t size)
+{
+    char *binary = malloc(size);
+    check(clGetProgramInfo(program, CL_PROGRAM_BINARIES, sizeof binary, &binary, NULL));
+#ifndef _WIN32
+    FILE *file = fopen("kernels.bin", "w");
+#else
+    FILE *file = fopen("kernels.bin", "wb");
+#endif
+    fwrite(binary, 1, size, file);
+}
