@@ -1,5 +1,6 @@
 // shared-kernel: two threads use one kernel object, at least one of them to set an argument, with no lock.
 #include "model/kernel.h"
+#include "query/syntax.h"
 #include "rules/history.h"
 #include "rules/phrases.h"
 
@@ -58,6 +59,43 @@ static bool check_collision(RuleContext *ctx, const Call *call, const Object *ke
     return false;
 }
 
+// Whether the thread has had this handle since it started, and so has not taken it from a pool.
+static bool is_fixed(const Thread *thread, const Site *site, const IrNode *node)
+{
+    while (node &&
+           (node->kind == IR_MEMBER || node->kind == IR_DEREF || node->kind == IR_CAST ||
+            node->kind == IR_ADDRESS) &&
+           !find_node(site->function->body, assigns_to, node))
+        node = node->children[0];
+    if (!node || node->kind != IR_VAR || node->var->is_thread_local ||
+        find_node(site->function->body, assigns_to, node))
+        return false;
+    while (site->caller && node->var->owner && node->var->owner != site->function &&
+           site->caller->node != thread->started->node)
+        site = site->caller;
+    if (node->var->storage > STORAGE_AUTOMATIC || node->var->owner != site->function)
+        return true;
+    if (node->var->storage == STORAGE_AUTOMATIC)
+        return is_fixed(thread, site, initializer_of(node->var));
+    return site->caller && (site->caller->node == thread->started->node ||
+                            is_fixed(thread, site->caller, given_by_caller(site, node)));
+}
+
+// Two threads run the same code, and their locks guard something else, or end between a set and the launch.
+static bool check_gap_in_locks(RuleContext *ctx, const Call *call, const Object *kernel)
+{
+    const Thread *thread = call->thread;
+    PastCall own = kernel->kernel->last_set, rival = kernel->kernel->rival_set;
+    if (!thread->started || thread->has_number || own.thread != thread || !rival.thread ||
+        rival.thread->parent != thread->parent || rival.site->node != own.site->node || thread->is_ordered ||
+        rival.thread->is_ordered || (thread->locks && thread->locked_at < own.time) ||
+        is_concurrent(rival, call) || !is_fixed(thread, call->site, call_argument(call, ROLE_KERNEL)->node))
+        return false;
+    report_shared(ctx, call, kernel, own.site,
+                  "when another thread sets an argument here, just before this launch");
+    return true;
+}
+
 static bool is_in_team(const Thread *thread)
 {
     return thread && (thread->is_team || is_in_team(thread->parent));
@@ -69,7 +107,8 @@ static void on_call(RuleContext *ctx, const Call *call)
     const Object *kernel =
         sets || call->function->action == ACTION_LAUNCH ? call_handle(call, ROLE_KERNEL) : NULL;
     const Thread *thread = call->thread;
-    if (!kernel || !thread || (!sets && check_collision(ctx, call, kernel)))
+    if (!kernel || !thread ||
+        (!sets && (check_collision(ctx, call, kernel) || check_gap_in_locks(ctx, call, kernel))))
         return;
     // A kernel that we know nothing of may have been chosen by the thread's number.
     const Kernel *state = kernel->kernel;

@@ -11,9 +11,11 @@ typedef struct Thread {
     uint64_t now; // the time of its present call
     // When it last unlocked, signalled or was joined; and when it last locked, waited or joined.
     uint64_t released_at, acquired_at;
-    uint32_t locks;  // that it holds
-    bool is_team;    // stands for all the threads of an OpenMP region
-    bool has_number; // it has asked which of those it is
+    uint32_t locks;     // that it holds
+    uint64_t locked_at; // when it took the first of those
+    bool is_ordered;    // it has been joined, or has waited or synchronised in some way other than by a lock
+    bool is_team;       // stands for all the threads of an OpenMP region
+    bool has_number;    // it has asked which of those it is
     Span at_exit;    // while it runs a static destructor or an atexit handler: where the source sets that up
     bool is_exiting; // that was set up before the driver was loaded, and so runs after the driver's own
 } Thread;

@@ -89,6 +89,9 @@ Value evaluate_assignment(Machine *m, const IrNode *node)
     if (node->op != OP_NONE)
         value = convert(m, apply_binary(m, node, node->op, load(m, slot, target->type, target), value),
                         target->type);
+    // A flag that is set under a lock may itself be one.
+    m->threads.current->is_ordered |=
+        m->threads.current->locks && node->op == OP_NONE && ir_without_casts(source)->kind == IR_INT;
     if (!value.origin)
         value.origin = node;
     if (is_running(m))
@@ -102,6 +105,9 @@ Value evaluate_increment(Machine *m, const IrNode *node)
     Value slot = locate(m, target), before = load(m, slot, target->type, target);
     IrOp op = node->op == OP_PRE_INCREMENT || node->op == OP_POST_INCREMENT ? OP_ADD : OP_SUB;
     Value after = apply_binary(m, node, op, before, value_of_int(1));
+    // A thread runs to its end, and so would leave no job for the next.
+    if (m->threads.depth && m->threads.current->locks && after.kind == VALUE_INT && after.number.sum)
+        after = fresh_value(m, target->type);
     after.origin = node;
     assign(m, node, slot, after);
     return node->op >= OP_POST_INCREMENT ? before : after;

@@ -26,10 +26,13 @@ const Thread *calling_thread(Machine *m)
 static void synchronize(Machine *m)
 {
     m->threads.current->acquired_at = m->threads.current->released_at = m->threads.clock;
+    m->threads.current->is_ordered = true;
 }
 
 static void lock(Machine *m)
 {
+    if (!m->threads.current->locks)
+        m->threads.current->locked_at = m->threads.clock;
     m->threads.current->acquired_at = m->threads.clock;
     m->threads.current->locks++;
 }
@@ -45,8 +48,10 @@ static void join_children(Machine *m)
 {
     for (uint32_t i = 0; i < m->threads.all.count; i++)
         for (const Thread *above = m->threads.all.items[i]->parent; above; above = above->parent)
-            if (above == m->threads.current)
+            if (above == m->threads.current) {
                 m->threads.all.items[i]->released_at = m->threads.clock;
+                m->threads.all.items[i]->is_ordered = true;
+            }
     m->threads.current->acquired_at = m->threads.clock;
 }
 
@@ -198,6 +203,10 @@ static Value run_wait(Machine *m, const Invocation *call)
 void note_synchronization(Machine *m, const Invocation *call)
 {
     if (!m->threads.has_started || !call->callee || !mentions_word(call->callee->name, WORDS_SYNCHRONIZATION))
+        return;
+    // A counter that hands out jobs makes no thread wait.
+    if (m->frame->loop &&
+        (strstr(call->callee->name, "fetch_add") || g_str_has_suffix(call->callee->name, "++")))
         return;
     synchronize(m);
     m->threads.current->is_team = false;

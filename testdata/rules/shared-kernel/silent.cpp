@@ -71,3 +71,24 @@ void handed_over(const Gpu *gpu, cl_mem buffer)
     worker.join();
     clReleaseKernel(kernel);
 }
+
+void takes_turns_by_a_flag(cl::CommandQueue &queue, cl::Kernel &kernel, cl::Buffer &buffer)
+{
+    std::mutex mutex;
+    bool is_busy = false;
+    auto work = [&] {
+        {
+            std::lock_guard<std::mutex> guard(mutex);
+            if (is_busy)
+                return;
+            is_busy = true;
+        }
+        kernel.setArg(0, buffer);
+        queue.enqueueNDRangeKernel(kernel, cl::NullRange, cl::NDRange(64));
+        std::lock_guard<std::mutex> guard(mutex);
+        is_busy = false;
+    };
+    std::thread first(work), second(work);
+    first.join();
+    second.join();
+}
