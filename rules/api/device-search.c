@@ -14,7 +14,7 @@ static void on_search_end(RuleContext *ctx, const Site *query)
     if (ctx->site->node)
         note(d, ir_child(ctx->site->node, 0) ? ctx->site->node->children[0]->span : ctx->site->span,
              "this loop is then left");
-    remark(d, "clGetDeviceIDs gives CL_DEVICE_NOT_FOUND (-1) for it, though a later platform may have one;\n"
+    remark(d, "the call gives CL_DEVICE_NOT_FOUND (-1) for it, though a later platform may have one;\n"
               "go on to the next platform on that status");
 }
 
@@ -144,11 +144,16 @@ static bool looks_at_length(const IrNode *node, const void *data)
 static bool is_beyond_least(const IrNode *node, const void *data)
 {
     const Listed *listed = data;
-    bool is_call = is_method(node, "::operator[]");
-    int64_t index;
-    return (is_call || node->kind == IR_INDEX) && node->span.begin > listed->call->span.begin &&
-           same_expression(node->children[is_call], listed->list) &&
-           literal_value(ir_child(node, is_call + 1), &index) && index >= listed->least;
+    bool is_first = is_method(node, "::front") || is_method(node, "::back");
+    bool is_call = is_first || is_method(node, "::operator[]");
+    if (!(is_call || node->kind == IR_INDEX) || node->span.begin < listed->call->span.begin ||
+        !same_expression(node->children[is_call], listed->list))
+        return false;
+    const IrNode *position = ir_without_casts(ir_child(node, is_call + 1));
+    if (position && position->kind == IR_VAR && position->var->type->is_const)
+        position = initializer_of(position->var);
+    int64_t index = 0;
+    return (is_first || literal_value(position, &index)) && index >= listed->least;
 }
 
 // `devices[1] = devices[0]` and `&devices[1]` put something there.

@@ -44,6 +44,11 @@ static bool is_release(const IrNode *node)
     return node->kind == IR_CALL && node->api && node->api->action == ACTION_RELEASE && node->count == 2;
 }
 
+static bool is_other_release(const IrNode *node, const void *call)
+{
+    return node != call && is_release(node);
+}
+
 // The block that holds the call's statement, where that block releases things. Else NULL.
 static const IrNode *clean_up_around(const Site *site)
 {
@@ -75,9 +80,14 @@ static void offer_tests(RuleContext *ctx, Diagnostic *d, const IrNode *block)
 
 static void report_clean_up(RuleContext *ctx, const Operand *operand, const IrNode *block, const char *name)
 {
-    Diagnostic *d = report(ctx, operand->argument->span, "the clean-up is given a handle that is still NULL");
-    label(d, "%s is NULL here", name);
-    note(d, ctx->site->function->span, "in this function");
+    bool is_alone = !find_node(block, is_other_release, ctx->site->node);
+    Diagnostic *d =
+        is_alone ? report(ctx, operand->argument->span, "%s is released, but is NULL", name)
+                 : report(ctx, operand->argument->span, "the clean-up is given a handle that is still NULL");
+    if (!is_alone) {
+        label(d, "%s is NULL here", name);
+        note(d, ctx->site->function->span, "in this function");
+    }
     remark(d, "the call fails, and a driver that is linked with no ICD loader may crash instead");
     if (!is_template(ctx->site->function))
         offer_tests(ctx, d, block);

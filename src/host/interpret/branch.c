@@ -124,7 +124,7 @@ static void plan_failure(Machine *m, const Branch *branch, Truth truth)
     bool maps = status->call->kind == IR_CALL && status->call->api && status->call->api->action == ACTION_MAP;
     if (maps && other & EFFECT_RETURNS && m->frame->site && m->frame->function->result->kind == TYPE_POINTER)
         explorer_suppose_failure(m->world->explorer, m->frame->site->node, 0, status->place);
-    else if (leaves || other & EFFECT_OPENCL)
+    else if (leaves || other & EFFECT_OPENCL || forgets_to_leave(status))
         explorer_suppose_failure(m->world->explorer, branch->node, truth == TRUTH_YES, status->place);
 }
 
@@ -171,6 +171,8 @@ Truth decide(Machine *m, Branch *branch)
         if (branch->condition.status && !has_failed(m)) {
             branch->condition.status->must_fail |= only_ends_program(m, flags_of(m, taken));
             note_status_branch(m, branch->condition.status, taken, other);
+        } else if (branch->condition.status) {
+            note_failure_branch(m, branch->condition.status, taken);
         }
         if (m->frame->forks)
             explorer_passed(m->world->explorer, branch->node, truth == TRUTH_NO);

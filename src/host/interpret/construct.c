@@ -31,6 +31,19 @@ static void note_class(Value object, const IrFunction *constructor)
         object.block->contents->class = ir_class_of(constructor);
 }
 
+// A handle that the constructor leaves out stays unset.
+static void forget_members(Machine *m, Value object, const IrNode *node)
+{
+    const IrType *type = node->type;
+    bool is_fresh =
+        !object.number.sum && fill_at(object.block, object.number.constant) == FILL_UNSET && !type->is_union;
+    fill_memory(m, object, number_of((int64_t)type->size), FILL_UNKNOWN, node);
+    for (uint32_t i = 0; is_fresh && type->size && i < type->field_count; i++)
+        if (type->fields[i].type->kind == TYPE_HANDLE)
+            fill_memory(m, pointer_at(object, type->fields[i].offset), size_of(type->fields[i].type),
+                        FILL_UNSET, node);
+}
+
 void construct(Machine *m, Value object, const IrNode *node)
 {
     const IrFunction *constructor = node->function;
@@ -44,7 +57,7 @@ void construct(Machine *m, Value object, const IrNode *node)
         construct_implicitly(m, object, node->type, node);
     } else {
         if (!constructor->is_library)
-            fill_memory(m, object, number_of((int64_t)node->type->size), FILL_UNKNOWN, node);
+            forget_members(m, object, node);
         note_class(object, constructor);
         Invocation call = invocation(m, node, constructor, &object);
         invoke(m, &call);

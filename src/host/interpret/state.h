@@ -106,6 +106,7 @@ typedef struct {
 // opencl/
 typedef struct {
     FailedSearch search;
+    bool carries_on;        // after that failure, and has only made objects since
     const Site *failed_map; // the call that this path supposes to fail, where it is a map
     Status *statuses;       // the latest first
     bool is_handling;       // the code at hand runs because it has seen the failure

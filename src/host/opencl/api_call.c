@@ -206,8 +206,10 @@ static void consider_exception(Machine *m, const Call *call)
 Value perform_request(Machine *m, const ApiRequest *request)
 {
     const ApiFunction *function = request->function;
-    if (has_failed(m) && !cleans_up(function) && is_running(m))
+    bool is_regardless = has_failed(m) && !cleans_up(function);
+    if (is_regardless && !m->calls.carries_on && is_running(m))
         m->control.flow = FLOW_STOP;
+    m->calls.carries_on &= function->action == ACTION_CREATE;
     if (has_ended(m))
         return unknown_value();
 
@@ -225,6 +227,8 @@ Value perform_request(Machine *m, const ApiRequest *request)
     if (call_argument(&call, ROLE_CALLBACK))
         note_callback(m, call_value(&call, ROLE_CALLBACK));
     emit(m, (Step){STEP_CALL, site, .call = &call});
+    if (is_regardless && !m->calls.carries_on)
+        m->control.flow = FLOW_STOP;
     if (call.status != 0 && !has_failed(m)) {
         m->calls.failed_place = site->place;
         m->calls.failed_map = function->action == ACTION_MAP ? site : NULL;

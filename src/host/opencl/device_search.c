@@ -16,6 +16,12 @@ static bool is_cursor(const IrNode *node, const void *data)
                                                                     find_var(ir_child(loop, 2), node->var));
 }
 
+static bool sets_item(const IrNode *node, const void *array)
+{
+    return node->kind == IR_ASSIGN && node->children[0]->kind == IR_INDEX &&
+           same_expression(node->children[0]->children[0], array);
+}
+
 static bool moves_with(const IrNode *platform, const IrNode *loop)
 {
     platform = ir_without_casts(platform);
@@ -24,6 +30,8 @@ static bool moves_with(const IrNode *platform, const IrNode *loop)
     const IrNode *source = platform->kind == IR_VAR ? find_node(loop, declares, platform->var) : NULL;
     if (!find_node(source, is_cursor, loop))
         source = find_node(loop, assigns_to, platform);
+    if (!source)
+        source = find_node(loop, sets_item, platform);
     return find_node(source, is_cursor, loop);
 }
 
@@ -39,9 +47,10 @@ static bool passes_over(const IrNode *node, const void *call)
 static bool asks_each_platform(const Call *call)
 {
     const IrNode *loop = call->site->loop;
+    bool lists = call->function->id == API_clGetDeviceIDs;
     // A list whose length was asked for before is known to have a device.
-    if (!loop || call->through_bindings || call_number(call, ROLE_COUNT).sum ||
-        !moves_with(call_argument(call, ROLE_PLATFORM)->node, loop))
+    if (!loop || call->through_bindings || (lists && call_number(call, ROLE_COUNT).sum) ||
+        !moves_with(call_argument(call, lists ? ROLE_PLATFORM : ROLE_PROPERTIES)->node, loop))
         return false;
     const Site *site = call->site;
     while (site && !holds_node(loop, site->node))
@@ -51,8 +60,8 @@ static bool asks_each_platform(const Call *call)
 
 void note_device_query(Machine *m, const Call *call)
 {
-    if (call->function->id != API_clGetDeviceIDs || has_failed(m) || m->weak.before ||
-        !asks_each_platform(call))
+    if ((call->function->id != API_clGetDeviceIDs && call->function->id != API_clCreateContextFromType) ||
+        has_failed(m) || m->weak.before || !asks_each_platform(call))
         return;
     if (call->status == 0)
         explorer_suppose_failure(m->world->explorer, call->site->node, 0, call->site->place);

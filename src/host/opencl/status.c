@@ -41,12 +41,43 @@ bool is_refused_on_purpose(const Status *status)
     return is_meant_to_fail(status) && status->expected_error < CL_OUT_OF_HOST_MEMORY;
 }
 
+static bool is_message(const IrNode *statement)
+{
+    if (statement && statement->kind == IR_BLOCK) {
+        for (uint32_t i = 0; i < statement->count; i++)
+            if (!is_message(statement->children[i]))
+                return false;
+        return statement->count;
+    }
+    const IrFunction *callee = statement && statement->kind == IR_CALL ? ir_callee(statement) : NULL;
+    return callee && callee->is_library &&
+           (mentions_word(callee->name, WORDS_PRINT) || g_str_has_suffix(callee->name, "<<"));
+}
+
+bool forgets_to_leave(const Status *status)
+{
+    const ApiFunction *api = status->call->kind == IR_CALL ? status->call->api : NULL;
+    if (!status->is_only_printed || !api || api->result == RESULT_STATUS)
+        return false;
+    const Status *tested = status->previous;
+    while (tested && !tested->is_required && !tested->is_only_printed)
+        tested = tested->previous;
+    return api->action == ACTION_MAP || (tested && tested->is_required);
+}
+
+void note_failure_branch(Machine *m, Status *status, const IrNode *failure)
+{
+    status->is_only_printed = is_message(failure);
+    m->calls.carries_on |= status->place == m->calls.failed_place && forgets_to_leave(status);
+}
+
 void note_status_branch(const Machine *m, Status *status, const IrNode *success, const IrNode *failure)
 {
     uint32_t flags = flags_of(m, failure);
     bool makes_kernel =
         status->call->kind == IR_CALL && status->call->api && status->call->api->id == API_clCreateKernel;
     status->must_fail |= !(flags_of(m, success) & EFFECT_OPENCL) && find_where(success, misses_failure);
+    status->is_only_printed = is_message(failure);
     status->is_required |= flags & (EFFECT_ENDS_PROGRAM | EFFECT_RETURNS);
     status->is_optional |=
         makes_kernel && m->frame->loop &&

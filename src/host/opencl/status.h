@@ -11,9 +11,10 @@ struct Status {
     // What the program compares it with: success, or error codes.
     bool is_tested_for_success;
     int64_t expected_error;
-    bool must_fail;   // the program gives up where it succeeds
-    bool is_optional; // it makes a kernel in a loop, which passes over one that cannot be made
-    bool is_required; // the program leaves where it fails
+    bool must_fail;       // the program gives up where it succeeds
+    bool is_optional;     // it makes a kernel in a loop, which passes over one that cannot be made
+    bool is_required;     // the program leaves where it fails
+    bool is_only_printed; // its last test does nothing else where it fails
     Status *previous;
 };
 
@@ -32,6 +33,11 @@ bool is_refused_on_purpose(const Status *status);
 
 // The program branches on the status, and takes the first of these two ways where the call succeeds.
 void note_status_branch(const Machine *m, Status *status, const IrNode *success, const IrNode *failure);
+
+// The same, on the path where it has failed.
+void note_failure_branch(Machine *m, Status *status, const IrNode *failure);
+// Whether a program that leaves on other failures only prints this one, of a create or a map.
+bool forgets_to_leave(const Status *status);
 
 // The program reads or writes through the pointer, which may be what a failed map left it with.
 void note_null_access(Machine *m, Value pointer, const IrNode *at);

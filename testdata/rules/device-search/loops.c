@@ -49,3 +49,25 @@ cl_platform_id second_platform(void)
         exit(1);
     return platforms[1]; // warning: device-search
 }
+
+cl_context first_with_a_gpu(cl_platform_id *platforms, cl_uint count)
+{
+    cl_context_properties properties[] = {CL_CONTEXT_PLATFORM, 0, 0};
+    for (cl_uint i = 0; i < count; i++) {
+        cl_int status;
+        properties[1] = (cl_context_properties)platforms[i];
+        cl_context context = clCreateContextFromType(properties, CL_DEVICE_TYPE_GPU, NULL, NULL, &status); // warning: device-search
+        check(status);
+        if (context)
+            return context;
+    }
+    return NULL;
+}
+
+cl_platform_id chosen_by_a_constant(void)
+{
+    const int chosen = 1;
+    cl_platform_id platforms[4];
+    check(clGetPlatformIDs(4, platforms, NULL));
+    return platforms[chosen]; // warning: device-search
+}
