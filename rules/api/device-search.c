@@ -39,20 +39,47 @@ static bool is_method(const IrNode *node, const char *suffix)
 typedef struct {
     const IrNode *node;
     bool is_unread;
+    const IrNode *loop; // around it; may be NULL
 } StatusSearch;
+
+static bool reacts(const IrNode *node)
+{
+    const IrFunction *callee = ir_invoked(node);
+    return leaves(node) || is_update(node) || node->kind == IR_BREAK || node->kind == IR_CONTINUE ||
+           node->kind == IR_UNKNOWN ||
+           (node->kind == IR_CALL && (node->api || !callee || !callee->is_library));
+}
+
+// To print a failure does not keep the program from using what the call has left unset.
+static bool is_only_printed(const IrNode *statement)
+{
+    return statement && statement->kind == IR_IF && statement->children[0]->op == OP_NE &&
+           !find_where(statement, reacts) && !ir_child(statement, 2);
+}
+
+static bool tests_later(const IrNode *node, const void *data)
+{
+    const IrNode *test = data;
+    return is_comparison(node) && node->span.begin > test->span.end &&
+           same_expression(node->children[0], test->children[0]->children[0]);
+}
 
 static void note_fate(RuleContext *ctx G_GNUC_UNUSED, const IrFunction *function G_GNUC_UNUSED,
                       const StatusCall *call, void *data)
 {
     StatusSearch *search = data;
-    if (call->call->node == search->node)
-        search->is_unread =
-            call->fate == STATUS_DROPPED || (call->fate == STATUS_STORED && !status_next_use(call).is_read);
+    if (call->call->node != search->node)
+        return;
+    NextUse next =
+        call->fate == STATUS_STORED ? status_next_use(call) : (NextUse){call->fate != STATUS_DROPPED};
+    search->is_unread = !next.is_read || (search->loop && is_only_printed(next.statement) &&
+                                          !find_node(search->loop, tests_later, next.statement));
 }
 
-static bool is_status_unread(RuleContext *ctx, const IrFunction *function, const IrNode *call)
+static bool is_status_unread(RuleContext *ctx, const IrFunction *function, const IrNode *call,
+                             const IrNode *loop)
 {
-    StatusSearch search = {call, parent_of(function, call)->kind == IR_BLOCK};
+    StatusSearch search = {call, parent_of(function, call)->kind == IR_BLOCK, loop};
     each_status_call(ctx, function, note_fate, &search);
     return search.is_unread;
 }
@@ -97,7 +124,7 @@ static void on_call(RuleContext *ctx, const Call *call)
     bool is_unset = is_first_mention(out) && !initializer_of(count->var);
     if (!(is_unset || (loop && is_carried_over(loop, count))) ||
         !(loop || find_node(body, tests_for_zero, count)) || find_node(body, counted_before, site->node) ||
-        !is_status_unread(ctx, site->function, site->node))
+        !is_status_unread(ctx, site->function, site->node, loop))
         return;
     Diagnostic *d = report(ctx, site->span, "%s is used even where this query finds no device",
                            quoted(ctx, count, "the count"));
@@ -195,9 +222,9 @@ static bool read_list(Listed *listed, const IrNode *call)
         (listed->count && !is_local(listed->count)))
         return false;
     bool may_be_empty = of_devices && is_one_type(ir_child(call, 2)) &&
-                        (call->api ? counter && is_status_unread(listed->ctx, listed->function, counter)
+                        (call->api ? counter && is_status_unread(listed->ctx, listed->function, counter, NULL)
                                    : !listed->function->unit->uses_exceptions) &&
-                        is_status_unread(listed->ctx, listed->function, call);
+                        is_status_unread(listed->ctx, listed->function, call, NULL);
     listed->least = !may_be_empty;
     return true;
 }

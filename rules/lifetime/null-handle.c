@@ -64,6 +64,24 @@ static const IrNode *past_label(const IrNode *statement)
     return statement && statement->kind == IR_LABEL ? ir_child(statement, 0) : statement;
 }
 
+static bool jumps_before(const IrNode *node, const void *var)
+{
+    return (node->kind == IR_GOTO || node->kind == IR_SWITCH) &&
+           node->span.begin < ((const IrVar *)var)->span.begin;
+}
+
+// Whether an initialiser can be added, and is sure to run.
+static bool can_start_as_null(const IrVar *var)
+{
+    return !initializer_of(var) && var->type->kind == TYPE_HANDLE && span_editable(var->span) &&
+           !find_node(var->owner->body, jumps_before, var);
+}
+
+static bool releases_var(const IrNode *node, const void *var)
+{
+    return is_release(node) && is_var_casts_aside(node->children[1], var);
+}
+
 // One fix for all the releases in the block whose handles may be null, so that their findings are one.
 static void offer_tests(RuleContext *ctx, Diagnostic *d, const IrNode *block)
 {
@@ -71,26 +89,51 @@ static void offer_tests(RuleContext *ctx, Diagnostic *d, const IrNode *block)
     for (uint32_t i = 0; i < block->count; i++) {
         const IrNode *release = past_label(block->children[i]);
         const IrNode *handle = release && is_release(release) ? ir_without_casts(release->children[1]) : NULL;
-        if (handle && span_editable(release->span) && !has_effects(handle) && spelling(ctx, handle) &&
-            (handle->kind != IR_VAR || handle->var->storage != STORAGE_AUTOMATIC ||
-             is_zero(initializer_of(handle->var))))
+        if (!handle || !span_editable(release->span) || has_effects(handle) || !spelling(ctx, handle))
+            continue;
+        const IrVar *var =
+            handle->kind == IR_VAR && handle->var->storage == STORAGE_AUTOMATIC ? handle->var : NULL;
+        bool lacks_value = var && can_start_as_null(var) && find_node(block, releases_var, var) == release;
+        if (lacks_value)
+            fix_replace(fix, span_after(var->span), " = NULL");
+        if (!var || lacks_value || is_zero(initializer_of(var)))
             fix_replace(fix, span_before(release->span), "if (%s) ", spelling(ctx, handle));
     }
 }
 
-static void report_clean_up(RuleContext *ctx, const Operand *operand, const IrNode *block, const char *name)
+// The findings of one function's clean-up say the same, so that they are merged.
+static Diagnostic *report_clean_up(RuleContext *ctx, const Operand *operand, const IrNode *block,
+                                   const char *name)
 {
-    bool is_alone = !find_node(block, is_other_release, ctx->site->node);
-    Diagnostic *d =
-        is_alone ? report(ctx, operand->argument->span, "%s is released, but is NULL", name)
-                 : report(ctx, operand->argument->span, "the clean-up is given a handle that is still NULL");
-    if (!is_alone) {
-        label(d, "%s is NULL here", name);
-        note(d, ctx->site->function->span, "in this function");
+    Span span = operand->argument->span;
+    const Site *spelled = site_spelling(ctx->site, span) ? site_spelling(ctx->site, span) : ctx->site;
+    bool is_unset = operand->value.kind == VALUE_UNSET;
+    const char *state = is_unset ? "was never set" : "is still NULL";
+    const IrNode *handle = handle_node(operand);
+    Diagnostic *d;
+    if (spelled == ctx->site && !find_node(block, is_other_release, ctx->site->node)) {
+        d = report(ctx, span, "%s is released, but %s", name, state);
+    } else {
+        d = report(ctx, span, "the clean-up is given a handle that %s", state);
+        label(d, "%s %s", name, state);
+        note(d, spelled->function->span, "in this function");
     }
-    remark(d, "the call fails, and a driver that is linked with no ICD loader may crash instead");
-    if (!is_template(ctx->site->function))
+    remark(d, is_unset ? "the driver follows a stray pointer, and can crash; start it as NULL, and release "
+                         "it only where it is set"
+                       : "the call fails, and a driver that is linked with no ICD loader may crash instead");
+    if (!is_template(ctx->site->function) &&
+        (!is_unset || (spelled == ctx->site && handle && handle->kind == IR_VAR && handle->var->owner &&
+                       can_start_as_null(handle->var))))
         offer_tests(ctx, d, block);
+    return d;
+}
+
+static bool switches_in_handler(const IrNode *node, const void *call)
+{
+    for (uint32_t i = 1; node->kind == IR_TRY && i < node->count; i++)
+        if (holds_node(find_kind(node->children[i], IR_SWITCH), call))
+            return true;
+    return false;
 }
 
 // A function's own variable cannot have been set by code that we failed to follow.
@@ -113,25 +156,29 @@ static void report_operand(RuleContext *ctx, const Call *call, const Operand *op
         quoted(ctx, node,
                operand->wanted ? arena_printf(ctx->arena, "the %s", api_handles[operand->wanted].noun)
                                : "the handle");
+    // What was thrown tells such a handler how far the set-up came, and paths do not carry that.
+    if (call->site->function && find_node(call->site->function->body, switches_in_handler, call->site->node))
+        return;
     if (!is_in_sight(call, node))
         require_cause(ctx);
     const IrNode *block = clean_up_around(call->site);
-    if (!is_unset && block && (releases || action == ACTION_WAIT || call->function->id == API_clFlush)) {
-        report_clean_up(ctx, operand, block, name);
-        return;
-    }
-    Diagnostic *d = report(ctx, operand->argument->span, "%s is %s, but %s", name,
-                           releases ? "released" : "used", is_unset ? "was never set" : "is NULL");
-    const IrNode *origin = operand->value.origin;
+    bool cleans_up =
+        block && (releases || (!is_unset && (action == ACTION_WAIT || call->function->id == API_clFlush)));
+    Diagnostic *d = cleans_up
+                        ? report_clean_up(ctx, operand, block, name)
+                        : report(ctx, operand->argument->span, "%s is %s, but %s", name,
+                                 releases ? "released" : "used", is_unset ? "was never set" : "is NULL");
     if (d && releases && (is_unset || call->is_live))
         d->former_rule = is_unset ? &rule_over_release.info : &rule_unchecked_status.info;
+    if (cleans_up)
+        return;
     if (is_unset) {
         note(d, node && node->kind == IR_VAR ? node->var->span : (Span){0},
              "it is declared here, with no value");
-        remark(d, "the driver follows a stray pointer, and can crash%s",
-               releases ? "; start it as NULL, and release it only where it is set" : "");
+        remark(d, "the driver follows a stray pointer, and can crash");
         return;
     }
+    const IrNode *origin = operand->value.origin;
     if (origin)
         note(d, origin->span, origin->kind == IR_CALL ? "this call gave NULL" : "it is set to NULL here");
     remark_fails_with(d, statuses[operand->wanted]);

@@ -71,3 +71,15 @@ cl_platform_id chosen_by_a_constant(void)
     check(clGetPlatformIDs(4, platforms, NULL));
     return platforms[chosen]; // warning: device-search
 }
+
+cl_uint only_prints(cl_platform_id *platforms, cl_uint count)
+{
+    cl_uint found, total = 0;
+    for (cl_uint i = 0; i < count; i++) {
+        cl_int status = clGetDeviceIDs(platforms[i], CL_DEVICE_TYPE_GPU, 0, NULL, &found); // warning: device-search
+        if (status != CL_SUCCESS)
+            puts("no GPU");
+        total += found;
+    }
+    return total;
+}

@@ -51,3 +51,25 @@ int main(int argc, char **)
     Filter filter(&gpu, argc > 1);
     gpu_close(&gpu);
 }
+
+void undoes_by_stage(Gpu *gpu)
+{
+    cl_mem first, second;
+    cl_int status;
+    try {
+        first = clCreateBuffer(gpu->context, 0, 64, NULL, &status);
+        if (status != CL_SUCCESS)
+            throw 0;
+        second = clCreateBuffer(gpu->context, 0, 64, NULL, &status);
+        if (status != CL_SUCCESS)
+            throw 1;
+        throw 2;
+    } catch (int made) {
+        switch (made) {
+        case 2:
+            clReleaseMemObject(second);
+        case 1:
+            clReleaseMemObject(first);
+        }
+    }
+}
