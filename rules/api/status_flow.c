@@ -127,7 +127,7 @@ static void walk(const Walk *w, const Cursor *cursor, const Cursor *statement)
     if (statement && (api ? api->result == RESULT_STATUS || status_argument(node) : is_wrapper_call(node))) {
         StatusCall call = {cursor, statement,
                            node->kind == IR_CONSTRUCT ? node->type->name
-                           : node->api ? node->api->name
+                           : node->api                ? node->api->name
                                                       : ir_callee(node)->name,
                            api};
         find_fate(w->ctx->arena, &call);

@@ -150,8 +150,8 @@ static bool is_last_chance(const Machine *m, const IrNode *branch)
     if (!m->frame->site || !body->count ||
         !only_ends_program(m, flags_of(m, body->children[body->count - 1])))
         return false;
-    for (uint32_t i = body->count; i-- > 0 && !(flags_of(m, body->children[i]) & EFFECT_OPENCL);)
-        if (holds_node(body->children[i], branch))
+    for (uint32_t i = body->count; i > 0 && !(flags_of(m, body->children[i - 1]) & EFFECT_OPENCL); i--)
+        if (holds_node(body->children[i - 1], branch))
             return true;
     return false;
 }
