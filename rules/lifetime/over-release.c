@@ -1,6 +1,7 @@
 // over-release: a release with no reference left to give up.
 #include "query/syntax.h"
 #include "rules/history.h"
+#include "rules/lifetime/missing_handle.h"
 #include "rules/operands.h"
 #include "rules/phrases.h"
 
@@ -75,11 +76,12 @@ static void on_call(RuleContext *ctx, const Call *call)
         return;
     const Argument *handle = &call->arguments[0];
     const Object *object = call_handle(call, call->function->roles[0]);
-    // One that only some paths set is for null-handle.
-    if (handle->value.kind == VALUE_UNSET && is_first_mention(handle->node)) {
+    if (releases_unset(call) && is_first_mention(handle->node)) {
         Diagnostic *d = report(ctx, handle->span, "%s is released, but was never given an object",
                                quoted(ctx, handle->node, "a handle"));
         remark(d, "it holds whatever was in that memory, so the call can crash");
+    } else if (releases_unset(call)) {
+        check_missing_handles(ctx, call);
     } else if (object && object_is_released(object) && !object->borrowed_released) {
         bool is_by_hand = call->through_bindings && object->released->node &&
                           object->released->node->kind == IR_CALL && object->released->node->api;

@@ -41,7 +41,7 @@ struct Filter {
         if (has_colour)
             table = new_buffer(gpu, 0, NULL);
     }
-    ~Filter() { clReleaseMemObject(table); } // warning: null-handle
+    ~Filter() { clReleaseMemObject(table); } // warning: over-release
 };
 
 int main(int argc, char **)

@@ -55,6 +55,6 @@ int main(void)
     cl_mem debug;
     if (getenv("DEBUG"))
         debug = new_buffer(&gpu, 0, NULL);
-    clReleaseMemObject(debug); // warning: null-handle
+    clReleaseMemObject(debug); // warning: over-release
     gpu_close(&gpu);
 }

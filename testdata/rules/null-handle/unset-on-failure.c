@@ -16,7 +16,7 @@ int main(void)
 done:
     clReleaseMemObject(first); // warning: null-handle
     if (second)
-        clReleaseMemObject(second); // warning: null-handle
+        clReleaseMemObject(second); // warning: over-release
     clReleaseMemObject(third); // warning: null-handle
     gpu_close(&gpu);
     return status != CL_SUCCESS;
