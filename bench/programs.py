@@ -10,6 +10,9 @@ class Shape:
     functions: int = 4  # in each file
     kernels: int = 1  # in each file's program
     depth: int = 2  # of the calls above each function
+    branches: int = 0  # in each file's entry point, each around a call
+    switches: int = 0  # in each file, each an #ifdef around a call
+    entry_points: int = 0  # of a library in C, which keeps its handles in a struct between calls
     cxx: bool = False
 
 
@@ -117,6 +120,64 @@ static void step_{function}_{level}(Gpu *gpu, {program}program, float *data, int
 }}
 """
 
+# Without a host, a kernel is checked at sizes of our choosing.
+LONE_KERNEL = """
+__kernel void sum_{kernel}(__global const float *data, __global float *sums)
+{{
+    __local float partial[64];
+    int i = get_local_id(0);
+    partial[i] = data[get_global_id(0)] * {kernel};
+    for (int step = 32; step > 0; step /= 2) {{
+        barrier(CLK_LOCAL_MEM_FENCE);
+        if (i < step)
+            partial[i] += partial[i + step];
+    }}
+    if (i == 0)
+        sums[get_group_id(0)] = partial[0];
+}}
+"""
+
+LIBRARY = """#include "gpu.h"
+
+typedef struct {
+    Gpu gpu;
+    cl_kernel kernel;
+    cl_mem buffer;
+} Library;
+
+Library *library_new(Gpu *gpu)
+{
+    Library *library = calloc(1, sizeof *library);
+    cl_program program = build(gpu, "kernels/part_0.cl");
+    library->gpu = *gpu;
+    library->kernel = clCreateKernel(program, "scale_0_0", NULL);
+    library->buffer = clCreateBuffer(gpu->context, CL_MEM_READ_WRITE, 4096, NULL, NULL);
+    clReleaseProgram(program);
+    return library;
+}
+
+void library_free(Library *library)
+{
+    clReleaseMemObject(library->buffer);
+    clReleaseKernel(library->kernel);
+    free(library);
+}
+"""
+
+ENTRY_POINT = """
+void library_scale_{number}(Library *library, float *data, int count)
+{{
+    float factor = {number}.5f;
+    size_t global = 1024;
+    if (count > {number})
+        CHECK(clEnqueueWriteBuffer(library->gpu.queue, library->buffer, CL_TRUE, 0, 4096, data, 0, NULL, NULL));
+    CHECK(clSetKernelArg(library->kernel, 0, sizeof(cl_mem), &library->buffer));
+    CHECK(clSetKernelArg(library->kernel, 1, sizeof factor, &factor));
+    CHECK(clSetKernelArg(library->kernel, 2, sizeof count, &count));
+    CHECK(clEnqueueNDRangeKernel(library->gpu.queue, library->kernel, 1, NULL, &global, NULL, 0, NULL, NULL));
+}}
+"""
+
 
 def host_source(shape: Shape, file: int) -> str:
     template = CXX_FUNCTION if shape.cxx else C_FUNCTION
@@ -131,6 +192,9 @@ def host_source(shape: Shape, file: int) -> str:
                  f'    {parameter.rstrip(" &")} program = build(gpu, "kernels/part_{file}.cl");\n')
     parts += [f"    step_{function}_{shape.depth}(gpu, program, data, count);\n"
               for function in range(shape.functions)]
+    finish = "gpu->queue.finish();" if shape.cxx else "clFinish(gpu->queue);"
+    parts += [f"    if (getenv(\"WAIT_{branch}\"))\n        {finish}\n" for branch in range(shape.branches)]
+    parts += [f"#ifdef WAIT_{switch}\n    {finish}\n#endif\n" for switch in range(shape.switches)]
     parts.append("}\n" if shape.cxx else "    clReleaseProgram(program);\n}\n")
     return "".join(parts)
 
@@ -144,4 +208,12 @@ def write_project(root: Path, shape: Shape) -> Path:
         (root / "src" / f"part_{file}.{'cpp' if shape.cxx else 'c'}").write_text(host_source(shape, file))
         (root / "kernels" / f"part_{file}.cl").write_text(
             "".join(KERNEL.format(file=file, kernel=kernel) for kernel in range(shape.kernels)))
+    if shape.entry_points:
+        (root / "src" / "library.c").write_text(
+            LIBRARY + "".join(ENTRY_POINT.format(number=number) for number in range(shape.entry_points)))
     return root
+
+
+def write_lone_kernels(path: Path, count: int) -> Path:
+    path.write_text("".join(LONE_KERNEL.format(kernel=kernel) for kernel in range(count)))
+    return path
