@@ -248,6 +248,20 @@ static void add_callees(GHashTable *called, const Routine *caller)
         g_hash_table_add(called, (void *)caller->own_virtuals.items[i]);
 }
 
+// A variable is larger than the number of kinds, so each pair has an address of its own.
+static void *mentioners_key(const StateVar *var, MentionKind kind)
+{
+    return (void *)((uintptr_t)var + g_bit_nth_lsf(kind, -1));
+}
+
+static void add_mentioner(Family *family, const StateVar *var, MentionKind kind, Operation *operation)
+{
+    void *key = mentioners_key(var, kind);
+    if (!g_hash_table_contains(family->mentioners, key))
+        g_hash_table_insert(family->mentioners, key, g_ptr_array_new());
+    g_ptr_array_add(g_hash_table_lookup(family->mentioners, key), operation);
+}
+
 static void index_operations(Family *family)
 {
     g_autoptr(GHashTable) called = g_hash_table_new(NULL, NULL);
@@ -257,10 +271,11 @@ static void index_operations(Family *family)
         if (operation->is_callable)
             add_callees(called, operation->routine);
         for (uint32_t k = 0; k < operation->routine->all_mentions.count; k++) {
-            StateVar *var = operation->routine->all_mentions.items[k].var;
-            if (!g_hash_table_contains(family->mentioners, var))
-                g_hash_table_insert(family->mentioners, var, g_ptr_array_new());
-            g_ptr_array_add(g_hash_table_lookup(family->mentioners, var), operation);
+            Mention mention = operation->routine->all_mentions.items[k];
+            add_mentioner(family, mention.var, MENTION_ANY, operation);
+            for (MentionKind kind = 1; kind < MENTION_ANY; kind <<= 1)
+                if (mention.kinds & kind)
+                    add_mentioner(family, mention.var, kind, operation);
         }
     }
     for (uint32_t i = 0; i < family->operations.count; i++) {
@@ -314,9 +329,9 @@ void families_clear(Families *families)
         g_hash_table_unref(families->items[i]->mentioners);
 }
 
-const GPtrArray *family_mentioners(const Family *family, const StateVar *var)
+const GPtrArray *family_mentioners(const Family *family, const StateVar *var, MentionKind kind)
 {
     static const GPtrArray none;
-    const GPtrArray *mentioners = g_hash_table_lookup(family->mentioners, var);
+    const GPtrArray *mentioners = g_hash_table_lookup(family->mentioners, mentioners_key(var, kind));
     return mentioners ? mentioners : &none;
 }

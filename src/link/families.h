@@ -29,12 +29,12 @@ struct Family {
     bool is_base;         // of another family's record
     bool has_constructor;
     LIST(Operation) operations;
-    GHashTable *mentioners; // StateVar to a GPtrArray of the operations that mention it, callees included
+    GHashTable *mentioners; // for family_mentioners()
 };
 
 typedef LIST(Family *) Families;
 
 Families families_find(Arena *arena, MentionTable *table, const Part *part);
 void families_clear(Families *families);
-// Never NULL.
-const GPtrArray *family_mentioners(const Family *family, const StateVar *var);
+// The operations that mention the variable in this one way, callees included. Never NULL.
+const GPtrArray *family_mentioners(const Family *family, const StateVar *var, MentionKind kind);

@@ -90,13 +90,13 @@ static bool is_better_maker(const LifeCycle *cycle, const Operation *a, const Op
 // A step that makes a handle for itself needs no other user to make it first.
 static const Operation *best_maker(const LifeCycle *cycle, const StateVar *var, const Operation *last)
 {
-    const GPtrArray *mentioners = family_mentioners(cycle->family, var);
+    const GPtrArray *mentioners = family_mentioners(cycle->family, var, MENTION_SET);
     const Operation *best = NULL;
     uint32_t rivals = 0;
-    for (guint i = 0; i < mentioners->len; i++) {
+    for (guint i = 0; i < mentioners->len && rivals <= MOST_RIVALS; i++) {
         const Operation *maker = mentioners->pdata[i];
-        rivals += maker->is_outermost && maker->stage <= STAGE_USE && kinds_of(maker, var) & MENTION_SET;
-        if (kinds_of(maker, var) & MENTION_SET && may_come_before(cycle, maker, last) &&
+        rivals += maker->is_outermost && maker->stage <= STAGE_USE;
+        if (may_come_before(cycle, maker, last) &&
             (maker->stage < last->stage || !(kinds_of(last, var) & MENTION_SET)) &&
             (!best || is_better_maker(cycle, maker, best, last)))
             best = maker;
@@ -130,8 +130,10 @@ static void add_binders(LifeCycle *cycle, const Operation *last)
 {
     for (uint32_t i = 0; performs(last, ACTION_LAUNCH) && i < last->routine->all_mentions.count; i++) {
         const StateVar *var = last->routine->all_mentions.items[i].var;
-        const GPtrArray *mentioners = family_mentioners(cycle->family, var);
-        for (guint k = 0; var->handle == HANDLE_KERNEL && is_set_in(cycle, var) && k < mentioners->len; k++) {
+        if (var->handle != HANDLE_KERNEL || !is_set_in(cycle, var))
+            continue;
+        const GPtrArray *mentioners = family_mentioners(cycle->family, var, MENTION_ANY);
+        for (guint k = 0; k < mentioners->len; k++) {
             const Operation *binder = mentioners->pdata[k];
             if (cycle->count < LONGEST_SET_UP && binder->is_outermost && performs(binder, ACTION_SET_ARG) &&
                 !performs(binder, ACTION_LAUNCH) && !(kinds_of(binder, var) & MENTION_SET) &&
@@ -205,7 +207,7 @@ static void add_culprits(const LifeCycle *set_up, const Operation *last, LifeCyc
     g_autoptr(GHashTable) tried = g_hash_table_new(NULL, NULL);
     for (uint32_t i = 0; i < last->routine->all_mentions.count; i++) {
         Mention used = last->routine->all_mentions.items[i];
-        const GPtrArray *mentioners = family_mentioners(set_up->family, used.var);
+        const GPtrArray *mentioners = family_mentioners(set_up->family, used.var, MENTION_RELEASE);
         LifeCycle made = *set_up;
         // What it makes on first use, it has made in an earlier call.
         if (used.kinds & MENTION_SET && !is_set_in(set_up, used.var) && made.count < LONGEST_SET_UP)
@@ -344,12 +346,13 @@ static bool may_run_between(const LifeCycle *cycle, const Routine *routine, Stag
 uint32_t mentions_between(const LifeCycle *cycle, const StateVar *var)
 {
     uint32_t kinds = 0;
-    const GPtrArray *mentioners = family_mentioners(cycle->family, var);
-    for (guint i = 0; i < mentioners->len; i++) {
-        const Operation *other = mentioners->pdata[i];
-        if (kinds_of(other, var) & ~kinds && may_run_between(cycle, other->routine, other->stage) &&
-            !is_lesser_rival(cycle, other, var))
-            kinds |= calls_a_step(cycle, other) ? own_kinds(other->routine, var) : kinds_of(other, var);
+    for (MentionKind kind = 1; kind < MENTION_ANY; kind <<= 1) {
+        const GPtrArray *mentioners = family_mentioners(cycle->family, var, kind);
+        for (guint i = 0; i < mentioners->len && !(kinds & kind); i++) {
+            const Operation *other = mentioners->pdata[i];
+            if (may_run_between(cycle, other->routine, other->stage) && !is_lesser_rival(cycle, other, var))
+                kinds |= calls_a_step(cycle, other) ? own_kinds(other->routine, var) : kinds_of(other, var);
+        }
     }
     // Any function can reach a static variable.
     for (uint32_t i = 0; var && !var->owner && i < var->mentions.count; i++) {

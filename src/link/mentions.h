@@ -12,6 +12,7 @@ typedef enum {
     MENTION_RETAIN = 1 << 5,
     MENTION_RELEASE = 1 << 6,
     MENTION_HAND_OUT = 1 << 7, // returns it, or stores it somewhere else
+    MENTION_ANY = 1 << 8,      // only for questions
 } MentionKind;
 
 typedef struct Routine Routine;
