@@ -185,11 +185,9 @@ static int most_calls_first(const void *first, const void *second)
 
 static bool file_tests(const Planner *p, const char *path, Switches switches)
 {
-    const Scan *scan = &disk_file(p->census->disk, path)->scan;
-    for (uint32_t i = 0; i < scan->tested.count; i++)
-        for (uint32_t k = 0; k < switches.count; k++)
-            if (flag_sets_macro(switches.items[k], scan->tested.items[i]))
-                return true;
+    for (uint32_t i = 0; i < switches.count; i++)
+        if (scan_tests(&disk_file(p->census->disk, path)->scan, switches.items[i]))
+            return true;
     return false;
 }
 

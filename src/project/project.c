@@ -6,6 +6,7 @@
 #include "project/configurations.h"
 #include "project/error.h"
 #include "project/flags/flags.h"
+#include "project/flags/guards.h"
 #include "project/flags/includes.h"
 #include "project/hosts.h"
 
@@ -281,20 +282,32 @@ GPtrArray *project_folders(const Project *project)
     return disk_folders(project->state->disk);
 }
 
+static bool is_tested(Disk *disk, const Scan *scan, const IncludeGraph *graph, const char *flag)
+{
+    bool tests = scan_tests(scan, flag);
+    GHashTableIter headers;
+    g_hash_table_iter_init(&headers, graph->reached);
+    for (void *path; !tests && g_hash_table_iter_next(&headers, &path, NULL);)
+        tests = scan_tests(&disk_file(disk, path)->scan, flag);
+    return tests;
+}
+
 static GPtrArray *kernel_flags(const Project *project, const ParseRequest *request, const char *const *given)
 {
     ProjectState *state = project->state;
     Arena arena = {0};
     Scan scan = scan_text(&arena, arena_strndup(&arena, request->text, request->length));
     GPtrArray *flags = g_ptr_array_new();
-    // A header that host and kernel share may hold the switch.
-    for (uint32_t index = 0; index < project->switches.count; index++)
-        flags_add(flags, (const char *[]){project->switches.items[index], NULL}, NULL, LANGUAGE_OPENCL);
     flags_add(flags, given, path_parent(request->file), LANGUAGE_OPENCL);
     // A device's pointers are most likely as wide as its host's.
     if (state->has_narrow_hosts)
         g_ptr_array_add(flags, "--target=spir");
     IncludeGraph graph = includes_follow(state->disk, &state->tree, request->file, &scan, flags);
+    // Only a kernel that tests a switch is parsed again for it. A header that it shares with the host may do
+    // so.
+    for (uint32_t index = project->switches.count; index-- > 0;)
+        if (is_tested(state->disk, &scan, &graph, project->switches.items[index]))
+            g_ptr_array_insert(flags, 0, (void *)project->switches.items[index]);
     include_graph_clear(&graph);
     g_ptr_array_add(flags, NULL);
     arena_clear(&arena);

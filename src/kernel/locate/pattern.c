@@ -28,6 +28,8 @@ const char *pattern_text(Arena *arena, const char *pattern)
 
 bool pattern_matches(const char *pattern, const char *string)
 {
+    if (!strpbrk(pattern, (char[]){GAP, '*', '?', '\0'}))
+        return g_str_equal(pattern, string);
     g_autofree char *glob = star_gaps(g_strdup(pattern));
     return g_pattern_match_simple(glob, string);
 }

@@ -58,25 +58,28 @@ static void read_include(Arena *arena, const char *open, Scan *scan)
         begins_with_any(name, (const char *[]){"CL/", "OpenCL/", "cl.h", "boost/compute", NULL});
 }
 
-static void read_condition(Arena *arena, const char *text, Scan *scan)
+// Gives the last character of its line, which may have been spliced.
+static const char *read_condition(Arena *arena, const char *text, const char *text_end, Scan *scan)
 {
-    for (const char *end; *text && *text != '\n'; text = MAX(end, text + 1)) {
+    const char *line_end = past_directive(text, text_end);
+    for (const char *end; text < line_end; text = MAX(end, text + 1)) {
         end = skip_word(text);
         if (end > text && !g_ascii_isdigit(*text) && !slice_is((Slice){text, end - text}, "defined"))
             LIST_PUSH(arena, &scan->tested, arena_strndup(arena, text, end - text));
     }
+    return line_end - 1;
 }
 
 static void read_directives(Arena *arena, const char *text, Scan *scan)
 {
-    for (const char *hash = text; (hash = strchr(hash, '#')); hash++) {
+    for (const char *hash = text, *end = strchr(text, 0); (hash = strchr(hash, '#')); hash++) {
         if (!begins_line(text, hash))
             continue;
         const char *directive = skip_blanks(hash + 1);
         if (g_str_has_prefix(directive, "include") || g_str_has_prefix(directive, "import"))
             read_include(arena, skip_blanks(skip_word(directive)), scan);
         else if (g_str_has_prefix(directive, "if") || g_str_has_prefix(directive, "elif"))
-            read_condition(arena, skip_word(directive), scan);
+            hash = read_condition(arena, skip_word(directive), end, scan);
     }
 }
 

@@ -70,6 +70,14 @@ bool flag_sets_macro(const char *flag, const char *name)
            strchr("=", flag[2 + length]);
 }
 
+bool scan_tests(const Scan *scan, const char *flag)
+{
+    for (uint32_t i = 0; i < scan->tested.count; i++)
+        if (flag_sets_macro(flag, scan->tested.items[i]))
+            return true;
+    return false;
+}
+
 // NULL for a flag that stands alone.
 static const char *const *system_of(const char *flag)
 {

@@ -1,6 +1,7 @@
 // The branches of a file's #if directives, and the switches that lead into each.
 #pragma once
 
+#include "project/discover/scan.h"
 #include "project/project.h"
 #include "query/text.h"
 
@@ -23,3 +24,5 @@ bool guard_switches(Arena *arena, const IfBranch *guard, Switches *switches);
 bool switches_include(Switches all, Switches some);
 // Whether the flag is a -D or a -U of the macro that `name` begins with, up to any '='.
 bool flag_sets_macro(const char *flag, const char *name);
+// Whether an #if of the file asks for the macro that the flag sets.
+bool scan_tests(const Scan *scan, const char *flag);
