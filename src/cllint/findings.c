@@ -5,6 +5,7 @@
 #include "base/hash.h"
 #include "cllint/lone_kernels.h"
 #include "cllint/part_tasks.h"
+#include "link/loader.h"
 
 // The merged results of the configurations so far. It owns everything that their findings point into.
 typedef struct {
@@ -13,7 +14,6 @@ typedef struct {
     Checker *checker;
     Reach *reach;
     GPtrArray *functions, *analyses, *tasks;
-    GHashTable *done;
 } Total;
 
 // Under other switches, only a finding that they bring about counts.
@@ -42,39 +42,56 @@ static void add_findings(Total *total, const Project *project, Checker *checker)
     }
 }
 
-static void evaluate_configuration(Total *total, Pass pass, Project *project, const RuleSettings *settings)
+static void begin_evaluation(Evaluation *evaluation, Total *total, Pass pass, Project *project,
+                             const RuleSettings *settings)
 {
     pass.project = project;
     Analysis *analysis = analysis_new(project);
-    g_autoptr(Catalogue) catalogue = catalogue_new(project);
-    Evaluation evaluation = {&pass,
-                             settings,
-                             analysis,
-                             catalogue,
-                             total->dependencies,
-                             checker_new(all_rules, settings, NULL),
-                             reach_new(),
-                             total->done};
-    uint32_t count = analysis->parts.count;
-    Task *tasks = ARENA_ARRAY(&total->arena, Task, count);
-    for (uint32_t i = 0; i < count; i++)
-        tasks[i] = (Task){&analysis->parts.items[i], .reach = reach_new(),
-                          .premises = analysis->parts.items[i].digest};
-    evaluate_parts(&evaluation, tasks, count);
-    catalogue_observe(catalogue, total->dependencies);
+    g_ptr_array_add(total->analyses, analysis);
+    *evaluation = (Evaluation){arena_copy(&total->arena, &pass, sizeof pass),
+                               settings,
+                               analysis,
+                               catalogue_new(project),
+                               ARENA_ARRAY(&total->arena, Task, analysis->parts.count),
+                               total->dependencies,
+                               checker_new(all_rules, settings, NULL),
+                               reach_new()};
+    for (uint32_t i = 0; i < analysis->parts.count; i++) {
+        const Part *part = &analysis->parts.items[i];
+        evaluation->tasks[i] = (Task){evaluation, part, .reach = reach_new(), .premises = part->digest};
+        g_ptr_array_add(total->tasks, &evaluation->tasks[i]);
+    }
+}
 
-    add_findings(total, project, evaluation.checker);
-    ReachedList reached = reach_list(evaluation.reach, &total->arena);
+static void end_evaluation(Evaluation *evaluation, Total *total)
+{
+    catalogue_observe(evaluation->catalogue, total->dependencies);
+    add_findings(total, evaluation->pass->project, evaluation->checker);
+    ReachedList reached = reach_list(evaluation->reach, &total->arena);
     for (uint32_t i = 0; i < reached.count; i++)
         reach_add(total->reach, reached.items[i]);
+    analysis_list_functions(evaluation->analysis, total->functions);
+    reach_free(evaluation->reach);
+    checker_free(evaluation->checker);
+    catalogue_free(evaluation->catalogue);
+}
+
+static void evaluate_configurations(Total *total, const Pass *pass, const RuleSettings *settings)
+{
+    uint32_t count = 1 + pass->project->configurations.count;
+    Evaluation *evaluations = ARENA_ARRAY(&total->arena, Evaluation, count);
+    Project *projects = ARENA_ARRAY(&total->arena, Project, count);
+    // This changes units that the configurations share, so it comes before any is analysed.
     for (uint32_t i = 0; i < count; i++) {
-        g_ptr_array_add(total->tasks, &tasks[i]);
-        g_hash_table_insert(total->done, &tasks[i].premises, &tasks[i]);
+        projects[i] = i ? project_configured(pass->project, &pass->project->configurations.items[i - 1])
+                        : *pass->project;
+        resolve_loaded_functions(&projects[i]);
     }
-    analysis_list_functions(analysis, total->functions);
-    g_ptr_array_add(total->analyses, analysis);
-    reach_free(evaluation.reach);
-    checker_free(evaluation.checker);
+    for (uint32_t i = 0; i < count; i++)
+        begin_evaluation(&evaluations[i], total, *pass, &projects[i], settings);
+    evaluate_parts(evaluations, count);
+    for (uint32_t i = 0; i < count; i++)
+        end_evaluation(&evaluations[i], total);
 }
 
 static void add_lone_kernels(Total *total, const Pass *pass, const Setup *setup, Outcome *outcome)
@@ -125,21 +142,14 @@ static GBytes *evaluate_project(Pass *pass, const Setup *setup, DependencyLog *d
     const RuleSettings *settings = &setup->config->settings;
     g_autoptr(GPtrArray) functions = g_ptr_array_new();
     g_autoptr(GPtrArray) analyses = g_ptr_array_new_with_free_func((GDestroyNotify)analysis_free);
-    g_autoptr(GHashTable) done = g_hash_table_new(g_int64_hash, g_int64_equal);
     Total total = {{0},
                    dependencies,
                    checker_new(all_rules, settings, NULL),
                    reach_new(),
                    functions,
                    analyses,
-                   g_ptr_array_new_with_free_func((GDestroyNotify)task_clear),
-                   done};
-    evaluate_configuration(&total, *pass, pass->project, settings);
-    for (uint32_t i = 0; i < pass->project->configurations.count; i++) {
-        Project configured = project_configured(pass->project, &pass->project->configurations.items[i]);
-        evaluate_configuration(&total, *pass, arena_copy(&total.arena, &configured, sizeof configured),
-                               settings);
-    }
+                   g_ptr_array_new_with_free_func((GDestroyNotify)task_clear)};
+    evaluate_configurations(&total, pass, settings);
 
     for (guint t = 0; t < total.tasks->len; t++)
         pass->is_focused |= ((const Task *)total.tasks->pdata[t])->is_focused;

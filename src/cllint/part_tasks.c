@@ -5,6 +5,14 @@
 #include "project/parallel.h"
 #include "report/terminal.h"
 
+#include <stdatomic.h>
+
+typedef struct {
+    GHashTable *firsts; // the first task with each premises
+    unsigned total;
+    atomic_uint started;
+} Schedule;
+
 uint64_t hash_settings(const Pass *pass, const RuleSettings *settings)
 {
     uint64_t numbers[] = {settings->target_version, settings->stack_warning, settings->stack_error,
@@ -110,16 +118,13 @@ static bool narrow_to_focus(const Evaluation *evaluation, Task *task)
 static void run_task(void *item, void *data)
 {
     Task *task = item;
-    Evaluation *evaluation = data;
-    unsigned number = ++evaluation->started;
-    const Task *same = g_hash_table_lookup(evaluation->done, &task->premises);
-    if (same)
-        task->outcome = same->outcome;
-    if (same || task->part->functions.count == 0 || recall_part(evaluation, task))
+    Schedule *schedule = data;
+    const Evaluation *evaluation = task->evaluation;
+    unsigned number = ++schedule->started;
+    if (task->same != task || task->part->functions.count == 0 || recall_part(evaluation, task))
         return;
     if (project_is_slow(evaluation->pass->project))
-        progress_show("Checking %u of %u: %s", number, evaluation->analysis->parts.count,
-                      path_name(first_file(task->part)));
+        progress_show("Checking %u of %u: %s", number, schedule->total, path_name(first_file(task->part)));
     task->dependencies = dependency_log_of(evaluation, task);
     task->is_focused = narrow_to_focus(evaluation, task);
     g_autoptr(GBytes) bytes = evaluate_part(evaluation, task);
@@ -128,8 +133,10 @@ static void run_task(void *item, void *data)
     outcome_decode(&task->outcome, &task->arena, bytes);
 }
 
-static void merge(const Evaluation *evaluation, const Task *task)
+static void merge(Task *task)
 {
+    const Evaluation *evaluation = task->evaluation;
+    task->outcome = task->same->outcome;
     for (uint32_t i = 0; i < task->outcome.diagnostics.count; i++)
         checker_adopt(evaluation->checker, task->outcome.diagnostics.items[i]);
     for (uint32_t i = 0; i < task->outcome.reached.count; i++)
@@ -145,25 +152,41 @@ static int largest_first(const void *a, const void *b)
     return (left < right) - (left > right);
 }
 
-static void run_tasks(Evaluation *evaluation, Task *tasks, uint32_t count)
+// A part that the switches leave alone is evaluated once.
+static void run_tasks(Schedule *schedule, GPtrArray *tasks, unsigned jobs)
 {
-    g_autoptr(GPtrArray) queue = g_ptr_array_new();
-    for (uint32_t i = 0; i < count; i++)
-        g_ptr_array_add(queue, &tasks[i]);
+    for (guint i = 0; i < tasks->len; i++) {
+        Task *task = tasks->pdata[i];
+        if (!g_hash_table_contains(schedule->firsts, &task->premises))
+            g_hash_table_insert(schedule->firsts, &task->premises, task);
+        task->same = g_hash_table_lookup(schedule->firsts, &task->premises);
+    }
+    g_autoptr(GPtrArray) queue = g_ptr_array_copy(tasks, NULL, NULL);
     g_ptr_array_sort(queue, largest_first);
-    parallel_for(evaluation->pass->project->jobs, queue->pdata, count, run_task, evaluation);
-    for (uint32_t i = 0; i < count; i++)
-        merge(evaluation, &tasks[i]);
+    parallel_for(jobs, queue->pdata, queue->len, run_task, schedule);
+    for (guint i = 0; i < tasks->len; i++)
+        merge(tasks->pdata[i]);
 }
 
-void evaluate_parts(Evaluation *evaluation, Task *tasks, uint32_t count)
+static void inherit_reach(Task *task)
 {
-    run_tasks(evaluation, tasks, count - 1);
-    Task *task = &tasks[count - 1];
     for (uint32_t i = 0; i < task->part->functions.count; i++)
-        task->premises = hash_number(
-            task->premises, reach_inherit(task->reach, evaluation->reach, task->part->functions.items[i]));
-    run_tasks(evaluation, task, 1);
+        task->premises = hash_number(task->premises, reach_inherit(task->reach, task->evaluation->reach,
+                                                                   task->part->functions.items[i]));
+}
+
+void evaluate_parts(Evaluation *evaluations, uint32_t count)
+{
+    g_autoptr(GHashTable) firsts = g_hash_table_new(g_int64_hash, g_int64_equal);
+    g_autoptr(GPtrArray) programs = g_ptr_array_new(), common = g_ptr_array_new();
+    for (const Evaluation *each = evaluations; each < evaluations + count; each++)
+        for (uint32_t i = 0; i < each->analysis->parts.count; i++)
+            g_ptr_array_add(i + 1 < each->analysis->parts.count ? programs : common, &each->tasks[i]);
+    Schedule schedule = {firsts, programs->len + common->len};
+    run_tasks(&schedule, programs, evaluations->pass->project->jobs);
+    for (guint i = 0; i < common->len; i++)
+        inherit_reach(common->pdata[i]);
+    run_tasks(&schedule, common, evaluations->pass->project->jobs);
 }
 
 void task_clear(Task *task)

@@ -1,37 +1,40 @@
-// Evaluates the parts of one configuration on threads. A part whose outcome is in the cache is not evaluated.
+// Evaluates the parts of all configurations on threads. A part whose outcome is in the cache is not
+// evaluated.
 #pragma once
 
 #include "cllint/outcome.h"
 #include "cllint/pass.h"
 #include "host/analysis.h"
 
-#include <stdatomic.h>
+typedef struct Evaluation Evaluation;
 
-typedef struct {
+typedef struct Task {
+    Evaluation *evaluation;
     const Part *part;
     Arena arena;
     Reach *reach;
     uint64_t premises;
+    const struct Task *same; // the first with these premises, which may be this one
     DependencyLog *dependencies;
     Outcome outcome;
     bool is_focused;
 } Task;
 
-typedef struct {
+// Of one configuration.
+struct Evaluation {
     const Pass *pass;
     const RuleSettings *settings;
     const Analysis *analysis;
     Catalogue *catalogue;
+    Task *tasks; // one for each part
     // The merged results of the tasks so far.
     DependencyLog *dependencies;
     Checker *checker;
     Reach *reach;
-    GHashTable *done; // the tasks of earlier configurations, by their premises
-    atomic_uint started;
-} Evaluation;
+};
 
-// The last task is the code that the others share, and runs after them.
-void evaluate_parts(Evaluation *evaluation, Task *tasks, uint32_t count);
+// The last part of each is the code that the others share, and runs after them.
+void evaluate_parts(Evaluation *evaluations, uint32_t count);
 void task_clear(Task *task);
 
 // Of the settings that cached findings depend on.

@@ -2,7 +2,6 @@
 #include "host/analysis.h"
 
 #include "host/library/builtin.h"
-#include "link/loader.h"
 #include "witness/trial.h"
 
 enum {
@@ -267,7 +266,6 @@ static void complete_effect_table(EffectTable *effect_table, const IrUnit *unit)
 Analysis *analysis_new(const Project *project)
 {
     Analysis *analysis = g_new0(Analysis, 1);
-    resolve_loaded_functions(project);
     analysis->linker = linker_new(project);
     analysis->effect_table = effect_table_new(project, analysis->linker);
     for (uint32_t i = 0; i < project->units.count; i++)
