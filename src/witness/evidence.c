@@ -165,6 +165,11 @@ void evidence_step(Evidence *evidence, const Site *site, Number guard, Freedom f
     evidence->guard_freedom = number_is_unknown(guard) ? FREEDOM_GUESS : freedom;
 }
 
+bool evidence_is_settled(const Evidence *evidence)
+{
+    return evidence->is_on_trial && !evidence->awaited;
+}
+
 void evidence_excuse(Evidence *evidence, uint64_t place, int status)
 {
     Place *excused = find_place(evidence, place);
@@ -265,6 +270,7 @@ const Verdict *evidence_claim(Evidence *evidence, const Claim *claim)
     }
     bool is_first_here = one->hits.last_path != evidence->path_number;
     count_path(&one->hits, evidence->path_number);
+    evidence->awaited -= is_first_here && one->awaited_path == evidence->path_number;
     if (one->witness && is_first_here)
         compare_routes(evidence, one);
     if (one->witness &&

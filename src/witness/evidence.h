@@ -76,6 +76,8 @@ void evidence_step(Evidence *evidence, const Site *site, Number guard, Freedom f
 void evidence_call(Evidence *evidence, const Call *call);
 // The path passes the place with no step.
 void evidence_visit(Evidence *evidence, uint64_t place);
+// Whether the path is a rerun that has shown all that it was run for.
+bool evidence_is_settled(const Evidence *evidence);
 void evidence_excuse(Evidence *evidence, uint64_t place, int status);
 // The latest path, where a claim was made on it in vain because it cannot run, and the decision to blame.
 const Route *evidence_refuted(const Evidence *evidence, uint32_t *decision);

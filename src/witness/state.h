@@ -51,6 +51,7 @@ typedef struct {
     const IrNode *ending_loop; // in whose last pass its step is; may be NULL
     const SharedSite *misfit;  // set where its step follows a guess, and does not suit its kernel
     Verdict *verdict;
+    uint32_t awaited_path; // the latest rerun that was to show whether it recurs
 } Case;
 
 bool may_suit_another_kernel(const Case *one);
@@ -64,6 +65,7 @@ struct Evidence {
     GHashTable *places, *case_set, *shared_sites;
     LIST(Case *) cases; // that have a witness
     bool is_on_trial;
+    uint32_t awaited;  // the claims that the rerun under way has yet to make
     bool has_given_up; // on a claim, because the solver or the budget gave out
 
     // Of the path under way.

@@ -9,6 +9,7 @@ typedef struct {
     Evidence *evidence;
     Rerun *rerun;
     void *data;
+    uint32_t current; // the index of the case that is being tried
 } Trial;
 
 static RerunResult result_now(const Evidence *evidence, const Case *one)
@@ -18,13 +19,41 @@ static RerunResult result_now(const Evidence *evidence, const Case *one)
     return one->place->visits.last_path == evidence->path_number ? RERUN_CLEAN : RERUN_UNREACHED;
 }
 
-// One run serves all the claims that share the witness.
+static bool is_contested(const Case *one)
+{
+    return one->hits.paths < one->place->visits.paths;
+}
+
+static bool shares_decision(const Case *one, const Route *witness, uint32_t index)
+{
+    return one->witness == witness && index < one->factor_count;
+}
+
+// One run serves all the claims that share the witness. It stops once those that need it have recurred.
+static void await_claims(const Trial *trial, const Route *witness, uint32_t index)
+{
+    Evidence *evidence = trial->evidence;
+    evidence->awaited = 0;
+    for (uint32_t i = trial->current; i < evidence->cases.count; i++) {
+        Case *one = evidence->cases.items[i];
+        if (shares_decision(one, witness, index) &&
+            (i == trial->current || !one->factors[index].is_elsewhere)) {
+            one->awaited_path = evidence->path_number + 1;
+            evidence->awaited++;
+        }
+    }
+}
+
+// A run that was stopped says nothing against a claim, which it might have made later.
 static void record_results(const Evidence *evidence, const Route *witness, uint32_t index)
 {
     for (uint32_t i = 0; i < evidence->cases.count; i++) {
-        const Case *one = evidence->cases.items[i];
-        if (one->witness == witness && index < one->factor_count)
-            one->factors[index].result = MAX(one->factors[index].result, result_now(evidence, one));
+        Case *one = evidence->cases.items[i];
+        RerunResult result = result_now(evidence, one);
+        if (evidence_is_settled(evidence) && result != RERUN_RECURS)
+            one->hits.paths += result == RERUN_CLEAN;
+        else if (shares_decision(one, witness, index))
+            one->factors[index].result = MAX(one->factors[index].result, result);
     }
 }
 
@@ -46,17 +75,13 @@ static RerunResult try_decision(Trial *trial, const Case *one, uint32_t index)
     for (uint32_t way = 0; way < decision->fork.way_count; way++) {
         if (way == decision->way || !is_worth_trying(one, decision->fork.ways[way]))
             continue;
+        await_claims(trial, one->witness, index);
         factor->is_untried = !trial->rerun(one->witness, index, way, trial->data);
         if (factor->is_untried)
             break;
         record_results(trial->evidence, one->witness, index);
     }
     return factor->result;
-}
-
-static bool is_contested(const Case *one)
-{
-    return one->hits.paths < one->place->visits.paths;
 }
 
 // The latest decisions are the likeliest to matter, should the budget run out.
@@ -118,10 +143,37 @@ static bool add_decider(Deciders *deciders, const Decision *decision, const Fact
            (deciders->freedom == FREEDOM_LATENT && deciders->are_about_one && deciders->are_in_sight);
 }
 
+static bool is_free(const Factor *factor)
+{
+    return factor->freedom == FREEDOM_INPUT || (factor->freedom == FREEDOM_LATENT && factor->is_in_sight);
+}
+
+// Saves runs: most claims that fall do so by one of their latest decisions.
+static bool falls_early(Trial *trial, const Case *one)
+{
+    bool lacks_cause = is_contested(one) ||
+                       (one->claim.needs_cause && !one->claim.is_partial && !one->witness->failing_place);
+    uint32_t first_free = 0;
+    while (first_free < one->factor_count && !is_free(&one->factors[first_free]))
+        first_free++;
+    for (uint32_t i = one->factor_count; i-- > first_free;) {
+        RerunResult result = try_decision(trial, one, i);
+        if (result == RERUN_UNTRIED)
+            return false;
+        if (!is_free(&one->factors[i]) &&
+            (result == RERUN_CLEAN || (result == RERUN_UNREACHED && lacks_cause)))
+            return true;
+        lacks_cause &= result != RERUN_CLEAN;
+    }
+    return lacks_cause;
+}
+
 static bool has_free_deciders(Trial *trial, const Case *one)
 {
     Deciders deciders = {.are_about_one = true, .are_in_sight = true};
     bool has_begun = false, is_explained = !is_contested(one);
+    if (one->guard_freedom != FREEDOM_INPUT || falls_early(trial, one))
+        return false;
     for (uint32_t i = 0; i < one->factor_count; i++) {
         const Factor *factor = &one->factors[i];
         RerunResult result = try_decision(trial, one, i);
@@ -138,7 +190,7 @@ static bool has_free_deciders(Trial *trial, const Case *one)
         add_decision(trial->evidence, one, i);
     }
     one->verdict->is_latent = deciders.freedom == FREEDOM_LATENT;
-    return is_explained && one->guard_freedom == FREEDOM_INPUT;
+    return is_explained;
 }
 
 static void describe_premise(Evidence *evidence, const Case *one)
@@ -169,8 +221,8 @@ bool try_claims(Evidence *evidence, Rerun *rerun, void *data)
     Trial trial = {evidence, rerun, data};
     evidence->is_on_trial = true;
     // The reruns may bring further claims.
-    for (uint32_t i = 0; i < evidence->cases.count; i++) {
-        const Case *one = evidence->cases.items[i];
+    for (; trial.current < evidence->cases.count; trial.current++) {
+        const Case *one = evidence->cases.items[trial.current];
         Verdict *verdict = one->verdict;
         verdict->stands = stands(&trial, one) && !may_suit_another_kernel(one);
         verdict->is_excused = one->place->is_excused;

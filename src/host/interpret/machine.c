@@ -49,6 +49,8 @@ void emit(Machine *m, Step step)
     if (step.kind == STEP_CALL && m->world->observer.observe)
         evidence_call(m->world->evidence, step.call);
     model_step(m->model, &step);
+    if (evidence_is_settled(m->world->evidence))
+        m->control.flow = FLOW_STOP;
 }
 
 int64_t run_path(World *world, const IrFunction *entry)
@@ -77,7 +79,8 @@ int64_t run_path(World *world, const IrFunction *entry)
         exit_in_order(m, entry->body);
     if (m->budget.was_cut_short && !world->cycle)
         reach_cut_short(world->reach, entry);
-    vouch_for_held_objects(m);
+    if (!evidence_is_settled(world->evidence))
+        vouch_for_held_objects(m);
     excuse_expected_failures(m);
 
     model_free(m->model);
