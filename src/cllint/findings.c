@@ -33,10 +33,7 @@ static void add_findings(Total *total, const Project *project, Checker *checker)
 {
     g_autoptr(GPtrArray) found = checker_findings(checker);
     for (guint i = 0; i < found->len; i++) {
-        // A part that did not change shares its findings with the first configuration.
-        Diagnostic *d = arena_copy(&total->arena, found->pdata[i], sizeof *d);
-        d->arena = &total->arena;
-        d->notes.capacity = 0;
+        Diagnostic *d = found->pdata[i];
         if (project->switches.count == 0 || is_due_to_switches(project, d))
             checker_adopt(total->checker, d);
     }

@@ -8,7 +8,6 @@
 #include <stdatomic.h>
 
 typedef struct {
-    GHashTable *firsts; // the first task with each premises
     unsigned total;
     atomic_uint started;
 } Schedule;
@@ -121,7 +120,7 @@ static void run_task(void *item, void *data)
     Schedule *schedule = data;
     const Evaluation *evaluation = task->evaluation;
     unsigned number = ++schedule->started;
-    if (task->same != task || task->part->functions.count == 0 || recall_part(evaluation, task))
+    if (!task->part->is_novel || recall_part(evaluation, task))
         return;
     if (project_is_slow(evaluation->pass->project))
         progress_show("Checking %u of %u: %s", number, schedule->total, path_name(first_file(task->part)));
@@ -136,7 +135,6 @@ static void run_task(void *item, void *data)
 static void merge(Task *task)
 {
     const Evaluation *evaluation = task->evaluation;
-    task->outcome = task->same->outcome;
     for (uint32_t i = 0; i < task->outcome.diagnostics.count; i++)
         checker_adopt(evaluation->checker, task->outcome.diagnostics.items[i]);
     for (uint32_t i = 0; i < task->outcome.reached.count; i++)
@@ -152,15 +150,8 @@ static int largest_first(const void *a, const void *b)
     return (left < right) - (left > right);
 }
 
-// A part that the switches leave alone is evaluated once.
 static void run_tasks(Schedule *schedule, GPtrArray *tasks, unsigned jobs)
 {
-    for (guint i = 0; i < tasks->len; i++) {
-        Task *task = tasks->pdata[i];
-        if (!g_hash_table_contains(schedule->firsts, &task->premises))
-            g_hash_table_insert(schedule->firsts, &task->premises, task);
-        task->same = g_hash_table_lookup(schedule->firsts, &task->premises);
-    }
     g_autoptr(GPtrArray) queue = g_ptr_array_copy(tasks, NULL, NULL);
     g_ptr_array_sort(queue, largest_first);
     parallel_for(jobs, queue->pdata, queue->len, run_task, schedule);
@@ -177,12 +168,11 @@ static void inherit_reach(Task *task)
 
 void evaluate_parts(Evaluation *evaluations, uint32_t count)
 {
-    g_autoptr(GHashTable) firsts = g_hash_table_new(g_int64_hash, g_int64_equal);
     g_autoptr(GPtrArray) programs = g_ptr_array_new(), common = g_ptr_array_new();
     for (const Evaluation *each = evaluations; each < evaluations + count; each++)
         for (uint32_t i = 0; i < each->analysis->parts.count; i++)
             g_ptr_array_add(i + 1 < each->analysis->parts.count ? programs : common, &each->tasks[i]);
-    Schedule schedule = {firsts, programs->len + common->len};
+    Schedule schedule = {programs->len + common->len};
     run_tasks(&schedule, programs, evaluations->pass->project->jobs);
     for (guint i = 0; i < common->len; i++)
         inherit_reach(common->pdata[i]);

@@ -8,13 +8,12 @@
 
 typedef struct Evaluation Evaluation;
 
-typedef struct Task {
+typedef struct {
     Evaluation *evaluation;
     const Part *part;
     Arena arena;
     Reach *reach;
     uint64_t premises;
-    const struct Task *same; // the first with these premises, which may be this one
     DependencyLog *dependencies;
     Outcome outcome;
     bool is_focused;

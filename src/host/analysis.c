@@ -119,11 +119,16 @@ static bool has_entries_left(const World *world, const GPtrArray *functions)
     return false;
 }
 
+static bool is_novel(const World *world, const IrFunction *function)
+{
+    return function_effects(world->effect_table, function).flags & EFFECT_IS_NOVEL;
+}
+
 static void explore_rank(World *world, const GPtrArray *functions, Rank rank)
 {
     for (guint i = 0; i < functions->len; i++) {
         const IrFunction *function = functions->pdata[i];
-        if (!is_entry(world, function, rank))
+        if (!is_novel(world, function) || !is_entry(world, function, rank))
             continue;
         if (explore(world, function).steps < STEPS_FOR_A_SMALL_PROGRAM && rank == RANK_MAIN)
             explore_defaults(world, function);
@@ -173,9 +178,19 @@ static void plan_life_cycles(const World *world, const GPtrArray *functions, Lif
             life_cycles_plan(cycles, functions->pdata[i]);
 }
 
+static bool has_novel_step(const World *world, const LifeCycle *cycle)
+{
+    for (uint32_t i = 0; i < cycle->count; i++)
+        if (is_novel(world, cycle->steps[i]->routine->function))
+            return true;
+    return false;
+}
+
 // False where its set-up fails, or has too many paths.
 static bool explore_life_cycle(World world, World learning, const LifeCycle *cycle)
 {
+    if (!has_novel_step(&world, cycle))
+        return true;
     const IrFunction *last = last_step(cycle)->routine->function;
     world.cycle = learning.cycle = cycle;
     world.set_up = learning.set_up = set_up_summary_new();

@@ -1,6 +1,7 @@
 // Effects are worked out on first need and kept. Uses of globals and functions are noted beforehand.
 #include "link/effects.h"
 
+#include "link/novelty.h"
 #include "query/syntax.h"
 
 enum {
@@ -13,6 +14,7 @@ struct EffectTable {
     const Linker *linker;
     Arena arena;
     GHashTable *known;  // IrNode or IrFunction to Effects
+    GHashTable *novel;  // see novel_functions()
     GHashTable *called; // of variable_key() or function_key()
     GHashTable *changed;
     GHashTable *changed_freely; // otherwise than by an assignment in a function that has to do with OpenCL
@@ -90,9 +92,12 @@ static bool note_uses(const IrNode *node, void *data)
 EffectTable *effect_table_new(const Project *project, const Linker *linker)
 {
     EffectTable *effect_table = g_new(EffectTable, 1);
-    *effect_table = (EffectTable){
-        linker, .known = g_hash_table_new(NULL, NULL), .called = g_hash_table_new(NULL, NULL),
-        .changed = g_hash_table_new(NULL, NULL), .changed_freely = g_hash_table_new(NULL, NULL)};
+    *effect_table = (EffectTable){linker,
+                                  .known = g_hash_table_new(NULL, NULL),
+                                  .novel = novel_functions(project),
+                                  .called = g_hash_table_new(NULL, NULL),
+                                  .changed = g_hash_table_new(NULL, NULL),
+                                  .changed_freely = g_hash_table_new(NULL, NULL)};
     for (uint32_t u = 0; u < project->units.count; u++) {
         const IrUnit *unit = project->units.items[u];
         for (uint32_t i = 0; i < unit->functions.count; i++) {
@@ -109,6 +114,7 @@ EffectTable *effect_table_new(const Project *project, const Linker *linker)
 void effect_table_free(EffectTable *effect_table)
 {
     g_hash_table_unref(effect_table->known);
+    g_clear_pointer(&effect_table->novel, g_hash_table_unref);
     g_hash_table_unref(effect_table->called);
     g_hash_table_unref(effect_table->changed);
     g_hash_table_unref(effect_table->changed_freely);
@@ -309,7 +315,7 @@ Effects function_effects(EffectTable *effect_table, const IrFunction *function)
     if (effects)
         return *effects;
     if (effect_table->depth == DEEPEST_CALLS)
-        return (Effects){EFFECT_OPENCL, LARGEST_SIZE};
+        return (Effects){EFFECT_OPENCL | EFFECT_IS_NOVEL, LARGEST_SIZE};
 
     // Entered first, so that recursion finds it and ends.
     effects = ARENA_NEW(&effect_table->arena, Effects);
@@ -320,6 +326,9 @@ Effects function_effects(EffectTable *effect_table, const IrFunction *function)
     for (guint i = 0; i < definitions->len; i++) {
         Effects body = node_effects(effect_table, ((const IrFunction *)definitions->pdata[i])->body);
         effects->flags |= body.flags & EFFECTS_OF_CALLERS;
+        if (!effect_table->novel ||
+            (body.flags & EFFECT_OPENCL && g_hash_table_contains(effect_table->novel, definitions->pdata[i])))
+            effects->flags |= EFFECT_IS_NOVEL;
         effects->size = MAX(effects->size, body.size);
         never_returns &= (body.flags & (EFFECT_ENDS_PROGRAM | EFFECT_RETURNS)) == EFFECT_ENDS_PROGRAM;
     }

@@ -11,18 +11,19 @@ typedef enum {
     EFFECT_MAKES_KERNELS = 1 << 1, // or programs
     EFFECT_HAS_POINTERS = 1 << 2,  // assigns or returns a pointer or a string
     EFFECT_SETS_GLOBALS = 1 << 3,
-    EFFECTS_OF_CALLERS = (1 << 4) - 1,
+    EFFECT_IS_NOVEL = 1 << 4, // of all in the first configuration; later, of OpenCL code that differs from it
+    EFFECTS_OF_CALLERS = (1 << 5) - 1,
 
-    EFFECT_BUILDS_TEXT = 1 << 4, // stores, appends or returns a string literal
-    EFFECT_RETURNS = 1 << 5,     // or holds a goto
-    EFFECT_BREAKS = 1 << 6,      // or continues, out of the node
-    EFFECT_HAS_LABEL = 1 << 7,   // or a case
-    EFFECT_GOES_TO = 1 << 8,
+    EFFECT_BUILDS_TEXT = 1 << 5, // stores, appends or returns a string literal
+    EFFECT_RETURNS = 1 << 6,     // or holds a goto
+    EFFECT_BREAKS = 1 << 7,      // or continues, out of the node
+    EFFECT_HAS_LABEL = 1 << 8,   // or a case
+    EFFECT_GOES_TO = 1 << 9,
 
     // How the node ends.
-    EFFECT_ENDS_IN_JUMP = 1 << 9,
-    EFFECT_ENDS_IN_ERROR = 1 << 10, // returns NULL or a negative constant
-    EFFECT_ENDS_PROGRAM = 1 << 11,  // or throws
+    EFFECT_ENDS_IN_JUMP = 1 << 10,
+    EFFECT_ENDS_IN_ERROR = 1 << 11, // returns NULL or a negative constant
+    EFFECT_ENDS_PROGRAM = 1 << 12,  // or throws
 } Effect;
 
 typedef struct {

@@ -227,7 +227,9 @@ static void deal_functions(Arena *arena, Division *division, EffectTable *effect
             Part *part = (is_main(function) ? leader_of(member->cluster) : copies->owner)->part;
             LIST_PUSH(arena, &part->functions, function);
             part->keeps_handles |= member->cluster->has_stores;
-            part->size += function_effects(effect_table, function).size;
+            Effects effects = function_effects(effect_table, function);
+            part->is_novel |= (effects.flags & EFFECT_IS_NOVEL) != 0;
+            part->size += effects.size;
             part->digest = hash_number(part->digest, view + i);
         }
     }

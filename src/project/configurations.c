@@ -336,6 +336,7 @@ void configurations_find(Project *project, const GArray *hosts)
 Project project_configured(const Project *project, const Configuration *configuration)
 {
     Project configured = *project;
+    configured.first = project;
     configured.units = configuration->units;
     configured.switches = configuration->switches;
     return configured;

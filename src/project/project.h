@@ -37,7 +37,8 @@ typedef struct Project {
     Units units;       // the host files
     Switches switches; // that those were given beyond the user's, and that kernels get too
     LIST(Configuration) configurations;
-    LIST(IrUnit *) parses; // every unit of any configuration, once
+    const struct Project *first; // where this is one of its further configurations; else NULL
+    LIST(IrUnit *) parses;       // every unit of any configuration, once
     // Absolute, interned and sorted: every other file in the tree that may hold kernel source or be included
     // by it.
     LIST(const char *) kernel_files;
