@@ -12,9 +12,17 @@
 
 enum { LARGEST_PATTERN = 128 };
 
+// Under a vendor's flag, the host pointer may describe memory that has a size of its own.
+static bool may_import(const Call *call)
+{
+    uint64_t flags = call_bits(call, ROLE_MEM_FLAGS);
+    return call_argument(call, ROLE_HOST_PTR) && !value_is_null(call_value(call, ROLE_HOST_PTR)) &&
+           (!flags || flags > 2 * CL_MEM_KERNEL_READ_AND_WRITE);
+}
+
 static bool check_zero(RuleContext *ctx, const Call *call, const Argument *size)
 {
-    if (!value_is_null(size->value) || (call->is_live && call->status == 0))
+    if (!value_is_null(size->value) || (call->is_live ? call->status == 0 : may_import(call)))
         return false;
     // From 2.0 on a transfer of nothing is legal, if seldom meant.
     bool is_legal = call->function->action == ACTION_TRANSFER && !call->is_live &&

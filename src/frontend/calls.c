@@ -187,6 +187,19 @@ static const IrFunction *resolve(Lowering *l, CXCursor callee, uint32_t argument
     return function;
 }
 
+// The compiler leaves out an argument that it can make no sense of, and another overload may then fit.
+static bool has_lost_arguments(Lowering *l, Span call, Cursors operands)
+{
+    if (call.in_macro)
+        return false;
+    CodeText text = text_in(l, (Span){call.file, span_of(l, operands.items[0]).end, call.end});
+    uint32_t commas = 0;
+    int depth = 0;
+    for (Slice token; (token = text_token(&text)).length; depth += bracket_step(token))
+        commas += depth == 1 && slice_is(token, ",");
+    return commas && commas >= operands.count - 1;
+}
+
 // The operands are the callee and the arguments, as written.
 IrNode *lower_unresolved_call(Lowering *l, CXCursor cursor, Cursors operands)
 {
@@ -196,6 +209,8 @@ IrNode *lower_unresolved_call(Lowering *l, CXCursor cursor, Cursors operands)
                       named == CXCursor_FieldDecl ||
                       (callee.kind != CXCursor_DeclRefExpr && callee.kind != CXCursor_MemberRefExpr);
     const IrFunction *function = is_pointer ? NULL : resolve(l, callee, operands.count - 1);
+    if (function && function->kind != FUNCTION_PLAIN && has_lost_arguments(l, span_of(l, cursor), operands))
+        function = NULL;
     Nodes children = {0};
     LIST_PUSH(&l->scratch, &children,
               function ? function_node(l, function, span_of(l, callee)) : lower(l, operands.items[0]));

@@ -117,6 +117,10 @@ static IrVar *global_new(Lowering *l, CXCursor cursor)
         var->is_defined = false;
         return var;
     }
+    // Each instance of a class template has static members of its own.
+    if (!clang_Cursor_isNull(clang_getSpecializedCursorTemplate(clang_getCursorSemanticParent(definition))) &&
+        !is_local)
+        var->link = take_name(clang_getCursorUSR(definition));
     bool is_initialized = !clang_Cursor_isNull(initializer_of(definition));
     var->is_defined = is_initialized || defines_variable(l, definition);
     if (var->is_defined && !is_local)

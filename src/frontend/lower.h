@@ -61,6 +61,7 @@ typedef struct {
     unsigned depth, type_depth;
     unsigned unvisited_layers; // of the shared ones
     unsigned unknown_count;    // of the nodes made so far that are unknown, or were rejected
+    LIST(Span) missing_includes;
     bool has_errors, reads_templates;
     bool lacks_bodies; // that are needed, and that the compiler skipped to save time
 } Lowering;
@@ -190,6 +191,7 @@ IrNode *lower_sizeof(Lowering *l, CXCursor cursor);
 // recovery.c
 void collect_errors(Lowering *l);
 bool has_error_in(Lowering *l, Span span);
+bool has_missing_include_in(const Lowering *l, Span span);
 bool is_misread(Lowering *l, CXCursor enumeration);
 IrNode *lower_unknown(Lowering *l, CXCursor cursor);
 IrNode *lower_opaque(Lowering *l, CXCursor cursor); // names its variables, and lowers nothing

@@ -51,5 +51,8 @@ IrNode *lower(Lowering *l, CXCursor cursor)
     l->depth++;
     IrNode *node = clang_isExpression(cursor.kind) ? lower_expression(l, cursor) : lower_statement(l, cursor);
     l->depth--;
-    return node;
+    // A build may generate what goes between a list's braces, which is then not empty but unknown.
+    bool is_hollow =
+        (node->kind == IR_INIT || node->kind == IR_CONSTRUCT) && has_missing_include_in(l, node->span);
+    return is_hollow ? lower_opaque(l, cursor) : node;
 }

@@ -14,6 +14,9 @@ void collect_errors(Lowering *l)
         File *file = errors->items[i].path ? file_named(l, errors->items[i].path) : NULL;
         if (file)
             LIST_PUSH(&l->scratch, &file->errors, errors->items[i].offset);
+        if (file && missing_header(&errors->items[i]))
+            LIST_PUSH(&l->scratch, &l->missing_includes,
+                      (Span){file->path, errors->items[i].offset, errors->items[i].offset});
     }
     GHashTableIter files;
     g_hash_table_iter_init(&files, l->paths);
@@ -36,6 +39,14 @@ bool has_error_in(Lowering *l, Span span)
             high = middle;
     }
     return low < file->errors.count && file->errors.items[low] < span.end;
+}
+
+bool has_missing_include_in(const Lowering *l, Span span)
+{
+    for (uint32_t i = 0; i < l->missing_includes.count; i++)
+        if (span_holds(span, l->missing_includes.items[i]))
+            return true;
+    return false;
 }
 
 static enum CXChildVisitResult find_untyped(CXCursor cursor, G_GNUC_UNUSED CXCursor parent,

@@ -270,6 +270,8 @@ static void read_token(Surveyor *s, Slice token, CodeText text)
     s->nesting += (token.text[0] == '{') - (token.text[0] == '}');
     if (token.length >= 2 && token.text[0] == 'c' && token.text[1] == 'l')
         note_word(&s->found, token, text);
+    else if (slice_is(token, "using"))
+        s->found.names_bindings |= text_accept(&text, "namespace") && text_accept(&text, "cl");
     else if (token.length > 4 && memcmp(token.text, "_cl_", 4) == 0)
         s->found.defines_handles |= api_handle_of_tag(slice_name(token)) &&
                                     slice_among(text_peek(text), (const char *[]){"{", ":", "final", NULL});

@@ -160,6 +160,16 @@ static CodeText line_around(CodeText content, const char *place)
     return line;
 }
 
+// `class EXPORT Image {...}` seems to declare a variable, and the class is lost to all that use it.
+static void guess_class_attribute(Guessing *g, const CompilerError *error)
+{
+    const char *type = quoted_after(error->message, "variable has incomplete type ");
+    const char *name = type ? strchr(type, ' ') : NULL;
+    g->matters = true;
+    if (name && looks_like_macro(name + 1) && !error->is_in_system_header)
+        add_guess(g, g_intern_string(name + 1), GUESS_ATTRIBUTE);
+}
+
 static void guess_error(Guessing *g, const CompilerError *error)
 {
     static const char *const early_ends[] = {
@@ -210,6 +220,7 @@ bool guess_undeclared(const Translation *translation, Guesses *guesses)
         while (layer < translation->shared_count && i >= translation->shared_errors[layer])
             layer++;
         g.layer = layer < translation->shared_count ? layer + 1 : 0;
+        guess_class_attribute(&g, &translation->errors.items[i]);
         guess_error(&g, &translation->errors.items[i]);
     }
     return g.is_worth_it;

@@ -160,7 +160,7 @@ void evidence_step(Evidence *evidence, const Site *site, Number guard, Freedom f
 {
     evidence_visit(evidence, site->place);
     evidence->site = site;
-    evidence->misfit = NULL;
+    evidence->misfit = (Misfit){0};
     evidence->guard = number_is_unknown(guard) ? number_of(1) : guard;
     evidence->guard_freedom = number_is_unknown(guard) ? FREEDOM_GUESS : freedom;
 }

@@ -44,18 +44,19 @@ void evidence_call(Evidence *evidence, const Call *call)
     int64_t index = kernel->args.count;
     if (!is_launch && !value_constant(call_value(call, ROLE_ARG_INDEX), &index))
         return;
-    const SharedSite *shared = g_hash_table_lookup(evidence->first_sites, kernel);
     if (!is_launch && index == 0)
         note_first_argument(evidence, kernel, call->site->place);
-    else if (shared && evidence->unsure_tests != shared->unsure_tests && !suits(kernel, call, index))
-        evidence->misfit = shared;
+    const SharedSite *shared = g_hash_table_lookup(evidence->first_sites, kernel);
+    if (!suits(kernel, call, index))
+        evidence->misfit = (Misfit){shared && evidence->unsure_tests != shared->unsure_tests ? shared : NULL,
+                                    kernel->signature->is_switched};
 }
 
 bool may_suit_another_kernel(const Case *one)
 {
     // A way that the budget left untried may lead to another kernel.
-    for (uint32_t i = 0; one->misfit && i < one->factor_count; i++)
+    for (uint32_t i = 0; (one->misfit.shared || one->misfit.is_switched) && i < one->factor_count; i++)
         if (one->factors[i].is_untried)
             return true;
-    return one->misfit && one->misfit->has_others;
+    return one->misfit.shared && one->misfit.shared->has_others;
 }

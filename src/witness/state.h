@@ -37,6 +37,12 @@ typedef struct {
 
 typedef struct SharedSite SharedSite;
 
+// Of an argument or a launch that does not suit its kernel, where a guess may have brought the wrong one.
+typedef struct {
+    const SharedSite *shared; // where the kernel got its first argument, if a guess has been made since
+    bool is_switched;         // its parameters depend on the build's options
+} Misfit;
+
 typedef struct {
     Claim claim;
     const Place *place;
@@ -49,7 +55,7 @@ typedef struct {
     Freedom guard_freedom;     // of the condition under which its step runs
     const char *example;       // of its premise's symbols; may be NULL
     const IrNode *ending_loop; // in whose last pass its step is; may be NULL
-    const SharedSite *misfit;  // set where its step follows a guess, and does not suit its kernel
+    Misfit misfit;
     Verdict *verdict;
     uint32_t awaited_path; // the latest rerun that was to show whether it recurs
 } Case;
@@ -81,7 +87,7 @@ struct Evidence {
     const Place *place;
     Number guard;
     Freedom guard_freedom;
-    const SharedSite *misfit;
+    Misfit misfit;
 };
 
 // Forgets all but the verdicts.

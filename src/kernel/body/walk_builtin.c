@@ -192,7 +192,8 @@ static void texel(Walker *walker, Builtin *call)
                      : g_str_has_suffix(call->name, "i") ? TEXEL_INT
                                                          : TEXEL_FLOAT;
     if (image && !image->texels[kind].function && !walker->is_dry_run &&
-        !compilation_in_doubtful_branch(walker->compilation, call->node->span))
+        !compilation_in_doubtful_branch(walker->compilation, call->node->span) &&
+        !compilation_doubt(walker->compilation, call->node->children[0]->span))
         image->texels[kind] = (TexelUse){call->name, walker->guard,
                                          listing_origin(walker->compilation->listing, call->node->span)};
 }

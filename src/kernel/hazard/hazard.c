@@ -157,6 +157,10 @@ static Hazards hazards_of_launch(Record *record, Arena *arena, const Launch *lau
             shared[side] = hazards;
         has_shape[side] = true;
     }
+    // One of a family of kernels, with a member for each size, may be meant for tiny groups.
+    for (int64_t size = 2; size && is_chosen && has_shape[false] && !has_shape[true]; size--)
+        has_shape[true] =
+            hazards_at(record, arena, launch, (Shape){{size, 1, 1}}, &shared[true]) && suits(&shared[true]);
     Hazards hazards = shared[has_shape[true]];
     for (uint32_t i = 0; i < hazards.count; i++)
         hazards.items[i].is_local_chosen = is_chosen;

@@ -225,6 +225,12 @@ static Match match_in_tree(KernelLibrary *library, const Recipe *program, const 
     if (count > MOST_FILES)
         return (Match){count, .is_too_many = true};
     Match match = {0};
+    // A binary may be made from another language, and a namesake then belongs to another program.
+    bool may_be_foreign = program && program->kind == RECIPE_BINARY && anchors.files[0] && best != UINT_MAX;
+    for (unsigned i = 0; i < count; i++)
+        if (may_be_foreign &&
+            catalogue_has_nearer_main(library->finder.catalogue, nearest[i].file, anchors.files[0]))
+            return (Match){0};
     for (unsigned i = 0; i < count; i++)
         add_match(library, &match, match_in_candidate(library, nearest[i], program, name));
     return match;

@@ -197,6 +197,19 @@ bool catalogue_has_main(const Catalogue *catalogue, const char *path)
     return g_hash_table_contains(catalogue->mains, path);
 }
 
+bool catalogue_has_nearer_main(const Catalogue *catalogue, const char *file, const char *host)
+{
+    const char *branch = file;
+    while (path_parent(branch) != branch && !path_is_within(host, path_parent(branch)))
+        branch = path_parent(branch);
+    GHashTableIter mains;
+    g_hash_table_iter_init(&mains, catalogue->mains);
+    for (void *path; g_hash_table_iter_next(&mains, &path, NULL);)
+        if (path_is_within(path, branch))
+            return true;
+    return false;
+}
+
 uint64_t catalogue_mains_digest(const Catalogue *catalogue)
 {
     return catalogue->mains_digest;

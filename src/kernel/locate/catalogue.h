@@ -24,6 +24,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Catalogue, catalogue_free)
 
 // Whether the interned path is that of a host file that defines main(), or of its folder.
 bool catalogue_has_main(const Catalogue *catalogue, const char *path);
+// Whether a `main` shares more folders with the file than the host does.
+bool catalogue_has_nearer_main(const Catalogue *catalogue, const char *file, const char *host);
 // Changes with any answer of that.
 uint64_t catalogue_mains_digest(const Catalogue *catalogue);
 

@@ -113,6 +113,8 @@ const Signature *signature_read(Arena *arena, const Compilation *compilation, co
     *signature = (Signature){kernel->name,        listing_origin(compilation->listing, kernel->span),
                              kernel->param_count, params,
                              .function = kernel,  .listing = compilation->listing};
+    for (const Token *token = head.begin; token < head.end; token++)
+        signature->is_switched |= token->kind == LEXEME_DIRECTIVE;
     if (rivalry.has_rival)
         return signature;
     if (!are_attributes_in_doubt(compilation, head))

@@ -32,6 +32,7 @@ typedef struct Signature {
     const IrFunction *function;
     const struct Listing *listing; // places the spans in `function` and in types: see listing_origin()
     uint32_t optional_count;       // of a merge: the last parameters, which only some of the kernels have
+    bool is_switched;              // there is an #if among its parameters
 } Signature;
 
 // Whether the same arguments suit both.

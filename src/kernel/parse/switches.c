@@ -44,8 +44,8 @@ static bool is_logical(const Token *token)
            (token->mark == '!' && token[1].mark != '=');
 }
 
-// The macro stands alone, or is compared with a number.
-static void add_switch(Search *search, const Token *macro)
+// The macro stands alone, or is compared with a number. With a default, leaving it out may not fail the test.
+static void add_switch(Search *search, const Token *macro, bool has_default)
 {
     const Token *number = macro + 1;
     while (number->mark && strchr("=!<>", number->mark))
@@ -55,15 +55,21 @@ static void add_switch(Search *search, const Token *macro)
         search->is_hopeless = true;
     } else if (number == macro + 1) {
         add_value(search, macro->name, 1);
+        add_value(search, macro->name, !has_default);
     } else {
         int64_t value = g_ascii_strtoll(number->name, NULL, 0);
         add_value(search, macro->name, value);
-        if (value < INT64_MAX && (value == 0 || strchr("<>", macro[1].mark)))
+        if (value < INT64_MAX && (value == 0 || has_default || strchr("<>", macro[1].mark)))
             add_value(search, macro->name, value + 1);
     }
 }
 
 static bool follow_definitions(Search *search, const char *macro);
+
+static bool is_definition(const Token *token, G_GNUC_UNUSED const void *data)
+{
+    return token[-1].kind == LEXEME_DIRECTIVE && token_is(token - 1, "define");
+}
 
 static void add_tested(Search *search, const Token *directive)
 {
@@ -74,7 +80,9 @@ static void add_tested(Search *search, const Token *directive)
             continue;
         if (!g_hash_table_contains(doubts->defined, token->name) ||
             (doubt_of_name(doubts, token->name) && !asks_if_defined(directive, token)))
-            add_switch(search, token);
+            add_switch(search, token,
+                       !asks_if_defined(directive, token) &&
+                           outline_find(&search->compilation->outline, token->name, is_definition, NULL));
     }
 }
 
@@ -106,7 +114,7 @@ typedef struct {
 static bool add_definition(const Token *token, const void *data)
 {
     Definitions *definitions = (Definitions *)data;
-    if (token[-1].kind != LEXEME_DIRECTIVE || !token_is(token - 1, "define"))
+    if (!is_definition(token, NULL))
         return false;
     definitions->is_defined = true;
     definitions->has_default |= !add_enclosing(definitions->search, token, token->name);

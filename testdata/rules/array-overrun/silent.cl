@@ -35,3 +35,11 @@ kernel void bits(global uint *out)
     for (uint mask = 1; mask; mask <<= 1)
         set[count++] = out[get_global_id(0)] & mask;
 }
+
+kernel void sum_of_two(global float *values)
+{
+    local float pair[2];
+    pair[get_local_id(0)] = values[get_global_id(0)];
+    barrier(CLK_LOCAL_MEM_FENCE);
+    values[get_global_id(0)] = pair[0] + pair[1];
+}

@@ -1,5 +1,6 @@
 // Parts of buffers, and data that is measured in other units.
 #include "harness.h"
+#include <CL/cl_ext.h>
 
 static void parts(const Gpu *gpu)
 {
@@ -25,6 +26,11 @@ static void unrelated_sizes(const Gpu *gpu)
     clEnqueueWriteBuffer(gpu->queue, buffer, CL_TRUE, used, capacity, data + used, 0, NULL, NULL); // may be 0
     clReleaseMemObject(buffer);
     free(data);
+}
+
+cl_mem imported(const Gpu *gpu, cl_mem_ext_host_ptr *description)
+{
+    return clCreateBuffer(gpu->context, CL_MEM_USE_HOST_PTR | CL_MEM_EXT_HOST_PTR_QCOM, 0, description, NULL);
 }
 
 int main(void)
