@@ -4,7 +4,9 @@
 #include "host/interpret/arithmetic.h"
 #include "host/interpret/call.h"
 #include "host/interpret/closure.h"
+#include "host/interpret/induction.h"
 #include "host/interpret/unfollowed.h"
+#include "host/interpret/weak.h"
 #include "host/library/std_strings.h"
 #include "host/memory/memory.h"
 
@@ -92,7 +94,33 @@ static Value run_other(Machine *m, const Invocation *call)
     return as_condition(m, load(m, passed(call, 0), pointer_type(m), NULL));
 }
 
+// GLib gives the function each element of a list, and the last argument. That is a loop's widened pass.
+static Value run_foreach(Machine *m, const Invocation *call)
+{
+    Value target = passed(call, 1);
+    if (call->count != 3 || !can_call(call, 0, target) || function_flags(m, target.function) & EFFECT_OPENCL)
+        return call_unknown_library(m, call);
+    invalidate(m, passed(call, 0), MAY_DO_ANYTHING);
+    Passed arguments[] = {{fresh_value(m, target.function->vars[0]->type)}, call->arguments[2]};
+    Invocation each = {call->node, target.function, 2, arguments,
+                       (const IrNode *[]){call->written[0], call->written[2]}};
+    uint32_t widened_since = m->loops.widened_since;
+    m->loops.widened_since = m->memory.serial++;
+    m->loops.depth++;
+    Mark start = mark_pass(m);
+    Weakness outer = weaken(m, number_unknown(), FREEDOM_GUESS);
+    invoke(m, &each);
+    if (m->control.flow == FLOW_EXIT)
+        m->control.flow = FLOW_NEXT;
+    m->weak = outer;
+    widen(m, start, false, FREEDOM_GUESS);
+    m->loops.depth--;
+    m->loops.widened_since = widened_since;
+    return unknown_value();
+}
+
 const BuiltinRow function_builtins[] = {
+    {"g_list_foreach g_slist_foreach g_ptr_array_foreach g_queue_foreach", run_foreach},
     {"std::function::function std::function::operator=", run_assign},
     {"std::function::operator()", run_call},
     {"std::function::", run_other},

@@ -117,9 +117,12 @@ const Text *join_texts(Machine *m, const Text *before, const Text *after)
     if (!before || !after)
         return NULL;
     const Text *common = text_of_bytes(&m->arena, "", 0);
-    for (uint32_t i = 0;
-         i < MIN(before->count, after->count) && pieces_equal(&before->pieces[i], &after->pieces[i]); i++)
-        common = text_join(&m->arena, common, text_of_piece(&m->arena, before->pieces[i]));
+    for (uint32_t i = 0; i < MIN(before->count, after->count); i++) {
+        const TextPiece *a = &before->pieces[i], *b = &after->pieces[i];
+        if (!pieces_equal(a, b) && (a->kind != PIECE_UNKNOWN || b->kind != PIECE_UNKNOWN))
+            break;
+        common = text_join(&m->arena, common, text_of_piece(&m->arena, *a));
+    }
     if (common->count == MAX(before->count, after->count))
         return common;
     return common->count ? text_join(&m->arena, common, NULL) : NULL;
