@@ -48,6 +48,21 @@ static bool is_next_unset(ArgSlot slot)
     return arg_slot(slot.kernel, slot.index + 1).param && !kernel_arg(slot.kernel, slot.index + 1);
 }
 
+// The later parameter, with no value yet, that the call's variable is named after; else -1.
+static int64_t namesake_index(const Call *call, ArgSlot slot)
+{
+    const Argument *value = call_argument(call, ROLE_ARG_VALUE);
+    const IrNode *object = value ? addressed(value->node) : NULL;
+    if (!slot.param || !object || object->kind != IR_VAR ||
+        name_likeness(object->var->name, slot.param->name))
+        return -1;
+    for (uint32_t i = slot.index + 1; i < slot.kernel->signature->param_count; i++)
+        if (!kernel_arg(slot.kernel, i) &&
+            name_likeness(object->var->name, slot.kernel->signature->params[i].name) == NAMES_MATCH)
+            return i;
+    return -1;
+}
+
 // A run shows no code, so there the next parameter must be left without a value.
 static bool is_mistake(const Call *call, ArgSlot slot, const KernelArg *earlier)
 {
@@ -60,6 +75,8 @@ static bool is_mistake(const Call *call, ArgSlot slot, const KernelArg *earlier)
         return false;
     if (call->is_live)
         return is_next_unset(slot) && !slot.kernel->was_launched;
+    if (namesake_index(call, slot) >= 0)
+        return true;
     const Argument *index = call_argument(call, ROLE_ARG_INDEX);
     return index->node && are_one_sequence(site_spelling(earlier->site, earlier->index_span),
                                            site_spelling(call->site, index->span));
@@ -78,8 +95,12 @@ static void check_repeat(RuleContext *ctx, const Call *call)
          earlier->site->place == call->site->place ? "the value from the loop's last pass is never used"
                                                    : "this value is never used");
     const IrNode *literal = ir_without_casts(index->node);
-    if (literal && literal->kind == IR_INT && earlier->site->place != call->site->place &&
-        is_next_unset(slot))
+    if (!literal || literal->kind != IR_INT || earlier->site->place == call->site->place)
+        return;
+    int64_t namesake = namesake_index(call, slot);
+    if (namesake > slot.index + 1)
+        fix_replace(unsafe_fix(d, "set the argument of that name"), literal->span, "%" PRId64, namesake);
+    else if (is_next_unset(slot))
         fix_replace(unsafe_fix(d, "set the next argument"), literal->span, "%" PRId64, slot.index + 1);
 }
 

@@ -153,9 +153,26 @@ static IrNode *with_mentions_in_text(Mentions mentions, Span span)
     return with_mentions(&mentions, node_new(l, IR_UNKNOWN, l->unknown_type, span));
 }
 
+// Marks a read of a member that the compiler does not know, as of a struct whose header is missing.
+static IrNode *with_member_mark(Lowering *l, IrNode *unknown)
+{
+    if (unknown->span.in_macro)
+        return unknown;
+    CodeText text = text_in(l, unknown->span);
+    uint32_t names = 0;
+    do {
+        if (!slice_is_word(text_token(&text)))
+            return unknown;
+        names++;
+    } while (text_accept(&text, ".") || (text_accept(&text, "-") && text_accept(&text, ">")));
+    if (names > 1 && !text_peek(text).length)
+        unknown->op = OP_MEMBER;
+    return unknown;
+}
+
 IrNode *unknown_from_text(Lowering *l, Span span)
 {
-    return with_mentions_in_text(mentions_new(l, span), span);
+    return with_member_mark(l, with_mentions_in_text(mentions_new(l, span), span));
 }
 
 static bool note_kept(const IrNode *node, void *seen)
@@ -189,7 +206,7 @@ IrNode *lower_unknown(Lowering *l, CXCursor cursor)
     }
     if (!nodes.count && cursor.kind == CXCursor_MemberRefExpr)
         LIST_PUSH(&l->scratch, &nodes, this_node(l, node->span));
-    return with_children(l, node, nodes.items, nodes.count);
+    return with_children(l, with_member_mark(l, node), nodes.items, nodes.count);
 }
 
 static IrNode *rejected_arithmetic(Lowering *l, CXCursor cursor, Cursors operands, CodeText between)

@@ -75,7 +75,8 @@ struct IrType {
 // a reference type, though a variable, a field or a function's result may.
 typedef enum {
     // Code that is not understood, or that the compiler dropped. Its children are whatever it mentions,
-    // as IR_VAR at least: anything may have happened to those.
+    // as IR_VAR at least: anything may have happened to those. With OP_MEMBER it is `a->b.c`, and calls
+    // nothing.
     IR_UNKNOWN,
     IR_INT,         // `integer`; also characters, enumerators, true, false, nullptr and offsetof
     IR_FLOAT,       // `real`
@@ -141,6 +142,7 @@ typedef enum {
     OP_AND,
     OP_OR,
     OP_COMMA,
+    OP_MEMBER,
     OP_NEGATE,
     OP_NOT,
     OP_COMPLEMENT,

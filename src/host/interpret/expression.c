@@ -100,7 +100,7 @@ static Value evaluate_unknown(Machine *m, const IrNode *node)
                        MAY_DO_ANYTHING);
     }
     m->unseen.calls += node == m->frame->statement;
-    if (node->count && !prints)
+    if (node->count && !prints && node->op != OP_MEMBER)
         run_unseen_code(m);
     // With no arguments, this may be what prints the usage and exits.
     if (m->world->has_no_arguments && !prints && node == m->frame->statement)
