@@ -135,7 +135,7 @@ static void initialize_list(Machine *m, Value slot, const IrType *type, const Ir
         const IrNode *item = list->children[i];
         if (item && element && element->size)
             initialize(m, pointer_at(slot, i * element->size), element, item);
-        else if (item && i < type->field_count && !type->is_union && !type->fields[i].is_bit_field)
+        else if (item && i < type->field_count && !type->fields[i].is_bit_field)
             initialize(m, pointer_at(slot, type->fields[i].offset), type->fields[i].type, item);
         else if (item && list->count == 1 && type->is_library)
             initialize(m, slot, item->type, item); // std::array's one member

@@ -60,11 +60,14 @@ static void read_image_description(Machine *m, Argument *argument)
     bool has_levels = levels.kind == VALUE_INT && !value_is_null(levels);
     argument->item_count = argument->value.kind == VALUE_POINTER && !has_levels ? DESC_ITEM_COUNT : 0;
     argument->items = ARENA_ARRAY(&m->arena, Value, argument->item_count);
-    for (uint32_t i = 0; i < argument->item_count; i++)
+    for (uint32_t i = 0; i < MIN(argument->item_count, DESC_BUFFER); i++)
         argument->items[i] =
-            i == DESC_BUFFER
-                ? item_at(m, argument->value, counts + 2 * sizeof(cl_uint), handle_type(m, HANDLE_MEM))
-                : item_at(m, argument->value, i * word, i == DESC_TYPE ? &status_type : size_type(m));
+            item_at(m, argument->value, i * word, i == DESC_TYPE ? &status_type : size_type(m));
+    // A buffer that we have not seen stored is most likely NULL, and must not become a foreign object.
+    size_t buffer = counts + 2 * sizeof(cl_uint);
+    Value place = pointer_at(argument->value, buffer);
+    if (argument->item_count && (cell_at(place) || fill_at(place.block, place.number.constant) == FILL_ZERO))
+        argument->items[DESC_BUFFER] = item_at(m, argument->value, buffer, handle_type(m, HANDLE_MEM));
 }
 
 static void read_kernel_argument(Machine *m, Argument *argument)
