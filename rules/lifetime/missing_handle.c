@@ -102,7 +102,7 @@ static void offer_tests(RuleContext *ctx, Diagnostic *d, const IrNode *block)
     }
 }
 
-// The findings of one function's clean-up say the same, so that they are merged.
+// The findings of one function's clean-up are merged.
 static Diagnostic *report_clean_up(RuleContext *ctx, const Operand *operand, const IrNode *block,
                                    const char *name)
 {
@@ -111,12 +111,12 @@ static Diagnostic *report_clean_up(RuleContext *ctx, const Operand *operand, con
     bool is_unset = operand->value.kind == VALUE_UNSET;
     const char *state = is_unset ? "was never set" : "is still NULL";
     const IrNode *handle = handle_node(operand);
-    Diagnostic *d;
-    if (spelled == ctx->site && !find_node(block, is_other_release, ctx->site->node)) {
-        d = report_as(ctx, SEVERITY_WARNING, span, "%s is released, but %s", name, state);
-    } else {
-        d = report_as(ctx, SEVERITY_WARNING, span, "the clean-up is given a handle that %s", state);
-        label(d, "%s %s", name, state);
+    bool is_alone = spelled == ctx->site && !find_node(block, is_other_release, ctx->site->node);
+    Diagnostic *d =
+        report_as(ctx, SEVERITY_WARNING, span,
+                  is_alone ? "%s is released, but %s" : "the clean-up is given %s, which %s", name, state);
+    if (d && !is_alone) {
+        d->gist = state;
         note(d, spelled->function->span, "in this function");
     }
     remark(d, is_unset ? "the driver follows a stray pointer, and can crash; start it as NULL, and release "

@@ -26,6 +26,7 @@ static const CodecSchema diagnostic = SCHEMA(Diagnostic,
     SPAN(Diagnostic, scope),
     SPAN(Diagnostic, origin),
     TEXT(Diagnostic, message),
+    TEXT(Diagnostic, gist),
     TEXT(Diagnostic, label),
     ARRAY(Diagnostic, notes.items, notes.count, one_note),
     ARRAY(Diagnostic, fixes.items, fixes.count, fix_pointer));

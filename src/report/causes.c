@@ -20,7 +20,7 @@ static char *cause_of(Sources *sources, const Diagnostic *d)
     if (d->stands_alone)
         return NULL;
     GString *key = g_string_new(NULL);
-    g_string_printf(key, "%s %d %d %s\n", d->rule->id, d->severity, d->fails, d->message);
+    g_string_printf(key, "%s %d %d %s\n", d->rule->id, d->severity, d->fails, d->gist ? d->gist : d->message);
     size_t bare = key->len;
     for (uint32_t i = 0; i < d->notes.count; i++)
         if (d->notes.items[i].span.file && d->notes.items[i].role == NOTE_PLAIN)
@@ -47,7 +47,8 @@ GPtrArray *merge_repeats(Sources *sources, const GPtrArray *diagnostics)
             g_ptr_array_add(merged, d);
             continue;
         }
-        add_note(first, (Note){d->span, "the same again here", NOTE_REPEAT});
+        bool is_same = g_str_equal(d->message, first->message);
+        add_note(first, (Note){d->span, is_same ? "the same again here" : d->message, NOTE_REPEAT});
         first->count = MAX(first->count, 1) + MAX(d->count, 1);
     }
     return merged;

@@ -48,6 +48,7 @@ typedef struct {
     Span span;
     Span origin; // the line in a helper from which it was moved to a caller; nowhere for any other
     const char *message;
+    const char *gist;  // stands for the message when repeats are merged; may be NULL
     const char *label; // stands after the carets; may be NULL
     // The rule of such findings in release 0.1, which baselines and comments may name. Usually NULL.
     const RuleInfo *former_rule;
