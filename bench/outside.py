@@ -114,7 +114,7 @@ def compare(cldiag: Path, program: Program) -> tuple[bool, int, int]:
     rewritten, kernels = counts.get("kernels_rewritten", 0), counts.get("kernels", 0)
     lines = [f"{program.name}: exit {runs[0].returncode}, {len(bare.splitlines())} lines {'the same' if is_same else 'DIFFER'}, "
              f"{rewritten} of {kernels} kernels rewritten, {seconds[0]:.0f} s bare and {seconds[1]:.0f} s checked"]
-    lines += runs[0].stderr.splitlines()[-1:] if runs[0].returncode else []
+    lines += runs[0].stderr.splitlines()[-1:] if runs[0].returncode or not kernels else []
     lines += sorted({gap["reason"] for gap in report["coverage"]["gaps"] if gap["kind"] == "kernel-unsanitized"})
     lines += [f"{d['file']}:{d['line']}: {d['rule']}: {d['message']}: {d.get('label')}" for d in report["diagnostics"]
               if d["rule"] in RULES and d["severity"] != "advice"]
@@ -124,8 +124,11 @@ def compare(cldiag: Path, program: Program) -> tuple[bool, int, int]:
 
 def compare_all(tools: Path, jobs: int, programs: list[Program]) -> None:
     with ThreadPoolExecutor(jobs) as pool:
-        same, rewritten, kernels = map(sum, zip(*pool.map(lambda program: compare(tools / "cldiag", program), programs)))
-    print(f"{same} of {len(programs)} programs gave the same; {rewritten} of {kernels} kernels were rewritten")
+        results = [result for result in pool.map(lambda program: compare(tools / "cldiag", program), programs)
+                   if result[2] or not result[0]]
+    same, rewritten, kernels = map(sum, zip((0, 0, 0), *results))
+    print(f"{same} of the {len(results)} programs that launched a kernel gave the same; "
+          f"{rewritten} of {kernels} kernels were rewritten")
 
 
 def main(tools: Path, jobs: int, words: list[str]) -> None:

@@ -1,9 +1,11 @@
 // Linked into each of Rodinia's programs with --wrap. In place of the program's output, it prints a hash of
-// each buffer that is read back or, with TIME_KERNELS set, the name and the seconds of each launch.
+// each buffer that is read back or, with TIME_KERNELS set, the name and the seconds of each launch. Where it
+// is "cpu", those are processor seconds.
 // NOLINTBEGIN(bugprone-reserved-identifier,clang-diagnostic-unused-parameter): the linker sets the names
 #include <CL/cl.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -13,6 +15,7 @@ __typeof__(clEnqueueNDRangeKernel) __real_clEnqueueNDRangeKernel, __wrap_clEnque
 __typeof__(time) __wrap_time;
 
 static FILE *output;
+static int launches;
 
 __attribute__((constructor)) static void take_output(void)
 {
@@ -52,15 +55,16 @@ void *__wrap_clEnqueueMapBuffer(cl_command_queue queue, cl_mem buffer, cl_bool b
 {
     void *bytes =
         __real_clEnqueueMapBuffer(queue, buffer, CL_TRUE, flags, offset, size, count, waits, event, status);
-    print_hash(bytes, size);
+    if (launches) // before that, a map only gets pinned memory, which holds anything
+        print_hash(bytes, size);
     return bytes;
 }
 
-static double seconds_when_idle(cl_command_queue queue)
+static double seconds_when_idle(cl_command_queue queue, const char *device)
 {
     struct timespec now;
     clFinish(queue);
-    clock_gettime(CLOCK_MONOTONIC, &now);
+    clock_gettime(strcmp(device, "cpu") == 0 ? CLOCK_PROCESS_CPUTIME_ID : CLOCK_MONOTONIC, &now);
     return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
 }
 
@@ -70,15 +74,17 @@ cl_int __wrap_clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel kernel, c
 {
     // Each launch is made twice, as the first may build the kernel or move its buffers.
     double start = 0;
-    if (getenv("TIME_KERNELS")) {
+    launches++;
+    const char *device = getenv("TIME_KERNELS");
+    if (device) {
         __real_clEnqueueNDRangeKernel(queue, kernel, dimensions, offset, global, local, count, waits, NULL);
-        start = seconds_when_idle(queue);
+        start = seconds_when_idle(queue, device);
     }
     cl_int status =
         __real_clEnqueueNDRangeKernel(queue, kernel, dimensions, offset, global, local, count, waits, event);
     char name[100];
-    if (start && clGetKernelInfo(kernel, CL_KERNEL_FUNCTION_NAME, sizeof name, name, NULL) == CL_SUCCESS)
-        fprintf(output, "%s %.9f\n", name, seconds_when_idle(queue) - start);
+    if (device && clGetKernelInfo(kernel, CL_KERNEL_FUNCTION_NAME, sizeof name, name, NULL) == CL_SUCCESS)
+        fprintf(output, "%s %.9f\n", name, seconds_when_idle(queue, device) - start);
     return status;
 }
 // NOLINTEND(bugprone-reserved-identifier,clang-diagnostic-unused-parameter)

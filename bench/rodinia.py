@@ -1,11 +1,12 @@
 #!/usr/bin/env python3
 """Runs Rodinia's programs bare and under cldiag --run --sanitize, on the first OpenCL device.
 
-Usage: rodinia.py BIN_FOLDER CHECKOUT compare|time JOBS [PROGRAM...]
+Usage: rodinia.py BIN_FOLDER CHECKOUT gpu|cpu compare|time JOBS [PROGRAM...]
 
 CHECKOUT is a clone of github.com/yuhc/gpu-rodinia, into which the programs and their data are written. `compare` checks
 that each reads back the same bytes under all checks. `time` gives what `memory` costs, for all launches of each kernel
-with their clFinish. The sizes are those of Rodinia's `run` scripts, with fewer iterations.
+with their clFinish. The sizes are those of Rodinia's `run` scripts, with fewer iterations. `cpu` shrinks them, and
+counts processor time, which other work on the machine does not inflate.
 """
 
 import random
@@ -34,6 +35,13 @@ PROGRAMS = {
     "srad": ("main.c kernel/*wrapper.c util/*/*.c", "-n 100 -l 0.5 -s 502 458"),
     "streamcluster": ("*.cpp", "10 20 64 16384 16384 1000 none output.txt 1 -p 0"),
 }
+# For a CPU: a part of the arguments, and what replaces it.
+SMALLER = {
+    "backprop": ("4194304", "262144"), "gaussian": ("2048", "256"), "hotspot": ("1024 4 400", "512 4 16"),
+    "hotspot3D": ("-i 20", "-i 4"), "lavaMD": ("20", "5"), "lud": ("4096", "512"), "nw": ("8192", "2048"),
+    "particlefilter": ("40000", "4000"), "pathfinder": ("100000", "20000"), "srad": ("-n 100", "-n 10"),
+    "streamcluster": ("16384", "2048"),
+}
 
 
 def write_data(folder: Path) -> None:
@@ -50,8 +58,10 @@ def write_data(folder: Path) -> None:
                                   + numbers(6 * nodes, nodes, "{} 1\n"))
 
 
-def build(checkout: Path, name: str) -> Program:
+def build(checkout: Path, name: str, is_cpu: bool) -> Program:
     sources, arguments = PROGRAMS[name]
+    if is_cpu and name in SMALLER:
+        arguments = arguments.replace(*SMALLER[name])
     folder = checkout / "opencl" / name
     wraps = "".join(f",--wrap={call}" for call in "time clEnqueueReadBuffer clEnqueueMapBuffer clEnqueueNDRangeKernel".split())
     if not (folder / "app").exists():
@@ -62,10 +72,10 @@ def build(checkout: Path, name: str) -> Program:
     return Program(name, ["env", "-C", str(folder), "./app", *arguments.split()])
 
 
-def measure(programs: list[Program], *prefix: str) -> Times:
+def measure(programs: list[Program], device: str, *prefix: str) -> Times:
     times: Times = defaultdict(float)
     for program in programs:
-        done = subprocess.run(["env", "TIME_KERNELS=1", *prefix, *program.command], capture_output=True, text=True)
+        done = subprocess.run(["env", f"TIME_KERNELS={device}", *prefix, *program.command], capture_output=True, text=True)
         if "sanitizer did not check" in done.stderr:
             sys.exit(done.stderr)
         for kernel, seconds in map(str.split, done.stdout.splitlines()):
@@ -73,19 +83,19 @@ def measure(programs: list[Program], *prefix: str) -> Times:
     return times
 
 
-def main(tools: Path, checkout: Path, mode: str, jobs: int, names: list[str]) -> None:
+def main(tools: Path, checkout: Path, device: str, mode: str, jobs: int, names: list[str]) -> None:
     if not (checkout / "data/srad").exists():
         write_data(checkout / "data")
     with ThreadPoolExecutor(jobs) as pool:
-        programs = list(pool.map(lambda name: build(checkout, name), names or PROGRAMS))
+        programs = list(pool.map(lambda name: build(checkout, name, device == "cpu"), names or PROGRAMS))
     if mode == "compare":
         compare_all(tools, jobs, programs)
     else:
-        checked = measure(programs, str(tools / "cldiag"), "--run", "--no-timing", "--sanitize=memory", "--")
-        print_table("bare", measure(programs), {"`memory`": checked})
+        checked = measure(programs, device, str(tools / "cldiag"), "--run", "--no-timing", "--sanitize=memory", "--")
+        print_table("bare", measure(programs, device), {"`memory`": checked})
 
 
 if __name__ == "__main__":
-    if len(sys.argv) < 5:
+    if len(sys.argv) < 6:
         sys.exit(__doc__)
-    main(Path(sys.argv[1]).resolve(), Path(sys.argv[2]).resolve(), sys.argv[3], int(sys.argv[4]), sys.argv[5:])
+    main(Path(sys.argv[1]).resolve(), Path(sys.argv[2]).resolve(), sys.argv[3], sys.argv[4], int(sys.argv[5]), sys.argv[6:])
