@@ -37,7 +37,8 @@ static bool leads_to_handle(const IrType *type, int depth)
             return true;
     return type->is_library && type->argument_count &&
            (leads_to_handle(type->arguments[0], depth + 1) ||
-            (type->argument_count > 1 && leads_to_handle(type->arguments[1], DEEPEST_HANDLE)));
+            (type->argument_count > 1 &&
+             leads_to_handle(type->arguments[1], MAX(depth + 1, DEEPEST_HANDLE))));
 }
 
 static bool has_handles(Grouping *grouping, const IrType *type)
