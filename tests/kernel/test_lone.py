@@ -91,12 +91,12 @@ class Lone(TestCase):
 
     def test_a_file_of_quoted_kernels(self):
         for opening, closing in ('R"(', ')"'), ('static const char *tile = "', '";'):
-            text = f"{opening}\n{TILE % 4}{closing}\n{opening}\n{(TILE % 2048).replace(' k(', ' wide(')}{closing}\n"
+            text = f"{opening}\n{TILE % 1}{closing}\n{opening}\n{(TILE % 2048).replace(' k(', ' wide(')}{closing}\n"
             self.assertEqual(self.found(self.write("k.cl", text)), [("array-overrun", 5)])
             self.assertEqual(self.coverage["kernels_checked"], 2)
 
     def test_a_string_that_no_host_is_seen_to_launch(self):
-        for size, expected in (4, [("array-overrun", 6)]), (2048, []), ("%d", []):
+        for size, expected in (1, [("array-overrun", 6)]), (2048, []), ("%d", []):
             lines = "".join(f'"{line}\\n"\n' for line in (TILE % size).splitlines())
             host = self.write("main.c", f"#include <CL/cl.h>\nconst char *source =\n{lines};\n"
                               "cl_program make(cl_context c) { return clCreateProgramWithSource(c, 1, &source, 0, 0); }")

@@ -126,8 +126,9 @@ class Choice(probes.TestCase):
         self.write("app/main.c", '#include "gpu.h"\nint main(void) { run(); }\n')
         self.write("text/source.c", 'const char *source = "__kernel void k() {}";\n')
         self.write("text/kernel.c", "// Parsed as a kernel.\n__kernel void k() {}\n")
-        self.assertEqual(self.parsed("."), ["app/main.c", "src/files.c", "src/gpu.c", "text/kernel.c", "text/source.c"])
-        self.assertEqual(support.lint(self.folder)["coverage"]["kernels_checked"], 1)
+        self.assertEqual(self.parsed("."),
+                         ["app/main.c", "src/files.c", "src/gpu.c", "text/(program).cl", "text/kernel.c", "text/source.c"])
+        self.assertEqual(support.lint(self.folder)["coverage"]["kernels_checked"], 2)
 
     def test_a_common_header_does_not_bring_in_everything(self):
         self.write("common.h", HEAD)

@@ -29,6 +29,7 @@ def work():
         cl.enqueue_copy(queue, np.empty(2000, np.float32), db)  # too much
     except cl.LogicError as error:
         print(error.code)
+    queue.finish()
 
 thread = threading.Thread(target=work)
 thread.start()
