@@ -1,4 +1,4 @@
-// Texts are arrays of pieces, which a join copies.
+// A text shares its pieces with those that continue it, so that appending does not copy.
 #include "value/text.h"
 
 #include <string.h>
@@ -6,35 +6,62 @@
 // A string built in a loop must not grow without bound.
 enum { MAX_PIECES = 4096 };
 
-static Text *new_text(Arena *arena, uint32_t count)
+struct PieceStore {
+    uint32_t used, capacity;
+    TextPiece pieces[];
+};
+
+static PieceStore *new_store(Arena *arena, uint32_t capacity)
 {
-    Text *text = arena_alloc(arena, sizeof *text + count * sizeof(TextPiece));
-    text->count = count;
-    return text;
+    PieceStore *store = arena_alloc(arena, sizeof *store + capacity * sizeof(TextPiece));
+    store->capacity = capacity;
+    return store;
+}
+
+static void append(PieceStore *store, const TextPiece *pieces, uint32_t count)
+{
+    memcpy(store->pieces + store->used, pieces, count * sizeof *pieces);
+    store->used += count;
+}
+
+static const Text *new_text(Arena *arena, PieceStore *store, uint32_t count)
+{
+    Text text = {count, .pieces = store->pieces, .store = store};
+    return arena_copy(arena, &text, sizeof text);
 }
 
 const Text *text_of_piece(Arena *arena, TextPiece piece)
 {
-    Text *text = new_text(arena, 1);
-    text->pieces[0] = piece;
-    return text;
+    PieceStore *store = new_store(arena, 1);
+    append(store, &piece, 1);
+    return new_text(arena, store, 1);
 }
 
 const Text *text_of_bytes(Arena *arena, const char *bytes, size_t length)
 {
-    return length ? text_of_piece(arena, (TextPiece){PIECE_BYTES, bytes, length}) : new_text(arena, 0);
+    return length ? text_of_piece(arena, (TextPiece){PIECE_BYTES, bytes, length})
+                  : new_text(arena, new_store(arena, 0), 0);
 }
 
 const Text *text_join(Arena *arena, const Text *first, const Text *second)
 {
     first = first ? first : text_of_piece(arena, (TextPiece){PIECE_UNKNOWN});
     second = second ? second : text_of_piece(arena, (TextPiece){PIECE_UNKNOWN});
-    if (first->count + second->count > MAX_PIECES)
+    uint32_t count = first->count + second->count;
+    if (count > MAX_PIECES)
         return NULL;
-    Text *joined = new_text(arena, first->count + second->count);
-    memcpy(joined->pieces, first->pieces, first->count * sizeof(TextPiece));
-    memcpy(joined->pieces + first->count, second->pieces, second->count * sizeof(TextPiece));
-    return joined;
+    PieceStore *store = first->store;
+    if (store->used != first->count || store->capacity < count) {
+        store = new_store(arena, count + first->count / 2);
+        append(store, first->pieces, first->count);
+    }
+    append(store, second->pieces, second->count);
+    return new_text(arena, store, count);
+}
+
+const Text *text_first_pieces(Arena *arena, const Text *text, uint32_t count)
+{
+    return new_text(arena, text->store, count);
 }
 
 const char *text_known(Arena *arena, const Text *text)

@@ -4,6 +4,7 @@
 #include "ir/ir.h"
 
 typedef struct Text Text;
+typedef struct PieceStore PieceStore;
 
 typedef enum { PIECE_BYTES, PIECE_FILE, PIECE_UNKNOWN } PieceKind;
 
@@ -19,12 +20,14 @@ typedef struct {
 struct Text {
     uint32_t count;
     const IrNode *opener; // of the path of a PIECE_FILE: the call that opened the file; may be NULL
-    TextPiece pieces[];
+    const TextPiece *pieces;
+    PieceStore *store; // holds `pieces` at its start
 };
 
 const Text *text_of_piece(Arena *arena, TextPiece piece);
 // The bytes are not copied.
 const Text *text_of_bytes(Arena *arena, const char *bytes, size_t length);
 const Text *text_join(Arena *arena, const Text *first, const Text *second);
+const Text *text_first_pieces(Arena *arena, const Text *text, uint32_t count);
 // The terminated string, or NULL unless every byte is known.
 const char *text_known(Arena *arena, const Text *text);

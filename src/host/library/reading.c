@@ -13,7 +13,7 @@ const Text *as_path(const Text *text)
 const Text *open_path(Machine *m, const Text *name, const IrNode *opener)
 {
     const Text *path = as_path(name) ? as_path(name) : text_join(&m->arena, NULL, NULL);
-    Text *opened = arena_copy(&m->arena, path, sizeof *path + path->count * sizeof *path->pieces);
+    Text *opened = arena_copy(&m->arena, path, sizeof *path);
     opened->opener = opener;
     return m->library.opened_path = opened;
 }

@@ -116,13 +116,13 @@ const Text *join_texts(Machine *m, const Text *before, const Text *after)
         return before;
     if (!before || !after)
         return NULL;
-    const Text *common = text_of_bytes(&m->arena, "", 0);
-    for (uint32_t i = 0; i < MIN(before->count, after->count); i++) {
-        const TextPiece *a = &before->pieces[i], *b = &after->pieces[i];
+    uint32_t shared = 0;
+    for (; shared < MIN(before->count, after->count); shared++) {
+        const TextPiece *a = &before->pieces[shared], *b = &after->pieces[shared];
         if (!pieces_equal(a, b) && (a->kind != PIECE_UNKNOWN || b->kind != PIECE_UNKNOWN))
             break;
-        common = text_join(&m->arena, common, text_of_piece(&m->arena, *a));
     }
+    const Text *common = text_first_pieces(&m->arena, before, shared);
     if (common->count == MAX(before->count, after->count))
         return common;
     return common->count ? text_join(&m->arena, common, NULL) : NULL;

@@ -94,7 +94,7 @@ Number text_identity(Machine *m, Value pointer)
 // The bytes from `begin` up to `end`, which lie within the known length. INT64_MAX means all the rest.
 static const Text *slice(Machine *m, const Text *text, int64_t begin, int64_t end)
 {
-    Text *part = arena_alloc(&m->arena, sizeof *part + text->count * sizeof(TextPiece));
+    const Text *part = text_of_bytes(&m->arena, "", 0);
     for (uint32_t i = 0; i < text->count && end > 0; i++) {
         TextPiece piece = text->pieces[i];
         if (piece.kind == PIECE_BYTES) {
@@ -105,7 +105,7 @@ static const Text *slice(Machine *m, const Text *text, int64_t begin, int64_t en
             end -= length;
         }
         if (piece.kind != PIECE_BYTES || piece.length)
-            part->pieces[part->count++] = piece;
+            part = text_join(&m->arena, part, text_of_piece(&m->arena, piece));
     }
     return part;
 }
