@@ -100,6 +100,14 @@ static bool widens_on_purpose(const RuleContext *ctx, const InfoCall *info)
            !written_query(call) && is_zero(initializer_of(info->value->value.block->var));
 }
 
+// An array that is sized for the answer is storage too, and its first element gets the low bits.
+static bool is_sized_for_answer(const InfoCall *info)
+{
+    return info->query->class == INFO_INTEGER && info->query->length == LENGTH_ONE &&
+           info->element->size < info->element_size && value_room(info->value->value).sum &&
+           !number_is_unknown(value_room(info->value->value));
+}
+
 static bool check_type(RuleContext *ctx, const InfoCall *info)
 {
     const InfoQuery *query = info->query;
@@ -110,7 +118,8 @@ static bool check_type(RuleContext *ctx, const InfoCall *info)
     bool mixes_width = query->class == INFO_INTEGER && type->size == info->pointer_size &&
                        query->length == LENGTH_ONE && type->is_size_type &&
                        strcmp(query->type, "size_t") != 0;
-    if (is_same_class && ((type->size == info->element_size && !mixes_width) || widens_on_purpose(ctx, info)))
+    if (is_same_class && ((type->size == info->element_size && !mixes_width) ||
+                          widens_on_purpose(ctx, info) || is_sized_for_answer(info)))
         return false;
     // A wider integer gets the right value where it began as 0, on a little-endian host.
     Severity severity = !is_same_class || type->size < info->element_size ? SEVERITY_ERROR

@@ -205,12 +205,23 @@ static void describe_premise(Evidence *evidence, const Case *one)
     }
 }
 
+// A guess stands for one value, which may well be tied to the rest. A test of it proves nothing about them.
+static bool rests_on_tested_guess(const Case *one)
+{
+    for (uint32_t i = 0; i < one->factor_count; i++)
+        if (one->factors[i].is_asked && one->factors[i].freedom == FREEDOM_GUESS)
+            return true;
+    return false;
+}
+
 static bool stands(Trial *trial, const Case *one)
 {
     if (one->claim.rank == 0)
         return !is_contested(one);
     if (one->claim.needs_cause && !one->witness->failing_place)
         return !one->is_in_doubt && has_free_deciders(trial, one) && one->verdict->conditions.count;
+    if (!one->claim.is_partial && rests_on_tested_guess(one))
+        return false;
     if (!one->claim.is_partial && survives_every_change(trial, one))
         return true;
     return !one->is_in_doubt && has_free_deciders(trial, one);

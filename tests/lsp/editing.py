@@ -14,6 +14,8 @@ KERNEL = (ROOT / "examples/brighten.cl").read_text()
 FAULTY_HOST = (ROOT / "examples/brighten.c").read_text()
 HOST = FAULTY_HOST.replace("int gain", "float gain").replace("sizeof(&count)", "sizeof(count)").replace("CL_FALSE", "CL_TRUE")
 EVERYTHING = {"start": {"line": 0, "character": 0}, "end": {"line": 2**31 - 1, "character": 0}}
+# ASan says this of a worker that ends on a full stack.
+DEEP_STACK = re.compile(r"==\d+==WARNING: ASan is ignoring requested __asan_handle_no_return.*\n.*\n.*\n")
 
 
 def codes(diagnostics):
@@ -29,7 +31,7 @@ class TestCase(support.TestCase):
     def launch(self, *options):
         self.client = Client([CLLINT, "--lsp", *options], cwd="/", env={
             **os.environ, "XDG_CACHE_HOME": str(BUILD / "test-cache"), "ASAN_OPTIONS": ASAN_OPTIONS})
-        self.addCleanup(lambda client=self.client: self.assertEqual(client.stop(), ""))
+        self.addCleanup(lambda client=self.client: self.assertEqual(DEEP_STACK.sub("", client.stop()), ""))
         return self.client
 
     def start(self, *paths, options=(), capabilities=None):

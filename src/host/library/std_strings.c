@@ -95,6 +95,25 @@ static Value run_length(Machine *m, const Invocation *call)
     return value_of_number(text_length(m, string_text(m, passed(call, 0))));
 }
 
+static Value run_empty(Machine *m, const Invocation *call)
+{
+    return value_of_number(number_not(run_length(m, call).number));
+}
+
+static Number identity_of_argument(Machine *m, const Invocation *call, uint32_t index)
+{
+    Value value = argument(m, call, index);
+    return text_identity(m, is_string_class(argument_type(call, index)) ? characters_of(m, as_pointer(value))
+                                                                        : value);
+}
+
+Value compare_strings(Machine *m, const Invocation *call)
+{
+    Number first = identity_of_argument(m, call, 0);
+    Number is_same = number_not(number_sub(first, identity_of_argument(m, call, 1)));
+    return value_of_number(is_named(call, "operator==") ? is_same : number_not(is_same));
+}
+
 static Value run_plus(Machine *m, const Invocation *call)
 {
     if (!is_string_class(call->node->type))
@@ -182,6 +201,7 @@ const BuiltinRow string_class_builtins[] = {
     {"std::basic_string::c_str std::basic_string::data std::basic_string::front", run_data},
     {"std::basic_string::operator[]", run_index},
     {"std::basic_string::size std::basic_string::length", run_length},
+    {"std::basic_string::empty", run_empty},
     {"std::operator+", run_plus},
     {"std::to_string", run_to_string},
     {"std::operator<< std::basic_ostream::operator<<", run_print},

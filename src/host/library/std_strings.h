@@ -7,3 +7,5 @@ const Text *string_text(Machine *m, Value string);
 void set_string(Machine *m, Value string, const Text *text);
 // The text of a string, a `char *`, a character or a file's stream.
 const Text *text_of_argument(Machine *m, const Invocation *call, uint32_t index);
+// `==` or `!=`, where one side is a std::string.
+Value compare_strings(Machine *m, const Invocation *call);

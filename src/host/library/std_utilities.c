@@ -6,6 +6,7 @@
 #include "host/interpret/initialize.h"
 #include "host/interpret/unfollowed.h"
 #include "host/library/std_containers.h"
+#include "host/library/std_strings.h"
 #include "host/memory/escape.h"
 #include "host/memory/join.h"
 #include "host/memory/memory.h"
@@ -171,6 +172,8 @@ static Value run_equality(Machine *m, const Invocation *call)
     const IrType *type = argument_type(call, 0);
     if (is_iterator(type))
         return run_compare_iterators(m, call);
+    if (is_string_class(type) || is_string_class(argument_type(call, 1)))
+        return compare_strings(m, call);
     if (is_smart_pointer(type) && call->count == 2 && !is_smart_pointer(argument_type(call, 1))) {
         Value is_set = as_condition(m, load(m, passed(call, 0), pointer_type(m), NULL));
         return is_named(call, "operator==") ? negate_condition(m, is_set) : is_set;
