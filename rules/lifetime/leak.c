@@ -1,6 +1,6 @@
 // leak: an object whose last handle is lost while it still has a reference.
+#include "rules/lifetime/forgotten.h"
 #include "rules/lifetime/leaks.h"
-#include "rules/lifetime/statics.h"
 
 static void on_loss(RuleContext *ctx, const Loss *loss)
 {
@@ -22,7 +22,7 @@ const Rule rule_leak = {
     {"leak", "lifetime", SEVERITY_WARNING, "An object whose last handle is lost before it is released",
      .runs_live = true},
     .judges_clean_up = true,
-    .on_function = judge_statics,
+    .on_function = judge_clean_up,
     .on_loss = on_loss,
     .on_exit = on_end,
     .on_break_off = on_break_off,

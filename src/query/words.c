@@ -15,6 +15,8 @@ static const char *const table[] = {
     [WORDS_CLEAN_UP] = "~|release|destroy|destruct|destructor|free|clean|clean up|close|delete|deleter|"
                        "shut down|tear down|uninit|uninitialize|uninitialise|deinit|deinitialize|"
                        "deinitialise|final|finalize|finalise|finalizer",
+    [WORDS_API_CREATE] = "cl create",
+    [WORDS_API_USE] = "cl enqueue|cl set|cl get|cl build|cl create",
     [WORDS_STATUS_CHECK] = "check|err|error|err chk|err check|error check|check err|check error|assert|"
                            "verify|must|die",
     [WORDS_SLEEP] = "sleep|usleep|msleep|nanosleep|delay|udelay|mdelay|throttle",

@@ -10,6 +10,8 @@ typedef enum {
     WORDS_RUNS_AGAIN,
     WORDS_MAKING,
     WORDS_CLEAN_UP,
+    WORDS_API_CREATE, // these two tell a wrapper that is named after the function of OpenCL
+    WORDS_API_USE,
     WORDS_STATUS_CHECK,
     WORDS_SLEEP,
     WORDS_SYNCHRONIZATION,

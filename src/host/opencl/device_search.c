@@ -40,7 +40,8 @@ static bool passes_over(const IrNode *node, const void *call)
 {
     if (node->kind == IR_CONTINUE)
         return node->span.begin < ((const IrNode *)call)->span.begin;
-    return node->kind == IR_IF &&
+    // A test of a version or a size lets many platforms through.
+    return node->kind == IR_IF && (node->children[0]->op < OP_LT || node->children[0]->op > OP_GE) &&
            (holds_node(ir_child(node, 1), call) || holds_node(ir_child(node, 2), call));
 }
 
