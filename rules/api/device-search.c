@@ -206,6 +206,16 @@ static bool takes_count(const IrNode *node, const void *api)
     return node->kind == IR_CALL && node->api == api && addressed(api_argument(node, ROLE_COUNT_OUT));
 }
 
+// `list` of `list.data()` and of `&list[0]` too.
+static const IrNode *list_at(const IrNode *pointer)
+{
+    const IrNode *item = addressed(pointer);
+    pointer = ir_without_casts(pointer);
+    if (item && is_method(item, "::operator[]") && is_zero(ir_child(item, 2)))
+        return item->children[1];
+    return pointer && is_method(pointer, "::data") ? pointer->children[1] : pointer;
+}
+
 static bool read_list(Listed *listed, const IrNode *call)
 {
     bool of_devices = is_call_of(call, API_clGetDeviceIDs) || is_method(call, "Platform::getDevices");
@@ -215,9 +225,8 @@ static bool read_list(Listed *listed, const IrNode *call)
     listed->call = call;
     listed->noun = of_devices ? "device" : "platform";
     listed->count = addressed(api_argument(counter, ROLE_COUNT_OUT));
-    listed->list =
-        call->api ? ir_without_casts(api_argument(call, of_devices ? ROLE_DEVICES_OUT : ROLE_PLATFORMS_OUT))
-                  : addressed(call->children[call->count - 1]);
+    listed->list = call->api ? list_at(api_argument(call, of_devices ? ROLE_DEVICES_OUT : ROLE_PLATFORMS_OUT))
+                             : addressed(call->children[call->count - 1]);
     if (!listed->list || listed->list->kind != IR_VAR || !is_local(listed->list) ||
         (listed->count && !is_local(listed->count)))
         return false;

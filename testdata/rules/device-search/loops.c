@@ -83,3 +83,17 @@ cl_uint only_prints(cl_platform_id *platforms, cl_uint count)
     }
     return total;
 }
+
+int version_of(cl_platform_id platform);
+
+cl_uint recent_gpus(const cl_platform_id *platforms, cl_uint count)
+{
+    cl_uint total = 0;
+    for (cl_uint i = 0; i < count; i++)
+        if (version_of(platforms[i]) >= 120) {
+            cl_uint found = 0;
+            check(clGetDeviceIDs(platforms[i], CL_DEVICE_TYPE_GPU, 0, NULL, &found)); // warning: device-search
+            total += found;
+        }
+    return total;
+}
