@@ -163,6 +163,11 @@ static IrNode *lower_cast(Lowering *l, CXCursor cursor)
         operand->is_implicit = false;
         return operand;
     }
+    // In a template, the compiler may not have chosen the constructor yet.
+    bool is_unresolved =
+        l->reads_templates && node->type->kind == TYPE_RECORD && operand->type->name != node->type->name;
+    if (is_unresolved)
+        node->kind = IR_UNKNOWN;
     return WITH(l, node, operand);
 }
 

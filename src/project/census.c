@@ -73,10 +73,12 @@ typedef struct {
 static bool mark_calls(const IrNode *node, void *data)
 {
     Marking *marking = data;
-    if (node->kind != IR_CALL && node->kind != IR_UNKNOWN)
+    bool is_functor_launch =
+        node->kind == IR_CONSTRUCT && g_strcmp0(node->type->name, "cl::EnqueueArgs") == 0;
+    if (node->kind != IR_CALL && node->kind != IR_UNKNOWN && !is_functor_launch)
         return true;
     Span span = node->kind == IR_CALL ? node->children[0]->span : node->span;
-    CallState state = node->kind == IR_CALL ? CALL_READ : CALL_MISREAD;
+    CallState state = node->kind == IR_UNKNOWN ? CALL_MISREAD : CALL_READ;
     const CountedFile *file = g_hash_table_lookup(marking->census->by_path, span.file);
     for (uint32_t i = file ? first_call_from(file->scan, span.begin) : 0;
          file && i < file->scan->calls.count && file->scan->calls.items[i] < span.end; i++) {

@@ -95,6 +95,32 @@ class AllCode(probes.TestCase):
             cl_kernel kernel; }};""")
         self.assertEqual((self.found(), self.unread), (["a.hpp:2", "a.hpp:4"], 0))
 
+    def test_a_template_converts_by_a_constructor(self):
+        self.write("a.hpp", """#include <CL/opencl.hpp>
+            template <int N> struct Runner {
+                std::vector<cl::Device> devices;
+                void run(size_t i) { cl::CommandQueue(cl::Context(devices[i])).enqueueMarkerWithWaitList(); } };""")
+        self.assertEqual((self.found(), self.unread), ([], 0))
+
+    def test_a_functor_behind_a_switch(self):
+        self.write("a.cpp", """#include <CL/opencl.hpp>
+            #ifdef FAST
+            void run(cl::Program program) { cl::KernelFunctor<double>(program, "shift")(cl::EnqueueArgs(cl::NDRange(1)), 2); }
+            #endif""")
+        self.assertEqual((self.found(), self.unread), (["a.cpp:3 -DFAST"], 0))
+
+    def test_the_functor_of_the_first_bindings(self):
+        self.write("vendor/cl.hpp", """#pragma once
+            #include <CL/opencl.hpp>
+            namespace cl {
+            namespace detail {
+            template <class T> struct functionImplementation_ { Kernel kernel; Event operator()(const EnqueueArgs &, T); }; }
+            template <class T> struct make_kernel : detail::functionImplementation_<T> {
+                make_kernel(const Program &program, const string name, cl_int *err = NULL); }; }""")
+        self.write("a.cpp", """#include "vendor/cl.hpp"
+            void run(cl::Program program) { cl::make_kernel<double>(program, "shift")(cl::EnqueueArgs(cl::NDRange(1)), 2); }""")
+        self.assertEqual(self.found(), ["a.cpp:2"])
+
     def test_fragments(self):
         self.write("a.cpp", '#include "types.h"\n#include "a.inl"\n')
         self.write("types.h", "typedef double real;\n")

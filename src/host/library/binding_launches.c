@@ -28,7 +28,9 @@ static Number words(const Machine *m, size_t count)
 
 static bool is_functor(const IrFunction *function)
 {
-    return strstr(function->name, "::KernelFunctor::") || strstr(function->name, "::make_kernel::");
+    // In cl.hpp, make_kernel inherits its operator from the last.
+    return strstr(function->name, "::KernelFunctor::") || strstr(function->name, "::make_kernel::") ||
+           strstr(function->name, "::functionImplementation_::");
 }
 
 bool binding_sets_arguments(const IrFunction *function)

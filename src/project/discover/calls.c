@@ -39,6 +39,12 @@ static bool is_enqueue(Slice word)
            slice_among(word, (const char *[]){"enqueue_nd_range_kernel", "enqueue_copy", NULL});
 }
 
+// The bindings' functors have names of the user's, so the EnqueueArgs stands for the launch.
+static bool is_functor_launch(const Reader *r, Slice word)
+{
+    return slice_is(word, "EnqueueArgs") && r->depth > 0;
+}
+
 ApiAction action_of_call(CodeText text)
 {
     Slice word = text_token(&text);
@@ -46,7 +52,7 @@ ApiAction action_of_call(CodeText text)
     if (api)
         return api->action;
     static const char *const launches[] = {"enqueueNDRangeKernel", "enqueueTask", "enqueue_nd_range_kernel",
-                                           NULL};
+                                           "EnqueueArgs", NULL};
     return slice_among(word, launches) ? ACTION_LAUNCH : is_enqueue(word) ? ACTION_OTHER : ACTION_SET_ARG;
 }
 
@@ -110,7 +116,8 @@ static void read_call(Reader *r, Slice word, CodeText arguments)
     bool is_method =
         slice_is(r->previous, ".") ||
         (slice_is(r->previous, ">") && r->previous.text > r->start && r->previous.text[-1] == '-');
-    bool is_known = api_named(word) || (is_method && is_enqueue(word)) || sets_argument(word, is_method);
+    bool is_known = api_named(word) || (is_method && is_enqueue(word)) || sets_argument(word, is_method) ||
+                    is_functor_launch(r, word);
     if ((!is_method && is_declared(r)) || !(is_known || is_among_setters(r, word)))
         return;
     LIST_PUSH(r->arena, &r->scan->calls, word.text - r->start);
