@@ -23,6 +23,7 @@ typedef struct {
 typedef struct {
     Arena *arena;
     const IrFunction *function; // that is being read
+    uint32_t local_releases;    // a bit for each kind of handle that it releases through a local variable
     LIST(Holder *) holders;     // those that the clean-up releases come first
     GHashTable *by_span;
 } Survey;
@@ -35,10 +36,15 @@ static const IrNode *past_indexes(const IrNode *node)
     return node;
 }
 
+static bool is_handle(const IrNode *node)
+{
+    return node && ir_element(node->type)->kind == TYPE_HANDLE;
+}
+
 static Holder *holder_of(Survey *survey, const IrNode *node)
 {
     node = past_indexes(node);
-    if (!node || ir_element(node->type)->kind != TYPE_HANDLE)
+    if (!is_handle(node))
         return NULL;
     Holder key = {.kind = ir_element(node->type)->handle};
     if (node->kind == IR_MEMBER) {
@@ -82,15 +88,14 @@ static bool is_creation(const IrNode *node)
     return does(node, ACTION_CREATE, WORDS_API_CREATE) && node->type->kind == TYPE_HANDLE;
 }
 
-static bool releases_local(const IrNode *node, const void *holder)
+static bool note_local_release(const IrNode *node, void *kinds)
 {
-    for (uint32_t i = 1; is_release(node) && i < node->count; i++) {
+    for (uint32_t i = 1; node->kind == IR_CALL && i < node->count; i++) {
         const IrNode *operand = past_indexes(node->children[i]);
-        if (operand && operand->kind == IR_VAR && operand->var->owner &&
-            ir_element(operand->type)->handle == ((const Holder *)holder)->kind)
-            return true;
+        if (is_handle(operand) && operand->kind == IR_VAR && operand->var->owner && is_release(node))
+            *(uint32_t *)kinds |= 1U << ir_element(operand->type)->handle;
     }
-    return false;
+    return true;
 }
 
 static bool creates_into(const IrNode *node, const void *var)
@@ -129,7 +134,7 @@ static bool fills_argument_table(const IrNode *target, const IrNode *value)
 }
 
 // Whether the node may release its operand, or pass it to code that does.
-static bool may_give_up(const IrFunction *function, const IrNode *node, uint32_t index, const Holder *holder)
+static bool may_give_up(const Survey *survey, const IrNode *node, uint32_t index, const Holder *holder)
 {
     switch (node->kind) {
     case IR_CALL:
@@ -141,7 +146,7 @@ static bool may_give_up(const IrFunction *function, const IrNode *node, uint32_t
         if (target && (index == 0 || fills_argument_table(target, node->children[index])))
             return false;
         bool is_local = !target || (target->kind == IR_VAR && target->var->storage <= STORAGE_AUTOMATIC);
-        return !is_local || function->result->handle || find_node(function->body, releases_local, holder);
+        return !is_local || survey->function->result->handle || survey->local_releases >> holder->kind & 1;
     }
     case IR_IF:
     case IR_SIZEOF:
@@ -162,7 +167,7 @@ static bool note_mentions(const IrNode *node, void *data)
         if (!holder)
             continue;
         holder->is_given_up =
-            holder->is_given_up || !survey->function || may_give_up(survey->function, node, i, holder);
+            holder->is_given_up || !survey->function || may_give_up(survey, node, i, holder);
         if (node->kind == IR_ASSIGN && i == 0 && !holder->made && survey->function)
             holder->made = creation_of(survey->function, node);
     }
@@ -171,8 +176,9 @@ static bool note_mentions(const IrNode *node, void *data)
 
 static bool note_releases(const IrNode *node, void *data)
 {
-    for (uint32_t i = 1; is_release(node) && i < node->count; i++)
-        holder_of(data, node->children[i]);
+    for (uint32_t i = 1; node->kind == IR_CALL && i < node->count; i++)
+        if (is_handle(past_indexes(node->children[i])) && is_release(node))
+            holder_of(data, node->children[i]);
     return true;
 }
 
@@ -232,6 +238,8 @@ void judge_clean_up(RuleContext *ctx, const IrFunction *function)
         ir_walk(unit->globals.items[i]->initializer, note_mentions, &survey);
     for (uint32_t i = 0; i < unit->functions.count; i++) {
         survey.function = unit->functions.items[i];
+        survey.local_releases = 0;
+        ir_walk(survey.function->body, note_local_release, &survey.local_releases);
         ir_walk(survey.function->body, note_mentions, &survey);
     }
     for (uint32_t i = released; i < survey.holders.count; i++) {

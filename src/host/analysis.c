@@ -1,6 +1,7 @@
 // Chooses the entry points: each `main`, then whatever has to do with OpenCL and has not been reached yet.
 #include "host/analysis.h"
 
+#include "host/explore/interlude.h"
 #include "host/library/builtin.h"
 #include "witness/trial.h"
 
@@ -186,19 +187,38 @@ static bool has_novel_step(const World *world, const LifeCycle *cycle)
     return false;
 }
 
-// False where its set-up fails, or has too many paths.
-static bool explore_life_cycle(World world, World learning, const LifeCycle *cycle)
+static void free_summary(void *summary)
+{
+    if (summary)
+        set_up_summary_free(summary);
+}
+
+// NULL where the set-up fails, or has too many paths. `summaries` has the answers so far.
+static SetUpSummary *summary_of(World learning, const LifeCycle *cycle, GHashTable *summaries)
+{
+    uint64_t key = set_up_key(cycle);
+    void *known;
+    if (g_hash_table_lookup_extended(summaries, &key, NULL, &known))
+        return known;
+    learning.cycle = cycle;
+    learning.set_up = set_up_summary_new();
+    if (!explore(&learning, last_step(cycle)->routine->function).is_complete ||
+        !set_up_summary_complete(learning.set_up))
+        g_clear_pointer(&learning.set_up, set_up_summary_free);
+    g_hash_table_insert(summaries, g_memdup2(&key, sizeof key), learning.set_up);
+    return learning.set_up;
+}
+
+// False where its set-up has no summary.
+static bool explore_life_cycle(World world, World learning, const LifeCycle *cycle, GHashTable *summaries)
 {
     if (!has_novel_step(&world, cycle))
         return true;
-    const IrFunction *last = last_step(cycle)->routine->function;
-    world.cycle = learning.cycle = cycle;
-    world.set_up = learning.set_up = set_up_summary_new();
-    bool is_known = explore(&learning, last).is_complete && set_up_summary_complete(world.set_up);
-    if (is_known)
-        explore(&world, last);
-    set_up_summary_free(world.set_up);
-    return is_known;
+    world.cycle = cycle;
+    world.set_up = summary_of(learning, cycle, summaries);
+    if (world.set_up)
+        explore(&world, last_step(cycle)->routine->function);
+    return world.set_up;
 }
 
 // A function that has run after its set-up needs no run of its own, unless that left some of it unreached.
@@ -209,13 +229,15 @@ static void explore_library(World *world, const Part *part, GPtrArray *functions
     plan_life_cycles(world, functions, cycles);
     World learning = unwatched_world(world), harming = *world;
     harming.explorer = explorer_new(world->evidence);
+    g_autoptr(GHashTable) summaries =
+        g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, free_summary);
     bool has_run = false;
     for (uint32_t i = 0; i < cycles->count; i++) {
         const LifeCycle *cycle = &cycles->items[i];
         const IrFunction *last = last_step(cycle)->routine->function;
         if (cycle->culprit || (cycle->is_fallback && has_run))
             continue;
-        has_run = explore_life_cycle(*world, learning, cycle);
+        has_run = explore_life_cycle(*world, learning, cycle, summaries);
         if (has_run && !has_unreached_calls(world->reach, world->spellings, last))
             g_ptr_array_remove(functions, (void *)last);
     }
@@ -223,7 +245,7 @@ static void explore_library(World *world, const Part *part, GPtrArray *functions
     explore_rank(world, functions, RANK_CALLED);
     for (uint32_t i = 0; i < cycles->count; i++)
         if (cycles->items[i].culprit)
-            explore_life_cycle(harming, learning, &cycles->items[i]);
+            explore_life_cycle(harming, learning, &cycles->items[i], summaries);
     explorer_free(harming.explorer);
     unwatched_world_free(&learning);
     life_cycles_free(cycles);

@@ -236,6 +236,30 @@ bool is_own_setting(const Machine *m, const HostBlock *block, const Cell *cell)
     return var;
 }
 
+// What the last step does with a variable of the set-up, and what others may do before it, as far as that
+// decides whether its cells are kept. Reads do where they make us forget the arguments of an early step.
+static uint64_t outlook_on(const LifeCycle *cycle, Mention mention, bool is_early)
+{
+    bool may_set_arguments = is_early && mention.var->handle == HANDLE_KERNEL && mention.kinds & MENTION_READ;
+    uint32_t own = routine_mentions(last_step(cycle)->routine, mention.var),
+             others = mentions_between(cycle, mention.var);
+    return hash_mix(own & (MENTION_TEST | MENTION_SET | MENTION_RELEASE),
+                    others & (CHANGES | MENTION_RETAIN | (may_set_arguments ? MENTION_READ : 0)));
+}
+
+uint64_t set_up_key(const LifeCycle *cycle)
+{
+    uint64_t key = hash_mix(hash_mix((uintptr_t)cycle->family, (uintptr_t)cycle->culprit),
+                            last_step(cycle)->stage >= STAGE_CLEAN_UP);
+    for (uint32_t i = 0; i + 1 < cycle->count; i++) {
+        const Routine *routine = cycle->steps[i]->routine;
+        key = hash_mix(key, routine->key);
+        for (uint32_t k = 0; k < routine->all_mentions.count; k++)
+            key = hash_mix(key, outlook_on(cycle, routine->all_mentions.items[k], i + 2 < cycle->count));
+    }
+    return key;
+}
+
 void pass_interlude(Machine *m)
 {
     const LifeCycle *cycle = m->world->cycle;
