@@ -131,6 +131,12 @@ const void *model_identity(const Object *object)
     return object->kind == HANDLE_KERNEL ? object->kernel->binding : NULL;
 }
 
+bool model_is_nameless(const Object *object)
+{
+    const Binding *binding = object->kind == HANDLE_KERNEL ? object->kernel->binding : NULL;
+    return binding && !binding->name && !binding->signature;
+}
+
 const void *model_identity_join(const Object *object, const void *identity)
 {
     if (object->kind == HANDLE_KERNEL)

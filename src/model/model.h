@@ -34,6 +34,8 @@ uint32_t model_repetitions(const Model *model, const Call *call);
 
 // What a program or kernel object is made from, or NULL. It is interned, and outlives the model.
 const void *model_identity(const Object *object);
+// Whether it is a kernel that was made under a name that we do not know.
+bool model_is_nameless(const Object *object);
 // What the object has in common with another of its kind, given the other's identity.
 const void *model_identity_join(const Object *object, const void *identity);
 // An object that was made out of sight. `identity` is from an object of the same kind, or NULL.

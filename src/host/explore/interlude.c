@@ -173,7 +173,8 @@ static void sweep_cell(const Interlude *interlude, HostBlock *block, uint32_t in
     invalidate(m, cell.value, MAY_KEEP);
     if (index < block->contents->cells.count)
         remove_cell(m, block, index, LOSS_OVERWRITTEN, NULL);
-    if (identity) {
+    // Without the cell of a nameless kernel, an unknown index would seem to mean one of the others.
+    if (identity || (object && model_is_nameless(object))) {
         cell.value.object = model_foreign(m->model, object->kind, identity);
         put_cell(m, block, cell, NULL);
     }

@@ -313,7 +313,7 @@ static const void *entry_identity(const Machine *m, Value table, uint32_t index)
 {
     Value entry = peek(pointer_at(table, (uint64_t)index * pointer_size(m)));
     if (entry.kind == VALUE_HANDLE)
-        return model_identity(entry.object);
+        return model_is_nameless(entry.object) ? NULL : model_identity(entry.object);
     return entry.kind == VALUE_POINTER && entry.block->kind == BLOCK_LITERAL ? entry.block : NULL;
 }
 

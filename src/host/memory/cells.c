@@ -57,17 +57,35 @@ static uint64_t magnitude(int64_t value)
     return value < 0 ? -(uint64_t)value : (uint64_t)value;
 }
 
-// The distance between the places that a symbolic offset may mean.
-static uint64_t stride_of(Number offset)
+// The distance between the places that a symbolic offset may mean, leaving out the steps that are multiples
+// of `ignored`, unless that is 0.
+static uint64_t stride_without(Number offset, uint64_t ignored)
 {
     uint64_t stride = 0;
-    for (uint32_t i = 0; offset.sum && i < offset.sum->count; i++)
-        for (uint64_t other = magnitude(offset.sum->terms[i].coefficient); other;) {
+    for (uint32_t i = 0; offset.sum && i < offset.sum->count; i++) {
+        uint64_t step = magnitude(offset.sum->terms[i].coefficient);
+        for (uint64_t other = ignored && step % ignored == 0 ? 0 : step; other;) {
             uint64_t rest = stride % other;
             stride = other;
             other = rest;
         }
+    }
     return stride;
+}
+
+static uint64_t stride_of(Number offset)
+{
+    return stride_without(offset, 0);
+}
+
+// In an array of records, the index of the record has no bearing on the place within it.
+static bool differ_within_record(const IrType *type, Number first, Number second)
+{
+    int64_t size = type && type->kind == TYPE_RECORD ? (int64_t)type->size : 0;
+    Number gap = number_sub(first, second);
+    uint64_t stride = stride_without(gap, size);
+    return size && stride && stride != stride_of(gap) && first.constant >= 0 && second.constant >= 0 &&
+           magnitude(first.constant % size - second.constant % size) % stride != 0;
 }
 
 Extent extent_of(Value pointer, Number size)
@@ -93,7 +111,7 @@ bool may_alias(const HostBlock *block, const Cell *cell, Number offset)
     Number gap = number_sub(cell->offset, offset), symbolic = offset.sum ? offset : cell->offset;
     if (number_is_unknown(gap))
         return true;
-    if (!gap.sum)
+    if (!gap.sum || differ_within_record(block->type, cell->offset, offset))
         return false;
     Extent array = array_around(block->type, symbolic.constant, stride_of(symbolic));
     return magnitude(gap.constant) % MAX(stride_of(gap), 1) == 0 && cell_within(cell, array) &&
