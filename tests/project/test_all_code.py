@@ -165,6 +165,14 @@ class AllCode(probes.TestCase):
         self.assertEqual([name for name in self.parsed(".") if name.endswith("pp")], ["src/user.cpp"])
         self.assertEqual(len(self.found()), 1)
 
+    def test_a_few_users_stand_for_all_of_a_header_only_library(self):
+        self.write("library.hpp", HEAD + """template <class T> void bind(cl_kernel k, cl_uint index, T value) {
+                clSetKernelArg(k, index, sizeof value, &value); }
+            template <class T> void shift(void *p, T by) { bind(clCreateKernel((cl_program)p, "shift", 0), 0, by); }""")
+        for number in range(10, 30):
+            self.write(f"user{number}.cpp", f'#include "library.hpp"\nvoid run{number}(void *p) {{ shift(p, 2); }}\n')
+        self.assertEqual(sorted(name for name in self.parsed(".") if name.endswith(".cpp")), [f"user{n}.cpp" for n in range(10, 18)])
+
 
 if __name__ == "__main__":
     unittest.main()

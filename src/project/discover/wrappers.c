@@ -29,6 +29,8 @@ static void add_including_headers(Disk *disk, const GPtrArray *files, GHashTable
 
 static bool calls_any(Disk *disk, const char *path, GHashTable *wrappers)
 {
+    if (!g_hash_table_size(wrappers))
+        return false;
     g_autofree char *content = disk_text(disk, path);
     char name[128];
     for (CodeText text = {content, strchr(content, 0)}; text.at < text.end;) {
@@ -51,9 +53,10 @@ bool may_name_any(const char *text, GHashTable *names)
 
 // A header's function is only read where a source uses it. So those that lead from one header's setter,
 // through other headers, are wrappers too.
-static void add_inline_callers(Disk *disk, const GPtrArray *files, GHashTable *headers, GHashTable *wrappers)
+static GHashTable *find_inline_callers(Disk *disk, const GPtrArray *files, GHashTable *headers)
 {
     enum { MOST_LAYERS = 4 };
+    GHashTable *wrappers = g_hash_table_new(g_str_hash, g_str_equal);
     g_autoptr(GHashTable) layer = g_hash_table_new(g_str_hash, g_str_equal);
     for (unsigned index = 0; index < files->len; index++) {
         const TreeFile *file = files->pdata[index];
@@ -79,6 +82,8 @@ static void add_inline_callers(Disk *disk, const GPtrArray *files, GHashTable *h
                 g_hash_table_add(layer, (void *)g_intern_string(found.wrappers.items[i]));
         arena_clear(&arena);
     }
+    g_hash_table_remove(wrappers, "main");
+    return wrappers;
 }
 
 GHashTable *find_wrapper_users(Disk *disk, const GPtrArray *files)
@@ -94,16 +99,21 @@ GHashTable *find_wrapper_users(Disk *disk, const GPtrArray *files)
             g_hash_table_add(wrappers, (void *)scan->wrappers.items[wrapper]);
     }
     add_including_headers(disk, files, headers);
-    add_inline_callers(disk, files, headers, wrappers);
+    g_autoptr(GHashTable) inline_callers = find_inline_callers(disk, files, headers);
     g_hash_table_remove(wrappers, "main");
 
+    // Each user of a header-only library is a long parse of the same code, so a few must stand for all.
+    enum { MOST_DISTANT_USERS = 8 };
     GHashTable *users = g_hash_table_new(NULL, NULL);
-    for (unsigned index = 0; index < files->len; index++) {
+    for (unsigned index = 0, distant = 0; index < files->len; index++) {
         const TreeFile *file = files->pdata[index];
         const Scan *scan = &disk_file(disk, file->path)->scan;
-        if (kind_is_source(file->kind) && !scan->mentions_opencl && includes_any(scan, headers) &&
-            (scan->calls.count || (g_hash_table_size(wrappers) && calls_any(disk, file->path, wrappers))))
+        if (!kind_is_source(file->kind) || scan->mentions_opencl || !includes_any(scan, headers))
+            continue;
+        if (scan->calls.count || calls_any(disk, file->path, wrappers))
             g_hash_table_add(users, (void *)file);
+        else if (distant < MOST_DISTANT_USERS && calls_any(disk, file->path, inline_callers))
+            distant += g_hash_table_add(users, (void *)file);
     }
     return users;
 }
