@@ -67,6 +67,9 @@ static void assign_record(Machine *m, Value slot, const IrNode *assignment)
 {
     const IrNode *target = assignment->children[0], *source = assignment->children[1];
     if (!copies_temporary(m, source)) {
+        // The members' operators may release what they held.
+        if (has_managing_member(target->type))
+            invalidate(m, slot, MAY_KEEP);
         initialize(m, slot, target->type, source);
         return;
     }

@@ -50,7 +50,7 @@ void construct(Machine *m, Value object, const IrNode *node)
     if (object.kind != VALUE_POINTER)
         object = temporary(m, node->type);
     if (!constructor && node->count == 1) {
-        assign_value(m, object, node->type, evaluate(m, node->children[0]), node);
+        copy_implicitly(m, object, node->type, evaluate(m, node->children[0]), node);
     } else if (!constructor || node->type->kind == TYPE_ARRAY) {
         if (!constructor && m->frame->forks && makes_stopwatch(node))
             emit(m, (Step){STEP_CLOCK, site_at(m, node)});

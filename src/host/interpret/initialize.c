@@ -84,6 +84,19 @@ void assign_unseen_copy(Machine *m, Value slot, const IrType *type, Value value,
     }
 }
 
+bool has_managing_member(const IrType *type)
+{
+    for (uint32_t i = 0; i < type->field_count; i++)
+        if (needs_destructor(type->fields[i].type))
+            return true;
+    return false;
+}
+
+void copy_implicitly(Machine *m, Value slot, const IrType *type, Value value, const IrNode *at)
+{
+    (has_managing_member(type) ? assign_unseen_copy : assign_value)(m, slot, type, value, at);
+}
+
 void offer_storage(Value object)
 {
     const HostBlock *block = value_block(object);
@@ -184,5 +197,5 @@ void initialize(Machine *m, Value slot, const IrType *type, const IrNode *initia
     else if (type->kind == TYPE_RECORD && needs_conversion(type, initializer))
         convert_to_class(m, slot, type, initializer);
     else
-        assign_value(m, slot, type, evaluate(m, initializer), initializer);
+        copy_implicitly(m, slot, type, evaluate(m, initializer), initializer);
 }
