@@ -150,13 +150,20 @@ static void blame_one(const Suspect *suspect, GHashTable *faulty)
 void assign_blame(const Suspect *suspects, uint32_t count)
 {
     g_autoptr(GHashTable) faulty = g_hash_table_new(NULL, NULL), seen = g_hash_table_new(NULL, NULL);
+    // A claim that fell does not show its caller to be right, where the very same one stands for another.
+    g_autoptr(GHashTable) proven = g_hash_table_new(g_str_hash, g_str_equal);
+    for (uint32_t i = 0; i < count; i++)
+        if (suspects[i].stands)
+            g_hash_table_add(proven, (void *)suspects[i].diagnostic->message);
     for (uint32_t i = 0; i < count; i++) {
-        const Chain *chain = suspects[i].chain;
+        const Chain *chain =
+            g_hash_table_contains(proven, suspects[i].diagnostic->message) ? suspects[i].chain : NULL;
         for (const Chain *part = chain && g_hash_table_add(seen, (void *)chain) ? chain->inner : NULL; part;
              part = part->inner)
             g_hash_table_insert(faulty, (void *)part,
                                 GUINT_TO_POINTER(GPOINTER_TO_UINT(g_hash_table_lookup(faulty, part)) + 1));
     }
     for (uint32_t i = 0; i < count; i++)
-        blame_one(&suspects[i], faulty);
+        if (suspects[i].stands)
+            blame_one(&suspects[i], faulty);
 }

@@ -16,6 +16,7 @@ const Chain *call_tree_add(CallTree *tree, const Site *site);
 typedef struct {
     Diagnostic *diagnostic;
     const Chain *chain; // may be NULL
+    bool stands;
 } Suspect;
 
 // The suspects are all of one rule and span. Each that a caller brings about moves to that caller.

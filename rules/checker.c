@@ -386,7 +386,7 @@ static void blame_callers(Checker *checker)
             group = g_array_new(false, false, sizeof(Suspect));
             g_hash_table_insert(groups, finding, group);
         }
-        g_array_append_vals(group, &(Suspect){finding->diagnostic, finding->chain}, 1);
+        g_array_append_vals(group, &(Suspect){finding->diagnostic, finding->chain, stands(finding)}, 1);
     }
     GHashTableIter each;
     g_hash_table_iter_init(&each, groups);
@@ -420,8 +420,8 @@ static bool says_more(const Finding *finding, const Finding *kept)
 
 GPtrArray *checker_findings(Checker *checker)
 {
-    drop_fallen(checker);
     blame_callers(checker);
+    drop_fallen(checker);
     GPtrArray *kept = g_ptr_array_new();
     g_autoptr(GHashTable) positions = g_hash_table_new(hash_rule_and_span, same_rule_and_span);
     for (uint32_t i = 0; i < checker->findings.count; i++) {

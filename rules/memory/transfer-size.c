@@ -187,7 +187,7 @@ static void check_lost_factor(RuleContext *ctx, const Call *call, const Argument
 {
     const Atom *factor =
         side_size(side).sum ? number_atom(number_div(value_number(size->value), side_size(side))) : NULL;
-    if (!factor || factor->kind != ATOM_SYMBOL || !factor->name)
+    if (!factor || factor->kind != ATOM_SYMBOL || !factor->name || factor->freedom == FREEDOM_GUESS)
         return;
     Diagnostic *d =
         report_as(ctx, SEVERITY_WARNING, size->span, "%s takes '%s' times as many bytes as %s has",
