@@ -2,7 +2,6 @@
 // always in one file.
 #include "rules/lifetime/forgotten.h"
 
-#include "link/recognize.h"
 #include "query/syntax.h"
 #include "query/text.h"
 #include "query/words.h"

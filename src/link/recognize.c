@@ -6,14 +6,6 @@
 
 #include <string.h>
 
-const char *short_name(const IrFunction *function)
-{
-    // A conversion's own name may hold colons: `operator cl::Buffer`.
-    const char *conversion = strstr(function->name, "::operator ");
-    const char *colon = conversion ? conversion + 1 : strrchr(function->name, ':');
-    return colon ? colon + 1 : function->name;
-}
-
 bool is_bindings(const IrFunction *function)
 {
     return function && function->is_library && g_str_has_prefix(function->name, "cl::");

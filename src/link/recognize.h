@@ -1,7 +1,7 @@
 // Tells what a function, a class or a scrap of code is by its name and its looks.
 #pragma once
 
-#include "ir/ir.h"
+#include "query/syntax.h"
 
 // Whether code that is not understood is a call of a logger whose header is missing.
 bool only_prints(const IrNode *unknown);
@@ -11,7 +11,5 @@ bool is_bindings(const IrFunction *function);
 bool is_test(const IrFunction *function);
 // A std::string, or a stream that builds one.
 bool is_string_class(const IrType *type);
-// The name without its class or namespace.
-const char *short_name(const IrFunction *function);
 // Characters or strings, behind any number of pointers.
 bool holds_text(const IrType *type);

@@ -1,6 +1,8 @@
 // Searches and compares trees, with no regard to the values on any path.
 #include "query/syntax.h"
 
+#include <string.h>
+
 typedef struct {
     NodeTest *test;
     const void *data;
@@ -253,4 +255,12 @@ bool is_zero(const IrNode *node)
 {
     int64_t value;
     return literal_value(node, &value) && value == 0;
+}
+
+const char *short_name(const IrFunction *function)
+{
+    // A conversion's own name may hold colons: `operator cl::Buffer`.
+    const char *conversion = strstr(function->name, "::operator ");
+    const char *colon = conversion ? conversion + 1 : strrchr(function->name, ':');
+    return colon ? colon + 1 : function->name;
 }

@@ -58,3 +58,5 @@ const IrNode *api_argument(const IrNode *call, ApiRole role);
 // The value of a literal, or of a negated one.
 bool literal_value(const IrNode *node, int64_t *value);
 bool is_zero(const IrNode *node);
+// The name without its class or namespace.
+const char *short_name(const IrFunction *function);
