@@ -31,12 +31,14 @@ typedef struct {
     uint64_t used_at;
     uint32_t label;
     bool is_proved, is_refuted; // once at least
+    bool was_read;              // at its latest use; else it was uploaded
 } Content;
 
 typedef struct {
     Word begin, size;
     int log;
     uint64_t details; // the offset in that log
+    bool is_read;
 } Bytes;
 
 // A read that does not block. It is remembered after its end too.
@@ -50,6 +52,7 @@ typedef struct {
 static struct {
     Content table[SETS][WAYS];
     uint32_t labels;
+    bool has_missed_read; // one that went back to the device had no digest, so the next is worth one
     Read reads[MAX_READS];
     unsigned read_count;
     atomic_bool has_pending;
@@ -87,7 +90,10 @@ static Allowance *allowance_for(const Content *content, bool is_new, Bytes bytes
 {
     if (bytes.size <= SMALL || (is_new && bytes.size > LARGEST_ON_SPEC))
         return NULL;
-    bool is_settled = is_new || content->is_proved || content->is_refuted;
+    // To prove that a read repeats an upload says nothing of the next upload.
+    bool is_settled = is_new
+                          ? !(bytes.is_read && state.has_missed_read)
+                          : content->is_refuted || (content->is_proved && content->was_read == bytes.is_read);
     Allowance *allowance = is_settled ? &routine : &for_first_proof;
     return allowance->spent < time + allowance->burst * allowance->share ? allowance : NULL;
 }
@@ -130,7 +136,12 @@ static void label(Bytes bytes, uint64_t time)
             return;
         allowance->spent = (allowance->spent > time ? allowance->spent : time) + cost * allowance->share;
     }
+    bool lacked_digest = !content->digest;
     Likeness likeness = compare(content, sketch, digest);
+    state.has_missed_read =
+        !bytes.is_read &&
+        (state.has_missed_read || (likeness == LIKENESS_GUESSED && content->was_read && lacked_digest));
+    content->was_read = bytes.is_read;
     content->used_at = time;
     if (bytes.log == log_generation() && !(likeness == LIKENESS_GUESSED && content->is_refuted))
         log_patch(bytes.details + offsetof(CallDetails, label), (uint32_t[]){content->label, likeness},
@@ -140,7 +151,8 @@ static void label(Bytes bytes, uint64_t time)
 
 static Bytes bytes_of(Intercepted *call, ApiRole role)
 {
-    return (Bytes){*argument(call, role), *argument(call, ROLE_SIZE), call->log, call->details};
+    return (Bytes){*argument(call, role), *argument(call, ROLE_SIZE), call->log, call->details,
+                   role == ROLE_DST_HOST};
 }
 
 // Memory that a read is still to fill does not yet hold what an upload will take from it.
