@@ -32,6 +32,10 @@ static bool calls_any(Disk *disk, const char *path, GHashTable *wrappers)
     if (!g_hash_table_size(wrappers))
         return false;
     g_autofree char *content = disk_text(disk, path);
+    // Far quicker than to cut the text into tokens, unless the names are many.
+    enum { FEW = 64 };
+    if (g_hash_table_size(wrappers) <= FEW && !may_name_any(content, wrappers))
+        return false;
     char name[128];
     for (CodeText text = {content, strchr(content, 0)}; text.at < text.end;) {
         Slice token = text_token(&text);
@@ -86,6 +90,20 @@ static GHashTable *find_inline_callers(Disk *disk, const GPtrArray *files, GHash
     return wrappers;
 }
 
+// Of `headers`, those that declare a wrapper or include one that does. Only their includers need be read.
+static GHashTable *find_declaring_headers(Disk *disk, const GPtrArray *files, GHashTable *headers,
+                                          GHashTable *wrappers)
+{
+    GHashTable *declaring = g_hash_table_new(g_str_hash, g_str_equal);
+    for (unsigned index = 0; index < files->len; index++) {
+        const TreeFile *file = files->pdata[index];
+        if (g_hash_table_contains(headers, path_name(file->path)) && calls_any(disk, file->path, wrappers))
+            g_hash_table_add(declaring, (void *)path_name(file->path));
+    }
+    add_including_headers(disk, files, declaring);
+    return declaring;
+}
+
 GHashTable *find_wrapper_users(Disk *disk, const GPtrArray *files)
 {
     g_autoptr(GHashTable) headers = g_hash_table_new(g_str_hash, g_str_equal);
@@ -101,6 +119,7 @@ GHashTable *find_wrapper_users(Disk *disk, const GPtrArray *files)
     add_including_headers(disk, files, headers);
     g_autoptr(GHashTable) inline_callers = find_inline_callers(disk, files, headers);
     g_hash_table_remove(wrappers, "main");
+    g_autoptr(GHashTable) declaring = find_declaring_headers(disk, files, headers, wrappers);
 
     // Each user of a header-only library is a long parse of the same code, so a few must stand for all.
     enum { MOST_DISTANT_USERS = 8 };
@@ -110,9 +129,10 @@ GHashTable *find_wrapper_users(Disk *disk, const GPtrArray *files)
         const Scan *scan = &disk_file(disk, file->path)->scan;
         if (!kind_is_source(file->kind) || scan->mentions_opencl || !includes_any(scan, headers))
             continue;
-        if (scan->calls.count || calls_any(disk, file->path, wrappers))
+        bool sees_wrapper = includes_any(scan, declaring);
+        if (scan->calls.count || (sees_wrapper && calls_any(disk, file->path, wrappers)))
             g_hash_table_add(users, (void *)file);
-        else if (distant < MOST_DISTANT_USERS && calls_any(disk, file->path, inline_callers))
+        else if (sees_wrapper && distant < MOST_DISTANT_USERS && calls_any(disk, file->path, inline_callers))
             distant += g_hash_table_add(users, (void *)file);
     }
     return users;
