@@ -4,6 +4,7 @@
 
 #include "query/syntax.h"
 #include "query/text.h"
+#include "query/types.h"
 #include "query/words.h"
 
 #include <string.h>
@@ -47,9 +48,8 @@ static Holder *holder_of(Survey *survey, const IrNode *node)
         return NULL;
     Holder key = {.kind = ir_element(node->type)->handle};
     if (node->kind == IR_MEMBER) {
-        const IrType *owner = node->children[0]->type;
         key.name = node->field->name;
-        key.record = (owner->kind == TYPE_RECORD || !owner->target ? owner : owner->target)->name;
+        key.record = ir_element(past_pointer(node->children[0]->type))->name;
         key.span = node->field->span;
     } else if (node->kind == IR_VAR && node->var->storage >= STORAGE_STATIC && !node->var->owner) {
         key.name = node->var->name;
@@ -219,14 +219,9 @@ static void report_holder(RuleContext *ctx, const IrFunction *clean_up, const Ho
     note(d, find_where(clean_up->body, is_release)->span, "this clean-up releases others, but not this one");
 }
 
-static gboolean same_span(const void *a, const void *b)
-{
-    return span_equal(*(const Span *)a, *(const Span *)b);
-}
-
 void judge_clean_up(RuleContext *ctx, const IrFunction *function)
 {
-    g_autoptr(GHashTable) by_span = g_hash_table_new((GHashFunc)span_hash, same_span);
+    g_autoptr(GHashTable) by_span = g_hash_table_new(span_hash, span_key_equal);
     Survey survey = {ctx->arena, .by_span = by_span};
     ir_walk(function->body, note_releases, &survey);
     uint32_t released = survey.holders.count;

@@ -164,9 +164,7 @@ static IrNode *lower_cast(Lowering *l, CXCursor cursor)
         return operand;
     }
     // In a template, the compiler may not have chosen the constructor yet.
-    bool is_unresolved =
-        l->reads_templates && node->type->kind == TYPE_RECORD && operand->type->name != node->type->name;
-    if (is_unresolved)
+    if (l->reads_templates && node->type->kind == TYPE_RECORD && operand->type->name != node->type->name)
         node->kind = IR_UNKNOWN;
     return WITH(l, node, operand);
 }

@@ -1,6 +1,7 @@
 // Works back from the last call: who makes its handles, who sets its kernels' arguments, who may spoil them.
 #include "link/life_cycle.h"
 
+#include "query/syntax.h"
 #include "query/types.h"
 #include "query/words.h"
 

@@ -1,7 +1,7 @@
 // Tells what a function, a class or a scrap of code is by its name and its looks.
 #pragma once
 
-#include "query/syntax.h"
+#include "ir/ir.h"
 
 // Whether code that is not understood is a call of a logger whose header is missing.
 bool only_prints(const IrNode *unknown);

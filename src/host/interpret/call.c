@@ -12,6 +12,7 @@
 #include "host/memory/memory.h"
 #include "host/opencl/api_call.h"
 #include "query/clocks.h"
+#include "query/syntax.h"
 
 #include <string.h>
 

@@ -3,6 +3,7 @@
 #include "host/library/bindings.h"
 
 #include "host/memory/memory.h"
+#include "query/syntax.h"
 
 static const struct {
     const char *name;

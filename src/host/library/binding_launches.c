@@ -4,6 +4,7 @@
 #include "host/interpret/initialize.h"
 #include "host/interpret/unfollowed.h"
 #include "host/memory/memory.h"
+#include "query/syntax.h"
 
 #include <string.h>
 

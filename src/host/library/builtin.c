@@ -5,6 +5,7 @@
 #include "host/library/bindings.h"
 #include "host/memory/memory.h"
 #include "host/opencl/status.h"
+#include "query/syntax.h"
 
 #include <string.h>
 

@@ -6,6 +6,7 @@
 #include "host/library/std_containers.h"
 #include "host/memory/memory.h"
 #include "host/memory/texts.h"
+#include "query/syntax.h"
 
 static const Text *empty_text(Machine *m)
 {

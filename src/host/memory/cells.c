@@ -79,13 +79,13 @@ static uint64_t stride_of(Number offset)
 }
 
 // In an array of records, the index of the record has no bearing on the place within it.
-static bool differ_within_record(const IrType *type, Number first, Number second)
+static bool differ_within_record(const IrType *type, Number gap, int64_t first, int64_t second)
 {
-    int64_t size = type && type->kind == TYPE_RECORD ? (int64_t)type->size : 0;
-    Number gap = number_sub(first, second);
+    if (!type || type->kind != TYPE_RECORD || !type->size || first < 0 || second < 0)
+        return false;
+    int64_t size = (int64_t)type->size;
     uint64_t stride = stride_without(gap, size);
-    return size && stride && stride != stride_of(gap) && first.constant >= 0 && second.constant >= 0 &&
-           magnitude(first.constant % size - second.constant % size) % stride != 0;
+    return stride && stride != stride_of(gap) && magnitude(first % size - second % size) % stride != 0;
 }
 
 Extent extent_of(Value pointer, Number size)
@@ -111,7 +111,7 @@ bool may_alias(const HostBlock *block, const Cell *cell, Number offset)
     Number gap = number_sub(cell->offset, offset), symbolic = offset.sum ? offset : cell->offset;
     if (number_is_unknown(gap))
         return true;
-    if (!gap.sum || differ_within_record(block->type, cell->offset, offset))
+    if (!gap.sum || differ_within_record(block->type, gap, cell->offset.constant, offset.constant))
         return false;
     Extent array = array_around(block->type, symbolic.constant, stride_of(symbolic));
     return magnitude(gap.constant) % MAX(stride_of(gap), 1) == 0 && cell_within(cell, array) &&

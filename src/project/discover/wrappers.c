@@ -27,11 +27,8 @@ static void add_including_headers(Disk *disk, const GPtrArray *files, GHashTable
     }
 }
 
-static bool calls_any(Disk *disk, const char *path, GHashTable *wrappers)
+static bool calls_any(const char *content, GHashTable *wrappers)
 {
-    if (!g_hash_table_size(wrappers))
-        return false;
-    g_autofree char *content = disk_text(disk, path);
     // Far quicker than to cut the text into tokens, unless the names are many.
     enum { FEW = 64 };
     if (g_hash_table_size(wrappers) <= FEW && !may_name_any(content, wrappers))
@@ -95,9 +92,12 @@ static GHashTable *find_declaring_headers(Disk *disk, const GPtrArray *files, GH
                                           GHashTable *wrappers)
 {
     GHashTable *declaring = g_hash_table_new(g_str_hash, g_str_equal);
-    for (unsigned index = 0; index < files->len; index++) {
+    for (unsigned index = 0; index < files->len && g_hash_table_size(wrappers); index++) {
         const TreeFile *file = files->pdata[index];
-        if (g_hash_table_contains(headers, path_name(file->path)) && calls_any(disk, file->path, wrappers))
+        if (!g_hash_table_contains(headers, path_name(file->path)))
+            continue;
+        g_autofree char *text = disk_text(disk, file->path);
+        if (calls_any(text, wrappers))
             g_hash_table_add(declaring, (void *)path_name(file->path));
     }
     add_including_headers(disk, files, declaring);
@@ -129,10 +129,11 @@ GHashTable *find_wrapper_users(Disk *disk, const GPtrArray *files)
         const Scan *scan = &disk_file(disk, file->path)->scan;
         if (!kind_is_source(file->kind) || scan->mentions_opencl || !includes_any(scan, headers))
             continue;
-        bool sees_wrapper = includes_any(scan, declaring);
-        if (scan->calls.count || (sees_wrapper && calls_any(disk, file->path, wrappers)))
+        g_autofree char *text =
+            !scan->calls.count && includes_any(scan, declaring) ? disk_text(disk, file->path) : NULL;
+        if (scan->calls.count || (text && calls_any(text, wrappers)))
             g_hash_table_add(users, (void *)file);
-        else if (sees_wrapper && distant < MOST_DISTANT_USERS && calls_any(disk, file->path, inline_callers))
+        else if (text && distant < MOST_DISTANT_USERS && calls_any(text, inline_callers))
             distant += g_hash_table_add(users, (void *)file);
     }
     return users;
