@@ -98,8 +98,11 @@ class AllCode(probes.TestCase):
     def test_a_template_converts_by_a_constructor(self):
         self.write("a.hpp", """#include <CL/opencl.hpp>
             template <int N> struct Runner {
-                std::vector<cl::Device> devices;
-                void run(size_t i) { cl::CommandQueue(cl::Context(devices[i])).enqueueMarkerWithWaitList(); } };""")
+                std::vector<std::pair<cl::Platform, cl::Device>> devices;
+                void run(size_t i) const {
+                    auto context = cl::Context(devices[i].second);
+                    cl::CommandQueue queue(context);
+                    queue.enqueueMarkerWithWaitList(); } };""")
         self.assertEqual((self.found(), self.unread), ([], 0))
 
     def test_a_functor_behind_a_switch(self):
