@@ -183,6 +183,7 @@ static void finish(LifeCycle cycle, const Operation *culprit, const Operation *l
         cycle.steps[cycle.count++] = culprit;
     cycle.steps[cycle.count++] = last;
     cycle.culprit = culprit;
+    cycle.between = g_hash_table_new(NULL, NULL);
     LIST_PUSH(&cycles->arena, cycles, cycle);
 }
 
@@ -308,6 +309,8 @@ LifeCycles *life_cycles_new(const Linker *linker, EffectTable *effect_table, con
 
 void life_cycles_free(LifeCycles *cycles)
 {
+    for (uint32_t i = 0; i < cycles->count; i++)
+        g_hash_table_unref(cycles->items[i].between);
     g_hash_table_unref(cycles->roles);
     g_hash_table_unref(cycles->planned);
     families_clear(&cycles->families);
@@ -344,7 +347,7 @@ static bool may_run_between(const LifeCycle *cycle, const Routine *routine, Stag
            !(stage == STAGE_CONSTRUCT && is_constructed && last_step(cycle)->stage >= STAGE_CLEAN_UP);
 }
 
-uint32_t mentions_between(const LifeCycle *cycle, const StateVar *var)
+static uint32_t find_mentions_between(const LifeCycle *cycle, const StateVar *var)
 {
     uint32_t kinds = 0;
     for (MentionKind kind = 1; kind < MENTION_ANY; kind <<= 1) {
@@ -358,10 +361,19 @@ uint32_t mentions_between(const LifeCycle *cycle, const StateVar *var)
     // Any function can reach a static variable.
     for (uint32_t i = 0; var && !var->owner && i < var->mentions.count; i++) {
         Mention mention = var->mentions.items[i];
-        bool cleans_up = mentions_word(short_name(mention.routine->function), WORDS_CLEAN_UP);
         if (mention.kinds & ~kinds &&
-            may_run_between(cycle, mention.routine, cleans_up ? STAGE_CLEAN_UP : STAGE_USE))
+            may_run_between(cycle, mention.routine, mention.routine->is_named_clean_up ? STAGE_CLEAN_UP : STAGE_USE))
             kinds |= mention.kinds;
     }
     return kinds;
+}
+
+uint32_t mentions_between(const LifeCycle *cycle, const StateVar *var)
+{
+    void *kinds;
+    if (!g_hash_table_lookup_extended(cycle->between, var, NULL, &kinds)) {
+        kinds = GUINT_TO_POINTER(find_mentions_between(cycle, var));
+        g_hash_table_insert(cycle->between, (void *)var, kinds);
+    }
+    return GPOINTER_TO_UINT(kinds);
 }

@@ -14,6 +14,7 @@ typedef struct {
     const Operation *culprit; // a step that makes nothing for the last, and may do it harm; or NULL
     bool ends_record;         // after the last step, nothing can release what the record still holds
     bool is_fallback;         // for the cycle before it, should that one's set-up be too much to follow
+    GHashTable *between;      // StateVar to the answer of mentions_between()
 } LifeCycle;
 
 typedef struct {

@@ -274,6 +274,7 @@ static void read_node(const Reader *reader, const IrNode *node, uint32_t kinds)
 
 static void read_routine(MentionTable *table, Routine *routine)
 {
+    routine->is_named_clean_up = mentions_word(short_name(routine->function), WORDS_CLEAN_UP);
     const IrFunction *function = routine->function;
     Reader reader = {table, routine};
     read_node(&reader, function->body, MENTION_READ);

@@ -43,6 +43,7 @@ struct Routine {
     LIST(Routine *) callees, callers;
     LIST(const char *) own_virtuals; // the topmost link of each virtual method that it calls on `this`
     uint32_t actions;                // a bit for the ApiAction of each call that it makes itself
+    bool is_named_clean_up;
 
     // With its callees, once routine_complete() has been asked.
     GHashTable *reached;   // a set of Routine
