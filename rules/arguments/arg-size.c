@@ -219,9 +219,11 @@ static void check_luck(RuleContext *ctx, const SetArg *arg)
     if (!measure || !arg->size->node || !arg->host || arg->host->size != measure->measured->size ||
         !measures_another_thing(arg, measure))
         return;
-    Diagnostic *d =
-        report_as(ctx, SEVERITY_WARNING, arg->size->span, "the size of %s measures something other than %s",
-                  slot_phrase(ctx, arg->slot), object_name(ctx, arg));
+    // A handle is a pointer, so no platform will ever tell the two sizes apart.
+    bool always_works = arg->host->kind == TYPE_HANDLE && measure->measured->kind == TYPE_POINTER;
+    Diagnostic *d = report_as(ctx, always_works ? SEVERITY_ADVICE : SEVERITY_WARNING, arg->size->span,
+                              "the size of %s measures something other than %s", slot_phrase(ctx, arg->slot),
+                              object_name(ctx, arg));
     finish(ctx, d, arg);
     remark(d, "it works only because both have %s", bytes_phrase(ctx, number_of(arg->host->size)));
 }
