@@ -191,8 +191,11 @@ static void check_query(RuleContext *ctx, const Call *call, const InfoCall *info
 }
 
 // `&devices[i]` with the count of all, which is right only while `i` is 0.
-static bool starts_within(const Argument *list, Number bytes)
+static bool starts_within(const Call *call, const Argument *count, const Argument *list, Number bytes)
 {
+    const IrNode *written = ir_without_casts(count->node);
+    if (!written || written->kind == IR_BINARY || find_node(call->site->loop, assigns_to, written))
+        return false;
     const IrNode *element = addressed(list->node);
     return element && element->kind == IR_INDEX && !is_constant(element->children[1]) && bytes.sum &&
            value_block(list->value) && number_equal(bytes, list->value.block->size);
@@ -213,7 +216,7 @@ static void check_count(RuleContext *ctx, const Call *call, const Argument *coun
     } else if (number_exceeds(number_mul(claimed, number_of(entry)), room)) {
         d = report(ctx, count->span, "%s counts entries of %" PRId64 " bytes, but the list has only %s",
                    quoted(ctx, count->node, "this"), entry, bytes_phrase(ctx, room));
-    } else if (starts_within(list, number_mul(claimed, number_of(entry)))) {
+    } else if (starts_within(call, count, list, number_mul(claimed, number_of(entry)))) {
         d = report(ctx, count->span, "%s counts the whole list, but %s is one entry of it",
                    quoted(ctx, count->node, "this"), quoted(ctx, addressed(list->node), "the argument"));
     } else if (answered_by(claimed, ROLE_COUNT_OUT) && call->function->action == ACTION_LIST && !room.sum &&

@@ -25,3 +25,13 @@ void bounded(cl_platform_id platform)
         return;
     clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, count, devices, NULL);
 }
+
+// The room shrinks as the list fills.
+void of_all_platforms(const cl_platform_id *platforms, cl_uint platform_count, cl_uint total)
+{
+    cl_device_id *devices = malloc(total * sizeof *devices);
+    cl_uint filled = 0, added = 0;
+    for (cl_uint i = 0; i < platform_count; i++, filled += added)
+        clGetDeviceIDs(platforms[i], CL_DEVICE_TYPE_ALL, total - filled, &devices[filled], &added);
+    free(devices);
+}
