@@ -130,7 +130,10 @@ void excuse_expected_exceptions(const Machine *m, const IrNode *trial, const Sta
 {
     if (m->calls.statuses == before || !expects_exception(m, trial))
         return;
+    // A `try` around a whole run only reports, unless it goes on to complain that nothing was thrown.
+    const IrNode *body = trial->children[0];
+    bool complains = body->count == LONGEST_TRIAL && !(flags_of(m, body->children[1]) & EFFECT_OPENCL);
     for (const Status *status = m->calls.statuses; status != before; status = status->previous)
-        if (find_node(trial, is_node, status->call))
+        if (find_node(trial, is_node, status->call) || (complains && !is_main(m->frame->function)))
             evidence_excuse(m->world->evidence, status->place, 0);
 }
