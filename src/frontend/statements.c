@@ -1,6 +1,8 @@
 // Lowers statements.
 #include "frontend/lower.h"
 
+#include <string.h>
+
 static IrNode *lower_optional(Lowering *l, Cursors cursors, uint32_t index)
 {
     if (index >= cursors.count || cursors.items[index].kind == CXCursor_NullStmt)
@@ -18,6 +20,26 @@ static bool has_written_initializer(CodeText text)
         if (bracket_step(token) > 0)
             text_close_group(&text);
     return slice_is(token, "=");
+}
+
+// Whether the rest of the function assigns the variable behind an #if.
+static bool is_set_under_switch(Lowering *l, const IrVar *var)
+{
+    Span function = span_of(l, l->scope->cursor);
+    if (var->span.in_macro || var->span.file != function.file || var->span.end > function.end)
+        return false;
+    CodeText text = text_in(l, (Span){function.file, var->span.end, function.end});
+    if (!memchr(text.at, '#', text.end - text.at))
+        return false;
+    int depth = 0;
+    for (Slice token; (token = text_token(&text)).length;) {
+        if (slice_is(token, "#"))
+            depth += slice_begins(text_peek(text), "if") - slice_is(text_peek(text), "endif");
+        else if (depth > 0 && slice_is(token, var->name) && text_accept(&text, "=") &&
+                 !text_accept(&text, "="))
+            return true;
+    }
+    return false;
 }
 
 IrNode *lower_variable(Lowering *l, CXCursor cursor, Span statement)
@@ -41,6 +63,9 @@ IrNode *lower_variable(Lowering *l, CXCursor cursor, Span statement)
             LIST_PUSH(&l->scratch, &children, lower_optional(l, lengths, i));
         return with_children(l, node, children.items, children.count);
     }
+    // A build that lacks the switch would use the handle unset, so it is hardly one that anybody makes.
+    if (type->kind == TYPE_HANDLE && l->scope && is_set_under_switch(l, node->var))
+        return WITH(l, node, node_new(l, IR_UNKNOWN, type, node->var->span), NULL);
     if (!l->has_errors)
         return WITH(l, node, NULL, NULL);
     // The compiler drops an initializer that it cannot read, at times with no error.
