@@ -32,16 +32,31 @@ static Value with_pointee(Value pointer, const IrType *type)
     return pointer;
 }
 
+// Files that lack different headers lay one class out differently. The layout that the object was made with
+// holds for all of them.
+static Value field_of(Value record, const IrType *type, const IrField *field)
+{
+    const IrType *made_as = value_block(record) ? record.block->type : NULL;
+    if (!made_as || made_as->name != type->name || made_as->fields == type->fields || !field->name[0] ||
+        made_as->span.file != type->span.file || made_as->argument_count || !number_is(record.number, 0) ||
+        (type->size && type->size == made_as->size))
+        return pointer_at(record, field->offset);
+    for (uint32_t i = 0; i < made_as->field_count; i++)
+        if (made_as->fields[i].name == field->name)
+            return pointer_at(record, made_as->fields[i].offset);
+    return pointer_at(record, field->offset);
+}
+
 Value locate_field(Machine *m, const IrNode *node)
 {
     const IrNode *base = node->children[0];
     bool is_arrow =
         base->type->kind == TYPE_POINTER || base->type->kind == TYPE_HANDLE || base->type->kind == TYPE_ARRAY;
     if (!is_arrow)
-        return pointer_at(locate(m, base), node->field->offset);
+        return field_of(locate(m, base), base->type, node->field);
     const IrType *type = base->type->target ? base->type->target : base->type;
     Value record = with_pointee(as_subject(m, followed(m, evaluate(m, base), node, base), type), type);
-    return pointer_at(record, node->field->offset);
+    return field_of(record, type, node->field);
 }
 
 // A loop that ends on data that we do not know can take the path past an array's end, where no run goes.
