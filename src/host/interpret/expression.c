@@ -77,6 +77,9 @@ static Value evaluate_va_arg(Machine *m, const IrNode *node)
     Value next = load(m, list, &address_type, NULL);
     const Cell *cell = cell_at(next);
     Value value = cell ? cell->value : fresh_value(m, node->type);
+    // It may be any of the arguments, and the function may write through it.
+    if (!cell && value_block(next) && node->type->kind == TYPE_POINTER && !node->type->target->is_const)
+        invalidate_elements(m, pointer_to(next.block, NULL));
     store(m, list, &address_type, pointer_at(next, POINTER_SIZE), NULL);
     return value;
 }

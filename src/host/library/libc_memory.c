@@ -102,6 +102,7 @@ static Value run_memcpy(Machine *m, const Invocation *call)
         put_text(m, to, text_prefix(m, text, size), call->node);
     } else {
         copy_memory(m, to, from, size, call->node);
+        forget_text_from(m, to);
     }
     return to;
 }

@@ -5,6 +5,7 @@
 #include "host/interpret/symbols.h"
 #include "host/memory/memory.h"
 #include "host/memory/references.h"
+#include "host/memory/texts.h"
 
 void escape_object(Machine *m, Object *object)
 {
@@ -60,7 +61,7 @@ static bool sweep_cell(Machine *m, HostBlock *block, Cell *cell, Invalidation ho
     // A pointer stays, since few functions replace one, but what it points to may have been resized.
     HostBlock *target = cell->value.block;
     bool is_const = cell->value.pointee && cell->value.pointee->is_const;
-    if (may_change && target->kind == BLOCK_HEAP)
+    if (may_change && (target->kind == BLOCK_HEAP || target->kind == BLOCK_UNKNOWN))
         target->size = number_unknown();
     sweep_block(m, target, WHOLE_BLOCK, is_const ? how & MAY_KEEP : how);
     return !may_change || !target->ended;
@@ -108,6 +109,8 @@ void invalidate(Machine *m, Value value, Invalidation how)
     if (value.kind != VALUE_POINTER && value.kind != VALUE_RECORD)
         return;
     invalidate_extent(m, value.block, reach_of(value), how);
+    if (how & MAY_CHANGE)
+        forget_text_from(m, value);
 
     // Whoever is given the address of a pointer or a number means to set it.
     const Cell *cell = cell_at(value);

@@ -201,6 +201,16 @@ void put_text(Machine *m, Value pointer, const Text *text, const IrNode *at)
     replace_text(m, pointer.block, cell->offset, text_join(&m->arena, start, text));
 }
 
+void forget_text_from(Machine *m, Value pointer)
+{
+    if (pointer.kind != VALUE_POINTER || number_is(pointer.number, 0) ||
+        (pointer.pointee && pointer.pointee->size > 1))
+        return;
+    const Cell *cell = string_around(pointer);
+    if (cell && cell->text && !holds_file(cell->text))
+        put_text(m, pointer, NULL, NULL);
+}
+
 Value text_value(Machine *m, const Text *text, BlockKind kind)
 {
     HostBlock *block = block_new(m, kind, number_unknown(), NULL, FILL_UNKNOWN);

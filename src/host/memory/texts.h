@@ -7,6 +7,8 @@
 const Text *text_at(Machine *m, Value pointer);
 // A pointer into the middle of a string replaces that string's end.
 void put_text(Machine *m, Value pointer, const Text *text, const IrNode *at);
+// Where the pointer is to characters within or just past a string, anything may now stand from there on.
+void forget_text_from(Machine *m, Value pointer);
 // A pointer to a new block that holds the text.
 Value text_value(Machine *m, const Text *text, BlockKind kind);
 // A store of one `char`. False where it touches no string.
