@@ -193,29 +193,47 @@ static void free_summary(void *summary)
         set_up_summary_free(summary);
 }
 
-// NULL where the set-up fails, or has too many paths. `summaries` has the answers so far.
-static SetUpSummary *summary_of(World learning, const LifeCycle *cycle, GHashTable *summaries)
+// What is known so far of a library's set-ups.
+typedef struct {
+    World learning;
+    GHashTable *summaries; // by set_up_key(); NULL where the set-up fails, or has too many paths
+    GPtrArray *too_long;   // the cycles whose set-up has too many paths
+} SetUps;
+
+static bool extends_one_too_long(const SetUps *set_ups, const LifeCycle *cycle)
+{
+    for (guint i = 0; i < set_ups->too_long->len; i++)
+        if (set_up_includes(cycle, set_ups->too_long->pdata[i]))
+            return true;
+    return false;
+}
+
+static SetUpSummary *summary_of(SetUps *set_ups, const LifeCycle *cycle)
 {
     uint64_t key = set_up_key(cycle);
-    void *known;
-    if (g_hash_table_lookup_extended(summaries, &key, NULL, &known))
+    void *known = NULL;
+    if (g_hash_table_lookup_extended(set_ups->summaries, &key, NULL, &known) ||
+        extends_one_too_long(set_ups, cycle))
         return known;
+    World learning = set_ups->learning;
     learning.cycle = cycle;
     learning.set_up = set_up_summary_new();
-    if (!explore(&learning, last_step(cycle)->routine->function).is_complete ||
-        !set_up_summary_complete(learning.set_up))
+    bool is_complete = explore(&learning, last_step(cycle)->routine->function).is_complete;
+    if (!is_complete)
+        g_ptr_array_add(set_ups->too_long, (void *)cycle);
+    if (!is_complete || !set_up_summary_complete(learning.set_up))
         g_clear_pointer(&learning.set_up, set_up_summary_free);
-    g_hash_table_insert(summaries, g_memdup2(&key, sizeof key), learning.set_up);
+    g_hash_table_insert(set_ups->summaries, g_memdup2(&key, sizeof key), learning.set_up);
     return learning.set_up;
 }
 
 // False where its set-up has no summary.
-static bool explore_life_cycle(World world, World learning, const LifeCycle *cycle, GHashTable *summaries)
+static bool explore_life_cycle(World world, SetUps *set_ups, const LifeCycle *cycle)
 {
     if (!has_novel_step(&world, cycle))
         return true;
     world.cycle = cycle;
-    world.set_up = summary_of(learning, cycle, summaries);
+    world.set_up = summary_of(set_ups, cycle);
     if (world.set_up)
         explore(&world, last_step(cycle)->routine->function);
     return world.set_up;
@@ -227,17 +245,19 @@ static void explore_library(World *world, const Part *part, GPtrArray *functions
 {
     LifeCycles *cycles = life_cycles_new(world->linker, world->effect_table, part);
     plan_life_cycles(world, functions, cycles);
-    World learning = unwatched_world(world), harming = *world;
+    World harming = *world;
     harming.explorer = explorer_new(world->evidence);
     g_autoptr(GHashTable) summaries =
         g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, free_summary);
+    g_autoptr(GPtrArray) too_long = g_ptr_array_new();
+    SetUps set_ups = {unwatched_world(world), summaries, too_long};
     bool has_run = false;
     for (uint32_t i = 0; i < cycles->count; i++) {
         const LifeCycle *cycle = &cycles->items[i];
         const IrFunction *last = last_step(cycle)->routine->function;
         if (cycle->culprit || (cycle->is_fallback && has_run))
             continue;
-        has_run = explore_life_cycle(*world, learning, cycle, summaries);
+        has_run = explore_life_cycle(*world, &set_ups, cycle);
         if (has_run && !has_unreached_calls(world->reach, world->spellings, last))
             g_ptr_array_remove(functions, (void *)last);
     }
@@ -245,9 +265,9 @@ static void explore_library(World *world, const Part *part, GPtrArray *functions
     explore_rank(world, functions, RANK_CALLED);
     for (uint32_t i = 0; i < cycles->count; i++)
         if (cycles->items[i].culprit)
-            explore_life_cycle(harming, learning, &cycles->items[i], summaries);
+            explore_life_cycle(harming, &set_ups, &cycles->items[i]);
     explorer_free(harming.explorer);
-    unwatched_world_free(&learning);
+    unwatched_world_free(&set_ups.learning);
     life_cycles_free(cycles);
 }
 

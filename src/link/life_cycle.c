@@ -377,3 +377,11 @@ uint32_t mentions_between(const LifeCycle *cycle, const StateVar *var)
     }
     return GPOINTER_TO_UINT(kinds);
 }
+
+bool set_up_includes(const LifeCycle *cycle, const LifeCycle *other)
+{
+    uint32_t found = 0;
+    for (uint32_t i = 0; i + 1 < cycle->count && found + 1 < other->count; i++)
+        found += cycle->steps[i]->routine == other->steps[found]->routine;
+    return found + 1 == other->count;
+}

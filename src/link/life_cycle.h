@@ -36,6 +36,9 @@ void life_cycles_plan(LifeCycles *cycles, const IrFunction *entry);
 // What the functions that a user may call between the steps do with the variable, as MentionKind flags.
 uint32_t mentions_between(const LifeCycle *cycle, const StateVar *var);
 
+// Whether this set-up has all the steps of the other, in their order.
+bool set_up_includes(const LifeCycle *cycle, const LifeCycle *other);
+
 static inline const Operation *last_step(const LifeCycle *cycle)
 {
     return cycle->steps[cycle->count - 1];
