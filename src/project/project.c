@@ -322,9 +322,7 @@ IrUnit *project_parse_kernel(const Project *project, DependencyLog *dependencies
                             .length = text.length};
     g_autoptr(GPtrArray) harmless = kernel_flags(project, &request, flags);
     request.flags = (const char *const *)harmless->pdata;
-    Parsed parsed;
-    if (!parser_recall(state->parser, &request, &parsed))
-        parsed = parser_parse(state->parser, &request);
+    Parsed parsed = parser_recall_or_parse(state->parser, &request);
     if (parsed.unit && parsed.unit->identity)
         dependency_log_observe_kernel(dependencies, request.file, request.flags, parsed.inputs);
     else

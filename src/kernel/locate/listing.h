@@ -23,6 +23,7 @@ typedef struct Listing {
     LIST(ListingPart) parts;
     bool has_gaps;
     const char *missing_path; // for people: the first file that was not found, or NULL
+    size_t compiled_nodes;    // of IR, in all its builds so far
 } Listing;
 
 // The piece of a file must have a path that finder_find_file() gave, in `bytes`, or none there if it gave

@@ -1,6 +1,8 @@
 // Interns recipes by their content, and compiles each at most once.
 #include "kernel/state.h"
 
+enum { MOST_COMPILED_NODES = 200000 }; // for all builds of one source; about a second
+
 static const char unknown_options[] = {GAP, '\0'};
 
 // The file that spells a path says best where it leads. "" where there is no such file.
@@ -126,14 +128,36 @@ static bool has_known_part(const Listing *listing)
     return !listing->has_gaps || strchr(listing->text, '{');
 }
 
+static bool count_node(const IrNode *node, void *count)
+{
+    (void)node;
+    ++*(size_t *)count;
+    return true;
+}
+
+static Compilation *compile(KernelLibrary *library, const Recipe *recipe)
+{
+    Compilation *compilation =
+        compilation_new(&library->arena, &library->finder, &recipe->anchors, recipe->listing,
+                        &recipe->options, recipe->kind == RECIPE_FRAGMENT);
+    LIST_PUSH(&library->arena, &library->compilations, compilation);
+    Listing *listing = (Listing *)recipe->listing;
+    for (uint32_t i = 0; compilation->unit && i < compilation->unit->functions.count; i++)
+        ir_walk(compilation->unit->functions.items[i]->body, count_node, &listing->compiled_nodes);
+    return compilation;
+}
+
+// Unrolled code takes seconds to compile, and a host may build it in dozens of ways. Past a bound, the build
+// with unknown options stands for the rest. A run has only the builds that it made.
 const Compilation *recipe_compilation(KernelLibrary *library, const Recipe *recipe)
 {
-    if (!recipe->compilation && recipe->listing && has_known_part(recipe->listing)) {
-        Compilation *compilation =
-            compilation_new(&library->arena, &library->finder, &recipe->anchors, recipe->listing,
-                            &recipe->options, recipe->kind == RECIPE_FRAGMENT);
-        LIST_PUSH(&library->arena, &library->compilations, compilation);
-        ((Recipe *)recipe)->compilation = compilation;
-    }
-    return recipe->compilation;
+    if (recipe->compilation || !recipe->listing || !has_known_part(recipe->listing))
+        return recipe->compilation;
+    const Recipe *compiled =
+        recipe->listing->compiled_nodes > MOST_COMPILED_NODES && !library->finder.run_folder
+            ? recipe_with_options(library, recipe, unknown_options)
+            : recipe;
+    if (!compiled->compilation)
+        ((Recipe *)compiled)->compilation = compile(library, compiled);
+    return ((Recipe *)recipe)->compilation = compiled->compilation;
 }

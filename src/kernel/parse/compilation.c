@@ -86,6 +86,12 @@ static bool looks_like_a_constant(const Compilation *compilation, const IrError 
     return is_in_capitals(name) || strstr(name, GAP_NAME);
 }
 
+static const char *missing_name(const IrError *error)
+{
+    const char *type = error_subject(error, "unknown type name");
+    return type ? type : error_subject(error, "use of undeclared identifier");
+}
+
 // Supplies the types and constants that the unknown parts of the program must define. False for none.
 static bool guess_missing_macros(Parser *parser)
 {
@@ -93,8 +99,7 @@ static bool guess_missing_macros(Parser *parser)
     guint before = parser->flags->len;
     for (uint32_t i = 0; i < compilation->unit->errors.count; i++) {
         const IrError *error = &compilation->unit->errors.items[i];
-        const char *type = error_subject(error, "unknown type name");
-        const char *name = type ? type : error_subject(error, "use of undeclared identifier");
+        const char *type = error_subject(error, "unknown type name"), *name = missing_name(error);
         if (name && !g_hash_table_contains(compilation->doubts.names, name) &&
             (type || looks_like_a_constant(compilation, error, name)))
             add_stand_in(parser, name,
@@ -108,11 +113,37 @@ static bool has_errors(const IrUnit *unit)
     return unit && unit->errors.count;
 }
 
+// A name in capitals is a missing macro. Any other may be one that OpenCL C 2.0 has.
+static bool may_lack_built_in(const IrUnit *unit)
+{
+    for (uint32_t i = 0; i < unit->errors.count; i++) {
+        const char *name = missing_name(&unit->errors.items[i]);
+        if (name &&
+            (!is_in_capitals(name) || g_str_has_prefix(name, "CLK_") || g_str_has_prefix(name, "ATOMIC_")))
+            return true;
+    }
+    return false;
+}
+
+static void supply_macros(Parser *parser, const char *standard)
+{
+    Compilation *compilation = parser->compilation;
+    for (uint32_t i = 0; compilation->unit && i < compilation->unit->errors.count; i++)
+        compilation->doubts.is_open |= compilation->unit->errors.items[i].is_missing_header;
+    for (int round = 0; round < MAX_GUESSING_ROUNDS && compilation->doubts.is_open; round++) {
+        if (!has_errors(compilation->unit) || !guess_missing_macros(parser))
+            break;
+        replace_unit(compilation, parse(parser, standard));
+    }
+}
+
 static void parse_with_recovery(Parser *parser, const char *asked_standard)
 {
     Compilation *compilation = parser->compilation;
     const char *standard = asked_standard ? asked_standard : "CL1.2";
     compilation->unit = parse(parser, standard);
+    if (has_errors(compilation->unit) && !may_lack_built_in(compilation->unit))
+        supply_macros(parser, standard);
     // Some drivers take OpenCL C 2.0 without being asked.
     if (!asked_standard && has_errors(compilation->unit)) {
         IrUnit *later = parse(parser, "CL2.0");
@@ -122,13 +153,7 @@ static void parse_with_recovery(Parser *parser, const char *asked_standard)
         }
         ir_unit_free(later);
     }
-    for (uint32_t i = 0; compilation->unit && i < compilation->unit->errors.count; i++)
-        compilation->doubts.is_open |= compilation->unit->errors.items[i].is_missing_header;
-    for (int round = 0; round < MAX_GUESSING_ROUNDS && compilation->doubts.is_open; round++) {
-        if (!has_errors(compilation->unit) || !guess_missing_macros(parser))
-            break;
-        replace_unit(compilation, parse(parser, standard));
-    }
+    supply_macros(parser, standard);
 }
 
 static void mark_errors(Compilation *compilation)

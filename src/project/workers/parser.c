@@ -15,7 +15,10 @@
 // Of processor time, for one file.
 enum { C_SECONDS = 4, CXX_SECONDS = 15 };
 
+enum { TURNS = 64 };
+
 struct Parser {
+    GMutex turns[TURNS]; // by a request's key
     Disk *disk;
     Workers *workers;
     Cache *cache;         // NULL where it is off
@@ -247,5 +250,18 @@ Parsed parser_parse(Parser *parser, const ParseRequest *request)
         cache_put(parser->cache, key, digest, bytes);
         parsed.unit->identity = key.high ^ digest;
     }
+    return parsed;
+}
+
+Parsed parser_recall_or_parse(Parser *parser, const ParseRequest *request)
+{
+    if (!parser->cache)
+        return parser_parse(parser, request);
+    GMutex *turn = &parser->turns[key_of(parser, request).low % TURNS];
+    Parsed parsed;
+    g_mutex_lock(turn);
+    if (!parser_recall(parser, request, &parsed))
+        parsed = parser_parse(parser, request);
+    g_mutex_unlock(turn);
     return parsed;
 }

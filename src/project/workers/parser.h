@@ -23,3 +23,5 @@ void parser_free(Parser *parser);
 // Any thread may call these. The request's flags may not be NULL.
 bool parser_recall(Parser *parser, const ParseRequest *request, Parsed *parsed);
 Parsed parser_parse(Parser *parser, const ParseRequest *request);
+// Of the threads that ask for the same at once, one parses, and the others get it from the cache.
+Parsed parser_recall_or_parse(Parser *parser, const ParseRequest *request);
