@@ -167,9 +167,14 @@ static void sweep_cell(const Interlude *interlude, HostBlock *block, uint32_t in
     place = hash_mix(place, cell.offset.constant);
     g_hash_table_add(interlude->seen, object);
     uint64_t print = cell_print(m, &cell);
-    if (judge_cell(interlude, cell, state_at(interlude->cycle, block, cell.offset.constant, outer), place) &&
-        is_agreed(interlude, place, print, object, &identity))
-        return;
+    const StateVar *var = state_at(interlude->cycle, block, cell.offset.constant, outer);
+    if (judge_cell(interlude, cell, var, place)) {
+        if (is_agreed(interlude, place, print, object, &identity))
+            return;
+    } else if (var && var->type->kind == TYPE_POINTER && var->type->target->kind == TYPE_VOID) {
+        // It may hold a handle on one path and host memory on another, and other cycles must try both.
+        is_agreed(interlude, place, print, NULL, &(const void *){NULL});
+    }
     invalidate(m, cell.value, MAY_KEEP);
     if (index < block->contents->cells.count)
         remove_cell(m, block, index, LOSS_OVERWRITTEN, NULL);
