@@ -225,8 +225,11 @@ static Match match_in_tree(KernelLibrary *library, const Recipe *program, const 
     if (count > MOST_FILES)
         return (Match){count, .is_too_many = true};
     Match match = {0};
-    // A binary may be made from another language, and a namesake then belongs to another program.
-    bool may_be_foreign = program && program->kind == RECIPE_BINARY && anchors.files[0] && best != UINT_MAX;
+    // A namesake beside another `main` may be that program's: a binary may be made from another language, and
+    // a file with its own `main` may be a port.
+    bool may_be_foreign = anchors.files[0] && best != UINT_MAX &&
+                          ((program && program->kind == RECIPE_BINARY) ||
+                           catalogue_has_main(library->finder.catalogue, anchors.files[0]));
     for (unsigned i = 0; i < count; i++)
         if (may_be_foreign &&
             catalogue_has_nearer_main(library->finder.catalogue, nearest[i].file, anchors.files[0]))

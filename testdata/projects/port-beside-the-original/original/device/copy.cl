@@ -1,0 +1,1 @@
+kernel void copy(int n) {}
