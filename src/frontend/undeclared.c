@@ -123,7 +123,7 @@ static void guess_name(Guessing *g, const char *name, bool is_type, const char *
 
 static bool looks_like_macro(const char *name)
 {
-    return strlen(name) > 2 && g_ascii_isupper(name[0]) &&
+    return strlen(name) > 2 && g_ascii_isupper(name[strspn(name, "_")]) &&
            !name[strspn(name, G_CSET_A_2_Z G_CSET_DIGITS "_")];
 }
 
