@@ -105,6 +105,10 @@ static uint64_t object_print(const Machine *m, const Object *object)
         return hash_mix(print, (uintptr_t)model_identity(object));
     const Kernel *kernel = object->kernel;
     print = hash_mix(print, kernel->signature ? kernel->signature->param_count : (uintptr_t)kernel->binding);
+    for (uint32_t i = 0; kernel->signature && i < kernel->signature->param_count; i++) {
+        const Param *param = &kernel->signature->params[i];
+        print = hash_mix(hash_mix(print, param->kind), param->data ? (uintptr_t)param->data->name : 0);
+    }
     for (uint32_t i = 0; i < kernel->args.count; i++)
         print = hash_mix(print, kernel->args.items[i].site ? kernel->args.items[i].site->place : 0);
     return hash_text(print, kernel->name);
