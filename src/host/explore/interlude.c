@@ -96,19 +96,25 @@ static uint64_t number_print(const Machine *m, Number number, const IrNode *orig
     return hash_mix(hash_mix(number.sum ? (uintptr_t)origin : 0, bounds.low), bounds.high);
 }
 
+static uint64_t memory_print(const Machine *m, const Memory *memory)
+{
+    const Image *image = &memory->image;
+    uint64_t print = hash_mix(hash_mix(memory->flags, image->channel_order), image->channel_type);
+    Number sizes[] = {memory->size, image->width, image->height, image->depth};
+    for (size_t i = 0; i < G_N_ELEMENTS(sizes); i++)
+        print = hash_mix(print, number_print(m, sizes[i], NULL));
+    return print;
+}
+
 static uint64_t object_print(const Machine *m, const Object *object)
 {
     uint64_t print = hash_mix(object->made ? object->made->place : 0, object->references);
     if (object->kind == HANDLE_MEM)
-        return hash_mix(hash_mix(print, number_print(m, object->memory->size, NULL)), object->memory->flags);
+        return hash_mix(print, memory_print(m, object->memory));
     if (object->kind != HANDLE_KERNEL)
         return hash_mix(print, (uintptr_t)model_identity(object));
     const Kernel *kernel = object->kernel;
-    print = hash_mix(print, kernel->signature ? kernel->signature->param_count : (uintptr_t)kernel->binding);
-    for (uint32_t i = 0; kernel->signature && i < kernel->signature->param_count; i++) {
-        const Param *param = &kernel->signature->params[i];
-        print = hash_mix(hash_mix(print, param->kind), param->data ? (uintptr_t)param->data->name : 0);
-    }
+    print = hash_mix(print, (uintptr_t)kernel->binding);
     for (uint32_t i = 0; i < kernel->args.count; i++)
         print = hash_mix(print, kernel->args.items[i].site ? kernel->args.items[i].site->place : 0);
     return hash_text(print, kernel->name);
