@@ -19,14 +19,31 @@ static bool is_plain_wait(const IrNode *node)
                       : ir_callee(node) && mentions_word(ir_callee(node)->name, WORDS_BINDINGS_WAIT));
 }
 
-// The cost of enqueueing is measured on purpose where the name says so, or where the wait is timed next. The
-// start of the next span ends none.
+static bool tells_enqueue_cost(const IrNode *node)
+{
+    return node->kind == IR_STRING && mentions_word(node->string->bytes, WORDS_ENQUEUE_COST) &&
+           !mentions_word(node->string->bytes, WORDS_API_USE) &&
+           !mentions_word(node->string->bytes, WORDS_TROUBLE);
+}
+
+// Whether the statements that work the time out go on to print it as such.
+static bool is_printed_as_enqueue_cost(const IrNode *block, uint32_t index)
+{
+    for (uint32_t i = index + 1; i < block->count && !find_kind(block->children[i], IR_IF); i++)
+        if (find_kind(block->children[i], IR_STRING))
+            return find_where(block->children[i], tells_enqueue_cost);
+    return false;
+}
+
+// The cost of enqueueing is measured on purpose where a name or a message says so, or where the wait is timed
+// next. The start of the next span ends none.
 static bool is_deliberate(RuleContext *ctx, const IrNode *block, uint32_t index)
 {
     const char *text = spelling(ctx, block->children[index]);
     bool starts_anew = mentions_word(text, WORDS_TIMER_START) && !strstr(text, "- ") && !strstr(text, ")-") &&
                        !strchr(text, ',');
     return starts_anew || mentions_word(text, WORDS_ENQUEUE_COST) ||
+           is_printed_as_enqueue_cost(block, index) ||
            (find_where(ir_child(block, index + 1), is_plain_wait) &&
             find_where(ir_child(block, index + 2), reads_clock));
 }

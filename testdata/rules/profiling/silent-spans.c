@@ -10,6 +10,16 @@ static cl_ulong end_of(cl_event event)
     return status == CL_PROFILING_INFO_NOT_AVAILABLE ? 0 : time;
 }
 
+void time_the_call(cl_command_queue queue, cl_kernel kernel)
+{
+    clock_t before = clock();
+    clEnqueueNDRangeKernel(queue, kernel, 1, NULL, &items, NULL, 0, NULL, NULL);
+    clock_t after = clock();
+    long ticks = after - before;
+    printf("enqueue: %ld\n", ticks);
+    clFinish(queue);
+}
+
 int main(void)
 {
     Gpu gpu;
