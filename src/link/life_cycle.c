@@ -192,6 +192,12 @@ static bool is_worth_repeating(const LifeCycle *cycle, const Operation *last)
 {
     bool is_repeated = last->routine->all_actions >> ACTION_COMMAND ||
                        mentions_word(short_name(last->routine->function), WORDS_RUNS_AGAIN);
+    // What makes the context is a set-up, whatever it is called.
+    for (uint32_t i = 0; i < last->routine->all_mentions.count; i++) {
+        Mention mention = last->routine->all_mentions.items[i];
+        is_repeated &= mention.var->handle != HANDLE_CONTEXT ||
+                       (mention.kinds & (MENTION_SET | MENTION_TEST)) != MENTION_SET;
+    }
     for (uint32_t i = 0; last->stage == STAGE_USE && is_repeated && i < last->routine->all_mentions.count;
          i++) {
         Mention mention = last->routine->all_mentions.items[i];
@@ -362,7 +368,8 @@ static uint32_t find_mentions_between(const LifeCycle *cycle, const StateVar *va
     for (uint32_t i = 0; var && !var->owner && i < var->mentions.count; i++) {
         Mention mention = var->mentions.items[i];
         if (mention.kinds & ~kinds &&
-            may_run_between(cycle, mention.routine, mention.routine->is_named_clean_up ? STAGE_CLEAN_UP : STAGE_USE))
+            may_run_between(cycle, mention.routine,
+                            mention.routine->is_named_clean_up ? STAGE_CLEAN_UP : STAGE_USE))
             kinds |= mention.kinds;
     }
     return kinds;
