@@ -183,6 +183,13 @@ static bool read_switch(Reader *reader, const char *word)
     return false;
 }
 
+// Some vendors' compilers link with the files that the options name.
+static bool names_object_file(const char *word)
+{
+    const char *ending = strrchr(word, '.');
+    return ending && g_strv_contains((const char *[]){".obj", ".o", ".lib", ".a", NULL}, ending);
+}
+
 static void read_word(Reader *reader, char *word)
 {
     bool may_be_operand = reader->after_foreign;
@@ -202,7 +209,7 @@ static void read_word(Reader *reader, char *word)
         read_standard(reader, word, strchr(word, '=') + 1);
     } else if (read_switch(reader, word)) {
         return;
-    } else if (strchr("-@\"'", *word) || may_be_operand) {
+    } else if (strchr("-@\"'", *word) || may_be_operand || names_object_file(word)) {
         reader->after_foreign = true;
     } else {
         reject(reader, word, "is no option: each begins with '-', and a space ends it", NULL);

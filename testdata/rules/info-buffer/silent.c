@@ -31,7 +31,8 @@ void of_all_platforms(const cl_platform_id *platforms, cl_uint platform_count, c
 {
     cl_device_id *devices = malloc(total * sizeof *devices);
     cl_uint filled = 0, added = 0;
-    for (cl_uint i = 0; i < platform_count; i++, filled += added)
-        clGetDeviceIDs(platforms[i], CL_DEVICE_TYPE_ALL, total - filled, &devices[filled], &added);
+    for (cl_uint i = 0; i < platform_count; i++)
+        if (clGetDeviceIDs(platforms[i], CL_DEVICE_TYPE_ALL, total - filled, &devices[filled], &added) == CL_SUCCESS)
+            filled += added;
     free(devices);
 }
