@@ -63,8 +63,13 @@ Value locate_field(Machine *m, const IrNode *node)
 static bool is_past_end(const IrNode *element, Number index)
 {
     const IrNode *array = element->children[0];
-    return array->kind == IR_MEMBER && array->type->kind == TYPE_ARRAY && array->type->count > 1 &&
-           !index.sum && index.constant >= (int64_t)array->type->count;
+    if (array->kind != IR_MEMBER || array->type->kind != TYPE_ARRAY || !array->type->count || index.sum ||
+        index.constant < (int64_t)array->type->count)
+        return false;
+    // A last field of one element is the old way to write an array of any length.
+    const IrType *record = past_pointer(array->children[0]->type);
+    return array->type->count > 1 ||
+           (record->field_count && array->field->offset < record->fields[record->field_count - 1].offset);
 }
 
 static Value locate_element(Machine *m, const IrNode *node)
