@@ -56,8 +56,7 @@ static IrNode *lower_name(Lowering *l, CXCursor cursor)
         return is_parameter ? lower(l, operands.items[0]) : lower_unknown(l, cursor);
     }
     if (clang_isInvalidDeclaration(named) && clang_Location_isInSystemHeader(clang_getCursorLocation(named)))
-        return node_new(l, IR_UNKNOWN, l->unknown_type,
-                        span_of(l, cursor)); // stands in for an undeclared name
+        return undeclared_node(l, name_of(named), span_of(l, cursor));
     const IrVar *var = var_of(l, named);
     int64_t value;
     if (!var->is_defined && var->type->is_const && is_arithmetic(var->type) &&

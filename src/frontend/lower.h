@@ -196,6 +196,7 @@ bool is_misread(Lowering *l, CXCursor enumeration);
 IrNode *lower_unknown(Lowering *l, CXCursor cursor);
 IrNode *lower_opaque(Lowering *l, CXCursor cursor); // names its variables, and lowers nothing
 IrNode *lower_too_deep(Lowering *l, CXCursor cursor);
+IrNode *undeclared_node(Lowering *l, const char *name, Span span);
 IrNode *lower_rejected(Lowering *l, CXCursor cursor, Cursors operands);
 // Adds the variables that the text of a partly rejected expression names, and that `kept` has lost.
 void recover_mentions(Lowering *l, const IrNode *kept, Nodes *statements);

@@ -226,13 +226,21 @@ static IrNode *rejected_arithmetic(Lowering *l, CXCursor cursor, Cursors operand
     return WITH(l, node, left, right);
 }
 
+IrNode *undeclared_node(Lowering *l, const char *name, Span span)
+{
+    IrNode *node = node_new(l, IR_UNKNOWN, l->unknown_type, span);
+    node->label = looks_like_macro(name) ? name : NULL;
+    return node;
+}
+
 IrNode *lower_rejected(Lowering *l, CXCursor cursor, Cursors operands)
 {
     Span span = span_of(l, cursor);
     // In a macro's body, the text of a lone name would be all of the macro's arguments.
-    if (!operands.count && span.in_macro &&
-        guess_of(l->guesses, slice_name(text_peek(spelled_text(l, cursor)))) == GUESS_VALUE)
-        return node_new(l, IR_UNKNOWN, l->unknown_type, span);
+    Slice first_word = operands.count ? (Slice){"", 0} : text_peek(spelled_text(l, cursor));
+    if (first_word.length && (span.in_macro || span.end - span.begin == first_word.length) &&
+        guess_of(l->guesses, slice_name(first_word)) == GUESS_VALUE)
+        return undeclared_node(l, slice_name(first_word), span);
     if (!operands.count)
         return unknown_from_text(l, span);
     Span first = span_of(l, operands.items[0]);

@@ -121,7 +121,7 @@ static void guess_name(Guessing *g, const char *name, bool is_type, const char *
         add_guess(g, name, guess_from(g->content.at, place, after));
 }
 
-static bool looks_like_macro(const char *name)
+bool looks_like_macro(const char *name)
 {
     return strlen(name) > 2 && g_ascii_isupper(name[strspn(name, "_")]) &&
            !name[strspn(name, G_CSET_A_2_Z G_CSET_DIGITS "_")];

@@ -25,3 +25,4 @@ Guess guess_of(const Guesses *guesses, const char *name);
 bool guess_undeclared(const Translation *translation, Guesses *guesses);
 // Those that go before one shared layer, or with 0 before the file; NULL for none.
 const char *declare_guesses(Arena *arena, const Guesses *guesses, unsigned layer);
+bool looks_like_macro(const char *name);

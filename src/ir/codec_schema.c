@@ -105,6 +105,7 @@ static const CodecSchema string = SCHEMA(IrString,
 // clang-format on
 
 const CodecMember codec_payloads[CODEC_NODE_KINDS] = {
+    [IR_UNKNOWN] = TEXT(IrNode, label),
     [IR_INT] = NUMBER(IrNode, integer),
     [IR_FLOAT] = NUMBER(IrNode, real),
     [IR_STRING] = {MEMBER_OWNED, offsetof(IrNode, string), .items = &string},

@@ -196,7 +196,7 @@ struct IrNode {
         const IrVar *var;
         const IrFunction *function;
         const IrField *field;
-        const char *label;
+        const char *label; // of IR_UNKNOWN: the name of a missing header's constant, or NULL
         // Of IR_CALL: the OpenCL function that is called, by name or through a pointer named after it.
         const ApiFunction *api;
     };

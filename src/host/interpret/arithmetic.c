@@ -209,8 +209,22 @@ static Number compare_numbers(Machine *m, IrOp op, Number a, Number b, const IrT
     return op == OP_NE ? number_not(truth) : truth;
 }
 
+static const char *missing_constant(Value value)
+{
+    return value.origin && value.origin->kind == IR_UNKNOWN ? value.origin->label : NULL;
+}
+
+Truth are_same_constant(Value a, Value b)
+{
+    return missing_constant(a) && missing_constant(b) ? missing_constant(a) == missing_constant(b)
+                                                      : TRUTH_UNKNOWN;
+}
+
 static Value compare(Machine *m, const IrNode *node, IrOp op, Value left, Value right)
 {
+    Truth are_same = op == OP_EQ || op == OP_NE ? are_same_constant(left, right) : TRUTH_UNKNOWN;
+    if (are_same != TRUTH_UNKNOWN)
+        return value_of_int((are_same == TRUTH_YES) == (op == OP_EQ));
     if (is_reference(left) || is_reference(right))
         return compare_references(m, op, left, right);
     if (left.kind != VALUE_INT || right.kind != VALUE_INT)

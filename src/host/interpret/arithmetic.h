@@ -22,3 +22,5 @@ Value as_boolean(Machine *m, Value value);
 // What we took for an unknown pointer or number turns out to be a handle.
 Value as_handle(Machine *m, Value value, HandleKind kind);
 void report_misuse(Machine *m, const IrNode *node, HandleMisuse misuse);
+// Known where both are constants of a missing header. Those that a program compares differ if their names do.
+Truth are_same_constant(Value a, Value b);

@@ -278,7 +278,10 @@ bool choose_case(Machine *m, const IrNode *node, Value value, const IrNode **cho
             fallback = *chosen;
             continue;
         }
-        matches[i] = number_apply(OP_EQ, number, number_of_value(m, evaluate(m, (*chosen)->children[0])));
+        Value label = evaluate(m, (*chosen)->children[0]);
+        Truth is_same = are_same_constant(value, label);
+        matches[i] = is_same == TRUTH_UNKNOWN ? number_apply(OP_EQ, number, number_of_value(m, label))
+                                              : number_of(is_same == TRUTH_YES);
         Truth truth = path_truth(m->symbols.path, matches[i]);
         if (truth == TRUTH_YES && m->frame->forks)
             explorer_passed(m->world->explorer, node, i);

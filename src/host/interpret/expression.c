@@ -93,6 +93,8 @@ static bool stays_put(const IrNode *node)
 
 static Value evaluate_unknown(Machine *m, const IrNode *node)
 {
+    if (node->label) // as a number it keeps its origin, by which it is compared
+        return fresh_integer(m);
     bool prints = only_prints(node);
     for (uint32_t i = 0; i < node->count; i++) {
         const IrNode *part = node->children[i];
