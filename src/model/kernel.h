@@ -60,7 +60,7 @@ typedef struct {
 
 // Fills in a new kernel object, as program_init() does. `call` is any of the three that make kernels.
 void kernel_init(Object *kernel, KernelLibrary *library, const Call *call, const void *identity);
-// For a foreign kernel of unknown identity.
+// For a foreign kernel of unknown identity, and for one that other paths build differently.
 void kernel_identify(Object *kernel, const Binding *binding);
 // For a kernel of clCreateKernelsInProgram, whose name only the driver knows.
 void kernel_set_name(Object *kernel, const char *name);

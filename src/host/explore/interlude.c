@@ -114,7 +114,7 @@ static uint64_t object_print(const Machine *m, const Object *object)
     if (object->kind != HANDLE_KERNEL)
         return hash_mix(print, (uintptr_t)model_identity(object));
     const Kernel *kernel = object->kernel;
-    print = hash_mix(print, (uintptr_t)kernel->binding);
+    print = hash_mix(print, kernel->signature ? kernel->signature->param_count : (uintptr_t)kernel->binding);
     for (uint32_t i = 0; i < kernel->args.count; i++)
         print = hash_mix(print, kernel->args.items[i].site ? kernel->args.items[i].site->place : 0);
     return hash_text(print, kernel->name);
@@ -167,6 +167,28 @@ static bool judge_cell(const Interlude *interlude, Cell cell, const StateVar *va
     return true;
 }
 
+static bool tests_a_mode(const Interlude *interlude)
+{
+    const Mentions *mentions = &interlude->next->routine->all_mentions;
+    for (uint32_t i = 0; i < mentions->count; i++)
+        if (is_mode(interlude, mentions->items[i].var))
+            return true;
+    return false;
+}
+
+// Paths that set the same arguments may yet have built the kernel differently. A step that tests no mode must
+// suit each build, so any one will do. For another, the kernel is all of them at once. False where nothing
+// tells what that is.
+static bool allow_for_other_builds(const Interlude *interlude, Object *object, const void *builds)
+{
+    if (!object || object->kind != HANDLE_KERNEL || builds == model_identity(object) || !interlude->summary ||
+        !set_up_summary_is_complete(interlude->summary) || !tests_a_mode(interlude))
+        return true;
+    if (builds)
+        kernel_identify(object, builds);
+    return builds;
+}
+
 static void sweep_cell(const Interlude *interlude, HostBlock *block, uint32_t index, const StateVar *outer,
                        uint64_t place)
 {
@@ -179,7 +201,8 @@ static void sweep_cell(const Interlude *interlude, HostBlock *block, uint32_t in
     uint64_t print = cell_print(m, &cell);
     const StateVar *var = state_at(interlude->cycle, block, cell.offset.constant, outer);
     if (judge_cell(interlude, cell, var, place)) {
-        if (is_agreed(interlude, place, print, object, &identity))
+        if (is_agreed(interlude, place, print, object, &identity) &&
+            allow_for_other_builds(interlude, object, identity))
             return;
     } else if (var && var->type->kind == TYPE_POINTER && var->type->target->kind == TYPE_VOID) {
         // It may hold a handle on one path and host memory on another, and other cycles must try both.

@@ -62,11 +62,13 @@ static bool merge(SetUpSummary *summary, const Remnant *left, bool is_whole)
         g_hash_table_add(summary->remnants, known);
     }
     known->varies |= known->print != left->print;
+    const void *identity = known->identity;
     known->identity =
         left->object && known->kind == left->kind ? model_identity_join(left->object, known->identity) : NULL;
     known->whole_paths += is_whole && known->last_path != summary->paths;
     known->last_path = summary->paths;
-    return known->print != left->print || (is_new && left->object && summary->paths > 1);
+    return known->print != left->print || known->identity != identity ||
+           (is_new && left->object && summary->paths > 1);
 }
 
 static void keep_ways(SetUpSummary *summary, const Route *route)
