@@ -1,5 +1,6 @@
 #include "frontend/compiler.h"
 
+#include "base/path.h"
 #include "frontend/bindings.h"
 #include "frontend/stand_ins.h"
 #include "query/text.h"
@@ -98,24 +99,39 @@ typedef struct {
     Arena *arena;
     Names *paths, *own;
     GHashTable *seen;
+    GHashTable *folders; // to whether it is the system's
 } Listing;
 
-static void add_inclusion(CXFile file, G_GNUC_UNUSED CXSourceLocation *stack, unsigned depth, void *data)
+// To find a file, the compiler goes through each macro expansion before it. So one file answers for its
+// folder.
+static bool is_systems(const Listing *listing, CXFile file, const char *path, CXSourceLocation directive)
+{
+    if (clang_Location_isInSystemHeader(directive))
+        return true;
+    void *folder = (void *)path_parent(path), *answer;
+    if (!g_hash_table_lookup_extended(listing->folders, folder, NULL, &answer)) {
+        answer = GINT_TO_POINTER(
+            clang_Location_isInSystemHeader(clang_getLocationForOffset(listing->tu, file, 0)));
+        g_hash_table_insert(listing->folders, folder, answer);
+    }
+    return answer;
+}
+
+static void add_inclusion(CXFile file, CXSourceLocation *stack, unsigned depth, void *data)
 {
     Listing *listing = data;
     const char *path = depth && g_hash_table_add(listing->seen, file) ? path_of(file) : NULL;
     if (!path || is_own_file(path))
         return;
     LIST_PUSH(listing->arena, listing->paths, path);
-    if (listing->own && !has_bindings_name(path) &&
-        !clang_Location_isInSystemHeader(clang_getLocationForOffset(listing->tu, file, 0)))
+    if (listing->own && !has_bindings_name(path) && !is_systems(listing, file, path, stack[0]))
         LIST_PUSH(listing->arena, listing->own, path);
 }
 
 void list_inclusions(CXTranslationUnit tu, Arena *arena, Names *paths, Names *own)
 {
-    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
-    clang_getInclusions(tu, add_inclusion, &(Listing){tu, arena, paths, own, seen});
+    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL), folders = g_hash_table_new(NULL, NULL);
+    clang_getInclusions(tu, add_inclusion, &(Listing){tu, arena, paths, own, seen, folders});
 }
 
 const char *quoted_after(const char *message, const char *before)

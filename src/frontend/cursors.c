@@ -89,11 +89,15 @@ bool is_system_cursor(CXCursor cursor)
     return clang_Location_isInSystemHeader(clang_getCursorLocation(cursor));
 }
 
+// The text comes from the disk, since the compiler is slow to find one file among thousands.
 static const File *searched_file(Lowering *l, const char *path)
 {
     File *file = file_named(l, path);
     if (!file->is_searched) {
-        CodeText text = text_from(l, (Span){path});
+        g_autofree char *bytes = NULL;
+        size_t length;
+        CodeText text = g_file_get_contents(path, &bytes, &length, NULL) ? (CodeText){bytes, bytes + length}
+                                                                         : text_from(l, (Span){path});
         file->is_bindings = has_bindings_name(path) || is_bindings_text(text);
         file->wraps_opencl =
             !file->is_bindings && memmem(text.at, text.end - text.at, "cl_", 3) && names_opencl(text);
