@@ -1,6 +1,7 @@
 // Starts the walk of a kernel, and records what it finds.
 #include "kernel/body/walker.h"
 
+#include "query/syntax.h"
 #include "symbolic/operators.h"
 
 // A concrete launch has more accesses, since it unrolls loops.
@@ -152,6 +153,23 @@ void walker_narrow(Walker *walker, const IrVar *var, const IrNode *declaration, 
         LIST_PUSH(walker->arena, &walker->usage->narrowings, use);
 }
 
+// An array's length may be a constant of its function, which is in doubt where its value is.
+static bool rests_on_doubt(const Compilation *compilation, const IrVar *var, Span span)
+{
+    if (compilation_doubt(compilation, span))
+        return true;
+    TokenRange range = outline_tokens(&compilation->outline, span);
+    for (uint32_t i = 0; var->owner && i < var->slot; i++) {
+        const IrVar *earlier = var->owner->vars[i];
+        for (const Token *token = range.begin; earlier->type->is_const && token < range.end; token++) {
+            const IrNode *value = token->name == earlier->name ? initializer_of(earlier) : NULL;
+            if (value && rests_on_doubt(compilation, earlier, value->span))
+                return true;
+        }
+    }
+    return false;
+}
+
 Region *walker_region(Walker *walker, const IrVar *var, Span declaration)
 {
     const IrType *element = ir_element(var->type);
@@ -160,8 +178,9 @@ Region *walker_region(Walker *walker, const IrVar *var, Span declaration)
     *region =
         (Region){var->name, listing_origin(walker->compilation->listing, var->span),
                  .space = MAX(var->type->space, element->space), .var = var, .id = usage->regions.count};
-    if (!compilation_doubt(walker->compilation, declaration) &&
-        !compilation_in_doubtful_branch(walker->compilation, declaration)) {
+    bool is_in_doubt = var->type->kind == TYPE_ARRAY ? rests_on_doubt(walker->compilation, var, declaration)
+                                                     : compilation_doubt(walker->compilation, declaration);
+    if (!is_in_doubt && !compilation_in_doubtful_branch(walker->compilation, declaration)) {
         region->size = var->type->size;
         region->element_size = element->size;
     }
