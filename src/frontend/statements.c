@@ -55,7 +55,11 @@ IrNode *lower_variable(Lowering *l, CXCursor cursor, Span statement)
     if (value &&
         (value->kind != IR_CONSTRUCT || value->function || value->count || ir_element(type)->is_library))
         return WITH(l, node, value, NULL);
-    if (type->kind == TYPE_ARRAY && !type->count) {
+    // The compiler drops an initializer that it cannot read, at times with no error.
+    Span rest = {statement.file, node->var->span.end, statement.end};
+    bool was_dropped =
+        l->has_errors && !value && !node->var->span.in_macro && has_written_initializer(text_from(l, rest));
+    if (type->kind == TYPE_ARRAY && !type->count && !was_dropped) {
         Cursors lengths = operands_of(l, cursor); // the innermost first
         Nodes children = {0};
         LIST_PUSH(&l->scratch, &children, NULL);
@@ -68,9 +72,6 @@ IrNode *lower_variable(Lowering *l, CXCursor cursor, Span statement)
         return WITH(l, node, node_new(l, IR_UNKNOWN, type, node->var->span), NULL);
     if (!l->has_errors)
         return WITH(l, node, NULL, NULL);
-    // The compiler drops an initializer that it cannot read, at times with no error.
-    Span rest = {statement.file, node->var->span.end, statement.end};
-    bool was_dropped = !value && !node->var->span.in_macro && has_written_initializer(text_from(l, rest));
     if (was_dropped && l->scope)
         l->scope->function->is_incomplete = true;
     if (was_dropped || clang_isInvalidDeclaration(cursor) || has_error_in(l, rest))
