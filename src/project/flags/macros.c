@@ -12,9 +12,12 @@ bool macro_turns_opencl_on(const char *name)
         "HAVE_OPENCL",   "HAS_OPENCL",     "USE_OPENCL",     "WITH_OPENCL",    "ENABLE_OPENCL",
         "CONFIG_OPENCL", "OPENCL_ENABLED", "OPENCL_SUPPORT", "OPENCL_FOUND",   "USE_OCL",
         "WITH_OCL",      "HAVE_OCL",       "OPENCL_API",     "OPENCL_BACKEND", "BACKEND_OPENCL"};
-    for (size_t index = 0; strstr(name, "CL") && index < G_N_ELEMENTS(endings); index++)
-        if (g_str_has_suffix(name, endings[index]))
+    for (size_t index = 0; strstr(name, "CL") && index < G_N_ELEMENTS(endings); index++) {
+        const char *found = g_strrstr(name, endings[index]),
+                   *rest = found ? found + strlen(endings[index]) : NULL;
+        if (rest && !rest[strspn(rest, "_")])
             return !strstr(name, "NO_") && !strstr(name, "NOT_") && !strstr(name, "DONT_");
+    }
     return false;
 }
 
