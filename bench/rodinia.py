@@ -1,12 +1,15 @@
 #!/usr/bin/env python3
 """Runs Rodinia's programs bare and under cldiag --run --sanitize, on the first OpenCL device.
 
-Usage: rodinia.py BIN_FOLDER CHECKOUT gpu|cpu compare|time JOBS [PROGRAM...]
+Usage: rodinia.py BIN_FOLDER CHECKOUT gpu|cpu compare|time|oclgrind JOBS [PROGRAM...]
 
-CHECKOUT is a clone of github.com/yuhc/gpu-rodinia, into which the programs and their data are written. `compare` checks
-that each reads back the same bytes under all checks. `time` gives what `memory` costs, for all launches of each kernel
-with their clFinish. The sizes are those of Rodinia's `run` scripts, with fewer iterations. `cpu` shrinks them, and
-counts processor time, which other work on the machine does not inflate.
+CHECKOUT is a clone of github.com/yuhc/gpu-rodinia, into which the programs and their data are written. With GCC 13 or
+later, three of them need CXX='c++ -fno-unreachable-traps'.
+
+`compare` checks that each reads back the same bytes under all checks. `time` gives what `memory` costs, for all launches
+of each kernel with their clFinish. `oclgrind` times all checks beside Oclgrind's, at small sizes. Otherwise the sizes are
+those of Rodinia's `run` scripts, with fewer iterations. `cpu` shrinks them, and counts processor time, which other work
+on the machine does not inflate.
 """
 
 import random
@@ -42,6 +45,13 @@ SMALLER = {
     "particlefilter": ("40000", "4000"), "pathfinder": ("100000", "20000"), "srad": ("-n 100", "-n 10"),
     "streamcluster": ("16384", "2048"),
 }
+# For Oclgrind: all the arguments, of the programs whose data can be made small.
+SMALLEST = {
+    "backprop": "-n 8192", "gaussian": "-s 64 -q", "hotspot": "128 4 4 ../../data/grid ../../data/grid output.txt",
+    "hotspot3D": "-n 64 -l 8 -i 2 -f ../../data/grid ../../data/grid output.txt", "lavaMD": "-boxes1d 1", "lud": "-s 128",
+    "nw": "256 10 nw.cl", "particlefilter": "-x 128 -y 128 -z 3 -np 1000", "pathfinder": "-c 1000 -r 20 -h 10",
+    "srad": "-n 1 -l 0.5 -s 128 128",
+}
 
 
 def write_data(folder: Path) -> None:
@@ -58,14 +68,16 @@ def write_data(folder: Path) -> None:
                                   + numbers(6 * nodes, nodes, "{} 1\n"))
 
 
-def build(checkout: Path, name: str, is_cpu: bool) -> Program:
+def build(checkout: Path, name: str, device: str, mode: str) -> Program:
     sources, arguments = PROGRAMS[name]
-    if is_cpu and name in SMALLER:
+    if mode == "oclgrind":
+        arguments = SMALLEST[name]
+    elif device == "cpu" and name in SMALLER:
         arguments = arguments.replace(*SMALLER[name])
     folder = checkout / "opencl" / name
     wraps = "".join(f",--wrap={call}" for call in "time clEnqueueReadBuffer clEnqueueMapBuffer clEnqueueNDRangeKernel".split())
     if not (folder / "app").exists():
-        compiler = "c++ -std=gnu++11" if ".cpp" in sources or name == "nw" else "cc -fcommon"
+        compiler = "${CXX:-c++} -std=gnu++11" if ".cpp" in sources or name == "nw" else "cc -fcommon"
         command = (f'{compiler} -g -w -fopenmp -DCL_TARGET_OPENCL_VERSION=120 -I../util {sources} -x c "$0" -o app '
                    f"-Wl{wraps} -lOpenCL -lm")
         subprocess.run(["sh", "-c", command, BENCH / "rodinia.c"], cwd=folder, check=True)
@@ -87,12 +99,16 @@ def main(tools: Path, checkout: Path, device: str, mode: str, jobs: int, names: 
     if not (checkout / "data/srad").exists():
         write_data(checkout / "data")
     with ThreadPoolExecutor(jobs) as pool:
-        programs = list(pool.map(lambda name: build(checkout, name, device == "cpu"), names or PROGRAMS))
+        programs = list(pool.map(lambda name: build(checkout, name, device, mode),
+                                 names or list(SMALLEST.keys() if mode == "oclgrind" else PROGRAMS.keys())))
+    cldiag = [str(tools / "cldiag"), "--run", "--no-timing"]
     if mode == "compare":
         compare_all(tools, jobs, programs)
+    elif mode == "oclgrind":
+        print_table("all checks", measure(programs, device, *cldiag, "--sanitize", "--"),
+                    {"Oclgrind": measure(programs, device, "oclgrind", "--data-races", "--uninitialized")})
     else:
-        checked = measure(programs, device, str(tools / "cldiag"), "--run", "--no-timing", "--sanitize=memory", "--")
-        print_table("bare", measure(programs, device), {"`memory`": checked})
+        print_table("bare", measure(programs, device), {"`memory`": measure(programs, device, *cldiag, "--sanitize=memory", "--")})
 
 
 if __name__ == "__main__":
