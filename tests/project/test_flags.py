@@ -38,7 +38,8 @@ class Guesses(probes.TestCase):
         self.assertEqual(self.flagged("-I", "far/away", "-DONE", "a.c", "--", "-D", "TWO"), ["a.c"])
 
     def test_switches_that_turn_opencl_on(self):
-        self.write("a.c", probe_if("defined(APP_USE_OPENCL) && HAVE_OPENCL && __USE_OPENCL__ && !HAVE_OPENCL_GL && !DONT_USE_OPENCL"))
+        self.write("a.c", probe_if("defined(APP_USE_OPENCL) && HAVE_OPENCL && __USE_OPENCL__ "
+                                   "&& !HAVE_OPENCL_GL && !DONT_USE_OPENCL"))
         self.assertEqual(self.flagged("a.c"), ["a.c"])
         self.assertEqual(self.flagged("-DHAVE_OPENCL=0", "a.c"), [])
 
