@@ -1,4 +1,4 @@
-// Its kernel is named as it runs, so the original's kernel says nothing of it.
+// Its kernel is named as it runs, so the first program's kernel says nothing of it.
 #include "harness.h"
 
 cl_program program_from_file(const char *path);
