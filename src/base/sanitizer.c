@@ -1,6 +1,7 @@
 // GLib drops its table of interned strings on purpose each time that it outgrows one, since other threads may
 // still read it. LeakSanitizer cannot see far enough into GLib for a suppression to name that, so in a
 // sanitized build it looks away while the tables are made: as the libraries start, and in g_intern_string().
+// That is therefore the one function by which we intern.
 #include <glib.h>
 
 #ifdef CLLINT_SANITIZE

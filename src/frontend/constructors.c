@@ -57,7 +57,7 @@ static const IrNode *written_name(Lowering *l, Span span)
         return NULL;
     span.end -= text.end - text.at;
     span.begin = span.end - name.length;
-    const char *spelling = g_intern_static_string("char");
+    const char *spelling = g_intern_string("char");
     IrType letter = {TYPE_INT, spelling, spelling, 1, 1, .is_signed = true};
     IrType array = {TYPE_ARRAY,
                     spelling,
@@ -83,11 +83,11 @@ IrNode *recover_kernel(Lowering *l, IrNode *unknown, const IrType *type)
         name = written_name(l, unknown->span);
     if (!name)
         return unknown;
-    IrFunction *constructor = (IrFunction *)guessed_function(l, g_intern_static_string("cl::Kernel::Kernel"),
+    IrFunction *constructor = (IrFunction *)guessed_function(l, g_intern_string("cl::Kernel::Kernel"),
                                                              FUNCTION_CONSTRUCTOR, G_N_ELEMENTS(parameters));
     constructor->is_library = true;
     for (size_t i = 0; i < G_N_ELEMENTS(parameters); i++)
-        ((IrVar *)constructor->vars[i])->name = g_intern_static_string(parameters[i]);
+        ((IrVar *)constructor->vars[i])->name = g_intern_string(parameters[i]);
     // All that it mentions may change, as a status does.
     IrNode *node = WITH(l, node_new(l, IR_CONSTRUCT, type, unknown->span), unknown, name);
     node->function = constructor;

@@ -88,7 +88,7 @@ static void add_large_headers(GString *text, const Survey *survey, unsigned laye
                                            "valarray",
                                            NULL};
     for (const char *const *name = standard; *name; name++) {
-        const Visit *visit = g_hash_table_lookup(survey->visits, g_intern_static_string(*name));
+        const Visit *visit = g_hash_table_lookup(survey->visits, g_intern_string(*name));
         if (visit && visit->layer == layer)
             g_string_append_printf(text, "#include <%s>\n", *name);
     }

@@ -129,7 +129,7 @@ static void define_versions(Surveyor *s)
     g_autofree char *newest = g_strdup_printf("CL_VERSION_%u_%u", target / 100, target / 10 % 10);
     for (const char *const *name = opencl_version_macros; *name && (!target || strcmp(*name, newest) <= 0);
          name++)
-        g_hash_table_insert(s->found.macros, (void *)g_intern_static_string(*name), "1");
+        g_hash_table_insert(s->found.macros, (void *)g_intern_string(*name), "1");
 }
 
 static bool is_copy_of_bindings(const char *path)

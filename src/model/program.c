@@ -22,7 +22,7 @@ const char *call_pattern(const Call *call, ApiRole role)
     const Argument *argument = call_argument(call, role);
     const Text *text = argument && argument->texts ? argument->texts[0] : NULL;
     if (!text && argument && value_is_null(argument->value))
-        return g_intern_static_string("");
+        return g_intern_string("");
     g_autofree char *pattern = pattern_of_text(text);
     return g_intern_string(pattern);
 }

@@ -130,7 +130,7 @@ static Choice *choice_for(Planner *p, const char *path, const IfBranch *guard, c
     if (!suits_host(&switches, host))
         return NULL;
     if (switches.count == 0 && host->language == LANGUAGE_CXX)
-        LIST_PUSH(&p->arena, &switches, g_intern_static_string(READ_TEMPLATES_FLAG));
+        LIST_PUSH(&p->arena, &switches, g_intern_string(READ_TEMPLATES_FLAG));
     return switches.count ? choice_of(p, switches) : NULL;
 }
 
@@ -365,7 +365,7 @@ const char *project_switches_behind(const Project *project, Arena *arena, const 
                        &needed);
         sort_switches(project, arena, needed, &ours, &others);
     }
-    const char *templates = g_intern_static_string(READ_TEMPLATES_FLAG);
+    const char *templates = g_intern_string(READ_TEMPLATES_FLAG);
     if (!ours.count)
         return project->switches.count == 1 && project->switches.items[0] == templates ? "" : NULL;
     const char *names = "";

@@ -167,7 +167,7 @@ Hazards find_slips(Arena *arena, const Signature *signature)
     for (uint32_t i = 0; i < signature->param_count && reader.compilation->is_given_whole; i++) {
         const IrType *type = signature->params[i].kind == PARAM_VALUE ? signature->params[i].data : NULL;
         if (type && type->kind == TYPE_FLOAT && type->size == 2 &&
-            !outline_find(&reader.compilation->outline, g_intern_static_string("cl_khr_fp16"), is_any, NULL))
+            !outline_find(&reader.compilation->outline, g_intern_string("cl_khr_fp16"), is_any, NULL))
             add_slip(&reader, kernel->vars[i]->span, NULL,
                      "a 'half' is passed by value, which needs the extension cl_khr_fp16");
     }

@@ -152,8 +152,7 @@ const IrError *compilation_certain_error(const Compilation *compilation)
 {
     const IrUnit *unit = compilation->unit;
     if (!unit || !unit->errors.count || !compilation->is_given_whole ||
-        outline_find(&compilation->outline, g_intern_static_string("EXTENSION"), names_vendor_extension,
-                     NULL))
+        outline_find(&compilation->outline, g_intern_string("EXTENSION"), names_vendor_extension, NULL))
         return NULL;
     const IrError *errors = unit->errors.items;
     if (is_certain(compilation, errors))
@@ -224,8 +223,7 @@ const IrError *compilation_own_error(const Compilation *compilation)
 {
     const IrUnit *unit = compilation->unit;
     if (!unit || !unit->errors.count || compilation->listing->has_gaps ||
-        outline_find(&compilation->outline, g_intern_static_string("EXTENSION"), names_vendor_extension,
-                     NULL))
+        outline_find(&compilation->outline, g_intern_string("EXTENSION"), names_vendor_extension, NULL))
         return NULL;
     const IrError *error = unit->errors.items;
     const Token *token = outline_tokens(&compilation->outline, error->span).begin;

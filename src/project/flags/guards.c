@@ -166,7 +166,7 @@ static bool expand(Arena *arena, const Search *search, unsigned count, Switches 
                 (system_of(flag) && system_of(search->chosen[other])))
                 return false;
         for (const char *const *each = system_of(flag); each && *each; each++)
-            LIST_PUSH(arena, switches, g_intern_static_string(*each));
+            LIST_PUSH(arena, switches, g_intern_string(*each));
         if (!system_of(flag))
             LIST_PUSH(arena, switches, flag);
     }
@@ -189,7 +189,7 @@ static bool try_choices(Arena *arena, Search *search, unsigned made, unsigned wa
     apply_flag(macros, "-D__cplusplus=201703");
     apply_flag(macros, "-DCL_TARGET_OPENCL_VERSION=300");
     for (const char *const *version = opencl_version_macros; *version; version++)
-        g_hash_table_insert(macros, (void *)g_intern_static_string(*version), "1");
+        g_hash_table_insert(macros, (void *)g_intern_string(*version), "1");
     for (uint32_t i = 0; i < switches->count; i++)
         apply_flag(macros, switches->items[i]);
     return leads_into(macros, search->guard);
