@@ -169,9 +169,8 @@ static Stage stage_of(const Routine *routine, const IrType *record)
         bool is_out = type->kind == TYPE_POINTER && type->target->kind == TYPE_POINTER;
         *(is_out ? &gives : &is_given) |= is_record(type, record);
     }
-    if (routine->is_named_clean_up ||
-        (is_given && find_node(function->body, frees_record, record) &&
-         !(routine->all_actions & 1U << ACTION_CREATE)))
+    if (routine->is_named_clean_up || (is_given && find_node(function->body, frees_record, record) &&
+                                       !(routine->all_actions & 1U << ACTION_CREATE)))
         return find_node(function->body, frees_record, record) ? STAGE_DESTROY : STAGE_CLEAN_UP;
     if (gives && !is_given)
         return STAGE_CONSTRUCT;
