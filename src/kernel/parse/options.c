@@ -183,7 +183,7 @@ static bool read_switch(Reader *reader, const char *word)
     return false;
 }
 
-// Some vendors' compilers link with the files that the options name.
+// Some vendors' compilers link with the files that the options name, which may define any function.
 static bool names_object_file(const char *word)
 {
     const char *ending = strrchr(word, '.');
@@ -203,13 +203,13 @@ static void read_word(Reader *reader, char *word)
         LIST_PUSH(reader->arena, &reader->options.undefined, word + 2);
     } else if (g_str_has_prefix(word, "-I")) {
         read_include(reader, word);
-    } else if (!pattern_is_known(word)) {
+    } else if (!pattern_is_known(word) || (*word != '-' && names_object_file(word))) {
         reader->options.is_open = reader->after_foreign = true;
     } else if (g_str_has_prefix(word, "-cl-std=")) {
         read_standard(reader, word, strchr(word, '=') + 1);
     } else if (read_switch(reader, word)) {
         return;
-    } else if (strchr("-@\"'", *word) || may_be_operand || names_object_file(word)) {
+    } else if (strchr("-@\"'", *word) || may_be_operand) {
         reader->after_foreign = true;
     } else {
         reject(reader, word, "is no option: each begins with '-', and a space ends it", NULL);
