@@ -10,14 +10,6 @@
 
 enum { MOST_ROWS = 24 };
 
-static const IrField *member_named(const IrType *type, const char *name)
-{
-    for (uint32_t i = 0; *name && i < type->field_count; i++)
-        if (type->fields[i].name == name)
-            return &type->fields[i];
-    return NULL;
-}
-
 static uint32_t shared_names(const IrType *host, const IrType *kernel)
 {
     uint32_t count = 0;

@@ -187,19 +187,26 @@ static void finish(LifeCycle cycle, const Operation *culprit, const Operation *l
     LIST_PUSH(&cycles->arena, cycles, cycle);
 }
 
+// What makes the context is a set-up, whatever it is called.
+static bool always_makes_context(const Routine *routine)
+{
+    for (uint32_t i = 0; i < routine->all_mentions.count; i++) {
+        Mention mention = routine->all_mentions.items[i];
+        if (mention.var->handle == HANDLE_CONTEXT && mention.kinds & MENTION_SET &&
+            !(mention.kinds & MENTION_TEST))
+            return true;
+    }
+    return false;
+}
+
 // Whether it stores a new object in a place that nobody empties between two of its calls.
 static bool is_worth_repeating(const LifeCycle *cycle, const Operation *last)
 {
     bool is_repeated = last->routine->all_actions >> ACTION_COMMAND ||
                        mentions_word(short_name(last->routine->function), WORDS_RUNS_AGAIN);
-    // What makes the context is a set-up, whatever it is called.
+    if (last->stage != STAGE_USE || !is_repeated || always_makes_context(last->routine))
+        return false;
     for (uint32_t i = 0; i < last->routine->all_mentions.count; i++) {
-        Mention mention = last->routine->all_mentions.items[i];
-        is_repeated &= mention.var->handle != HANDLE_CONTEXT ||
-                       (mention.kinds & (MENTION_SET | MENTION_TEST)) != MENTION_SET;
-    }
-    for (uint32_t i = 0; last->stage == STAGE_USE && is_repeated && i < last->routine->all_mentions.count;
-         i++) {
         Mention mention = last->routine->all_mentions.items[i];
         if (mention.var->handle > HANDLE_QUEUE && mention.kinds & MENTION_SET &&
             (!mention.var->owner || derives_from(cycle->family->record, mention.var->owner)))

@@ -89,3 +89,11 @@ bool holds_one_kernel(const IrType *type)
         kernels += type->fields[i].type->handle == HANDLE_KERNEL;
     return kernels == 1;
 }
+
+const IrField *member_named(const IrType *type, const char *name)
+{
+    for (uint32_t i = 0; *name && i < type->field_count; i++)
+        if (type->fields[i].name == name)
+            return &type->fields[i];
+    return NULL;
+}

@@ -46,6 +46,8 @@ HandleKind held_handle(const IrType *type);
 bool holds_one_kernel(const IrType *type);
 // Where the base lies in the class; -1 where it is none. A class is its own base. Either may be NULL.
 int64_t base_offset(const IrType *type, const IrType *base);
+// Among its own fields, by an interned name; NULL for none, and for "".
+const IrField *member_named(const IrType *type, const char *name);
 
 static inline bool derives_from(const IrType *type, const IrType *base)
 {

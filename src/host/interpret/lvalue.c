@@ -10,6 +10,7 @@
 #include "host/memory/memory.h"
 #include "host/memory/variables.h"
 #include "host/opencl/status.h"
+#include "query/types.h"
 
 // The pointer that `node` follows. A handle points to nothing that a program may look at.
 static Value followed(Machine *m, Value pointer, const IrNode *node, const IrNode *operand)
@@ -37,14 +38,12 @@ static Value with_pointee(Value pointer, const IrType *type)
 static Value field_of(Value record, const IrType *type, const IrField *field)
 {
     const IrType *made_as = value_block(record) ? record.block->type : NULL;
-    if (!made_as || made_as->name != type->name || made_as->fields == type->fields || !field->name[0] ||
+    if (!made_as || made_as->name != type->name || made_as->fields == type->fields ||
         made_as->span.file != type->span.file || made_as->argument_count || !number_is(record.number, 0) ||
         (type->size && type->size == made_as->size))
         return pointer_at(record, field->offset);
-    for (uint32_t i = 0; i < made_as->field_count; i++)
-        if (made_as->fields[i].name == field->name)
-            return pointer_at(record, made_as->fields[i].offset);
-    return pointer_at(record, field->offset);
+    const IrField *twin = member_named(made_as, field->name);
+    return pointer_at(record, (twin ? twin : field)->offset);
 }
 
 Value locate_field(Machine *m, const IrNode *node)

@@ -126,8 +126,7 @@ static bool is_certain(const Compilation *compilation, const IrError *error)
         return false;
     if (token_is(range.begin, "error") && range.begin->kind == LEXEME_DIRECTIVE)
         return true;
-    const char *name = error_subject(error, "use of undeclared identifier");
-    name = name ? name : error_subject(error, "unknown type name");
+    const char *name = missing_name(error);
     bool is_cuda = name && g_strv_contains(cuda_words, name);
     const char *callee = error_subject(error, "no matching function for call to");
     if (callee && outline_find(&compilation->outline, callee, is_in_doubtful_branch, NULL))

@@ -86,7 +86,7 @@ static bool looks_like_a_constant(const Compilation *compilation, const IrError 
     return is_in_capitals(name) || strstr(name, GAP_NAME);
 }
 
-static const char *missing_name(const IrError *error)
+const char *missing_name(const IrError *error)
 {
     const char *type = error_subject(error, "unknown type name");
     return type ? type : error_subject(error, "use of undeclared identifier");

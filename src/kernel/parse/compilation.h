@@ -41,5 +41,7 @@ bool compilation_lacks_kernel(const Compilation *compilation, const char *name);
 
 // The name that a message such as "unknown type name 'real'" quotes, interned; NULL for another message.
 const char *error_subject(const IrError *error, const char *opening);
+// The type or the identifier that the compiler does not know; NULL for another error.
+const char *missing_name(const IrError *error);
 // As a macro's name is.
 bool is_in_capitals(const char *name);
