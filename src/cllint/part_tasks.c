@@ -110,7 +110,6 @@ static bool narrow_to_focus(const Evaluation *evaluation, Task *task)
     if (narrow->size > task->part->size / 2)
         return false;
     task->part = narrow;
-    dependency_log_spoil(task->dependencies);
     return true;
 }
 
@@ -126,6 +125,8 @@ static void run_task(void *item, void *data)
         progress_show("Checking %u of %u: %s", number, schedule->total, path_name(first_file(task->part)));
     task->dependencies = dependency_log_of(evaluation, task);
     task->is_focused = narrow_to_focus(evaluation, task);
+    if (task->is_focused || evaluation->pass->has_drafts)
+        dependency_log_spoil(task->dependencies);
     g_autoptr(GBytes) bytes = evaluate_part(evaluation, task);
     dependency_log_keep(task->dependencies, bytes);
     // A fresh outcome is decoded from its bytes too, so that it cannot differ from a cached one.

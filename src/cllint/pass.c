@@ -129,6 +129,7 @@ Pass *pass_run(Setup *setup, Overlays drafts)
     for (uint32_t i = 0; i < drafts.count; i++)
         LIST_PUSH(&pass->arena, &overlays, drafts.items[i]);
     pass->sources = sources_new();
+    pass->has_drafts = drafts.count > 0;
     pass->focus = setup->focus;
     pass->annotates = setup->arguments->lsp;
     for (uint32_t i = 0; i < overlays.count; i++)

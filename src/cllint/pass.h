@@ -14,6 +14,7 @@ typedef struct {
     Project *project;
     Checker *checker;       // of --trace, which holds its diagnostics
     GPtrArray *diagnostics; // in order of file and place
+    bool has_drafts;        // so its findings must not take the place of the files' own in the cache
     bool annotates;         // as it does for an editor
     Annotations annotations;
     char **focus;    // the setup's

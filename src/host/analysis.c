@@ -291,8 +291,9 @@ void analyse(const Analysis *analysis, const Part *part, KernelLibrary *kernels,
                    .clocks = clocks,
                    .kernels = kernels};
     explore_rank(&world, functions, RANK_MAIN);
-    if (part->keeps_handles && has_entries_left(&world, functions)) {
-        learn_fields(&world, functions);
+    if (part->kinds_stored && has_entries_left(&world, functions)) {
+        if (part->kinds_stored & (1U << HANDLE_KERNEL | 1U << HANDLE_PROGRAM))
+            learn_fields(&world, functions);
         explore_library(&world, part, functions);
     } else {
         explore_rank(&world, functions, RANK_UNCALLED);

@@ -14,6 +14,7 @@ typedef struct Group {
     const IrType *record;
     struct Group *leader; // the group of variables that it has joined, or NULL
     bool is_base;
+    bool is_kept; // a member takes or gives the record, or changes it; else they only borrow it
     LIST(Operation) members;
 } Group;
 
@@ -59,15 +60,8 @@ static Group *new_group(Grouping *grouping, const IrType *record)
     return group;
 }
 
-// The record that a parameter or a result stands for, or NULL.
-static const IrType *record_behind(const IrType *type)
-{
-    while (type->kind == TYPE_POINTER || type->kind == TYPE_REFERENCE)
-        type = type->target;
-    return type->field_count && type->span.file ? type : NULL;
-}
-
-static void join_record(Grouping *grouping, const IrType *type, Routine *routine, bool is_callable)
+static void join_record(Grouping *grouping, const IrType *type, Routine *routine, bool is_callable,
+                        bool keeps)
 {
     const IrType *record = record_behind(type);
     if (!record || !has_handles(grouping, record))
@@ -77,6 +71,7 @@ static void join_record(Grouping *grouping, const IrType *type, Routine *routine
         group = new_group(grouping, record);
         g_hash_table_add(grouping->by_record, group);
     }
+    group->is_kept |= keeps;
     LIST_PUSH(grouping->arena, &group->members, (Operation){routine, .is_callable = is_callable});
 }
 
@@ -134,12 +129,14 @@ static void join_groups(Grouping *grouping, Routine *routine)
     bool is_plain = function->kind == FUNCTION_PLAIN;
     for (uint32_t i = 0; i < function->param_count; i++)
         if (function->vars[i]->type->kind != TYPE_RECORD)
-            join_record(grouping, function->vars[i]->type, routine, is_plain || i == 0);
-    join_record(grouping, function->result, routine, is_plain);
+            join_record(grouping, function->vars[i]->type, routine, is_plain || i == 0, true);
+    join_record(grouping, function->result, routine, is_plain, true);
     for (uint32_t i = 0; i < routine->mentions.count; i++) {
-        const IrType *owner = routine->mentions.items[i].var->owner;
+        Mention mention = routine->mentions.items[i];
+        const IrType *owner = mention.var->owner;
         if (owner && (is_plain || !derives_from(ir_class_of(function), owner)))
-            join_record(grouping, owner, routine, is_plain && !takes_copy(function, owner));
+            join_record(grouping, owner, routine, is_plain && !takes_copy(function, owner),
+                        mention.kinds & (MENTION_SET | MENTION_RELEASE));
     }
     join_variables(grouping, routine);
 }
@@ -313,7 +310,8 @@ Families families_find(Arena *arena, MentionTable *table, const Part *part)
     }
     Families families = {0};
     for (uint32_t i = 0; i < grouping.groups.count; i++)
-        if (!grouping.groups.items[i]->leader)
+        if (!grouping.groups.items[i]->leader &&
+            (grouping.groups.items[i]->is_kept || !grouping.groups.items[i]->record))
             LIST_PUSH(arena, &families, assemble(&grouping, grouping.groups.items[i]));
     for (uint32_t i = 0; i < families.count; i++) {
         const IrType *record = families.items[i]->record;

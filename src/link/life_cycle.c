@@ -45,10 +45,9 @@ static bool calls_a_step(const LifeCycle *cycle, const Operation *operation)
     return false;
 }
 
-// A context or a queue tells little, unless its references are at stake.
 static bool is_needed(Mention mention)
 {
-    return mention.var->handle > HANDLE_QUEUE || (mention.var->handle && mention.kinds & MENTION_RELEASE);
+    return needs_maker(mention.var->handle, mention.kinds);
 }
 
 // How much of what the last step uses the maker sets: its handles first, and then the record's other fields.

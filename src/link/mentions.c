@@ -57,9 +57,14 @@ static uint64_t field_key(const IrField *field)
     return hash_mix(declaration_key(field->span, field->name), held_handle(field->type));
 }
 
+static Span declaration_of(const IrVar *var)
+{
+    return var->storage == STORAGE_EXTERN ? (Span){0} : var->span;
+}
+
 static uint64_t variable_key(const IrVar *var)
 {
-    return declaration_key(var->storage == STORAGE_EXTERN ? (Span){0} : var->span, var->link);
+    return declaration_key(declaration_of(var), var->link);
 }
 
 const StateVar *state_of_field(const MentionTable *table, const IrField *field)
@@ -157,8 +162,6 @@ static uint32_t kinds_in_call(const IrFunction *callee, uint32_t index, const Ir
 {
     if (!callee)
         return MENTION_READ;
-    if (mentions_word(short_name(callee), WORDS_CLEAN_UP))
-        return MENTION_RELEASE;
     if (index == 0 && callee->kind != FUNCTION_PLAIN)
         return kinds_of_object(callee, outer);
     if (is_bindings(callee) && g_str_has_prefix(short_name(callee), "enqueue") &&
@@ -202,12 +205,14 @@ static void read_call(const Reader *reader, const IrNode *call, uint32_t kinds)
         reader->routine->actions |= 1U << action_of(call);
         read_node(reader, call->children[0], MENTION_READ);
     }
+    const ApiFunction *api = constructs ? NULL : call->api;
+    bool cleans_up = !api && callee && mentions_word(short_name(callee), WORDS_CLEAN_UP);
     for (uint32_t i = !constructs; i < call->count; i++) {
         const IrNode *argument = call->children[i];
         read_node(reader, argument,
-                  !constructs && call->api
-                      ? kinds_in_api_call(call->api, i - 1, argument)
-                      : kinds_in_call(callee, constructs ? i + 1 : i - 1, argument, kinds));
+                  api         ? kinds_in_api_call(api, i - 1, argument)
+                  : cleans_up ? MENTION_RELEASE
+                              : kinds_in_call(callee, constructs ? i + 1 : i - 1, argument, kinds));
     }
 }
 
@@ -258,12 +263,15 @@ static void read_node(const Reader *reader, const IrNode *node, uint32_t kinds)
         return;
     }
     if (node->kind == IR_VAR && node->var->storage >= STORAGE_STATIC)
-        add_mention(reader, (StateVar){variable_key(node->var), NULL, node->var->type}, kinds);
-    else if (node->kind == IR_MEMBER && node->field->span.file && !node->field->is_base)
         add_mention(
             reader,
-            (StateVar){field_key(node->field), past_pointer(node->children[0]->type), node->field->type},
+            (StateVar){variable_key(node->var), NULL, node->var->type, declaration_of(node->var).file},
             kinds);
+    else if (node->kind == IR_MEMBER && node->field->span.file && !node->field->is_base)
+        add_mention(reader,
+                    (StateVar){field_key(node->field), past_pointer(node->children[0]->type),
+                               node->field->type, node->field->span.file},
+                    kinds);
     else if (node->kind == IR_FUNCTION && node->function->is_lambda)
         add_callee(reader, node->function);
     else if (node->kind == IR_DELETE)

@@ -31,6 +31,7 @@ struct StateVar {
     uint64_t key;        // first, to serve as one
     const IrType *owner; // NULL for a variable
     const IrType *type;
+    const char *file;  // that declares it; NULL for a variable that any file may declare
     HandleKind handle; // that it is, or is an array or a container of
     Mentions mentions;
 };
@@ -51,6 +52,12 @@ struct Routine {
     Mentions all_mentions;
     uint32_t all_actions;
 };
+
+// A context or a queue tells little, unless its references are at stake.
+static inline bool needs_maker(HandleKind handle, uint32_t kinds)
+{
+    return handle > HANDLE_QUEUE || (handle && kinds & MENTION_RELEASE);
+}
 
 typedef struct MentionTable MentionTable;
 

@@ -1,6 +1,7 @@
 #include "link/parts.h"
 
 #include "base/hash.h"
+#include "link/dealings.h"
 #include "query/types.h"
 
 // A root with the units that it alone uses. Clusters that keep handles in the same places are joined.
@@ -8,14 +9,23 @@ typedef struct Cluster {
     const IrUnit *root;     // NULL for the common one
     struct Cluster *leader; // the one that it has joined, or NULL
     uint64_t digest;        // of all that a path which begins in it can reach
-    bool has_stores;        // in all that
-    Part *part;             // of a leader
+    uint32_t kinds_stored;  // in all that; a bit for each HandleKind
+    LIST(struct Member *) members;
+    Part *part; // of a leader
 } Cluster;
 
+// A unit's view of a Store.
 typedef struct {
+    Span name;
+    const IrType *record; // of a field
+    const IrVar *var;
+} Declaration;
+
+typedef struct Member {
     const IrUnit *unit;
     uint64_t digest;
-    LIST(Span) stores; // see Store
+    LIST(Declaration) stores;
+    uint32_t kinds_stored;
     bool is_used;
     Cluster *cluster;
     const Cluster *last_walk;
@@ -24,6 +34,8 @@ typedef struct {
 typedef struct {
     Arena scratch;
     const Linker *linker;
+    EffectTable *effect_table;
+    MentionTable *mentions; // NULL until it is needed
     Member *members;
     uint32_t count;
     GHashTable *by_unit;
@@ -50,19 +62,27 @@ static uint64_t digest_of(EffectTable *effect_table, const IrUnit *unit)
     return digest;
 }
 
+static void add_store(Arena *arena, Member *member, const IrType *type, Declaration declaration)
+{
+    if (!held_handle(type))
+        return;
+    LIST_PUSH(arena, &member->stores, declaration);
+    member->kinds_stored |= 1U << held_handle(type);
+}
+
 static void find_stores(Arena *arena, Member *member)
 {
     const IrUnit *unit = member->unit;
     for (uint32_t i = 0; i < unit->named_types.count; i++) {
         const IrType *type = &unit->named_types.items[i];
         for (uint32_t k = 0; k < type->field_count; k++)
-            if (held_handle(type->fields[k].type))
-                LIST_PUSH(arena, &member->stores, type->fields[k].span);
+            add_store(arena, member, type->fields[k].type, (Declaration){type->fields[k].span, type});
     }
     for (uint32_t i = 0; i < unit->named_vars.count; i++) {
         const IrVar *var = &unit->named_vars.items[i];
-        if (var->storage >= STORAGE_STATIC && held_handle(var->type))
-            LIST_PUSH(arena, &member->stores, var->storage == STORAGE_EXTERN ? (Span){var->link} : var->span);
+        Span name = var->storage == STORAGE_EXTERN ? (Span){var->link} : var->span;
+        if (var->storage >= STORAGE_STATIC)
+            add_store(arena, member, var->type, (Declaration){name, .var = var});
     }
 }
 
@@ -75,7 +95,7 @@ static void follow_uses(Division *division, Cluster *cluster, GPtrArray *units)
         if (!member || member->last_walk == cluster)
             continue;
         member->last_walk = cluster;
-        cluster->has_stores |= member->stores.count > 0;
+        cluster->kinds_stored |= member->kinds_stored;
         linker_add_uses(division->linker, member->unit, cluster->root, units);
         if (cluster->root)
             member->cluster = member->cluster ? &division->common : cluster;
@@ -159,13 +179,53 @@ static void add_keeper(Division *division, GHashTable *stores, Span name, Cluste
     }
 }
 
+static MentionTable *read_all_mentions(const Division *division)
+{
+    MentionTable *table = mention_table_new(division->linker, division->effect_table);
+    for (const Member *member = division->members; member < division->members + division->count; member++)
+        for (uint32_t i = 0; i < member->unit->functions.count; i++)
+            routine_of(table, member->unit->functions.items[i]);
+    return table;
+}
+
+// NULL for a program, for the common cluster, and where there is nobody to borrow from.
+static Dealings *dealings_of(Division *division, const Cluster *cluster)
+{
+    if (!cluster->root || linker_has_main(division->linker, cluster->root) || division->clusters.count == 1 ||
+        !cluster->kinds_stored)
+        return NULL;
+    if (!division->mentions)
+        division->mentions = read_all_mentions(division);
+    g_autoptr(GPtrArray) units = g_ptr_array_new();
+    for (uint32_t i = 0; i < cluster->members.count; i++)
+        g_ptr_array_add(units, (void *)cluster->members.items[i]->unit);
+    return dealings_new(division->mentions, division->effect_table, units);
+}
+
+static bool is_borrowed(const Dealings *dealings, Declaration store)
+{
+    return dealings &&
+           (store.var ? borrows_variable(dealings, store.var) : borrows_record(dealings, store.record));
+}
+
+static void add_keepers(Division *division, GHashTable *stores, Cluster *cluster)
+{
+    g_autoptr(Dealings) dealings = dealings_of(division, cluster);
+    for (uint32_t i = 0; i < cluster->members.count; i++) {
+        const Member *member = cluster->members.items[i];
+        for (uint32_t k = 0; k < member->stores.count; k++)
+            if (!is_borrowed(dealings, member->stores.items[k]))
+                add_keeper(division, stores, member->stores.items[k].name, cluster);
+    }
+}
+
 // Whoever uses a store must be evaluated with whoever fills it. But programs do not fill each other's.
 static void join_keepers(Division *division)
 {
     g_autoptr(GHashTable) stores = g_hash_table_new(span_hash, span_key_equal);
-    for (const Member *member = division->members; member < division->members + division->count; member++)
-        for (uint32_t i = 0; i < member->stores.count; i++)
-            add_keeper(division, stores, member->stores.items[i], member->cluster);
+    for (uint32_t i = 0; i < division->clusters.count; i++)
+        add_keepers(division, stores, division->clusters.items[i]);
+    add_keepers(division, stores, &division->common);
     GHashTableIter each;
     g_hash_table_iter_init(&each, stores);
     for (void *key; g_hash_table_iter_next(&each, &key, NULL);) {
@@ -214,7 +274,7 @@ static GHashTable *find_copies(Division *division)
     return all;
 }
 
-static void deal_functions(Arena *arena, Division *division, EffectTable *effect_table)
+static void deal_functions(Arena *arena, Division *division)
 {
     g_autoptr(GHashTable) all_copies = find_copies(division);
     for (const Member *member = division->members; member < division->members + division->count; member++) {
@@ -226,8 +286,8 @@ static void deal_functions(Arena *arena, Division *division, EffectTable *effect
                 continue;
             Part *part = (is_main(function) ? leader_of(member->cluster) : copies->owner)->part;
             LIST_PUSH(arena, &part->functions, function);
-            part->keeps_handles |= member->cluster->has_stores;
-            Effects effects = function_effects(effect_table, function);
+            part->kinds_stored |= member->cluster->kinds_stored;
+            Effects effects = function_effects(division->effect_table, function);
             part->is_novel |= (effects.flags & EFFECT_IS_NOVEL) != 0;
             part->size += effects.size;
             part->digest = hash_number(part->digest, view + i);
@@ -238,7 +298,8 @@ static void deal_functions(Arena *arena, Division *division, EffectTable *effect
 static void settle(Division *division, Linker *linker)
 {
     g_autoptr(GPtrArray) homeless = g_ptr_array_new();
-    for (const Member *member = division->members; member < division->members + division->count; member++) {
+    for (Member *member = division->members; member < division->members + division->count; member++) {
+        LIST_PUSH(&division->scratch, &member->cluster->members, member);
         if (member->cluster->root)
             linker_set_home(linker, member->unit, member->cluster->root);
         else
@@ -250,7 +311,7 @@ static void settle(Division *division, Linker *linker)
 Parts parts_find(Arena *arena, const Project *project, Linker *linker, EffectTable *effect_table)
 {
     g_autoptr(GHashTable) by_unit = g_hash_table_new(NULL, NULL);
-    Division division = {.linker = linker, .count = project->units.count, .by_unit = by_unit};
+    Division division = {.linker = linker, effect_table, .count = project->units.count, .by_unit = by_unit};
     division.members = ARENA_ARRAY(&division.scratch, Member, division.count);
     for (uint32_t i = 0; i < division.count; i++) {
         const IrUnit *unit = project->units.items[i];
@@ -262,7 +323,8 @@ Parts parts_find(Arena *arena, const Project *project, Linker *linker, EffectTab
     settle(&division, linker);
     join_keepers(&division);
     Parts parts = make_parts(arena, &division);
-    deal_functions(arena, &division, effect_table);
+    deal_functions(arena, &division);
+    g_clear_pointer(&division.mentions, mention_table_free);
     arena_clear(&division.scratch);
     return parts;
 }

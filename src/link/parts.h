@@ -10,10 +10,10 @@
 typedef struct {
     const char *name;                   // the file of its first root; NULL for the common part
     LIST(const IrFunction *) functions; // one from a header is in one part, once
-    bool keeps_handles;                 // its code can keep a handle from one entry point to another
-    bool is_novel;                      // it reaches code that is new in this configuration
-    uint64_t size;                      // a guess at the work
-    uint64_t digest;                    // of all the host code that its evaluation can depend on
+    uint32_t kinds_stored; // a bit for each HandleKind that it can keep from one entry point to another
+    bool is_novel;         // it reaches code that is new in this configuration
+    uint64_t size;         // a guess at the work
+    uint64_t digest;       // of all the host code that its evaluation can depend on
 } Part;
 
 typedef LIST(Part) Parts;

@@ -50,6 +50,13 @@ bool is_handle_alias(const IrType *type)
     return type->kind == TYPE_HANDLE && !strstr(type->spelling, api_handles[type->handle].type);
 }
 
+const IrType *record_behind(const IrType *type)
+{
+    while (type->kind == TYPE_POINTER || type->kind == TYPE_REFERENCE)
+        type = type->target;
+    return type->field_count && type->span.file ? type : NULL;
+}
+
 HandleKind held_handle(const IrType *type)
 {
     while (type->kind == TYPE_ARRAY || type->kind == TYPE_POINTER)

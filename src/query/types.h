@@ -40,6 +40,8 @@ const char *type_name(Arena *arena, const IrType *type);
 const char *host_type_for(Arena *arena, const IrType *type);
 // A handle's type under a name of the user's own.
 bool is_handle_alias(const IrType *type);
+// The record that a parameter or a result stands for, or NULL.
+const IrType *record_behind(const IrType *type);
 // The kind of handle that the type is, or that it is an array, a container or an owner of.
 HandleKind held_handle(const IrType *type);
 // Whether the record, or the one that it points or refers to, has just one field that is a kernel.

@@ -4,7 +4,8 @@
 #include <glib.h>
 #include <string.h>
 
-// Bars part the words. A space stands for a space, an underscore or nothing: "set up" matches `setup` too.
+// Bars part the words, which are in lower case. A space stands for a space, an underscore or nothing: "set
+// up" matches `setup` too.
 static const char *const table[] = {
     [WORDS_TEST] = "test|tester|unit test|self test|test case|test suite|test bench|gtest",
     [WORDS_RUNS_ONCE] = "main|wmain|tmain|init|initialize|initialise|initialization|initialisation|"
@@ -68,11 +69,14 @@ static bool is_boundary(const char *text, const char *at)
     return g_ascii_isupper(*at) && (g_ascii_islower(at[-1]) || g_ascii_islower(at[1]));
 }
 
-// The next word of the list, or NULL.
-static const char *next_word(const char *word)
+// The next word of the list, from `from` on, that begins as the text does; or NULL.
+static const char *next_candidate(const char *list, const char *from, const char *text)
 {
-    const char *bar = strchr(word, '|');
-    return bar ? bar + 1 : NULL;
+    char first = g_ascii_tolower(*text);
+    const char *word = first ? strchr(from, first) : NULL;
+    while (word && word != list && word[-1] != '|')
+        word = strchr(word + 1, first);
+    return word;
 }
 
 // Where the word ends, if the text begins with it; else NULL.
@@ -81,7 +85,7 @@ static const char *past_word(const char *text, const char *word)
     for (; *word && *word != '|'; word++) {
         if (*word == ' ')
             text += *text == ' ' || *text == '_';
-        else if (g_ascii_tolower(*text++) != g_ascii_tolower(*word))
+        else if (g_ascii_tolower(*text++) != *word)
             return NULL;
     }
     return text;
@@ -89,7 +93,7 @@ static const char *past_word(const char *text, const char *word)
 
 static bool ends_word(const char *text, const char *at)
 {
-    for (const char *suffix = suffixes; suffix; suffix = next_word(suffix)) {
+    for (const char *suffix = suffixes; (suffix = next_candidate(suffixes, suffix, at)); suffix++) {
         const char *end = past_word(at, suffix);
         if (end && is_boundary(text, end))
             return true;
@@ -99,7 +103,7 @@ static bool ends_word(const char *text, const char *at)
 
 static bool has_word_at(const char *text, const char *at, Words words)
 {
-    for (const char *word = table[words]; word; word = next_word(word)) {
+    for (const char *word = table[words]; (word = next_candidate(table[words], word, at)); word++) {
         const char *end = past_word(at, word);
         if (end && ends_word(text, end))
             return true;
@@ -114,7 +118,7 @@ bool mentions_word(const char *text, Words words)
             continue;
         if (has_word_at(text, at, words))
             return true;
-        for (const char *prefix = prefixes; prefix; prefix = next_word(prefix)) {
+        for (const char *prefix = prefixes; (prefix = next_candidate(prefixes, prefix, at)); prefix++) {
             const char *rest = past_word(at, prefix);
             if (rest && has_word_at(text, rest, words))
                 return true;

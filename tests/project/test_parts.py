@@ -13,6 +13,9 @@ cl_kernel load(cl_context context, const char *path, const char *name);
 size_t size_of_count(void);
 void set_count(cl_kernel kernel, size_t size);
 void set_spare(cl_context context, int index);
+struct run { cl_kernel kernel; };
+void prepare(struct run *run, cl_context context, const char *path, const char *name);
+struct line { cl_context context; cl_command_queue queue; };
 static inline void set_first(cl_kernel kernel) { int value = 0; clSetKernelArg(kernel, %s, sizeof value, &value); }
 """
 
@@ -25,6 +28,9 @@ cl_kernel load(cl_context context, const char *path, const char *name) {
     cl_program program = clCreateProgramWithSource(context, 1, &source, NULL, NULL);
     clBuildProgram(program, 0, NULL, "", NULL, NULL);
     return clCreateKernel(program, name, NULL);
+}
+void prepare(struct run *run, cl_context context, const char *path, const char *name) {
+    run->kernel = load(context, path, name);
 }
 void set_count(cl_kernel kernel, size_t size) { long count = 0; clSetKernelArg(kernel, 1, size, &count); }
 void set_spare(cl_context context, int index) {
@@ -45,6 +51,14 @@ int main(void) {
 
 BY_NAME = probes.HEAD + """void by_name(cl_program program, int value) {
     clSetKernelArg(clCreateKernel(program, "named", NULL), 1, sizeof value, &value);
+}"""
+
+PLUG_IN = """#include "../shared.h"
+static struct run run;
+void %s(struct line *line, int value) {
+    if (!run.kernel)
+        prepare(&run, line->context, "%s.cl", "%s");
+    clSetKernelArg(run.kernel, %d, sizeof value, &value);
 }"""
 
 # Each file, with the contents that it may have. None takes it away.
@@ -68,6 +82,10 @@ VERSIONS = {
     "plug/use.c": ['#include "../shared.h"\n'
                    'void use(struct gpu *gpu, int value) { clSetKernelArg(gpu->kept, 1, sizeof value, &value); }'],
     "plug/kept.cl": ["kernel void short_one(int a) {}\nkernel void long_one(int a, int b) {}"],
+    **{f"ops/{name}.c": [PLUG_IN % (name, name, name, index) for index in (0, 1)] for name in ("blur", "edge")},
+    **{f"ops/{name}.cl": [f"kernel void {name}(int a) {{}}"] for name in ("blur", "edge")},
+    "ops/line.c": ['#include "../shared.h"\nvoid open_line(struct line *line, cl_device_id device) {\n'
+                   'line->queue = clCreateCommandQueue(line->context, device, 0, NULL); }'],
     "name/by_name.c": [BY_NAME],
     "name/file.cl": ["kernel void other(int a) {}", "kernel void named(int a) {}"],
     "name/string.c": [f'const char *source = "kernel void {head} {{}}";'
@@ -117,6 +135,26 @@ class Parts(probes.TestCase):
         self.assertEqual(self.findings("plug/use.c"), ["arg-index"])
         self.choose("plug/make.c", 1)
         self.assertEqual(self.findings("plug/use.c"), [])
+
+    def test_plug_ins_that_fill_their_own_structs_are_evaluated_apart(self):
+        self.assertIn("ops/edge.cl", self.kernels_consulted())
+        self.choose("ops/blur.c", 1)
+        consulted = self.kernels_consulted()
+        self.assertIn("ops/blur.cl", consulted)
+        self.assertNotIn("ops/edge.cl", consulted)
+        self.assertEqual([self.findings("ops/blur.c"), self.findings("ops/edge.c")], [["arg-index"], []])
+
+    def test_a_file_that_has_a_helper_fill_a_struct_for_others_stays_with_them(self):
+        self.write("ops/use.c", '#include "../shared.h"\n'
+                   'void use_run(struct run *run, int value) { clSetKernelArg(run->kernel, 1, 4, &value); }')
+        self.write("ops/make.c", '#include "../shared.h"\nvoid init_run(struct run *run, cl_context context) {\n'
+                   'prepare(run, context, "edge.cl", "edge"); clSetKernelArg(run->kernel, 0, 4, &(int){0}); }')
+        self.assertEqual(self.findings("ops/use.c"), ["arg-index"])
+
+    def test_a_diff_leaves_the_cached_findings_in_place(self):
+        self.write("one/main.c", PROGRAM % "int n = 0; clSetKernelArg(kernel, 1, sizeof(&n), &n);")
+        self.assertIn("+++", self.cllint("--diff", ".").stdout)
+        self.assertEqual(self.kernels_consulted(), [])
 
     def test_after_any_edits_the_cache_changes_nothing(self):
         chance = random.Random(9)

@@ -4,6 +4,7 @@
 #include "project/discover/paths.h"
 
 #include <dirent.h>
+#include <elf.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <string.h>
@@ -12,6 +13,7 @@
 
 // Like git and diff, take a zero among the first bytes for the mark of a binary file.
 enum { SNIFFED_BYTES = 8000 };
+static const char binary_problem[] = "it is a binary file";
 
 typedef struct {
     GMutex lock;
@@ -100,7 +102,7 @@ static const char *encoding_problem(const char *text, size_t length)
 {
     if (g_str_has_prefix(text, "\xFF\xFE") || g_str_has_prefix(text, "\xFE\xFF"))
         return "it is in UTF-16, which compilers do not read; save it as UTF-8";
-    return memchr(text, 0, MIN(length, SNIFFED_BYTES)) ? "it is a binary file" : NULL;
+    return memchr(text, 0, MIN(length, SNIFFED_BYTES)) ? binary_problem : NULL;
 }
 
 static const char *too_large(DiskFile *file)
@@ -131,6 +133,9 @@ static const char *take_text(DiskFile *file, char *text, size_t length)
 {
     file->size = length;
     file->hash = hash_bytes(0, text, length);
+    // Our own programs are read for their hashes alone.
+    if (g_str_has_prefix(text, ELFMAG))
+        return binary_problem;
     const char *problem = length > LARGEST_FILE_MIB << 20 ? too_large(file) : encoding_problem(text, length);
     // Without its zeros, UTF-16 still shows whether the file has to do with OpenCL.
     if (problem)
