@@ -276,7 +276,7 @@ void analyse(const Analysis *analysis, const Part *part, KernelLibrary *kernels,
 {
     g_autoptr(GPtrArray) functions = g_ptr_array_new();
     add_relevant(functions, analysis, part);
-    g_autoptr(GHashTable) clocks = g_hash_table_new(NULL, NULL);
+    g_autoptr(GHashTable) rows = g_hash_table_new(NULL, NULL), clocks = g_hash_table_new(NULL, NULL);
     World world = {.linker = analysis->linker,
                    .effect_table = analysis->effect_table,
                    .fields = field_summaries_new(),
@@ -288,6 +288,7 @@ void analyse(const Analysis *analysis, const Part *part, KernelLibrary *kernels,
                    .explorer = explorer_new(evidence),
                    .observer = observer,
                    .builtins = analysis->builtins,
+                   .rows = rows,
                    .clocks = clocks,
                    .kernels = kernels};
     explore_rank(&world, functions, RANK_MAIN);

@@ -260,7 +260,7 @@ bool is_zero(const IrNode *node)
 const char *short_name(const IrFunction *function)
 {
     // A conversion's own name may hold colons: `operator cl::Buffer`.
-    const char *conversion = strstr(function->name, "::operator ");
+    const char *conversion = strchr(function->name, ' ') ? strstr(function->name, "::operator ") : NULL;
     const char *colon = conversion ? conversion + 1 : strrchr(function->name, ':');
     return colon ? colon + 1 : function->name;
 }

@@ -1,7 +1,5 @@
 #include "symbolic/interval.h"
 
-#include <glib.h>
-
 static bool is_infinite(int64_t bound)
 {
     return bound == INT64_MIN || bound == INT64_MAX;
@@ -25,17 +23,6 @@ Interval interval_of_width(uint64_t bytes, bool is_signed)
     return is_signed ? (Interval){-half, half - 1} : (Interval){0, 2 * half - 1};
 }
 
-static int64_t add_bounds(int64_t a, int64_t b, int64_t unbounded)
-{
-    int64_t sum;
-    return a == unbounded || b == unbounded || __builtin_add_overflow(a, b, &sum) ? unbounded : sum;
-}
-
-Interval interval_add(Interval a, Interval b)
-{
-    return (Interval){add_bounds(a.low, b.low, INT64_MIN), add_bounds(a.high, b.high, INT64_MAX)};
-}
-
 static Interval multiply_bounds(int64_t a, int64_t b)
 {
     int64_t product;
@@ -48,6 +35,8 @@ Interval interval_mul(Interval a, Interval b)
 {
     if (a.low == a.high && b.low == b.high)
         return multiply_bounds(a.low, b.low);
+    if (a.low >= 0 && b.low >= 0)
+        return (Interval){multiply_bounds(a.low, b.low).low, multiply_bounds(a.high, b.high).high};
     return interval_hull(interval_hull(multiply_bounds(a.low, b.low), multiply_bounds(a.low, b.high)),
                          interval_hull(multiply_bounds(a.high, b.low), multiply_bounds(a.high, b.high)));
 }
@@ -71,14 +60,4 @@ Interval interval_mod(Interval a, Interval b)
 {
     int64_t most = is_infinite(magnitude(b)) ? INT64_MAX : MAX(magnitude(b), 1) - 1;
     return (Interval){CLAMP(a.low, negated(most), 0), CLAMP(a.high, 0, most)};
-}
-
-Interval interval_hull(Interval a, Interval b)
-{
-    return (Interval){MIN(a.low, b.low), MAX(a.high, b.high)};
-}
-
-Interval interval_meet(Interval a, Interval b)
-{
-    return (Interval){MAX(a.low, b.low), MIN(a.high, b.high)};
 }

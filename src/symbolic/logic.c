@@ -48,7 +48,7 @@ static Number sign_test(AtomKind kind, Number number)
 {
     if (number_is_unknown(number))
         return number;
-    Interval truth = operation_interval(&(Atom){kind, .left = number}, NULL);
+    Interval truth = interval_apply(kind, number_interval(number, NULL), interval_of(0));
     if (truth.low == truth.high)
         return number_of(truth.low);
     int64_t scale, constant = number.constant;

@@ -120,8 +120,7 @@ static Number finish(const Builder *builder)
         Sum sum;
         char bytes[sizeof(Sum) + sizeof builder->terms];
     } key;
-    key.sum.pool = builder->pool;
-    key.sum.count = builder->count;
+    key.sum = (Sum){builder->pool, builder->count};
     memcpy(key.bytes + sizeof(Sum), builder->terms, builder->count * sizeof(Term));
     Sum *sum = g_hash_table_lookup(builder->pool->sums, &key);
     if (!sum) {

@@ -62,6 +62,7 @@ typedef struct {
 struct Sum {
     NumberPool *pool;
     uint32_t count;
+    bool was_restricted; // by some path's condition; most never are, which saves looking them up
     Term terms[];
 };
 

@@ -99,9 +99,12 @@ Interval number_interval(Number number, const Bounds *bounds)
         return sum ? ANY_INTEGER : interval_of(number.constant);
     Interval total = interval_of(0);
     for (uint32_t i = 0; i < sum->count; i++) {
-        Interval product = interval_of(sum->terms[i].coefficient);
-        for (int f = 0; f < NUMBER_MAX_FACTORS && sum->terms[i].factors[f]; f++)
-            product = interval_mul(product, atom_interval(sum->terms[i].factors[f], bounds));
+        const Term *term = &sum->terms[i];
+        Interval product = atom_interval(term->factors[0], bounds);
+        for (int f = 1; f < NUMBER_MAX_FACTORS && term->factors[f]; f++)
+            product = interval_mul(product, atom_interval(term->factors[f], bounds));
+        if (term->coefficient != 1)
+            product = interval_mul(product, interval_of(term->coefficient));
         total = interval_add(total, product);
     }
     if (bounds && (sum->count > 1 || sum->terms[0].factors[1])) {

@@ -23,9 +23,15 @@ struct PathCondition {
     Feasibility feasibility;
 };
 
+// NULL where the path has assumed nothing of it.
+static Interval *known_interval(const PathCondition *path, const Sum *sum)
+{
+    return sum && sum->was_restricted ? g_hash_table_lookup(path->intervals, sum) : NULL;
+}
+
 static Interval narrow(const Bounds *bounds, const Sum *sum, Interval interval)
 {
-    const Interval *known = g_hash_table_lookup(((const PathCondition *)bounds)->intervals, sum);
+    const Interval *known = known_interval((const PathCondition *)bounds, sum);
     if (!known)
         return interval;
     Interval shared = interval_meet(interval, *known);
@@ -62,7 +68,7 @@ Truth path_truth(const PathCondition *path, Number number)
 
 bool path_constrains(const PathCondition *path, Number number)
 {
-    return g_hash_table_contains(path->intervals, number.sum);
+    return known_interval(path, number.sum);
 }
 
 static void learn(PathCondition *path, Number condition, bool holds);
@@ -70,8 +76,9 @@ static void learn(PathCondition *path, Number condition, bool holds);
 // The formula is a primitive sum and a constant.
 static void restrict_to(PathCondition *path, Number formula, Interval interval)
 {
-    Interval *known = g_hash_table_lookup(path->intervals, formula.sum);
+    Interval *known = known_interval(path, formula.sum);
     if (!known) {
+        ((Sum *)formula.sum)->was_restricted = true;
         known = arena_copy(&path->arena, &ANY_INTEGER, sizeof *known);
         g_hash_table_insert(path->intervals, (void *)formula.sum, known);
     }

@@ -66,7 +66,6 @@ int64_t run_path(World *world, const IrFunction *entry)
         .weak = strong(),
         .memory = {.serial = 1, .statics = g_hash_table_new(NULL, NULL)},
         .threads = {&(Thread){0}},
-        .library = {g_hash_table_new(NULL, NULL)},
     };
     Machine *m = &machine;
     evidence_begin_path(world->evidence, m->symbols.path);
@@ -84,7 +83,6 @@ int64_t run_path(World *world, const IrFunction *entry)
     excuse_expected_failures(m);
 
     model_free(m->model);
-    g_hash_table_unref(m->library.rows);
     g_hash_table_unref(m->memory.statics);
     symbols_free(&m->symbols);
     arena_clear(&m->arena);

@@ -33,7 +33,8 @@ typedef struct {
     Explorer *explorer;
     Observer observer;    // zeros in the first pass, which only collects kernels
     GHashTable *builtins; // name to BuiltinRow
-    GHashTable *clocks;   // IrFunction to whether it reads the time, as far as it has been asked
+    GHashTable *rows;     // IrFunction to BuiltinRow, as far as it has been asked
+    GHashTable *clocks;   // IrFunction to whether it reads the time, likewise
     KernelLibrary *kernels;
     const LifeCycle *cycle; // that leads up to the entry point; may be NULL
     SetUpSummary *set_up;   // of that cycle

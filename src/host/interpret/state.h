@@ -143,6 +143,5 @@ typedef struct {
 
 // library/
 typedef struct {
-    GHashTable *rows;        // IrFunction to BuiltinRow, as far as it has been looked up
     const Text *opened_path; // of the last file that was opened
 } Library;

@@ -50,10 +50,10 @@ static const BuiltinRow *find_row(const World *world, const IrFunction *function
 
 Builtin find_builtin(Machine *m, const IrFunction *function)
 {
-    const BuiltinRow *row = g_hash_table_lookup(m->library.rows, function);
+    const BuiltinRow *row = g_hash_table_lookup(m->world->rows, function);
     if (!row) {
         row = find_row(m->world, function);
-        g_hash_table_insert(m->library.rows, (void *)function, (void *)row);
+        g_hash_table_insert(m->world->rows, (void *)function, (void *)row);
     }
     return row->run;
 }

@@ -70,7 +70,8 @@ bool is_iterator(const IrType *type)
                                             "std::__detail::_Node_const_iterator",
                                             "std::__detail::_Node_iterator_base",
                                             NULL};
-    return type->is_library && strstr(type->name, "_iter") && g_strv_contains(iterators, type->name);
+    const char *colon = type->is_library ? strrchr(type->name, ':') : NULL;
+    return colon && colon[1] == '_' && g_strv_contains(iterators, type->name);
 }
 
 bool is_smart_pointer(const IrType *type)

@@ -134,9 +134,11 @@ static Match match_in_recipe(KernelLibrary *library, const Recipe *recipe, const
     const Compilation *compilation = recipe_compilation(library, recipe);
     if (!compilation)
         return match;
+    bool is_known = pattern_is_known(name);
     for (uint32_t i = 0; compilation->unit && i < compilation->unit->functions.count; i++) {
         const IrFunction *function = compilation->unit->functions.items[i];
-        if (!function->is_kernel || !pattern_matches(name, function->name))
+        if (!function->is_kernel ||
+            (is_known ? function->name != name : !pattern_matches(name, function->name)))
             continue;
         const Signature *signature = signature_of(library, compilation, function);
         const Token *head = outline_tokens(&compilation->outline, function->span).begin;

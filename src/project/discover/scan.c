@@ -100,13 +100,22 @@ static void judge_word(const char *word, bool is_whole, Scan *scan)
         scan->calls_opencl |= api_find(name + 1) != NULL;
 }
 
+static bool follows(const char *text, const char *place, const char *before)
+{
+    size_t length = strlen(before);
+    return (size_t)(place - text) >= length && memcmp(place - length, before, length) == 0;
+}
+
 static void find_opencl(const char *text, Scan *scan)
 {
-    for (const char *word = text; !scan->calls_opencl && (word = strstr(word, "cl")); word += 2)
-        if (!g_ascii_islower(word[2]))
-            judge_word(word, word == text || !is_word_part(word[-1]), scan);
-    scan->calls_opencl = scan->calls_opencl || strstr(text, "using namespace cl;");
-    scan->mentions_opencl |= scan->calls_opencl || strstr(text, "import pyopencl");
+    for (const char *word = text; !scan->calls_opencl && (word = strstr(word, "cl")); word += 2) {
+        if (g_ascii_islower(word[2]))
+            continue;
+        judge_word(word, word == text || !is_word_part(word[-1]), scan);
+        scan->calls_opencl |= word[2] == ';' && follows(text, word, "using namespace ");
+        scan->mentions_opencl |= follows(text, word, "import pyopen");
+    }
+    scan->mentions_opencl |= scan->calls_opencl;
 }
 
 // Whether "kernel" at `word` is the keyword: what follows it, past the seams of a string, begins a function.
@@ -147,6 +156,14 @@ static void find_kernel(const char *text, Scan *scan)
     }
 }
 
+static bool names_main(const char *text)
+{
+    const char *word = strstr(text, "main");
+    while (word && *skip_blanks(word + strlen("main")) != '(')
+        word = strstr(word + 1, "main");
+    return word;
+}
+
 Scan scan_text(Arena *arena, const char *text)
 {
     Scan scan = {0};
@@ -158,7 +175,7 @@ Scan scan_text(Arena *arena, const char *text)
     if (scan.mentions_opencl || strstr(text, "setArg("))
         scan_calls(arena, text, NULL, &scan);
     scan.reads_files = holds_any(text, (const char *[]){"fopen", "fstream", NULL});
-    scan.has_main = holds_any(text, (const char *[]){"main(", "main (", NULL});
+    scan.has_main = names_main(text);
     scan.looks_like_cxx =
         scan.mentions_opencl && holds_any(text, (const char *[]){"::", "\nnamespace ", "\nclass ", NULL});
     return scan;
