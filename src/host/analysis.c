@@ -179,14 +179,6 @@ static void plan_life_cycles(const World *world, const GPtrArray *functions, Lif
             life_cycles_plan(cycles, functions->pdata[i]);
 }
 
-static bool has_novel_step(const World *world, const LifeCycle *cycle)
-{
-    for (uint32_t i = 0; i < cycle->count; i++)
-        if (is_novel(world, cycle->steps[i]->routine->function))
-            return true;
-    return false;
-}
-
 static void free_summary(void *summary)
 {
     if (summary)
@@ -198,6 +190,7 @@ typedef struct {
     World learning;
     GHashTable *summaries; // by set_up_key(); NULL where the set-up fails, or has too many paths
     GPtrArray *too_long;   // the cycles whose set-up has too many paths
+    int64_t steps;         // that learning them took
 } SetUps;
 
 static bool extends_one_too_long(const SetUps *set_ups, const LifeCycle *cycle)
@@ -218,19 +211,30 @@ static SetUpSummary *summary_of(SetUps *set_ups, const LifeCycle *cycle)
     World learning = set_ups->learning;
     learning.cycle = cycle;
     learning.set_up = set_up_summary_new();
-    bool is_complete = explore(&learning, last_step(cycle)->routine->function).is_complete;
-    if (!is_complete)
+    Exploration exploration = explore(&learning, last_step(cycle)->routine->function);
+    set_ups->steps += exploration.steps;
+    if (!exploration.is_complete)
         g_ptr_array_add(set_ups->too_long, (void *)cycle);
-    if (!is_complete || !set_up_summary_complete(learning.set_up))
+    if (!exploration.is_complete || !set_up_summary_complete(learning.set_up))
         g_clear_pointer(&learning.set_up, set_up_summary_free);
     g_hash_table_insert(set_ups->summaries, g_memdup2(&key, sizeof key), learning.set_up);
     return learning.set_up;
 }
 
+// A switch in a large library's set-up would have all of the library run again, and seldom bears on the rest.
+static bool is_worth_running(const SetUps *set_ups, const LifeCycle *cycle)
+{
+    bool counts_set_up = cycle->ends_record || set_ups->steps < STEPS_FOR_AN_ENTRY;
+    for (uint32_t i = counts_set_up ? 0 : cycle->count - 1; i < cycle->count; i++)
+        if (is_novel(&set_ups->learning, cycle->steps[i]->routine->function))
+            return true;
+    return false;
+}
+
 // False where its set-up has no summary.
 static bool explore_life_cycle(World world, SetUps *set_ups, const LifeCycle *cycle)
 {
-    if (!has_novel_step(&world, cycle))
+    if (!is_worth_running(set_ups, cycle))
         return true;
     world.cycle = cycle;
     world.set_up = summary_of(set_ups, cycle);
