@@ -319,12 +319,13 @@ static bool only_waits(const Machine *m, const Loop *loop)
 void execute_loop(Machine *m, const IrNode *node)
 {
     Scope scope = open_scope(m);
-    Loop loop = begin_loop(m, node);
+    bool runs_once = node->kind == IR_DO && is_zero(node->children[0]);
+    Loop loop = runs_once ? (Loop){node, .body = ir_child(node, 1)} : begin_loop(m, node);
     if (m->frame->forks && only_waits(m, &loop))
         wait_for_others(m, node);
     Breakable outer = enter_breakable(m, node);
-    const IrNode *condition = ir_without_casts(loop.condition), *outer_loop = m->frame->loop;
-    if (node->kind == IR_DO && condition->kind == IR_INT && !condition->integer) {
+    const IrNode *outer_loop = m->frame->loop;
+    if (runs_once) {
         m->frame->forks = outer.forks;
         run_pass(m, &loop);
     } else {
