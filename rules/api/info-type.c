@@ -176,6 +176,9 @@ static bool check_container(RuleContext *ctx, const Call *call, const InfoCall *
     const IrType *type = info->element;
     if (call->through_bindings || !type || !is_container(type))
         return false;
+    // This query only reads a pointer from there, and a vector begins with the one to its elements.
+    if (info->query->value == CL_PROGRAM_BINARIES && type->argument_count && type->arguments[0]->size == 1)
+        return true;
     remark(report(ctx, info->value->span, "%s is written over a '%s' itself, not into its elements",
                   info->query->name, type->spelling),
            "that destroys the object; resize it, and pass the address of its first element");

@@ -183,6 +183,10 @@ bool same_expression(const IrNode *a, const IrNode *b)
         return a->var == b->var;
     case IR_INT:
         return a->integer == b->integer;
+    case IR_FLOAT:
+        return a->real == b->real;
+    case IR_UNARY:
+        return a->op == b->op && !is_update(a) && same_expression(a->children[0], b->children[0]);
     case IR_MEMBER:
         return a->field->name == b->field->name && same_expression(a->children[0], b->children[0]);
     case IR_DEREF:

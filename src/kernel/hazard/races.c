@@ -100,6 +100,18 @@ static void add_race(Inspection *inspection, const Region *region, Hazard race, 
     inspection_add(inspection, race);
 }
 
+// Groups that count themselves in with an atomic can tell by their data which of them is the last.
+static bool has_global_atomic(const Usage *usage)
+{
+    for (uint32_t r = 0; r < usage->regions.count; r++) {
+        const Region *region = usage->regions.items[r];
+        for (uint32_t i = 0; region->space == SPACE_GLOBAL && i < region->accesses.count; i++)
+            if (is_atomic(&region->accesses.items[i]))
+                return true;
+    }
+    return false;
+}
+
 static void compare(RaceSearch *search, const Touch *write, const Touch *other)
 {
     const Access *a = write->access, *b = other->access;
@@ -112,7 +124,8 @@ static void compare(RaceSearch *search, const Touch *write, const Touch *other)
     search->inspection->steps_left--;
     ItemBox writer = item_box_of_touch(search, write), rival = item_box_of_touch(search, other);
     if (is_harmless(&writer, a, &rival, b) ||
-        (!is_sure && !data_allows(search, writer, a->guard, rival, b->guard)))
+        (!is_sure && (!data_allows(search, writer, a->guard, rival, b->guard) ||
+                      (is_across_groups && has_global_atomic(search->inspection->usage)))))
         return;
     search->raced[0] = a;
     search->raced[1] = b;

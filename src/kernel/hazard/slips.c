@@ -62,6 +62,12 @@ static bool is_comma(const IrNode *node)
     return node && node->kind == IR_BINARY && node->op == OP_COMMA;
 }
 
+static bool repeats(const IrNode *list, const IrNode *last)
+{
+    return is_comma(list) ? repeats(list->children[0], last) && repeats(list->children[1], last)
+                          : same_expression(list, last);
+}
+
 // `(1, 2, 3, 4)` is 4, and `a[i, j]` is `a[j]`.
 static void check_comma(Reader *reader, const IrNode *parent, const IrNode *child)
 {
@@ -72,7 +78,7 @@ static void check_comma(Reader *reader, const IrNode *parent, const IrNode *chil
         !(is_vector || parent->kind == IR_INDEX))
         return;
     ir_walk(list->children[0], find_effect, &has_effect);
-    if (!has_effect)
+    if (!has_effect && !(is_vector && repeats(list, list->children[1])))
         add_slip(reader, list->span, list,
                  parent->kind == IR_INDEX ? "only the last of these indexes counts: the commas are operators"
                                           : "this is no vector, but its last value in every component: the "

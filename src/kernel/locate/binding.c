@@ -3,6 +3,7 @@
 #include "kernel/state.h"
 
 enum { MOST_FILES = 16 }; // past this many equally near files that define a name, none is parsed
+enum { NAMED = 1 << 30 }; // added to the nearness of a file that the host names
 
 // The definitions that a name may mean.
 typedef struct {
@@ -218,6 +219,9 @@ static Match match_in_tree(KernelLibrary *library, const Recipe *program, const 
     unsigned best = 1, count = 0;
     for (uint32_t i = 0; i < all.list.count; i++) {
         unsigned nearness = finder_nearness(&library->finder, &anchors, all.list.items[i].file);
+        if (nearness && all.list.count > 1 && pattern_is_known(name) &&
+            finder_is_named(&library->finder, &anchors, all.list.items[i].file))
+            nearness |= NAMED;
         if (nearness > best)
             count = 0;
         best = MAX(best, nearness);

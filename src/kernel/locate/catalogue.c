@@ -251,6 +251,7 @@ Candidates catalogue_find(Catalogue *catalogue, Arena *arena, const char *name)
     const Names *names = names_of(catalogue);
     Candidates all = {0};
     add_entry(&all, arena, g_hash_table_lookup(names->kernels.by_name, name));
+    add_entry(&all, arena, g_hash_table_lookup(names->words.by_name, name));
     for (uint32_t i = 0; !pattern_is_known(name) && i < names->kernels.entries.count; i++)
         if (pattern_matches(name, names->kernels.entries.items[i]->name))
             add_entry(&all, arena, names->kernels.entries.items[i]);

@@ -53,6 +53,19 @@ unsigned finder_nearness(const Finder *finder, const Anchors *anchors, const cha
     return 0;
 }
 
+bool finder_is_named(const Finder *finder, const Anchors *anchors, const char *file)
+{
+    g_autofree char *end = g_strconcat(path_name(file), "\"", NULL);
+    for (const char *const *anchor = anchors->files; *anchor; anchor++) {
+        Slice text = source_file(finder->sources, *anchor);
+        for (const char *at = text.text;
+             at && (at = memmem(at, text.text + text.length - at, end, strlen(end))); at++)
+            if (at > text.text && strchr("\"/\\", at[-1]))
+                return true;
+    }
+    return false;
+}
+
 // What lies loose in the home or the temporary folder belongs to no project below it.
 static bool is_common_ground(const char *folder)
 {

@@ -30,5 +30,8 @@ const char *finder_find_folder(const Finder *finder, const Anchors *anchors, con
 // How surely a file belongs with the anchors: more is surer, and 0 is a file of another program.
 unsigned finder_nearness(const Finder *finder, const Anchors *anchors, const char *file);
 
+// Whether a string in one of the anchors ends in the file's name.
+bool finder_is_named(const Finder *finder, const Anchors *anchors, const char *file);
+
 // The interned path, where `path` from `folder` passes the test; else NULL.
 const char *path_existing(const Finder *finder, const char *folder, const char *path, GFileTest test);

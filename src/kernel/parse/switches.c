@@ -2,6 +2,8 @@
 // that is used in one of those places.
 #include "kernel/parse/switches.h"
 
+#include "kernel/locate/pattern.h"
+
 enum { MOST_VALUES = 16 };
 
 // It is undefined, or has one of the values.
@@ -9,6 +11,7 @@ typedef struct {
     const char *name;
     int64_t values[MOST_VALUES];
     unsigned value_count;
+    bool is_in_head; // as a type, say, which a number would not do for
 } Switch;
 
 typedef struct {
@@ -19,11 +22,17 @@ typedef struct {
     bool is_hopeless;     // a test has more outcomes than we can list
 } Search;
 
+static Switch *find_switch(const Search *search, const char *name)
+{
+    for (uint32_t i = 0; i < search->switches.count; i++)
+        if (search->switches.items[i].name == name)
+            return &search->switches.items[i];
+    return NULL;
+}
+
 static void add_value(Search *search, const char *name, int64_t value)
 {
-    Switch *found = NULL;
-    for (uint32_t i = 0; i < search->switches.count; i++)
-        found = search->switches.items[i].name == name ? &search->switches.items[i] : found;
+    Switch *found = find_switch(search, name);
     if (!found) {
         LIST_PUSH(&search->arena, &search->switches, (Switch){name});
         found = &search->switches.items[search->switches.count - 1];
@@ -148,7 +157,9 @@ static void add_settings(GPtrArray *settings, const Search *search, uint64_t cou
             const Switch *each = &search->switches.items[i];
             unsigned choice = rest % (each->value_count + 1);
             rest /= each->value_count + 1;
-            if (choice)
+            if (choice && each->is_in_head)
+                g_string_append_printf(options, " -D%s=%c", each->name, GAP);
+            else if (choice)
                 g_string_append_printf(options, " -D%s=%" G_GINT64_FORMAT, each->name,
                                        each->values[choice - 1]);
             else
@@ -163,7 +174,13 @@ GPtrArray *parameter_settings(const Compilation *compilation, const Token *name,
     g_autoptr(GHashTable) followed = g_hash_table_new(NULL, NULL);
     Search search = {compilation, .followed = followed};
     add_enclosing(&search, name, NULL);
+    bool in_directive = false;
     for (const Token *token = name; token->kind && token->mark != '{' && token->mark != ';'; token++) {
+        in_directive =
+            token->kind == LEXEME_DIRECTIVE || (in_directive && token->kind != LEXEME_DIRECTIVE_END);
+        Switch *used = token->kind == LEXEME_NAME && !in_directive ? find_switch(&search, token->name) : NULL;
+        if (used)
+            used->is_in_head = true;
         if (token->kind == LEXEME_NAME && doubt_of_name(&compilation->doubts, token->name) == DOUBT_SHAPE)
             follow_definitions(&search, token->name);
         else if (token->kind == LEXEME_DIRECTIVE && opens_branch(token) && token[1].in_doubtful_branch)

@@ -101,3 +101,15 @@ kernel void members(global Pair *pair, uint count)
         pair->y[i] = -i;
     }
 }
+
+kernel void last_group_resets(volatile global uint *left, global uint *done, uint groups)
+{
+    local bool is_last;
+    if (get_local_id(0) == 0) {
+        done[get_group_id(0)] = 1;
+        is_last = atomic_dec(left) == 1;
+    }
+    barrier(CLK_LOCAL_MEM_FENCE);
+    if (is_last && get_local_id(0) == 0)
+        *left = groups;
+}
