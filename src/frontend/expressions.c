@@ -295,7 +295,8 @@ IrNode *lower_expression(Lowering *l, CXCursor cursor)
     case CXCursor_CXXThisExpr:
         return this_node(l, span_of(l, cursor));
     case CXCursor_MemberRefExpr:
-        return lower_member(l, cursor);
+        return clang_getCursorReferenced(cursor).kind == CXCursor_EnumConstantDecl ? lower_name(l, cursor)
+                                                                                   : lower_member(l, cursor);
     case CXCursor_CallExpr:
         return lower_call(l, cursor);
     case CXCursor_ArraySubscriptExpr:

@@ -178,7 +178,8 @@ Truth decide(Machine *m, Branch *branch)
             explorer_passed(m->world->explorer, branch->node, truth == TRUTH_NO);
         if (branch->condition.number.sum && (flags_of(m, taken) | flags_of(m, other)) & EFFECT_OPENCL)
             evidence_retest(m->world->evidence, number_freedom(branch->condition.number));
-        if (m->frame->forks && branch->condition.number.sum && flags_of(m, other) & EFFECT_OPENCL)
+        if (m->frame->forks && branch->condition.number.sum &&
+            (flags_of(m, other) & EFFECT_OPENCL || (!other && leaves_function(flags_of(m, taken)))))
             explorer_blocked(m->world->explorer, branch->node, truth, branch->condition.number);
         if (branch->condition.status && !m->weak.before)
             plan_failure(m, branch, truth);
@@ -194,6 +195,8 @@ Truth decide(Machine *m, Branch *branch)
         // Two ways that both leave are alike but for the work in them.
         if (ways[0] == ways[1] && gives_up(yes) != gives_up(no))
             ways[gives_up(yes)] = WAY_LIKELY;
+        else if (ways[0] == WAY_OUT && ways[1] == WAY_OUT && no & ~yes & EFFECT_OPENCL)
+            ways[1] = WAY_LIKELY;
         else if (leaves_function(yes) && !gives_up(yes) && is_last_chance(m, branch->node))
             ways[0] = WAY_LIKELY;
         truth = choose(m, (Fork){0, branch->node, 2, ways}, branch->condition.number, &branch->decision) == 0;

@@ -262,7 +262,7 @@ static void run_late_passes(Machine *m, Loop *loop, Mark last)
     Number skipped = passes_to_skip(m, loop);
     Counters counters = counters_after(m, loop->node, last, skipped);
     Loops outer = m->loops;
-    uint32_t forks = m->symbols.forks;
+    uint32_t forks = m->symbols.forks, made = m->handles.made.count;
     m->loops.widened_since = m->memory.serial++;
     m->symbols.doubts++;
     m->loops.is_widening = true;
@@ -271,6 +271,9 @@ static void run_late_passes(Machine *m, Loop *loop, Mark last)
     m->loops.is_widening = outer.is_widening;
     if (!number_is_unknown(skipped) && is_running(m) && !m->weak.before && m->symbols.forks == forks)
         run_last_pass(m, loop, counters);
+    // The real last pass may go another way, and make none of these.
+    for (uint32_t i = made; m->symbols.forks != forks && is_running(m) && i < m->handles.made.count; i++)
+        escape_object(m, m->handles.made.items[i]);
     m->loops.widened_since = outer.widened_since;
 }
 
