@@ -100,6 +100,8 @@ static IrNode *initialization(Lowering *l, const IrField *field, const IrNode *v
     IrNode *self = this_node(l, span);
     IrNode *target = field ? member_node(l, self, field, span)
                            : WITH(l, node_new(l, IR_DEREF, l->scope->self->type->target, span), self);
+    if (field && is_unknown_base(field))
+        target->type = value->type;
     IrNode *node = node_new(l, IR_ASSIGN, target->type, span);
     node->is_implicit = true;
     node->count = 2;
@@ -132,6 +134,19 @@ static const IrNode *default_construction(Lowering *l, CXType type, Span span)
     return node->function ? node : node_new(l, IR_UNKNOWN, made, span);
 }
 
+// In a template's instance, a base that depends on the arguments has no known type. NULL where none is left.
+static const IrField *base_for(const IrType *record, const char *name, const IrNode *const *values)
+{
+    const IrField *found = NULL;
+    for (uint32_t i = record->field_count; i-- > 0;) {
+        const IrField *field = &record->fields[i];
+        if (field->is_base && field->type->name == name)
+            return field;
+        found = is_unknown_base(field) && !values[i] ? field : found;
+    }
+    return found;
+}
+
 // Fills `values`, one for each field. Gives the call of another constructor, where this one delegates.
 static const IrNode *lower_written(Lowering *l, CXCursor constructor, const IrType *record,
                                    const IrNode **values)
@@ -145,11 +160,10 @@ static const IrNode *lower_written(Lowering *l, CXCursor constructor, const IrTy
         const char *name = is_member ? name_of(children.items[i - 1]) : value->type->name;
         if (!is_member && name == record->name)
             return value;
-        for (uint32_t k = 0; k < record->field_count; k++) {
-            const IrField *field = &record->fields[k];
-            if (is_member ? field->name == name : field->is_base && field->type->name == name)
+        const IrField *field = is_member ? NULL : base_for(record, name, values);
+        for (uint32_t k = 0; k < record->field_count; k++)
+            if (is_member ? record->fields[k].name == name : &record->fields[k] == field)
                 values[k] = value;
-        }
     }
     return NULL;
 }

@@ -156,6 +156,13 @@ static const Precompiled *get_shared_layer(Reading *r)
                            build_policy(r));
 }
 
+static void add_to_base(Reading *r, const Precompiled *layer)
+{
+    r->base.layers[r->base.layer_count++] = layer;
+    for (uint32_t i = 0; i < layer->errors.count; i++)
+        LIST_PUSH(&r->arena, &r->base.errors, layer->errors.items[i]);
+}
+
 static bool add_shared_layer(Reading *r)
 {
     Translation *base = &r->base;
@@ -163,14 +170,12 @@ static bool add_shared_layer(Reading *r)
     r->is_put_off = layer->is_underway;
     if (!layer->path || !shared_layer_fits(&r->sharing, base->shared_count, layer))
         return r->is_put_off;
-    base->layers[base->layer_count++] = layer;
-    for (uint32_t i = 0; i < layer->errors.count; i++)
-        LIST_PUSH(&r->arena, &base->errors, layer->errors.items[i]);
+    add_to_base(r, layer);
     base->shared_errors[base->shared_count++] = base->errors.count;
     return true;
 }
 
-// False where one of the system's layers has errors, or a shared one cannot be used.
+// False where a layer cannot be used.
 static bool precompile(Reading *r)
 {
     r->base = (Translation){0};
@@ -181,13 +186,14 @@ static bool precompile(Reading *r)
             continue;
         }
         const Precompiled *layer = get_system_layer(r, i);
-        if (!layer || layer->errors.count)
-            return !layer;
-        if (holds_libraries(r, i) && !layer->is_underway && !libraries_fit(&r->sharing, layer))
+        if (!layer)
+            return true;
+        if (holds_libraries(r, i) ? !layer->is_underway && !libraries_fit(&r->sharing, layer)
+                                  : layer->errors.count > 0)
             return false;
         r->is_put_off = layer->is_underway;
         if (layer->path && r->base.layer_count == i)
-            r->base.layers[r->base.layer_count++] = layer;
+            add_to_base(r, layer);
     }
     return true;
 }

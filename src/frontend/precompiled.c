@@ -265,9 +265,8 @@ static Precompiled *build(const Wanted *wanted)
         return made;
     list_errors(tu, &made->arena, &made->errors);
     list_inclusions(tu, &made->arena, &made->inputs, wanted->is_projects ? &made->headers : NULL);
-    bool is_usable = wanted->is_projects ? compilation.language != LANGUAGE_C ||
-                                               bookmarks_list(tu, &made->arena, &made->bookmarks)
-                                         : !made->errors.count;
+    bool is_usable = !wanted->is_projects || compilation.language != LANGUAGE_C ||
+                     bookmarks_list(tu, &made->arena, &made->bookmarks);
     made->digest = digest_of(wanted, made, began);
     if (is_usable && wanted->list_path && (made->path = save(wanted->store, tu)))
         write_list(made, wanted->list_path);

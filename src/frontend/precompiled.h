@@ -32,7 +32,7 @@ void precompiled_store_clear(PrecompiledStore *store);
 typedef enum { BUILD_NEVER, BUILD_UNLESS_UNDERWAY, BUILD_ALWAYS } BuildPolicy;
 
 // `compilation` reads the layer, and no main file. With a `stamp` it holds the project's headers: their
-// function bodies and their errors are kept, and the stamp stands for the include folders. NULL only with
+// function bodies are kept, and the stamp stands for the include folders. NULL only with
 // BUILD_NEVER.
 const Precompiled *precompiled_get(PrecompiledStore *store, const Compilation *compilation, const char *stamp,
                                    BuildPolicy policy);

@@ -67,8 +67,18 @@ static bool misses_macro(const Sharing *sharing, unsigned layer, const Precompil
     return false;
 }
 
+// A library that is older than the compiler has the same errors wherever it is included.
+static bool is_librarys_own(const CompilerError *error)
+{
+    return error->is_in_system_header && error->path && !is_own_file(error->path) && !error->is_directive &&
+           !missing_header(error);
+}
+
 bool libraries_fit(const Sharing *sharing, const Precompiled *precompiled)
 {
+    for (uint32_t i = 0; i < precompiled->errors.count; i++)
+        if (!is_librarys_own(&precompiled->errors.items[i]))
+            return false;
     const Survey *survey = sharing->natural;
     for (uint32_t i = 0; i < survey->libraries.items[survey->libraries.count - 1]->changes_before; i++) {
         const char *macro = survey->changes.items[i].macro;
@@ -121,11 +131,13 @@ static enum CXChildVisitResult find_wanted(CXCursor cursor, G_GNUC_UNUSED CXCurs
 bool sharing_may_have_harmed(const Translation *translation)
 {
     const CompilerErrors *errors = &translation->errors;
-    bool lacks_header = false;
-    for (uint32_t i = 0; i < errors->count; i++)
+    bool lacks_header = false, has_errors = false;
+    for (uint32_t i = 0; i < errors->count; i++) {
         lacks_header |= missing_header(&errors->items[i]) != NULL;
+        has_errors |= !is_librarys_own(&errors->items[i]);
+    }
     if (!lacks_header || !translation->shared_count)
-        return !lacks_header && errors->count;
+        return !lacks_header && has_errors;
     g_autoptr(GHashTable) wanted = g_hash_table_new(NULL, NULL);
     for (uint32_t i = 0; i < translation->shared_errors[translation->shared_count - 1]; i++) {
         const char *name = missing_header(&errors->items[i]) ? NULL : name_in(errors->items[i].message);

@@ -61,6 +61,17 @@ static void describe_scalar(IrType *type, IrTypeKind kind, CXType canonical)
         kind == TYPE_FLOAT || (canonical.kind >= CXType_Char_S && canonical.kind <= CXType_Int128);
 }
 
+static enum CXChildVisitResult count_value(CXCursor cursor, G_GNUC_UNUSED CXCursor parent, void *data)
+{
+    uint32_t *count = data;
+    if (cursor.kind != CXCursor_EnumConstantDecl)
+        return CXChildVisit_Continue;
+    *count = clang_getEnumConstantDeclValue(cursor) == *count && !clang_isInvalidDeclaration(cursor)
+                 ? *count + 1
+                 : 0;
+    return *count ? CXChildVisit_Continue : CXChildVisit_Break;
+}
+
 static void describe_enum(IrType *type, CXType canonical)
 {
     CXCursor declaration = declaration_of(canonical);
@@ -70,6 +81,7 @@ static void describe_enum(IrType *type, CXType canonical)
         return;
     describe_scalar(type, TYPE_INT, integer);
     type->name = name;
+    clang_visitChildren(declaration, count_value, &type->value_count);
 }
 
 // libclang shows an array that has decayed as an array, even behind a pointer or as an element.

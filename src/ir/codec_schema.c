@@ -32,6 +32,7 @@ const CodecSchema codec_tables[TABLE_COUNT] = {
         FLAG(IrType, is_union),
         FLAG(IrType, is_library),
         FLAG(IrType, is_size_type),
+        NUMBER(IrType, value_count),
         FLAG(IrType, image_reads),
         FLAG(IrType, image_writes),
         {MEMBER_FIELDS, offsetof(IrType, fields), .items = &codec_field},

@@ -62,12 +62,18 @@ struct IrType {
     bool is_library;   // a class of the standard library or the C++ bindings: it has no `fields`
     bool is_size_type; // size_t, ptrdiff_t, intptr_t or uintptr_t, under any typedef
     bool image_reads, image_writes;
+    uint32_t value_count; // of an enum whose values are 0, 1, 2 and so on; else 0
     uint32_t field_count, argument_count;
     const IrField *fields;
     const IrType **arguments;     // of a template; those that are not types are TYPE_UNKNOWN
     const IrFunction *destructor; // where the user wrote one
     Span span;                    // of a record's name
 };
+
+static inline bool is_unknown_base(const IrField *field)
+{
+    return field->is_base && field->type->kind == TYPE_UNKNOWN;
+}
 
 // The comment on each kind gives its children, in order. `?` marks one that may be NULL.
 // A lambda's captures are an IR_VAR for each variable that it copies, and an IR_DECLARE for each of its own.

@@ -229,12 +229,19 @@ static bool assign_roles(Planner *p, const Choice *choice, Role *roles)
     return true;
 }
 
-static unsigned count_refusals(const IrUnit *unit)
+// An #error says that the switches make no sense. But code for OpenCL may just lack its generated settings.
+static bool is_refused(const IrUnit *variant, const IrUnit *first, Switches switches)
 {
-    unsigned count = 0;
-    for (uint32_t i = 0; i < unit->errors.count; i++)
-        count += unit->errors.items[i].is_directive;
-    return count;
+    int more = 0;
+    bool lacks_header = false;
+    for (uint32_t i = 0; i < variant->errors.count; i++) {
+        more += variant->errors.items[i].is_directive;
+        lacks_header |= variant->errors.items[i].is_missing_header;
+    }
+    for (uint32_t i = 0; i < first->errors.count; i++)
+        more -= first->errors.items[i].is_directive;
+    return more > 0 &&
+           !(lacks_header && switches.count == 1 && g_str_has_suffix(switches.items[0], "_OPENCL"));
 }
 
 static GArray *parse_variants(const Planner *p, const Role *roles)
@@ -276,8 +283,7 @@ static void add_configuration(Planner *p, const Role *roles)
             if (!variant->parsed.unit)
                 continue;
             LIST_PUSH(&state->arena, &p->project->parses, variant->parsed.unit);
-            // An #error says that the switches make no sense.
-            if (count_refusals(variant->parsed.unit) > count_refusals(unit))
+            if (is_refused(variant->parsed.unit, unit, roles[i].choice->switches))
                 continue;
             unit = variant->parsed.unit;
             state->is_unsure |= !unit->identity;

@@ -70,6 +70,11 @@ class AllCode(probes.TestCase):
         self.write("a.c", f"{HEAD}int other;\n#ifdef GPU\n#error not ready\n{wrong()}#endif\n")
         self.assertEqual((self.found(), self.unread), ([], 3))
 
+    def test_a_switch_for_opencl_that_only_lacks_its_generated_settings(self):
+        self.write("a.c", f'{HEAD}#include "config.h"\n#ifdef LIB_OPENCL\n#ifndef LIB_VERSION\n#error no version\n#endif\n'
+                          f"{wrong()}#endif\n")
+        self.assertEqual((len(self.found()), self.unread), (1, 0))
+
     def test_a_kernel_gets_its_hosts_switch(self):
         self.write("shift.cl", "#ifdef WIDE\n#define real double\n#else\n#define real float\n#endif\nkernel void shift(real offset) {}\n")
         self.write("a.c", f"{HEAD}int other;\n#ifdef WIDE\n{wrong()}#endif\n")

@@ -97,7 +97,7 @@ bool needs_destructor(const IrType *type)
     if (type->kind == TYPE_ARRAY)
         return needs_destructor(type->target);
     for (uint32_t i = 0; !type->destructor && i < type->field_count; i++)
-        if (needs_destructor(type->fields[i].type))
+        if (is_unknown_base(&type->fields[i]) || needs_destructor(type->fields[i].type))
             return true;
     return type->destructor;
 }

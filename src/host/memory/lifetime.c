@@ -21,10 +21,21 @@ Scope open_scope(const Machine *m)
 
 static void run_destructors(Machine *m, Value object, const IrType *type, const IrNode *at);
 
+// Up to the next one.
+static Extent extent_of_field(Value record, const IrType *type, uint32_t index)
+{
+    uint64_t begin = type->fields[index].offset;
+    uint64_t end = index + 1 < type->field_count ? type->fields[index + 1].offset : type->size;
+    return extent_of(pointer_at(record, begin),
+                     end > begin ? number_of((int64_t)(end - begin)) : number_unknown());
+}
+
 static void destroy_members(Machine *m, Value object, const IrType *type, const IrNode *at)
 {
     for (uint32_t i = type->field_count; i-- > 0;)
-        if (needs_destructor(type->fields[i].type))
+        if (is_unknown_base(&type->fields[i]) && value_block(object))
+            invalidate_extent(m, object.block, extent_of_field(object, type, i), MAY_KEEP);
+        else if (needs_destructor(type->fields[i].type))
             run_destructors(m, pointer_at(object, type->fields[i].offset), type->fields[i].type, at);
 }
 

@@ -88,6 +88,8 @@ Value any_value(Machine *m, const IrType *type, Freedom freedom)
 {
     if (type->handle)
         return value_of_object(model_foreign(m->model, type->handle, NULL));
+    if (type->value_count > 1)
+        return value_of_number(new_symbol(m, freedom, (Interval){0, type->value_count - 1}));
     if (type->kind == TYPE_INT || type->kind == TYPE_BOOL || type->kind == TYPE_FLOAT)
         return value_of_number(
             new_symbol(m, type->kind == TYPE_FLOAT ? FREEDOM_GUESS : freedom, type_interval(type)));

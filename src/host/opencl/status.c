@@ -10,7 +10,8 @@ enum { LONGEST_TRIAL = 2 }; // the call, and a complaint that it did not throw
 
 Status *status_new(Machine *m, const Site *site)
 {
-    Status status = {site->node, site->place, m->handles.made.count, .previous = m->calls.statuses};
+    Status status = {site->node, site->function, site->place, m->handles.made.count,
+                     .previous = m->calls.statuses};
     return m->calls.statuses = arena_copy(&m->arena, &status, sizeof status);
 }
 
@@ -62,7 +63,8 @@ bool forgets_to_leave(const Status *status)
     const Status *tested = status->previous;
     while (tested && !tested->is_required && !tested->is_only_printed)
         tested = tested->previous;
-    return api->action == ACTION_MAP || (tested && tested->is_required);
+    return api->action == ACTION_MAP ||
+           (tested && tested->is_required && tested->function == status->function);
 }
 
 void note_failure_branch(Machine *m, Status *status, const IrNode *failure)

@@ -6,6 +6,7 @@
 
 struct Status {
     const IrNode *call;
+    const IrFunction *function; // that makes it
     uint64_t place;
     uint32_t made_before; // the objects that the path had made
     // What the program compares it with: success, or error codes.
@@ -36,7 +37,7 @@ void note_status_branch(const Machine *m, Status *status, const IrNode *success,
 
 // The same, on the path where it has failed.
 void note_failure_branch(Machine *m, Status *status, const IrNode *failure);
-// Whether a program that leaves on other failures only prints this one, of a create or a map.
+// Whether a function that leaves on other failures only prints this one, of a create or a map.
 bool forgets_to_leave(const Status *status);
 
 // The program reads or writes through the pointer, which may be what a failed map left it with.
