@@ -33,24 +33,12 @@ static void check_count(RuleContext *ctx, const Call *call, const Argument *list
     }
 }
 
-// A class that wraps an event empties it in one method and fills it in another, which we may not have
-// followed.
-static bool was_emptied_elsewhere(const Site *site, Value item)
-{
-    if (!item.origin || item.kind == VALUE_UNSET || !is_zero(ir_without_casts(item.origin)))
-        return false;
-    while (site && !holds_node(site->function->body, item.origin))
-        site = site->caller;
-    return !site;
-}
-
 static void check_items(RuleContext *ctx, const Call *call, const Argument *list)
 {
     uint64_t count = call_bits(call, ROLE_WAIT_COUNT);
     for (uint32_t i = 0; i < MIN(count, list->item_count); i++) {
         Value item = list->items[i];
-        if ((item.kind != VALUE_UNSET && !value_is_null(item)) ||
-            (!call->is_live && was_emptied_elsewhere(call->site, item)))
+        if (item.kind != VALUE_UNSET && !value_is_null(item))
             continue;
         Diagnostic *d = count == 1
                             ? report(ctx, list->span, "the event to wait for was never set")

@@ -30,6 +30,11 @@ class Preludes(TestCase):
             self.assertRegex(self.printed("--dependencies", *files, cache=self.cache), "precompiled [23]")
         self.assertEqual(len(self.precompiled()), 2 + 3)
 
+    def test_a_library_is_precompiled_although_the_compiler_finds_fault_with_it(self):
+        self.write("system/boost/old.hpp", '#pragma once\nstatic_assert(sizeof(char) == 2, "too old");\n')
+        arguments = [self.write("a.cpp", "#include <boost/old.hpp>\n" + API), "--", "-isystem" + str(self.folder / "system")]
+        self.assertHolds(self.printed("--dependencies", *arguments, cache=self.cache), "too old", "precompiled 3")
+
     def test_one_c_file_does_not_repay_one(self):
         self.printed(self.write("a.c", API), cache=self.cache)
         self.assertEqual(self.precompiled(), [])

@@ -106,7 +106,7 @@ void invalidate_arguments(Machine *m, const Invocation *call, uint32_t first, In
         if (value.kind == VALUE_HANDLE)
             escape_object(m, value.object);
         else
-            invalidate(m, value, is_const ? how & MAY_KEEP : how);
+            invalidate(m, value, is_const ? as_constant(how) : how);
     }
     invalidate_kept_functions(m);
 }

@@ -25,7 +25,8 @@ typedef struct {
 } Cell;
 
 struct Contents {
-    uint32_t serial, sweep;
+    uint32_t serial;
+    uint32_t sweep, swept_for; // the last that took in all of it, and the Invalidation flags of that
     Fill fill;
     Freedom freedom;     // of the numbers in it that are unknown
     LIST(Patch) patches; // later ones lie on top

@@ -24,6 +24,7 @@ static void sweep_either(Machine *m, const HostBlock *block, Invalidation how)
 void write_either(Machine *m, HostBlock *block)
 {
     block->contents->sweep = ++m->memory.sweep;
+    block->contents->swept_for = UINT32_MAX;
     sweep_either(m, block, MAY_CHANGE);
 }
 
@@ -63,16 +64,23 @@ static bool sweep_cell(Machine *m, HostBlock *block, Cell *cell, Invalidation ho
     bool is_const = cell->value.pointee && cell->value.pointee->is_const;
     if (may_change && (target->kind == BLOCK_HEAP || target->kind == BLOCK_UNKNOWN))
         target->size = number_unknown();
-    sweep_block(m, target, WHOLE_BLOCK, is_const ? how & MAY_KEEP : how);
+    // The elements of a constant container are constant too.
+    if (how & MAY_CHANGE_BEYOND && target->contents->owner != block)
+        how = (how & MAY_KEEP) | MAY_CHANGE;
+    sweep_block(m, target, WHOLE_BLOCK, is_const ? as_constant(how) : how);
     return !may_change || !target->ended;
 }
 
 static void sweep_block(Machine *m, HostBlock *block, Extent extent, Invalidation how)
 {
     struct Contents *contents = block->contents;
-    if (contents->sweep == m->memory.sweep || block->kind == BLOCK_LITERAL || !how)
+    uint32_t done = contents->sweep == m->memory.sweep ? contents->swept_for : 0;
+    if (!(how & ~done) || block->kind == BLOCK_LITERAL)
         return;
-    contents->sweep = m->memory.sweep;
+    if (extent.begin <= 0 && extent.end == INT64_MAX) {
+        contents->sweep = m->memory.sweep;
+        contents->swept_for = done | how | (how & MAY_CHANGE ? MAY_CHANGE_BEYOND : 0);
+    }
     m->budget.steps_left -= contents->cells.count / 16;
     block->has_escaped |= how & MAY_KEEP;
     sweep_either(m, block, how);
@@ -80,10 +88,13 @@ static void sweep_block(Machine *m, HostBlock *block, Extent extent, Invalidatio
         touch(m, pointer_to(block, NULL), block->size, true, NULL);
         put_patch(m, block, extent, FILL_UNKNOWN);
     }
-    for (uint32_t i = contents->cells.count; i-- > 0;)
-        if (cell_within(&contents->cells.items[i], extent) &&
-            !sweep_cell(m, block, &contents->cells.items[i], how))
+    // A pointer may lead back here, and that sweep remove cells.
+    for (uint32_t i = contents->cells.count; i-- > 0;) {
+        uint32_t count = contents->cells.count;
+        if (i < count && cell_within(&contents->cells.items[i], extent) &&
+            !sweep_cell(m, block, &contents->cells.items[i], how) && contents->cells.count == count)
             remove_cell(m, block, i, LOSS_OVERWRITTEN, NULL);
+    }
 }
 
 void invalidate_extent(Machine *m, HostBlock *block, Extent extent, Invalidation how)

@@ -8,7 +8,14 @@ typedef enum {
     MAY_KEEP = 1,   // keep or use the handles
     MAY_CHANGE = 2, // change the data
     MAY_DO_ANYTHING = 3,
+    MAY_CHANGE_BEYOND = 4, // change not this memory, but what its pointers lead to
 } Invalidation;
+
+// For memory that the code sees as constant.
+static inline Invalidation as_constant(Invalidation how)
+{
+    return (how & MAY_KEEP) | (how & ~MAY_KEEP ? MAY_CHANGE_BEYOND : 0);
+}
 
 void escape_object(Machine *m, Object *object);
 void invalidate(Machine *m, Value value, Invalidation how);
