@@ -272,6 +272,7 @@ struct IrUnit {
     unsigned target_version; // CL_TARGET_OPENCL_VERSION or its C++ twin, where the user set one; else 0
     unsigned pointer_size;   // on its target; also of a handle and of a size_t
     bool uses_exceptions;    // the C++ bindings throw on failure
+    bool converts_arguments; // it specializes the bindings' KernelArgumentHandler, which we do not follow
     bool defines_handles;    // the structs behind them, as a driver or a mock does
     // The main file's own definitions, and those of the user's headers that they use or that call OpenCL.
     LIST(const IrFunction *) functions;

@@ -30,7 +30,7 @@ void report_misuse(Machine *m, const IrNode *node, HandleMisuse misuse)
 
 static Number presence(Machine *m, Number *known)
 {
-    if (!known->sum)
+    if (number_is(*known, 0))
         *known = new_symbol(m, FREEDOM_GUESS, (Interval){0, 1});
     return *known;
 }

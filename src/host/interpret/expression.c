@@ -14,6 +14,7 @@
 #include "host/memory/join.h"
 #include "host/memory/lifetime.h"
 #include "host/memory/memory.h"
+#include "host/memory/references.h"
 #include "host/memory/variables.h"
 
 #include <math.h>
@@ -57,6 +58,18 @@ static Value evaluate_binary(Machine *m, const IrNode *node)
         return evaluate_logical(m, node);
     Value left = evaluate(m, node->children[0]), right = evaluate(m, node->children[1]);
     return node->op == OP_COMMA ? right : apply_binary(m, node, node->op, left, right);
+}
+
+static Value evaluate_cast(Machine *m, const IrNode *node)
+{
+    const IrNode *from = node->children[0];
+    uint32_t forks = m->symbols.forks;
+    Value operand = evaluate(m, from);
+    // An allocator gives host or device memory as a void*. The caller's cast knows which, where we chose.
+    if (operand.kind == VALUE_HANDLE && m->symbols.forks != forks && from->type->kind == TYPE_POINTER &&
+        node->type->kind == TYPE_POINTER)
+        references_of(m, operand.object)->is_supposed = true;
+    return apply_cast(m, node, operand);
 }
 
 static Value evaluate_sizeof(Machine *m, const IrNode *node)
@@ -158,7 +171,7 @@ static Value compute(Machine *m, const IrNode *node)
     case IR_CONDITIONAL:
         return evaluate_conditional(m, node);
     case IR_CAST:
-        return apply_cast(m, node, evaluate(m, node->children[0]));
+        return evaluate_cast(m, node);
     case IR_CALL:
         return call_expression(m, node);
     case IR_CONSTRUCT:

@@ -3,6 +3,7 @@
 
 #include "host/interpret/initialize.h"
 #include "host/interpret/unfollowed.h"
+#include "host/memory/escape.h"
 #include "host/memory/memory.h"
 #include "query/syntax.h"
 
@@ -157,6 +158,11 @@ static Value set_typed_argument(Machine *m, const Invocation *call, uint32_t giv
         const IrNode *bare = ir_without_casts(node);
         give(&request, ROLE_ARG_SIZE, size,
              bare->kind == IR_CALL && bare->count == 2 ? bare->children[1] : NULL);
+    } else if (type->kind == TYPE_RECORD && !type->is_library &&
+               m->frame->function->unit->converts_arguments) {
+        invalidate(m, value, MAY_KEEP);
+        give(&request, ROLE_ARG_SIZE, unknown_value(), NULL);
+        give(&request, ROLE_ARG_VALUE, unknown_value(), node);
     } else {
         give(&request, ROLE_ARG_SIZE, type->size ? value_of_int((int64_t)type->size) : unknown_value(), NULL);
         give(&request, ROLE_ARG_VALUE, value, node);

@@ -9,7 +9,7 @@ struct HandleReferences {
     uint32_t serial;
     bool is_lost;
     bool is_abandoned; // the function that made it gave up
-    bool is_supposed;  // an unknown pointer was cast to a handle, and OpenCL has yet to be given it
+    bool is_supposed;  // it may be a plain pointer, and OpenCL has not been given it since
     bool needs_name;   // the variable that named it is gone
     Loss loss;
     const Site *last_drop;

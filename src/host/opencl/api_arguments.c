@@ -166,6 +166,14 @@ static Value as_data(Value pointer)
     return pointer;
 }
 
+// A program that gives OpenCL a handle holds it to be one, and not null.
+static void take_as_valid(struct HandleReferences *references)
+{
+    references->is_supposed = false;
+    if (number_is(references->presence, 0))
+        references->presence = number_of(1);
+}
+
 void read_arguments(Machine *m, Call *call, const Passed *passed)
 {
     const uint8_t *roles = call->function->roles;
@@ -174,7 +182,7 @@ void read_arguments(Machine *m, Call *call, const Passed *passed)
         Value value =
             role->shape == SHAPE_HANDLE ? as_handle(m, passed[i].value, role->handle) : passed[i].value;
         if (value.kind == VALUE_HANDLE && role->shape == SHAPE_HANDLE)
-            references_of(m, value.object)->is_supposed = false;
+            take_as_valid(references_of(m, value.object));
         else if (value.kind == VALUE_HANDLE && references_of(m, value.object)->is_supposed)
             value = unknown_value();
         if (roles[i] == ROLE_SRC_HOST || roles[i] == ROLE_DST_HOST || roles[i] == ROLE_HOST_PTR)
