@@ -271,9 +271,11 @@ static void run_late_passes(Machine *m, Loop *loop, Mark last)
     m->loops.is_widening = outer.is_widening;
     if (!number_is_unknown(skipped) && is_running(m) && !m->weak.before && m->symbols.forks == forks)
         run_last_pass(m, loop, counters);
-    // The real last pass may go another way, and make none of these.
+    // The real last pass may go another way, and make none of these. Kernels are kept, or their later
+    // launches would go unchecked.
     for (uint32_t i = made; m->symbols.forks != forks && is_running(m) && i < m->handles.made.count; i++)
-        escape_object(m, m->handles.made.items[i]);
+        if (m->handles.made.items[i]->kind != HANDLE_KERNEL)
+            escape_object(m, m->handles.made.items[i]);
     m->loops.widened_since = outer.widened_since;
 }
 
