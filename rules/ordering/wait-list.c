@@ -1,6 +1,5 @@
 // wait-list: a list of events that disagrees with its count, or that can never be satisfied.
 #include "model/queue.h"
-#include "query/syntax.h"
 #include "rules/history.h"
 #include "rules/phrases.h"
 

@@ -1,5 +1,6 @@
 // Lowers the making of C++ objects, and writes out the member initializers that the compiler only implies.
 #include "frontend/lower.h"
+#include "query/types.h"
 
 // A class that is only ever called through its base would otherwise have no methods in the unit.
 static void use_virtual_methods(Lowering *l, CXCursor record)
@@ -160,10 +161,9 @@ static const IrNode *lower_written(Lowering *l, CXCursor constructor, const IrTy
         const char *name = is_member ? name_of(children.items[i - 1]) : value->type->name;
         if (!is_member && name == record->name)
             return value;
-        const IrField *field = is_member ? NULL : base_for(record, name, values);
-        for (uint32_t k = 0; k < record->field_count; k++)
-            if (is_member ? record->fields[k].name == name : &record->fields[k] == field)
-                values[k] = value;
+        const IrField *field = is_member ? member_named(record, name) : base_for(record, name, values);
+        if (field)
+            values[field - record->fields] = value;
     }
     return NULL;
 }

@@ -91,7 +91,7 @@ static enum CXChildVisitResult visit_declaration(CXCursor cursor, G_GNUC_UNUSED 
         declare_entry_point(l, cursor);
         return CXChildVisit_Continue;
     }
-    if (is_record_cursor(cursor) || is_class_template(cursor))
+    if (l->unit->language == LANGUAGE_CXX && (is_record_cursor(cursor) || is_class_template(cursor)))
         l->unit->converts_arguments |=
             g_str_equal(name_of(cursor), "KernelArgumentHandler") && !is_foreign(l, cursor);
     bool is_container = cursor.kind == CXCursor_Namespace || cursor.kind == CXCursor_ObjCImplementationDecl ||
